@@ -1,0 +1,1 @@
+"""The user's verbs, composed from the other packages."""

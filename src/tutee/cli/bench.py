@@ -1,0 +1,42 @@
+"""`tutee bench`."""
+
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from tutee.bench.run import BENCHMARKS, Options
+from tutee.cli.reply import Command, Reply, progress, to_json
+
+
+@click.command(cls=Command)
+@click.argument("name", type=click.Choice(BENCHMARKS))
+@click.option("--quick", "size", flag_value="quick", help="End within a minute.")
+@click.option("--full", "size", flag_value="full", help="Use the published sizes.")
+@click.option(
+    "--data",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A data folder. Without one, the data is generated.",
+)
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="tutee-output/bench",
+    show_default=True,
+    help="The folder for the JSON and the plots.",
+)
+def bench(name: str, size: str | None, data: Path | None, seed: int, out: Path) -> Reply:
+    """Measure one part of tutee beside its baseline."""
+    out = out / name
+    out.mkdir(parents=True, exist_ok=True)
+    options = Options(size or "standard", data, seed, out, progress)
+    report = import_module(f"tutee.bench.{name}").run(options)
+    (out / "results.json").write_text(to_json(report.results, indent=1))
+    tables = "\n\n".join(str(table) for table in report.tables)
+    return Reply(
+        f"{tables}\n\nResults and plots are in {out}", {"results": report.results, "out": out}
+    )
+
+
+COMMANDS = [bench]

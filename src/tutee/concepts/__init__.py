@@ -1,0 +1,1 @@
+"""Spatial concepts: queries, the low-dimensional learner and the cloud model."""

@@ -1,0 +1,1 @@
+"""Readers for frames, clouds, meshes, bags and configuration files."""

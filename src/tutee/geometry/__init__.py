@@ -1,0 +1,1 @@
+"""Poses, clouds, cameras, meshes and a generic cross-entropy search."""

@@ -1,0 +1,59 @@
+"""The pinhole camera and its frames. The optical frame has x right, y down and z forward."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from tutee.geometry.arrays import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Intrinsics:
+    width: int
+    height: int
+    fx: float
+    fy: float
+    cx: float
+    cy: float
+
+    @staticmethod
+    def from_fov(width: int = 640, height: int = 480, horizontal_deg: float = 60.0) -> Intrinsics:
+        focal = width / 2 / math.tan(math.radians(horizontal_deg) / 2)
+        return Intrinsics(width, height, focal, focal, (width - 1) / 2, (height - 1) / 2)
+
+    def rays(self) -> Floats:
+        """HxWx3 with z = 1, so that a ray times its depth is a point."""
+        rays = np.ones((self.height, self.width, 3), np.float32)
+        rays[..., 0] = (np.arange(self.width) - self.cx) / self.fx
+        rays[..., 1] = ((np.arange(self.height) - self.cy) / self.fy)[:, None]
+        return rays
+
+    def project(self, points_camera: Floats) -> Floats:
+        """(..., 3) points to (..., 2) pixel coordinates: column, row."""
+        depth = np.maximum(points_camera[..., 2:], 1e-9)
+        pixels: Floats = points_camera[..., :2] / depth * (self.fx, self.fy) + (self.cx, self.cy)
+        return pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    depth: Floats  # HxW float32 metres along z; 0 where there is no reading
+    intrinsics: Intrinsics
+    color: Ints | None = None  # HxWx3 uint8 RGB, registered to the depth
+    world_from_camera: Floats | None = None  # at `stamp`; None without a calibration
+    stamp: float = 0.0
+
+    def points(self) -> Floats:
+        """HxWx3 in the optical frame; zero where there is no reading."""
+        points: Floats = self.intrinsics.rays() * self.depth[..., None]
+        return points
+
+
+class Camera(Protocol):
+    def capture(self) -> Frame:
+        """A frame taken no earlier than this call."""
+        ...

@@ -1,0 +1,1 @@
+"""Grasp search and taught grasps."""

@@ -1,0 +1,157 @@
+"""The memory: what teachers gave (records) and what was built from it (models)."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from tutee.errors import BadInput, CannotDo, Unknown
+from tutee.memory.database import Database
+from tutee.memory.records import Payload, Record
+
+UNDO_DEPTH = 1000
+
+
+def default_folder() -> Path:
+    return Path(os.environ.get("TUTEE_MEMORY") or platformdirs.user_data_path("tutee"))
+
+
+class Memory:
+    def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
+        self.folder = (default_folder() if folder is None else Path(folder)).expanduser()
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise BadInput(
+                "bad_memory",
+                f"Cannot keep a memory in {self.folder}: {error.strerror}. Name a writable folder.",
+            ) from error
+        self._database = Database(self.folder / "memory.sqlite")
+
+    def close(self) -> None:
+        self._database.close()
+
+    @contextmanager
+    def change(self, summary: str) -> Iterator[Change]:
+        """One step of `undo`, on disk when the block ends. Reads inside it see no other writer."""
+        with self._database.transaction(write=True) as connection:
+            cursor = connection.execute("INSERT INTO change (summary) VALUES (?)", (summary,))
+            yield Change(self, connection, cursor.lastrowid or 0)
+            expired = connection.execute(
+                "SELECT id FROM change ORDER BY id DESC LIMIT 1 OFFSET ?", (UNDO_DEPTH,)
+            ).fetchone()
+            if expired:
+                connection.execute("DELETE FROM record WHERE removed_by <= ?", expired)
+                connection.execute("DELETE FROM change WHERE id <= ?", expired)
+
+    def undo(self) -> str:
+        """Take back the latest change, and return its summary."""
+        with self._database.transaction(write=True) as connection:
+            latest = connection.execute(
+                "SELECT id, summary FROM change ORDER BY id DESC"
+            ).fetchone()
+            if latest is None:
+                raise CannotDo("nothing_to_undo", "There is nothing to undo.")
+            connection.execute("DELETE FROM record WHERE added_by = ?", latest[:1])
+            connection.execute(
+                "UPDATE record SET removed_by = NULL WHERE removed_by = ?", latest[:1]
+            )
+            connection.execute("DELETE FROM change WHERE id = ?", latest[:1])
+            return str(latest[1])
+
+    def records(
+        self,
+        kind: str,
+        name: str | None = None,
+        part: str | None = None,
+        *,
+        after: int = 0,
+        arrays: bool = True,
+    ) -> list[Record]:
+        """Oldest first. `after` is a record's id; `arrays=False` leaves the arrays on disk."""
+        where, values = _live(kind, name, part)
+        with self._database.transaction() as connection:
+            rows = connection.execute(
+                f"SELECT id, kind, name, part, data, {'arrays' if arrays else 'NULL'} FROM record "
+                f"WHERE {where} AND id > ? ORDER BY id",
+                (*values, after),
+            ).fetchall()
+        return [Record(*row[:4], **vars(Payload.decode(*row[4:]))) for row in rows]
+
+    def counts(self, kind: str, part: str | None = None) -> dict[str, int]:
+        """How many records each name has, in order of name."""
+        where, values = _live(kind, None, part)
+        with self._database.transaction() as connection:
+            query = f"SELECT name, count(*) FROM record WHERE {where} GROUP BY name ORDER BY name"
+            return dict(connection.execute(query, values))
+
+    def revision(self, kind: str) -> int:
+        """Grows whenever any process changes a record of this kind, by `undo` too."""
+        with self._database.transaction() as connection:
+            row = connection.execute("SELECT number FROM revision WHERE kind = ?", (kind,))
+            return sum(number for (number,) in row)
+
+    def model(self, kind: str, name: str, built_from: str) -> Payload | None:
+        """The stored model, if it was built from what the fingerprint `built_from` names."""
+        with self._database.transaction() as connection:
+            row = connection.execute(
+                "SELECT data, arrays FROM model WHERE kind = ? AND name = ? AND built_from = ?",
+                (kind, name, built_from),
+            ).fetchone()
+        return None if row is None else Payload.decode(*row)
+
+    def keep_model(self, kind: str, name: str, built_from: str, model: Payload) -> None:
+        """Models can be rebuilt from records, so they are no part of `undo`."""
+        with self._database.transaction(write=True) as connection:
+            connection.execute(
+                "INSERT OR REPLACE INTO model VALUES (?, ?, ?, ?, ?)",
+                (kind, name, built_from, *model.encode()),
+            )
+
+
+class Change:
+    """The writes of one `Memory.change`."""
+
+    def __init__(self, memory: Memory, connection: sqlite3.Connection, number: int) -> None:
+        self._memory = memory
+        self._connection = connection
+        self._number = number
+
+    def add(self, kind: str, name: str, part: str, payload: Payload) -> int:
+        cursor = self._connection.execute(
+            "INSERT INTO record (kind, name, part, data, arrays, added_by) VALUES (?,?,?,?,?,?)",
+            (kind, name, part, *payload.encode(), self._number),
+        )
+        return cursor.lastrowid or 0
+
+    def remove(self, record_ids: Iterable[int]) -> None:
+        self._connection.executemany(
+            "UPDATE record SET removed_by = ? WHERE id = ? AND removed_by IS NULL",
+            [(self._number, record_id) for record_id in record_ids],
+        )
+
+    def forget(self, kind: str, name: str) -> None:
+        records = self._memory.records(kind, name, arrays=False)
+        if not records:
+            raise Unknown(kind, name, self._memory.counts(kind))
+        self.remove(record.id for record in records)
+        self._connection.execute("DELETE FROM model WHERE kind = ? AND name = ?", (kind, name))
+
+    def rename(self, kind: str, old: str, new: str) -> None:
+        if new in self._memory.counts(kind):
+            raise BadInput("name_taken", f"The {kind} {new!r} exists. Forget it, or pick another.")
+        for record in self._memory.records(kind, old):
+            self.add(kind, new, record.part, Payload(record.data, record.arrays))
+        self.forget(kind, old)
+
+
+def _live(kind: str, name: str | None, part: str | None) -> tuple[str, list[str]]:
+    wanted = {"kind": kind, "name": name, "part": part}
+    given = {column: value for column, value in wanted.items() if value is not None}
+    tests = [f"{column} = ?" for column in given]
+    return " AND ".join([*tests, "removed_by IS NULL"]), list(given.values())

@@ -1,0 +1,1 @@
+"""Placement goals, paths and pick-and-place."""

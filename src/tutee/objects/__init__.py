@@ -1,0 +1,1 @@
+"""Open-ended object categories."""

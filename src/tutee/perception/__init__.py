@@ -1,0 +1,1 @@
+"""From a depth frame to numbered objects and their estimated shapes."""

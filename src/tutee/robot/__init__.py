@@ -1,0 +1,1 @@
+"""The arm's model: kinematics, limits and collisions."""

@@ -1,0 +1,1 @@
+"""The MuJoCo world, and the only place that knows true poses."""

@@ -1,0 +1,1 @@
+"""Experiences, task schemata and planning."""
