@@ -1,7 +1,7 @@
 """The Python front."""
 
-from tutee.agent.base import AgentBase
+from tutee.agent.objects import ObjectVerbs
 
 
-class Agent(AgentBase):
+class Agent(ObjectVerbs):
     """Every verb of the command line, on one memory. Each group of verbs has its own module."""

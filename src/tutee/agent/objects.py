@@ -1,0 +1,106 @@
+"""Teaching, asking about and correcting object categories."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from tutee.agent.base import AgentBase
+from tutee.agent.references import object_at, object_named, object_numbered, parse_reference
+from tutee.errors import CannotDo, Unknown
+from tutee.geometry.cloud import Cloud
+from tutee.names import canonical_name
+from tutee.objects.learner import NOTHING_TAUGHT, Answer
+from tutee.objects.traits import KIND, Category, list_categories, set_traits
+from tutee.perception.scene import Scene, SceneObject
+
+if TYPE_CHECKING:
+    from tutee.objects.catalogue import Catalogue
+
+
+@dataclass(frozen=True)
+class ObjectLesson:
+    category: str
+    views: int  # that the category has now
+
+
+@dataclass(frozen=True)
+class ObjectQuestion:
+    object: SceneObject
+    answer: Answer
+    words: str
+
+
+class ObjectVerbs(AgentBase):
+    @cached_property
+    def _categories(self) -> Catalogue:
+        from tutee.objects.catalogue import Catalogue
+
+        return Catalogue(self.memory, KIND)
+
+    def teach_object(self, category: str, cloud: Cloud) -> ObjectLesson:
+        """The view is on disk when this returns."""
+        return ObjectLesson(canonical_name(category), self._categories.teach(category, cloud))
+
+    def correct_object(self, category: str, cloud: Cloud) -> ObjectLesson:
+        """Teach the view, and take it from any other category that it was taught as."""
+        return ObjectLesson(canonical_name(category), self._categories.correct(category, cloud))
+
+    def ask_object(self, cloud: Cloud) -> Answer:
+        return self._categories.ask(cloud)
+
+    def name_objects(self, scene: Scene) -> dict[int, Answer]:
+        """An answer for each object's number."""
+        if not self.memory.revision(KIND):
+            return {thing.id: NOTHING_TAUGHT for thing in scene.objects}
+        return {thing.id: self.ask_object(thing.cloud) for thing in scene.objects}
+
+    def find_object(self, scene: Scene, reference: str | int) -> SceneObject:
+        """The object that a category (`mug`), a number (`2`) or a point (`@0.5,-0.1`) means."""
+        meant = parse_reference(str(reference))
+        if isinstance(meant, int):
+            return object_numbered(scene, meant)
+        if isinstance(meant, tuple):
+            return object_at(scene, meant)
+        known = self.memory.counts(KIND, "view")
+        if meant not in known:
+            advice = "Teach it with `tutee object teach`, or give a number from `tutee look`."
+            raise Unknown(KIND, meant, known, advice)
+        return object_named(scene, meant, self.name_objects(scene))
+
+    def object_question(self, scene: Scene) -> ObjectQuestion:
+        """The robot's own question, about the object that it is least sure of."""
+        if not scene.objects:
+            raise CannotDo("no_such_object", "The table is empty. Put an object on it.")
+        answers = self.name_objects(scene)
+        thing = min(scene.objects, key=lambda one: answers[one.id].confidence)
+        answer = answers[thing.id]
+        which = f"object {thing.id} (@{thing.centre[0]:.2f},{thing.centre[1]:.2f})"
+        guess = f" I think it is: {answer.category}." if answer.category else ""
+        return ObjectQuestion(thing, answer, f"What is {which}?{guess}")
+
+    def list_objects(self) -> list[Category]:
+        return list_categories(self.memory)
+
+    def set_object(
+        self,
+        category: str,
+        *,
+        affordances: Iterable[str] = (),
+        properties: Iterable[str] = (),
+        remove: Iterable[str] = (),
+    ) -> Category:
+        """Add affordances and properties to a category; `remove` takes some away."""
+        return set_traits(self.memory, category, affordances, properties, remove)
+
+    def rename_object(self, old: str, new: str) -> None:
+        old, new = canonical_name(old), canonical_name(new)
+        with self.memory.change(f"renaming the category {old} to {new}") as change:
+            change.rename(KIND, old, new)
+
+    def forget_object(self, category: str) -> None:
+        name = canonical_name(category)
+        with self.memory.change(f"forgetting the category {name}") as change:
+            change.forget(KIND, name)
