@@ -20,7 +20,7 @@ def without_strays(cloud: Cloud) -> Cloud:
     if len(points) < FEWEST_POINTS:
         raise BadInput(
             "too_few_points",
-            f"The view has {len(points)} points, and needs {FEWEST_POINTS}. Move the camera closer.",
+            f"The view has {len(points)} points, and needs {FEWEST_POINTS}. Look from closer.",
         )
     offsets = points - np.median(points, axis=0)
     distances = length(offsets)
