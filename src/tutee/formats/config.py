@@ -1,0 +1,125 @@
+"""YAML and JSON files that people type, checked against a pydantic model."""
+
+import json
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError
+
+from tutee.errors import BadInput
+from tutee.formats.files import reading
+
+Model = TypeVar("Model", bound=BaseModel)
+
+_MOST_BYTES = 1_000_000
+_MOST_FAULTS_LISTED = 5
+
+
+class Config(BaseModel):
+    """The base for the schema of a typed file."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        str_strip_whitespace=True,
+    )
+
+
+def read_config(path: Path | str, model: type[Model]) -> Model:
+    """An unknown key is an error that suggests the right one."""
+    return check_config(Path(path), read_mapping(Path(path)), model)
+
+
+def read_mapping(path: Path) -> dict[str, Any]:
+    with reading(path, "YAML or JSON text"):
+        if path.stat().st_size > _MOST_BYTES:
+            raise BadInput("too_large", f"{path} is over the limit of 1 MB for a settings file.")
+        try:
+            if path.suffix.lower() == ".json":
+                content = json.loads(path.read_bytes(), object_pairs_hook=_without_repeats)
+            else:
+                # YAML 1.2 reads 045 as 45 and `no` as a word, and refuses a repeated key.
+                documents = YAML(typ="safe", pure=True).load_all(path.read_bytes())
+                content, *others = [part for part in documents if part is not None] or [None]
+                if others:
+                    raise BadInput("bad_config", f"{path} holds several YAML documents. Keep one.")
+        except json.JSONDecodeError as error:
+            raise BadInput("bad_config", f"{path}, line {error.lineno}: {error.msg}.") from error
+        except MarkedYAMLError as error:
+            raise BadInput(
+                "bad_config", f"{path}, line {error.problem_mark.line + 1}: {error.problem}."
+            ) from error
+    if content is None:
+        raise BadInput("empty_file", f"{path} is empty: it holds no settings.")
+    if not isinstance(content, dict):
+        raise BadInput("bad_config", f"{path} must hold `key: value` lines at its top level.")
+    return content
+
+
+def check_config(path: Path, content: dict[str, Any], model: type[Model]) -> Model:
+    try:
+        return model.model_validate(content, extra="forbid")
+    except ValidationError as error:
+        # A misspelt key also shows as a missing one; the misspelling is the cause.
+        faults = sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+        reason = "unknown_key" if faults[0]["type"] == "extra_forbidden" else "bad_config"
+        listed = " ".join(_explain(fault, model) for fault in faults[:_MOST_FAULTS_LISTED])
+        raise BadInput(reason, f"{path}: {listed}") from error
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    content: dict[str, Any] = {}
+    for key, value in pairs:
+        if content.setdefault(key, value) != value:
+            raise ValueError(f"the key {key!r} appears twice")
+    return content
+
+
+def _explain(fault: Mapping[str, Any], model: type[BaseModel]) -> str:
+    place = fault["loc"]
+    if fault["type"] == "extra_forbidden":
+        key, keys = str(place[-1]), _keys_at(model, place[:-1])
+        close = [known for known in keys if known.startswith(key.lower())]
+        close = close or get_close_matches(key.lower(), keys, 1, cutoff=0.5)
+        guess = f" Did you mean {close[0]!r}?" if close else ""
+        inside = f" in {_words(place[:-1])}" if place[:-1] else ""
+        return f"Unknown key {key!r}{inside}.{guess} Known: {', '.join(keys)}."
+    if fault["type"] == "missing":
+        return f"{_words(place)} is missing."
+    problem = fault["msg"].removeprefix("Value error, ").rstrip(".")
+    given = fault["input"]
+    shown = f" (it is {given!r:.60})" if isinstance(given, str | int | float | None) else ""
+    return f"{_words(place)}: {problem}{shown}." if place else f"{problem}."
+
+
+def _words(place: tuple[str | int, ...]) -> str:
+    return ", ".join(f"item {step + 1}" if isinstance(step, int) else step for step in place)
+
+
+def _keys_at(model: type[BaseModel], place: tuple[str | int, ...]) -> list[str]:
+    fields = _fields_of(model)
+    for step in place:
+        if isinstance(step, str) and step in fields:
+            fields = _fields_of(fields[step])
+    return list(fields)
+
+
+def _fields_of(annotation: Any) -> dict[str, Any]:
+    return {
+        field.alias or name: field.annotation
+        for model in _models_in(annotation)
+        for name, field in model.model_fields.items()
+    }
+
+
+def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    for argument in get_args(annotation):
+        yield from _models_in(argument)
+    if hasattr(annotation, "model_fields"):
+        yield annotation

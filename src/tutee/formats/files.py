@@ -1,0 +1,50 @@
+"""What all readers share: limits, and failures that name the file and the cause."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tutee.errors import BadInput, TuteeError
+
+MOST_POINTS = 20_000_000  # also pixels, vertices and faces
+
+
+@contextmanager
+def reading(path: Path, kind: str) -> Iterator[None]:
+    """Refuse a missing or empty file, and turn a parser's failure into a `BadInput`."""
+    try:
+        if path.stat().st_size == 0 and not path.is_dir():
+            raise BadInput("empty_file", f"{path} is empty. Save or copy it again.")
+        yield
+    except (TuteeError, MemoryError, ImportError):
+        raise
+    except FileNotFoundError as error:
+        raise BadInput("no_such_file", f"{error.filename or path} does not exist.") from error
+    except (PermissionError, IsADirectoryError, NotADirectoryError) as error:
+        raise BadInput("unreadable_file", f"{path} cannot be read: {error.strerror}.") from error
+    except Exception as error:  # Parsers raise anything at all on damaged input.
+        detail = " ".join(str(error).split())[:200] or type(error).__name__
+        raise BadInput(
+            "bad_file", f"{path} is damaged, cut off or not {kind} ({detail})."
+        ) from error
+
+
+def check_count(source: Path | str, count: int, what: str = "points") -> None:
+    if count > MOST_POINTS:
+        raise BadInput(
+            "too_large",
+            f"{source} declares {count:,} {what}; the limit is {MOST_POINTS:,}. Downsample it.",
+        )
+
+
+def check_complete(path: Path, promised: int, held: int, what: str = "bytes of data") -> None:
+    if held < promised:
+        raise BadInput(
+            "truncated_file",
+            f"{path} is cut off: its header promises {promised:,} {what}, but it holds "
+            f"{held:,}. Save or copy it again.",
+        )
+
+
+def unsupported(path: Path, kind: str, formats: str) -> BadInput:
+    return BadInput("unsupported_format", f"{path} is not {kind} that tutee reads. Use {formats}.")

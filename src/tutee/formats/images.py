@@ -1,0 +1,87 @@
+"""Depth and colour images, and the frame that they make with their intrinsics."""
+
+import warnings
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from tutee.errors import BadInput
+from tutee.formats.camera_files import CameraInfo
+from tutee.formats.files import check_count, reading
+from tutee.formats.numpy_files import read_arrays
+from tutee.formats.points import color_bytes
+from tutee.formats.units import depth_scale
+from tutee.geometry.arrays import Floats, Ints
+from tutee.geometry.camera import Frame, Intrinsics
+
+
+def read_image(path: Path, mode: str | None = None) -> Floats:
+    with reading(path, "an image"), warnings.catch_warnings():
+        if path.suffix.lower() == ".npy":
+            return read_arrays(path, ())[""]
+        warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+        with Image.open(path) as image:
+            check_count(path, image.width * image.height, "pixels")
+            return np.asarray(image.convert(mode) if mode else image)
+
+
+def assemble_frame(
+    source: Path | str, depth: Floats, color: Ints | None, camera: CameraInfo
+) -> Frame:
+    """Check that the parts belong together, and bring the depth to metres."""
+    if depth.ndim == 3 and depth.shape[2] == 1:
+        depth = depth[..., 0]
+    if depth.ndim != 2 or depth.dtype.itemsize == 1 or depth.dtype.kind not in "fiu":
+        raise BadInput(
+            "bad_depth",
+            f"{source} is not a depth image: it holds {depth.dtype} of shape {depth.shape}. "
+            "Save the raw depth as one 16-bit or float channel, not as an 8-bit picture.",
+        )
+    intrinsics = camera.intrinsics
+    size = f"{depth.shape[1]}x{depth.shape[0]}"
+    if depth.shape != (intrinsics.height, intrinsics.width):
+        raise BadInput(
+            "size_mismatch",
+            f"The depth of {source} has size {size}, but its intrinsics are for "
+            f"{intrinsics.width}x{intrinsics.height}. Use the intrinsics of this resolution.",
+        )
+    if color is not None and color.shape != (*depth.shape, 3):
+        raise BadInput(
+            "size_mismatch",
+            f"The depth of {source} has size {size}, but its colour image "
+            f"{'x'.join(map(str, color.shape[1::-1]))}. Record depth that is aligned to the "
+            "colour, or leave the colour out.",
+        )
+    valid = np.isfinite(depth) & (depth > 0)
+    if depth.dtype == np.uint16:
+        valid &= depth != np.iinfo(np.uint16).max  # a saturated reading
+    if not valid.any():
+        raise BadInput("empty_frame", f"{source} is empty: no pixel has a positive depth.")
+    scale = camera.depth_unit_m or depth_scale(source, depth[valid])
+    metres = np.where(valid, depth * scale, 0).astype(np.float32)
+    typical = float(np.median(metres[valid][::17]))
+    if not 0.03 < typical < 30:
+        raise BadInput(
+            "unknown_unit",
+            f"With a unit of {scale:g} m, the typical depth of {source} is {typical:.3g} m. "
+            "Is it in metres or millimetres? Correct `depth_unit_m` or the image's encoding.",
+        )
+    color = None if color is None else color_bytes(source, color)
+    if camera.distortion:
+        metres = _undistorted(metres, intrinsics, camera.distortion)
+        color = None if color is None else _undistorted(color, intrinsics, camera.distortion)
+    return Frame(metres, intrinsics, color, camera.world_from_camera, camera.stamp)
+
+
+def _undistorted(image: Floats, intrinsics: Intrinsics, distortion: tuple[float, ...]) -> Floats:
+    import cv2
+
+    matrix = np.array(
+        [[intrinsics.fx, 0, intrinsics.cx], [0, intrinsics.fy, intrinsics.cy], [0, 0, 1]]
+    )
+    size = (intrinsics.width, intrinsics.height)
+    maps = cv2.initUndistortRectifyMap(matrix, np.array(distortion), None, matrix, size, cv2.CV_32F)
+    # Interpolation would invent points between an edge and what lies behind it.
+    straight: Floats = cv2.remap(image, *maps, cv2.INTER_NEAREST)
+    return straight

@@ -1,0 +1,71 @@
+"""Mesh files."""
+
+import struct
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tutee.errors import BadInput
+from tutee.formats.files import check_complete, check_count, reading, unsupported
+from tutee.formats.ply import load_ply
+from tutee.formats.units import Unit, mesh_scale
+from tutee.geometry.mesh import Mesh
+
+MESH_SUFFIXES = (".ply", ".obj", ".stl", ".glb")
+_MOST_BYTES = 1_000_000_000
+
+
+def read_mesh(path: Path | str, *, unit: Unit | None = None) -> Mesh:
+    """All triangles of the file, in metres and in the file's own frame."""
+    path = Path(path)
+    suffix = path.suffix.lower()
+    with reading(path, f"a {suffix[1:].upper()} mesh"):
+        if suffix not in MESH_SUFFIXES:
+            raise unsupported(path, "a mesh", "PLY, OBJ, STL or GLB")
+        if path.stat().st_size > _MOST_BYTES:
+            raise BadInput("too_large", f"{path} is over the limit of 1 GB. Decimate it.")
+        loaded = _load(path, suffix)
+        vertices, faces = np.array(loaded.vertices, float), np.array(loaded.faces, np.int64)
+        if not len(faces):
+            raise BadInput("empty_mesh", f"{path} holds no faces: it is not a mesh, or is cut off.")
+        if faces.min() < 0 or faces.max() >= len(vertices):
+            raise ValueError("a face names a vertex that it does not hold")
+        if not np.isfinite(vertices).all():
+            raise ValueError("a vertex is not finite")
+    # A stray vertex that no face uses would inflate the object's box.
+    used = np.bincount(faces.ravel(), minlength=len(vertices)) > 0
+    mesh = Mesh(vertices[used], (np.cumsum(used) - 1)[faces])
+    return Mesh(mesh.vertices * mesh_scale(path, float(mesh.size.max()), unit), mesh.faces)
+
+
+def _load(path: Path, suffix: str) -> Any:
+    import trimesh
+
+    if suffix == ".ply":
+        content = load_ply(path)
+        return trimesh.Trimesh(content.get("vertices"), content.get("faces"), process=False)
+    if suffix == ".obj":
+        with path.open(encoding="utf-8-sig", errors="replace") as text:
+            return trimesh.load_mesh(text, "obj", process=False, skip_materials=True)
+    _check_binary_header(path, suffix)
+    # STL repeats each vertex for every face; merging restores the surface.
+    return trimesh.load_mesh(path, suffix[1:], process=suffix == ".stl", skip_materials=True)
+
+
+def _check_binary_header(path: Path, suffix: str) -> None:
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        start = file.read(512)
+        file.seek(max(size - 512, 0))
+        end = file.read()
+    if suffix == ".glb":
+        if not start.startswith(b"glTF"):
+            raise ValueError("it does not start with glTF")
+        check_complete(path, struct.unpack_from("<I", start, 8)[0], size)
+    elif b"\0" in start:
+        (faces,) = struct.unpack_from("<I", start, 80)
+        check_count(path, faces, "faces")
+        check_complete(path, 84 + 50 * faces, size)
+    elif b"endsolid" not in end.lower():
+        raise ValueError("it has no endsolid line")
