@@ -6,6 +6,7 @@ from tutee.memory.store import Memory
 from tutee.names import canonical_name
 from tutee.objects.default import DefaultLearner
 from tutee.objects.learner import Answer
+from tutee.objects.view import View
 
 
 class Catalogue:
@@ -20,7 +21,7 @@ class Catalogue:
     def teach(self, name: str, cloud: Cloud) -> int:
         """Store the view, and return how many the category has."""
         name = canonical_name(name)
-        self._learner.describe(cloud)
+        self._learner.describe(View(cloud))
         with self._memory.change(f"a view of the {self._kind} {name}") as change:
             change.add(self._kind, name, "view", Payload({}, cloud.to_arrays()))
         return self._memory.counts(self._kind, "view")[name]
@@ -32,5 +33,5 @@ class Catalogue:
         if (revision := self._memory.revision(self._kind)) != self._revision:
             self._learner, self._revision = DefaultLearner(), revision
             for record in self._memory.records(self._kind, part="view"):
-                self._learner.teach(record.name, self._learner.describe(Cloud(**record.arrays)))
-        return self._learner.ask(self._learner.describe(cloud))
+                self._learner.teach(record.name, View(Cloud(**record.arrays)))
+        return self._learner.ask(View(cloud))

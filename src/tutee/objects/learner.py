@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tutee.geometry.arrays import Floats
-from tutee.geometry.cloud import Cloud
+from tutee.objects.view import View
 
 
 @dataclass(frozen=True)
@@ -25,32 +25,28 @@ class Learner(ABC):
     """Learns categories one view at a time. It keeps nothing on disk: see `Catalogue`."""
 
     def __init__(self) -> None:
-        self.categories: dict[str, int] = {}  # each name's place in `scores`
+        self.labels: dict[str, int] = {}  # each category's place in `scores`
 
     @abstractmethod
-    def describe(self, cloud: Cloud) -> Floats:
-        """The view as this learner sees it. It does not depend on what was taught."""
+    def learn(self, label: int, view: View) -> None:
+        """Add a view to a category. A new category takes the next label."""
 
     @abstractmethod
-    def scores(self, view: Floats) -> Floats:
-        """One for each of `categories`: the log of its likelihood, up to a constant."""
+    def scores(self, view: View) -> Floats:
+        """One for each label: the log of its likelihood, up to a constant."""
 
-    @abstractmethod
-    def learn(self, label: int, view: Floats) -> None:
-        """Add a view to the category at this place."""
-
-    def teach(self, category: str, view: Floats) -> None:
+    def teach(self, category: str, view: View) -> None:
         """A lesson or a correction."""
-        self.learn(self.categories.setdefault(category, len(self.categories)), view)
+        self.learn(self.labels.setdefault(category, len(self.labels)), view)
 
-    def confirm(self, category: str, view: Floats) -> None:  # noqa: B027
+    def confirm(self, category: str, view: View) -> None:  # noqa: B027
         """The teacher let an answer stand. Most learners have no use for that."""
 
-    def ask(self, view: Floats) -> Answer:
-        if not self.categories:
+    def ask(self, view: View) -> Answer:
+        if not self.labels:
             return NOTHING_TAUGHT
         scores = self.scores(view)
-        best = list(self.categories)[int(np.argmax(scores))]
+        best = list(self.labels)[int(np.argmax(scores))]
         return Answer(best, best, float(shares(scores).max()))
 
 

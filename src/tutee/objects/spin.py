@@ -3,9 +3,9 @@
 import numpy as np
 
 from tutee.geometry.arrays import Floats, dot
-from tutee.geometry.cloud import Cloud
 from tutee.objects.strays import cell_means, grid_cells
 from tutee.objects.surface import on_principal_axes, surface_normals
+from tutee.objects.view import View
 
 _SURFACE_STEP = 0.005
 _KEYPOINT_STEP = 0.02
@@ -31,9 +31,9 @@ def spin_images(
     return images
 
 
-def view_spin_images(cloud: Cloud) -> Floats:
+def view_spin_images(view: View) -> Floats:
     """One for each occupied voxel. Normals point away from the view's centre."""
-    points = on_principal_axes(cloud.points)
+    points = on_principal_axes(view.cloud.points)
     points = cell_means(points, grid_cells(points, _SURFACE_STEP)[0])
     points = points[:: len(points) // _MOST_POINTS + 1]
     voxel = grid_cells(points, _KEYPOINT_STEP)[0]

@@ -4,15 +4,15 @@ import numpy as np
 from scipy.special import entr
 
 from tutee.geometry.arrays import Floats
-from tutee.geometry.cloud import Cloud
+from tutee.objects.view import View
 
 _ON_THE_PLANE = 0.0015
 _MARGIN = 0.02
 
 
-def good(cloud: Cloud, bins: int = 15) -> Floats:
+def good(view: View, bins: int = 15) -> Floats:
     """Three projections of `bins` squared cells each."""
-    points = cloud.points - cloud.points.mean(axis=0)
+    points = view.cloud.points - view.cloud.points.mean(axis=0)
     axes = np.linalg.eigh(points.T @ points)[1][:, :0:-1]
     along = points @ axes
     # Each axis by its own vote: the paper's product of signs keeps the eigen-solver's choice.
@@ -32,5 +32,5 @@ def good(cloud: Cloud, bins: int = 15) -> Floats:
     return np.concatenate([richest, *planes], dtype=np.float32)
 
 
-def coarse_good(cloud: Cloud) -> Floats:
-    return good(cloud, 5)
+def coarse_good(view: View) -> Floats:
+    return good(view, 5)
