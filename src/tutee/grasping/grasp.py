@@ -1,0 +1,25 @@
+"""A grasp: where the hand goes, and how wide."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tutee.geometry.arrays import Floats
+from tutee.robot.hand import MAX_WIDTH
+
+APPROACH_LENGTH = 0.10  # the hand's way in is clear for this far
+
+
+@dataclass(frozen=True, eq=False)
+class Grasp:
+    world_from_tcp: Floats  # 4x4; +z is the approach, and the fingers slide along y
+    width: float  # expected between the fingers once they hold
+    score: float  # 0..1; higher is likelier to hold
+    taught: bool = False
+    opening: float = MAX_WIDTH  # between the fingers on the way in and out; wider may collide
+
+    def flipped(self) -> Grasp:
+        """The same grasp with the fingers swapped, which the wrist may reach more easily."""
+        return replace(self, world_from_tcp=self.world_from_tcp @ np.diag([-1.0, -1.0, 1.0, 1.0]))

@@ -1,0 +1,106 @@
+"""Settle, check and score batches of hand poses around one object."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tutee.errors import BadInput
+from tutee.geometry.arrays import Floats, Ints, Mask
+from tutee.geometry.poses import transform
+from tutee.grasping.clearance import AMPLE, clearances, height_over_table
+from tutee.grasping.contact import feel
+from tutee.grasping.grasp import Grasp
+from tutee.grasping.obstacles import find_obstacles
+from tutee.grasping.quality import balance_costs, grip_costs
+from tutee.grasping.sight import Sight
+from tutee.grasping.solid import guess_solid
+from tutee.perception.scene import Scene
+from tutee.robot.hand import MAX_WIDTH, TIP_REACH
+
+_WORST_GRIP = 2.5
+_FURTHEST_RAISED = 0.03
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    """Grasps as parallel arrays."""
+
+    poses: Floats
+    widths: Floats
+    openings: Floats
+    costs: Floats
+    families: Ints  # the caller's tag for each, such as the direction that it started from
+
+    def __len__(self) -> int:
+        return len(self.costs)
+
+    def select(self, which: Ints | Mask) -> Trials:
+        return Trials(*(column[which] for column in vars(self).values()))
+
+    @staticmethod
+    def joined(batches: Sequence[Trials]) -> Trials:
+        return Trials(*map(np.concatenate, zip(*(vars(b).values() for b in batches), strict=True)))
+
+    def best_of_each_family(self, count: int) -> Trials:
+        """The cheapest first."""
+        order = np.lexsort((self.costs, self.families))
+        families = self.families[order]
+        kept = order[np.arange(len(order)) - np.searchsorted(families, families) < count]
+        return self.select(kept[np.argsort(self.costs[kept], kind="stable")])
+
+    def grasp(self, index: int, *, taught: bool = False) -> Grasp:
+        score = float(np.exp(-self.costs[index] / 2))
+        width, opening = float(self.widths[index]), float(self.openings[index])
+        return Grasp(self.poses[index].copy(), width, score, taught, opening)
+
+
+class Judge:
+    def __init__(self, scene: Scene, object_id: int) -> None:
+        clouds = {item.id: item.cloud for item in scene.objects}
+        if object_id not in clouds:
+            raise BadInput(
+                "no_such_object", f"There is no object {object_id}. In view: {sorted(clouds)}."
+            )
+        self.sight = Sight(scene)
+        self.solid = guess_solid(clouds[object_id].points, self.sight)
+        self._obstacles = find_obstacles(self.solid, object_id, self.sight)
+
+    def gripping(self, poses: Floats, spans: Floats, families: Ints) -> Trials:
+        """Raises each hand off the table and centres it on what its fingers meet."""
+        poses = poses.copy()
+        lack = np.maximum(-height_over_table(poses, np.minimum(spans + 0.04, MAX_WIDTH)), 0)
+        poses[:, 2, 3] += lack
+        low = lack < _FURTHEST_RAISED
+        poses, spans, families = poses[low], spans[low], families[low]
+        reach = feel(self.solid, poses, spans)
+        first = reach[:, :, 1:4, 1:4].max(axis=(2, 3))
+        widths = first.sum(axis=1)
+        met = (widths > 0) & (widths < MAX_WIDTH - 0.001)
+        poses, first, widths = poses[met], first[met], widths[met].astype(float)
+        poses[:, :3, 3] += poses[:, :3, 1] * (first[:, :1] - first[:, 1:]) / 2
+        grip = np.sum(list(grip_costs(reach[met]).values()), axis=0)
+        balance = np.sum(list(balance_costs(poses, self.solid).values()), axis=0)
+        trials = Trials(poses, widths, widths, grip + balance, families[met])
+        return trials.select(grip < _WORST_GRIP)
+
+    def clear(self, trials: Trials) -> Trials:
+        """Those that touch nothing on the way in, each with its opening and its cost of risk."""
+        room, openings = clearances(trials.poses, trials.widths, self._obstacles)
+        costs = trials.costs + 0.4 * (1 - room / AMPLE) ** 2
+        costs += 0.4 * self._unseen_share(trials.poses, openings)
+        return Trials(trials.poses, trials.widths, openings, costs, trials.families).select(
+            room >= 0
+        )
+
+    def _unseen_share(self, poses: Floats, openings: Floats) -> Floats:
+        """How much of the worse finger would be where the camera cannot see."""
+        along = np.linspace(TIP_REACH, -0.03, 4)
+        probes = np.zeros((len(poses), 2, len(along), 3))
+        probes[..., 1] = (openings[:, None, None] / 2 + 0.004) * [[1], [-1]]
+        probes[..., 2] = along
+        behind = self.sight.look_up(transform(poses[:, None], probes))[0]
+        share: Floats = (~(behind < 0.002)).mean(axis=2).max(axis=1)
+        return share

@@ -1,0 +1,104 @@
+"""The whole object, guessed from one view of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from scipy import ndimage
+
+from tutee.geometry.arrays import Floats, Mask, length
+from tutee.geometry.poses import transform
+from tutee.grasping.grid import Grid, grown, skin, thinned
+from tutee.grasping.sight import Sight
+from tutee.grasping.symmetry import fit_half_turn, fit_mirror
+
+_FINEST_CELL = 0.0025
+_MOST_CELLS = 250_000
+_MOST_CONTRADICTED = 0.06
+_MOST_CONTRADICTED_IF_HOLLOW = 0.3  # a handle breaks the symmetry of a vessel's body
+_LOWEST_VIEW_OF_TOP = np.radians(8)
+
+
+@dataclass(frozen=True, eq=False)
+class Solid:
+    grid: Grid
+    density: Floats  # float32 for each cell; the likeliest surface is where it crosses 0.5
+    surface: Floats  # Nx3: what was seen, and what symmetry adds
+    envelope: Floats  # Nx3 on the skin of all that the object may fill
+    centre_of_mass: Floats
+    mass: float  # a rough guess from its size, in kilograms
+    hollow: bool
+
+
+def guess_solid(seen: Floats, sight: Sight) -> Solid:
+    """Hidden space is solid where it lies under the surface, as seen or as symmetry extends it."""
+    seen = thinned(seen, _FINEST_CELL)
+    hollow = _is_hollow(seen)
+    top = seen[seen[:, 2].argmax()]
+    elevation = np.arctan2(sight.eye[2] - top[2], length(sight.eye[:2] - top[:2]))
+    mirrored = _mirrored(seen, sight, hollow)
+    surface = np.concatenate([seen, mirrored])
+
+    # A rounded far side bulges past the silhouette, and with the top unseen, nothing bounds it.
+    doubt = 0.0 if len(mirrored) else 0.4 * min(top[2], 0.1) * (1 - np.sin(elevation))
+    top_unseen = elevation < _LOWEST_VIEW_OF_TOP
+    if top_unseen:
+        doubt = 0.12
+    grid = Grid.around(surface, doubt + 0.008, _FINEST_CELL, _MOST_CELLS)
+    hidden = ~(sight.look_up(grid.centres())[0] < 0)
+    heights = ndimage.grey_closing(grid.heights(surface), 3)
+    if top_unseen:
+        heights = np.where(footprint(grid, surface), top[2], 0.0)
+    filled = hidden & grid.under(heights)
+    marked = grid.marked(surface)
+    possible = marked | (hidden & grid.under(heights, doubt))
+    if hollow:
+        filled &= grown(grown(marked))
+    # A thin wall may pass between the centres of the cells.
+    filled |= marked & ~grown(filled)
+    if hollow:
+        filled |= marked
+    density = ndimage.gaussian_filter(filled.astype(np.float32), 0.55, truncate=2.0)
+
+    body = grid.centres_of(filled)
+    mass = float(np.clip(len(body) * grid.step**3 * 700, 0.02, 1.5))
+    envelope = grid.centres_of(skin(possible))
+    return Solid(grid, density, surface, envelope, body.mean(axis=0), mass, hollow)
+
+
+def footprint(grid: Grid, points: Floats) -> Mask:
+    """The columns within the convex outline of the points."""
+    x, y, _ = grid.cells_of(points)
+    outline = cv2.convexHull(np.stack([y, x], axis=1).astype(np.int32))
+    inside: Mask = cv2.fillConvexPoly(np.zeros(grid.shape[:2], np.uint8), outline, 1) > 0
+    return inside
+
+
+def _mirrored(seen: Floats, sight: Sight, hollow: bool) -> Floats:
+    """The images of the seen points that fall in hidden space."""
+    turn = fit_half_turn(seen, sight)
+    symmetry = turn
+    if turn.contradicted > (_MOST_CONTRADICTED_IF_HOLLOW if hollow else _MOST_CONTRADICTED / 2):
+        symmetry = min(turn, fit_mirror(seen, sight), key=lambda fit: fit.contradicted)
+        if symmetry.contradicted > _MOST_CONTRADICTED:
+            return seen[:0]
+    images = transform(symmetry.motion, seen)
+    hidden: Floats = images[sight.look_up(images)[0] > 0]
+    return hidden
+
+
+def _is_hollow(seen: Floats) -> bool:
+    """Whether much of what was seen lies inside a rim and below it, as in a cup or a bowl."""
+    top = np.quantile(seen[:, 2], 0.99)
+    for depth in (0.008, 0.016, 0.4 * top):  # a raised handle may be higher than the rim
+        rim = seen[seen[:, 2] > top - min(depth, 0.4 * top)]
+        grid = Grid.around(seen, 0.01, 0.005, _MOST_CELLS)
+        heights = grid.heights(seen)
+        inner = ndimage.binary_erosion(footprint(grid, rim), iterations=2)
+        sunk = ndimage.grey_closing(heights, 2) < top - min(depth, 0.4 * top)
+        enclosed = ndimage.binary_fill_holes(ndimage.binary_dilation(~sunk)) & sunk & inner
+        if enclosed.sum() >= max(0.3 * inner.sum(), 12):
+            return True
+    return False

@@ -1,0 +1,42 @@
+"""The Franka Hand's dimensions, in its TCP frame: +z is the approach, fingers slide along y."""
+
+import numpy as np
+
+from tutee.geometry.arrays import Floats
+
+MAX_WIDTH = 0.08
+TIP_REACH = 0.0095  # of the fingertips beyond the TCP
+PALM_DEPTH = 0.0374  # of the palm's face behind the TCP
+
+# Boxes as (least corner, greatest corner), each enclosing a part of Franka's collision model.
+# The finger on the +y side, closed: its rubber tip, its slanted middle and its root.
+FINGER_BOXES = np.array(
+    [
+        [[-0.0090, 0.0, -0.009], [0.0090, 0.0155, TIP_REACH]],
+        [[-0.0090, 0.0, -0.018], [0.0090, 0.0200, -0.009]],
+        [[-0.0110, 0.0, -0.045], [0.0110, 0.0265, -0.018]],
+    ]
+)
+# The palm's narrow face, its body, and the wrist as far as the last joint.
+BODY_BOXES = np.array(
+    [
+        [[-0.0235, -0.104, -0.0640], [0.0235, 0.104, -PALM_DEPTH]],
+        [[-0.0320, -0.104, -0.1295], [0.0320, 0.104, -0.0640]],
+        [[-0.0450, -0.090, -0.1600], [0.0450, 0.090, -0.1034]],
+    ]
+)
+
+
+def hand_boxes(opening: float) -> Floats:
+    """Bx2x3: the whole hand, with this gap between its fingers."""
+    finger = FINGER_BOXES + np.array([0.0, opening / 2, 0.0])
+    other = finger.copy()
+    other[:, :, 1] = -finger[:, ::-1, 1]
+    return np.concatenate([finger, other, BODY_BOXES])
+
+
+def hand_corners(opening: float) -> Floats:
+    """Bx8x3: the corners of `hand_boxes`. Bit k of a corner's index is its side along axis k."""
+    sides = (np.arange(8)[:, None] >> np.arange(3)) & 1
+    corners: Floats = hand_boxes(opening)[:, sides, np.arange(3)]
+    return corners
