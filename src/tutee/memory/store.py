@@ -90,6 +90,12 @@ class Memory:
             query = f"SELECT name, count(*) FROM record WHERE {where} GROUP BY name ORDER BY name"
             return dict(connection.execute(query, values))
 
+    def ids(self, kind: str, part: str | None = None) -> dict[int, str]:
+        """Each record's name by its id, from the index alone."""
+        where, values = _live(kind, None, part)
+        with self._database.transaction() as connection:
+            return dict(connection.execute(f"SELECT id, name FROM record WHERE {where}", values))
+
     def revision(self, kind: str) -> int:
         """Grows whenever any process changes a record of this kind, by `undo` too."""
         with self._database.transaction() as connection:

@@ -43,7 +43,7 @@ def without_strays(cloud: Cloud) -> Cloud:
     small = ~main[part]
     reach = np.zeros(len(sizes))
     np.maximum.at(reach, part[small], cKDTree(centres[~small]).query(centres[small])[0])
-    kept = near[(reach < 0.7 * radius)[part][cell_of_point]]
+    kept = near[(reach < 0.85 * radius)[part][cell_of_point]]
     # A cloud so sparse that it falls apart has no strays that can be told from it.
     return cloud.select(kept if len(kept) >= max(len(near) / 2, FEWEST_POINTS) else near)
 

@@ -1,0 +1,128 @@
+"""Naming a view from the taught views that are most like it.
+
+Whether colour, fine detail or the sort of shape tells categories apart depends on the teacher:
+a cola differs from a lemonade as a box does not from another box. So a kernel classifier is fitted
+under each of a few metrics, and those count most that best predict the teacher's own lessons.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from tutee.geometry.arrays import Floats, Ints, dot
+from tutee.objects.description import COLOR, DETAIL, FAMILY, IDENTITY
+from tutee.objects.learner import shares
+
+# Each row is a metric: the weights of DETAIL, IDENTITY, FAMILY and COLOR.
+_METRICS = np.array(
+    [
+        [1.0, 0.15, 0.1, 1.2],
+        [1.0, 0.15, 0.1, 0.2],
+        [0.3, 0.0, 0.7, 0.7],
+        [0.2, 0.0, 0.7, 0.0],
+    ]
+)
+_KERNEL_WIDTH = 4.0
+_LABEL_NOISE = 0.01
+_EVIDENCE = 1.0  # how fast a metric loses weight with its squared error
+_TOLERANCE = 2.0  # how much a way in which a category's views differ is discounted
+_SHARPNESS = 10.0
+
+# Squared distances: between two captures of one still scene, and the usual ones from a view to
+# the nearest of its own category and of another.
+_REPEAT = 0.05
+_USUAL_GAP = 1.0
+_RIVAL_RANGE = (0.5, 8.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    scores: Floats  # for each label, a log-likelihood
+    familiarity: float  # 0..1, that the view is of a taught category at all
+
+
+def metric_weights(width: int) -> Floats:
+    """Metrics x numbers of a description. Any numbers after the colours count in full."""
+    weights = np.ones((len(_METRICS), width), np.float32)
+    for column, part in zip(_METRICS.T, (DETAIL, IDENTITY, FAMILY, COLOR), strict=True):
+        weights[:, part] = column[:, None]
+    return weights
+
+
+def judge(query: Floats, views: Floats, labels: Ints) -> Judgement:
+    """`views` are oldest first, and their `labels` count from 0."""
+    offsets = _with_comparable_colors(np.vstack([views, query]).astype(float))
+    offsets = offsets[:-1] - offsets[-1]
+    members = np.eye(labels.max() + 1)[labels]
+    siblings = (labels[:, None] == labels) & ~np.eye(len(labels), dtype=bool)
+
+    votes, errors, to_query, between = [], [], [], []
+    for weights in metric_weights(len(query)):
+        scaled = offsets * np.sqrt(weights)
+        gram = scaled @ scaled.T
+        vote, residuals = _kernel_votes(gram, members)
+        errors.append((residuals[siblings.any(axis=1)] ** 2).sum())
+        between.append(_squared_distances(gram))
+        to_query.append(np.diag(gram))
+        votes.append(_kernel_votes(_tolerant(gram, siblings), members)[0] if _TOLERANCE else vote)
+    trust = shares(-_EVIDENCE * np.array(errors))
+    scores = _SHARPNESS * trust @ np.array(votes)
+    gaps = trust @ np.array(to_query)
+
+    # When the very same sight was given two names, the later lesson holds.
+    repeats = np.flatnonzero(gaps <= min(_REPEAT, 3 * gaps.min() + 1e-6))
+    if len(repeats) and labels[repeats[-1]] != scores.argmax():
+        scores[labels[repeats[-1]]] = scores.max() + 1
+    best = labels == scores.argmax()
+    limit = _log_limit(np.tensordot(trust, between, 1), siblings, best)
+    return Judgement(scores, float(expit(2.5 * (limit - np.log(gaps[best].min() + 1e-9)))))
+
+
+def _with_comparable_colors(descriptions: Floats) -> Floats:
+    """The query is last. A view that lacks colour takes the mean of the others'."""
+    colors = descriptions[:, COLOR]
+    colored = colors.any(axis=1)
+    if colored[-1]:
+        colors[~colored] = colors[colored].mean(axis=0)
+    else:
+        colors[:] = 0
+    return descriptions
+
+
+def _squared_distances(gram: Floats) -> Floats:
+    squares: Floats = np.maximum(np.diag(gram)[:, None] + np.diag(gram) - 2 * gram, 0)
+    return squares
+
+
+def _kernel_votes(gram: Floats, members: Floats) -> tuple[Floats, Floats]:
+    """Kernel ridge regression: its votes at the origin, and its leave-one-out residuals."""
+    kernel = 1 / (1 + _squared_distances(gram) / _KERNEL_WIDTH)
+    inverse = np.linalg.inv(kernel + _LABEL_NOISE * np.eye(len(gram)))
+    coefficients = inverse @ members
+    votes = 1 / (1 + np.diag(gram) / _KERNEL_WIDTH) @ coefficients
+    return votes, coefficients / np.diag(inverse)[:, None]
+
+
+def _tolerant(gram: Floats, siblings: Floats) -> Floats:
+    """Shrink the directions that lead from a view to the nearest of its own category."""
+    paired = np.flatnonzero(siblings.any(axis=1))
+    nearest = np.where(siblings, _squared_distances(gram), np.inf).argmin(axis=1)[paired]
+    steps = gram[paired] - gram[nearest]
+    overlaps = steps[:, paired] - steps[:, nearest] + np.eye(len(paired)) / _TOLERANCE
+    shrunk: Floats = gram - steps.T @ np.linalg.solve(overlaps, steps)
+    return shrunk
+
+
+def _log_limit(between: Floats, siblings: Floats, best: Floats) -> float:
+    """How far a view may be from its category: farther if the category is varied, and less far
+    if the teacher draws fine distinctions. Repeats of one sight say nothing about variety."""
+    own = np.where(siblings & (between > _REPEAT), between, np.inf).min(axis=1)
+    varied = np.isfinite(own)
+    usual = (np.log(own[varied]).sum() + 3 * np.log(_USUAL_GAP)) / (varied.sum() + 3)
+    variety = (np.log(own[varied & best]).sum() + 2 * usual) / ((varied & best).sum() + 2)
+    others = ~siblings & ~np.eye(len(best), dtype=bool)
+    rival = np.log(np.clip(np.median(np.where(others, between, np.inf).min(axis=1)), *_RIVAL_RANGE))
+    return float(0.2 + 0.4 * variety + 0.55 * rival)
