@@ -10,7 +10,7 @@ from tutee.objects.judgement import Judgement, judge, metric_weights
 from tutee.objects.learner import NOTHING_TAUGHT, Answer, Learner, shares
 from tutee.objects.view import Descriptor, View
 
-_NEIGHBOURS = 120  # so that an answer takes as long with 20,000 views as with 200
+_NEIGHBOURS = 80  # so that an answer takes as long with 20,000 views as with 200
 
 
 class DefaultLearner(Learner):

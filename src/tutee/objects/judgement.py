@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from tutee.geometry.arrays import Floats, Ints, dot
+from tutee.geometry.arrays import Floats, Ints, Mask
 from tutee.objects.description import COLOR, DETAIL, FAMILY, IDENTITY
 from tutee.objects.learner import shares
 
@@ -27,15 +27,14 @@ _METRICS = np.array(
 )
 _KERNEL_WIDTH = 4.0
 _LABEL_NOISE = 0.01
-_EVIDENCE = 1.0  # how fast a metric loses weight with its squared error
+_EVIDENCE = 2.0  # how fast a metric loses weight with its squared error
 _TOLERANCE = 2.0  # how much a way in which a category's views differ is discounted
-_SHARPNESS = 10.0
+_SHARPNESS = 10.0  # from votes to log-likelihoods
+_DECISIVENESS = 2.7  # from a log distance to the log odds of being known
 
-# Squared distances: between two captures of one still scene, and the usual ones from a view to
-# the nearest of its own category and of another.
+# Squared distances: between two captures of a still scene, and from a view to another category.
 _REPEAT = 0.05
-_USUAL_GAP = 1.0
-_RIVAL_RANGE = (0.5, 8.0)
+_RIVAL_RANGE = (0.6, 10.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,30 +54,27 @@ def metric_weights(width: int) -> Floats:
 def judge(query: Floats, views: Floats, labels: Ints) -> Judgement:
     """`views` are oldest first, and their `labels` count from 0."""
     offsets = _with_comparable_colors(np.vstack([views, query]).astype(float))
-    offsets = offsets[:-1] - offsets[-1]
+    offsets = offsets[:-1] - offsets[-1]  # so the query is the origin of each Gram matrix
     members = np.eye(labels.max() + 1)[labels]
     siblings = (labels[:, None] == labels) & ~np.eye(len(labels), dtype=bool)
 
-    votes, errors, to_query, between = [], [], [], []
-    for weights in metric_weights(len(query)):
-        scaled = offsets * np.sqrt(weights)
-        gram = scaled @ scaled.T
-        vote, residuals = _kernel_votes(gram, members)
-        errors.append((residuals[siblings.any(axis=1)] ** 2).sum())
-        between.append(_squared_distances(gram))
-        to_query.append(np.diag(gram))
-        votes.append(_kernel_votes(_tolerant(gram, siblings), members)[0] if _TOLERANCE else vote)
-    trust = shares(-_EVIDENCE * np.array(errors))
-    scores = _SHARPNESS * trust @ np.array(votes)
-    gaps = trust @ np.array(to_query)
+    grams = np.array([(offsets * weights) @ offsets.T for weights in metric_weights(len(query))])
+    residuals = np.array([_kernel_ridge(gram, members)[1] for gram in grams])
+    trust = shares(-_EVIDENCE * (residuals[:, siblings.any(axis=1)] ** 2).sum(axis=(1, 2)))
+    tolerant = np.array([_tolerant(gram, siblings) for gram in grams])
+    scores = _SHARPNESS * trust @ [_kernel_ridge(gram, members)[0] for gram in tolerant]
+    trusted = np.tensordot(trust, grams, 1)
 
     # When the very same sight was given two names, the later lesson holds.
-    repeats = np.flatnonzero(gaps <= min(_REPEAT, 3 * gaps.min() + 1e-6))
+    to_query = np.diag(trusted)
+    repeats = np.flatnonzero(to_query <= min(_REPEAT, 3 * to_query.min() + 1e-6))
     if len(repeats) and labels[repeats[-1]] != scores.argmax():
         scores[labels[repeats[-1]]] = scores.max() + 1
+
     best = labels == scores.argmax()
-    limit = _log_limit(np.tensordot(trust, between, 1), siblings, best)
-    return Judgement(scores, float(expit(2.5 * (limit - np.log(gaps[best].min() + 1e-9)))))
+    gap = (trust @ np.diagonal(tolerant, axis1=1, axis2=2))[best].min()
+    limit = _log_limit(_squared_distances(trusted), siblings, best)
+    return Judgement(scores, float(expit(_DECISIVENESS * (limit - np.log(max(gap, 1e-9))))))
 
 
 def _with_comparable_colors(descriptions: Floats) -> Floats:
@@ -97,8 +93,8 @@ def _squared_distances(gram: Floats) -> Floats:
     return squares
 
 
-def _kernel_votes(gram: Floats, members: Floats) -> tuple[Floats, Floats]:
-    """Kernel ridge regression: its votes at the origin, and its leave-one-out residuals."""
+def _kernel_ridge(gram: Floats, members: Floats) -> tuple[Floats, Floats]:
+    """The votes at the origin, and the leave-one-out residuals."""
     kernel = 1 / (1 + _squared_distances(gram) / _KERNEL_WIDTH)
     inverse = np.linalg.inv(kernel + _LABEL_NOISE * np.eye(len(gram)))
     coefficients = inverse @ members
@@ -106,7 +102,7 @@ def _kernel_votes(gram: Floats, members: Floats) -> tuple[Floats, Floats]:
     return votes, coefficients / np.diag(inverse)[:, None]
 
 
-def _tolerant(gram: Floats, siblings: Floats) -> Floats:
+def _tolerant(gram: Floats, siblings: Mask) -> Floats:
     """Shrink the directions that lead from a view to the nearest of its own category."""
     paired = np.flatnonzero(siblings.any(axis=1))
     nearest = np.where(siblings, _squared_distances(gram), np.inf).argmin(axis=1)[paired]
@@ -116,13 +112,15 @@ def _tolerant(gram: Floats, siblings: Floats) -> Floats:
     return shrunk
 
 
-def _log_limit(between: Floats, siblings: Floats, best: Floats) -> float:
-    """How far a view may be from its category: farther if the category is varied, and less far
-    if the teacher draws fine distinctions. Repeats of one sight say nothing about variety."""
+def _log_limit(between: Floats, siblings: Mask, best: Mask) -> float:
+    """How far a view may be from its category: farther if the category is varied, less far if it
+    has been seen from many sides or the teacher draws fine distinctions."""
+    # Repeats of one sight say nothing about variety.
     own = np.where(siblings & (between > _REPEAT), between, np.inf).min(axis=1)
     varied = np.isfinite(own)
-    usual = (np.log(own[varied]).sum() + 3 * np.log(_USUAL_GAP)) / (varied.sum() + 3)
-    variety = (np.log(own[varied & best]).sum() + 2 * usual) / ((varied & best).sum() + 2)
+    seen = int((varied & best).sum())
+    usual = np.log(own[varied]).sum() / (varied.sum() + 3)  # drawn toward a distance of 1
+    variety = (np.log(own[varied & best]).sum() + 2 * usual) / (seen + 2)
     others = ~siblings & ~np.eye(len(best), dtype=bool)
-    rival = np.log(np.clip(np.median(np.where(others, between, np.inf).min(axis=1)), *_RIVAL_RANGE))
-    return float(0.2 + 0.4 * variety + 0.55 * rival)
+    rival = np.clip(np.median(np.where(others, between, np.inf).min(axis=1)), *_RIVAL_RANGE)
+    return float(0.45 * variety + 0.68 * np.log(rival) - 0.22 * np.log(1 + min(seen, 12)) - 0.2)
