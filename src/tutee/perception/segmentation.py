@@ -1,48 +1,123 @@
 """Objects on a table, from one frame."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
-from scipy import ndimage
 
-from tutee.geometry.arrays import Mask
+from tutee.errors import BadInput
+from tutee.geometry.arrays import Floats, Ints, Mask
 from tutee.geometry.camera import Frame
 from tutee.geometry.cloud import Cloud
-from tutee.geometry.poses import invert, make_pose, rotation_from_axes, transform
+from tutee.geometry.poses import invert, transform
+from tutee.perception.grouping.merging import merge_rounds
+from tutee.perception.grouping.network import shipped_weights
+from tutee.perception.grouping.patches import grow_patches
+from tutee.perception.grouping.pixels import label_pixels
+from tutee.perception.grouping.regions import Regions
+from tutee.perception.grouping.surface import Surface, raised_surface
 from tutee.perception.scene import Scene, SceneObject
+from tutee.perception.table import Table, find_table
+
+_FEWEST_SAMPLES = 20  # about 2 square centimetres
+_FEWEST_POINTS = 10
+_HIGHEST_BASE = 0.4
+_IGNORED_RIM = 2  # pixels around the ignored ones, whose depth is a blend
 
 
 def segment(frame: Frame, *, ignore: Mask | None = None) -> Scene:
-    points = frame.points()
-    valid = (frame.depth > 0) & (True if ignore is None else ~ignore)
-    pose = frame.world_from_camera
-    if pose is None:
-        sample = points[valid][::50]
-        a, b, c = sample[np.random.default_rng(0).integers(len(sample), size=(3, 200))]
-        normals = np.cross(b - a, c - a)
-        normals /= np.linalg.norm(normals, axis=1, keepdims=True) + 1e-12
-        near = np.abs(sample @ normals.T - (a * normals).sum(1)) < 0.005
-        flat = sample[near[:, (near.sum(0) * normals.any(1)).argmax()]]
-        centre = flat.mean(0)
-        up = np.linalg.svd(flat - centre, full_matrices=False)[2][2]
-        up *= -np.sign(up @ centre)
-        pose = invert(make_pose(rotation_from_axes(up, np.array([0, -1.0, 1])), centre))
-    world = transform(pose, points)
-    flat = world[valid & (np.abs(world[..., 2]) < 0.005)][::10, :2]
-    outline = cv2.convexHull(flat.astype(np.float32))[:, 0].astype(float)
-    jump = ndimage.maximum_filter(frame.depth, 3) - frame.depth > 0.015
-    parts, _ = ndimage.label(valid & (world[..., 2] > 0.005) & ~jump)
-    labels = np.zeros(parts.shape, np.int32)
+    """Objects are numbered from left to right. `ignore` marks pixels, such as the robot's own.
+
+    In the scene's frame those pixels have no reading.
+    """
+    frame = _readable(frame, ignore)
+    table = find_table(frame)
+    surface = raised_surface(frame, table)
+    labels, clean = label_pixels(frame, table, surface, _find_objects(surface, table))
+    pose = table.table_from_camera if frame.world_from_camera is None else frame.world_from_camera
+    objects = _describe(frame, pose, labels, clean)
+    corners = np.pad(table.outline, ((0, 0), (0, 1)))
+    outline = transform(pose @ invert(table.table_from_camera), corners)[:, :2]
+    return Scene(frame, pose, labels, objects, outline)
+
+
+def _readable(frame: Frame, ignore: Mask | None) -> Frame:
+    size = (frame.intrinsics.height, frame.intrinsics.width)
+    parts = (
+        ("depth", frame.depth, size),
+        ("colour", frame.color, (*size, 3)),
+        ("ignore", ignore, size),
+    )
+    for name, part, shape in parts:
+        if part is not None and part.shape != shape:
+            raise BadInput(
+                "size_mismatch", f"The frame's {name} is {part.shape}; its intrinsics need {shape}."
+            )
+    if frame.depth.dtype.kind != "f" or (frame.color is not None and frame.color.dtype != np.uint8):
+        raise BadInput("bad_frame", "A frame's depth is floats in metres, and its colour is uint8.")
+    seen = (frame.depth > 0) & (frame.depth < 100)
+    if ignore is not None:
+        rim = np.ones((2 * _IGNORED_RIM + 1,) * 2, np.uint8)
+        seen &= cv2.dilate((ignore != 0).view(np.uint8), rim) == 0
+    return replace(
+        frame, depth=np.where(seen, frame.depth, 0).astype(np.float32, order="C", copy=False)
+    )
+
+
+def _find_objects(surface: Surface, table: Table) -> Ints:
+    """Each sample's object, or 0."""
+    patches = grow_patches(surface)
+    if patches.max(initial=-1) < 0:
+        return np.zeros(len(patches), np.int32)
+    *_, last = merge_rounds(surface, Regions.of(surface, patches), shipped_weights())
+    regions = np.append(last.after + 1, 0)[patches]
+    sizes = np.bincount(regions)
+
+    def mean(values: Floats) -> Floats:
+        means: Floats = np.bincount(regions, values) / np.maximum(sizes, 1)
+        return means
+
+    bases = np.full(len(sizes), np.inf, np.float32)
+    np.minimum.at(bases, regions, surface.points[:, 2])
+    is_object = (sizes >= _FEWEST_SAMPLES) & (bases < _HIGHEST_BASE)
+    is_object &= mean(last.table[patches]) < 0.5
+    is_object &= mean(table.margins(surface.points[:, :2]) > 0) > 0.25
+    is_object[0] = False
+    order = np.flatnonzero(is_object)[
+        np.argsort(mean(surface.cells[:, 1])[is_object], kind="stable")
+    ]
+    numbers = np.zeros(len(sizes), np.int32)
+    numbers[order] = np.arange(1, len(order) + 1)
+    owners: Ints = numbers[regions]
+    return owners
+
+
+def _describe(
+    frame: Frame, world_from_camera: Floats, labels: Ints, clean: Ints
+) -> tuple[SceneObject, ...]:
+    """Also renumbers `labels`, if an object turns out to have too few clean points."""
+    owners = labels.ravel()[clean].astype(np.uint16)
+    clean = clean[np.argsort(owners, kind="stable")]
+    counts = np.bincount(owners, minlength=labels.max() + 1)
+    is_kept = counts >= _FEWEST_POINTS
+    if not is_kept[1:].all():
+        labels[:] = (np.cumsum(is_kept) * is_kept)[labels]
     objects: list[SceneObject] = []
-    for part in np.flatnonzero(np.bincount(parts.ravel()) > 150)[1:]:
-        mask = parts == part
-        xyz = world[mask]
-        if xyz[:, 2].min() > 0.1:
-            continue
-        labels[mask] = len(objects) + 1
-        colors = None if frame.color is None else frame.color[mask] / 255
-        (x, y), sides, _ = cv2.minAreaRect(xyz[:, :2].astype(np.float32))
-        top = xyz[:, 2].max()
-        cloud = Cloud(xyz, colors, pose[:3, 3])
-        size = np.array([max(sides), min(sides), top])
-        objects.append(SceneObject(len(objects) + 1, cloud, np.array([x, y, top / 2]), size))
-    return Scene(frame, pose, labels, tuple(objects), outline)
+    for pixels in np.split(clean, np.cumsum(counts)[:-1]):
+        if len(pixels) >= _FEWEST_POINTS:
+            cloud = _cloud(frame, world_from_camera, pixels)
+            (x, y), sides, _ = cv2.minAreaRect(cloud.points[:, :2].astype(np.float32, order="C"))
+            low, high = cloud.points[:, 2].min(), cloud.points[:, 2].max()
+            centre, size = (x, y, (low + high) / 2), (max(sides), min(sides), high - low)
+            objects.append(SceneObject(len(objects) + 1, cloud, np.array(centre), np.array(size)))
+    return tuple(objects)
+
+
+def _cloud(frame: Frame, world_from_camera: Floats, pixels: Ints) -> Cloud:
+    lens, z = frame.intrinsics, frame.depth.ravel()[pixels]
+    rows, columns = np.divmod(pixels, lens.width)
+    points = np.stack(
+        [(columns - lens.cx) / lens.fx * z, (rows - lens.cy) / lens.fy * z, z], axis=1
+    )
+    colors = None if frame.color is None else frame.color.reshape(-1, 3).take(pixels, axis=0) / 255
+    return Cloud(transform(world_from_camera, points), colors, world_from_camera[:3, 3])

@@ -1,0 +1,57 @@
+"""Frames with true labels: recorded ones, and simulated clutter."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from tutee.formats.frames import read_frame
+from tutee.formats.images import read_image
+from tutee.geometry.arrays import Floats, Ints
+from tutee.geometry.camera import Frame, Intrinsics
+from tutee.geometry.mesh import Mesh
+from tutee.geometry.poses import make_pose
+from tutee.perception.training.clutter import Rng, arrange
+from tutee.perception.training.views import random_viewpoint
+from tutee.shapes.render import Item, render
+from tutee.shapes.sensor import add_sensor_noise
+
+_SQUARE = Mesh(
+    np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]], float),
+    np.array([[0, 1, 2], [0, 2, 3]]),
+)
+TABLE = Item(Mesh(0.55 * _SQUARE.vertices, _SQUARE.faces), make_pose(), (0.75, 0.65, 0.5))
+FLOOR = Item(Mesh(3 * _SQUARE.vertices, _SQUARE.faces), make_pose(position=(0, 0, -0.75)))
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    frame: Frame
+    truth: Ints  # 0 where there is no object
+
+
+def read_labelled(folder: Path) -> Labelled:
+    """Its label.png has 0 for no depth, 1 for the table, and from 2 an object each."""
+    labels = read_image(folder / "label.png").astype(np.int32)
+    return Labelled(read_frame(folder), np.maximum(labels - 1, 0))
+
+
+def simulate(rng: Rng, count: int, draw: Callable[[Rng], Mesh]) -> Iterator[Labelled]:
+    for _ in range(count):
+        items = arrange(rng, int(rng.integers(5, 15)), draw)
+        yield photograph(items, random_viewpoint(rng), rng)
+
+
+def photograph(
+    items: Sequence[Item],
+    world_from_camera: Floats,
+    rng: Rng,
+    room: Sequence[Item] = (TABLE, FLOOR),
+    intrinsics: Intrinsics | None = None,
+) -> Labelled:
+    """An uncalibrated frame with sensor noise."""
+    intrinsics = intrinsics or Intrinsics.from_fov()
+    rendering = render([*items, *room], intrinsics, world_from_camera)
+    frame = Frame(add_sensor_noise(rendering.depth, rng), intrinsics, rendering.color)
+    return Labelled(frame, np.where(rendering.ids < len(items), rendering.ids + 1, 0))

@@ -1,0 +1,301 @@
+"""What the network is told about regions and pairs of them. Nothing depends on where they stand."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from tutee.geometry.arrays import Floats, Ints
+from tutee.geometry.compiled import compiled
+from tutee.geometry.poses import invert
+from tutee.perception.grouping.regions import (
+    CC,
+    DIRECTIONS,
+    HUES,
+    MOMENT,
+    NN,
+    PN,
+    PP,
+    RIM,
+    SEAM_COLUMNS,
+    SQUARE,
+    C,
+    N,
+    P,
+    Regions,
+)
+from tutee.perception.grouping.surface import Surface
+
+NODE_FEATURES = 34
+PAIR_FEATURES = SEAM_COLUMNS + 39
+_NEAREST = 6  # regions that are compared though they do not meet in the image
+_FARTHEST = 0.25
+_PROBES = 12
+_UP, _DOWN, _HALF = DIRECTIONS, DIRECTIONS + 1, DIRECTIONS // 2
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    nodes: Floats
+    pairs: Ints  # Ex2; row e + E/2 is row e reversed
+    edges: Floats
+    weights: Floats  # of each pair among its first region's pairs
+
+
+def describe(surface: Surface, regions: Regions, *, distant_pairs: bool) -> Graph:
+    count, sums, reach = len(regions), regions.sums, regions.reach
+    candidates = np.vstack([regions.pairs, _nearest(reach)]) if distant_pairs else regions.pairs
+    keys = np.unique(_unordered(candidates, count))
+    one_way = np.stack(np.divmod(keys, count), axis=1)
+    pairs = np.vstack([one_way, one_way[:, ::-1]])
+    seams = np.zeros((len(pairs), SEAM_COLUMNS))
+    backward = regions.pairs[:, 0] > regions.pairs[:, 1]
+    rows = np.searchsorted(keys, _unordered(regions.pairs, count)) + len(keys) * backward
+    seams[rows] = regions.seams
+
+    means = sums / sums[:, :1]
+    eye = surface.table_from_camera[2, 3]
+    nodes = _node_features(sums, means, reach, eye, surface.noise, surface.table_color)
+    nodes[:, -2:] = surface.has_color, distant_pairs
+    edges = _pair_features(sums, means, reach, pairs, seams)
+    centres = means[:, P : P + 3] @ surface.table_from_camera[:3, :3]
+    centres += invert(surface.table_from_camera)[:3, 3]
+    edges[:, -3:] = np.tile(_sight_lines(centres, one_way, surface.depth, surface.camera), (2, 1))
+    weights = np.sqrt(seams[:, 0] + 1)
+    weights /= np.bincount(pairs[:, 0], weights, count)[pairs[:, 0]]
+    return Graph(nodes, pairs, edges, weights.astype(np.float32))
+
+
+def _unordered(pairs: Ints, count: int) -> Ints:
+    keys: Ints = np.minimum(*pairs.T) * count + np.maximum(*pairs.T)
+    return keys
+
+
+def _nearest(reach: Floats) -> Ints:
+    """Pairs whose boxes are nearest, from among the regions that are more than a speck."""
+    high, low = reach[:, [0, _HALF // 2, _UP]], -reach[:, [_HALF, 3 * _HALF // 2, _DOWN]]
+    sizeable = np.flatnonzero((high - low).max(axis=1) > 0.03)
+    gaps = np.zeros((len(reach), len(sizeable)))
+    for top, bottom in zip(high.T, low.T, strict=True):
+        apart = np.maximum(bottom[:, None] - top[sizeable], bottom[sizeable] - top[:, None])
+        gaps += np.maximum(apart, 0) ** 2
+    gaps[sizeable, np.arange(len(sizeable))] = np.inf
+    order = np.argsort(gaps, axis=1, kind="stable")[:, :_NEAREST]
+    rows, ranks = np.nonzero(np.take_along_axis(gaps, order, 1) < _FARTHEST**2)
+    return np.stack([rows, sizeable[order[rows, ranks]]], axis=1)
+
+
+@compiled
+def _soft(metres: float) -> float:
+    """Linear over millimetres and logarithmic over decimetres."""
+    return math.copysign(math.sqrt(math.sqrt(1 + abs(metres) * 400)) - 1, metres)
+
+
+@compiled
+def _spread(means: Floats, a: int, b: int) -> float:
+    """The variance of a's points along b's normals."""
+    total = 0.0
+    for j in range(3):
+        for k in range(3):
+            covariance = means[a, PP + 3 * j + k] - means[a, P + j] * means[a, P + k]
+            total += covariance * means[b, NN + 3 * j + k]
+    return max(total, 0.0)
+
+
+@compiled
+def _axis(means: Floats, a: int, b: int, share: float) -> tuple[float, float, float]:
+    """The vertical that the normals of a and b come nearest to meeting, and by how much they miss."""
+    rest = 1 - share
+    xx = share * means[a, NN] + rest * means[b, NN]
+    xy = share * means[a, NN + 1] + rest * means[b, NN + 1]
+    yy = share * means[a, NN + 4] + rest * means[b, NN + 4]
+    mx = share * means[a, MOMENT] + rest * means[b, MOMENT]
+    my = share * means[a, MOMENT + 1] + rest * means[b, MOMENT + 1]
+    mm = share * means[a, MOMENT + 2] + rest * means[b, MOMENT + 2]
+    pull = 0.003  # toward the centroid, where the normals leave it open
+    u = my + pull * (share * means[a, P] + rest * means[b, P])
+    v = -mx + pull * (share * means[a, P + 1] + rest * means[b, P + 1])
+    determinant = (yy + pull) * (xx + pull) - xy * xy
+    x, y = ((xx + pull) * u + xy * v) / determinant, (xy * u + (yy + pull) * v) / determinant
+    miss = mm - 2 * (x * my - y * mx) + x * x * yy - 2 * x * y * xy + y * y * xx
+    return x, y, math.sqrt(max(miss, 0.0) / (xx + yy + 0.02))
+
+
+@compiled
+def _bearing(means: Floats, a: int) -> tuple[float, float]:
+    """The horizontal direction from the camera."""
+    distance = math.hypot(means[a, P], means[a, P + 1]) + 1e-9
+    return means[a, P] / distance, means[a, P + 1] / distance
+
+
+@compiled
+def _node_features(
+    sums: Floats, means: Floats, reach: Floats, eye: float, noise: float, table_color: Floats
+) -> Floats:
+    features = np.zeros((len(sums), NODE_FEATURES), np.float32)
+    for a in range(len(sums)):
+        x, y, z = means[a, P], means[a, P + 1], means[a, P + 2]
+        nx, ny, nz = means[a, N], means[a, N + 1], means[a, N + 2]
+        ahead_x, ahead_y = _bearing(means, a)
+        distance = math.sqrt(x * x + y * y + (eye - z) ** 2)
+        narrow, wide = 9.0, 0.0
+        for k in range(_HALF):
+            width = reach[a, k] + reach[a, k + _HALF]
+            narrow, wide = min(narrow, width), max(wide, width)
+        axis_x, axis_y, miss = _axis(means, a, a, 1.0)
+        rim = 4 * math.sqrt(sums[a, 0])
+        tint = 0.0
+        for k in range(1, 3):
+            tint += max(means[a, CC + k] - means[a, C + k] ** 2, 0.0)
+        values = (
+            math.log(sums[a, 0]) / 2 - 2,
+            _soft(z),
+            _soft(reach[a, _UP]),
+            _soft(-reach[a, _DOWN]),
+            _soft(reach[a, _UP] + reach[a, _DOWN]),
+            min(z / (noise * distance), 16.0) / 8,
+            nz,
+            nx * ahead_x + ny * ahead_y,
+            abs(ny * ahead_x - nx * ahead_y),
+            2 * math.sqrt(max(1 - nx * nx - ny * ny - nz * nz, 0.0)),
+            means[a, NN + 8],
+            2 * math.hypot(means[a, SQUARE], means[a, SQUARE + 1]),
+            (-x * nx - y * ny + (eye - z) * nz) / distance,
+            (eye - z) / distance,
+            _soft(narrow),
+            _soft(wide),
+            _soft(math.sqrt(_spread(means, a, a))),
+            _soft(3 * (means[a, PN] - x * nx - y * ny - z * nz)),
+            _soft(miss),
+            _soft(math.hypot(axis_x - x, axis_y - y)),
+            _soft((x - axis_x) * nx + (y - axis_y) * ny),
+            math.sqrt(sums[a, RIM] / rim),
+            math.sqrt(sums[a, RIM + 1] / rim),
+            math.sqrt(sums[a, RIM + 2] / rim),
+            math.sqrt(sums[a, RIM + 3] / rim),
+            4 * math.sqrt(max(means[a, CC] - means[a, C] ** 2, 0.0)),
+            4 * math.sqrt(tint),
+            2 * abs(means[a, C] - table_color[0]),
+            2 * math.hypot(means[a, C + 1] - table_color[1], means[a, C + 2] - table_color[2]),
+            2 * math.hypot(means[a, C + 1], means[a, C + 2]),
+            min(noise * distance * 500, 3.0),
+            min(z / 0.1, 3.0),
+        )
+        for k in range(len(values)):
+            features[a, k] = values[k]
+    return features
+
+
+@compiled
+def _pair_features(
+    sums: Floats, means: Floats, reach: Floats, pairs: Ints, seams: Floats
+) -> Floats:
+    features = np.zeros((len(pairs), PAIR_FEATURES), np.float32)
+    for e in range(len(pairs)):
+        a, b = pairs[e, 0], pairs[e, 1]
+        for k in range(1, SEAM_COLUMNS):
+            features[e, k] = seams[e, k] / max(seams[e, 0], 1.0)
+        features[e, 0] = math.log(1 + seams[e, 0]) / 2
+        dx, dy = means[b, P] - means[a, P], means[b, P + 1] - means[a, P + 1]
+        dz = means[b, P + 2] - means[a, P + 2]
+        distance = math.sqrt(dx * dx + dy * dy + dz * dz) + 1e-6
+        ahead_x, ahead_y = _bearing(means, a)
+        agreement = ours = theirs = hues = turn = 0.0
+        for k in range(3):
+            offset = means[b, P + k] - means[a, P + k]
+            agreement += means[a, N + k] * means[b, N + k]
+            turn += (means[a, N + k] - means[b, N + k]) ** 2
+            ours, theirs = ours + offset * means[a, N + k], theirs + offset * means[b, N + k]
+        for k in range(9):
+            hues += abs(means[a, HUES + k] - means[b, HUES + k])
+        # Seen from above: how far apart they are, how far b sticks out, and whether a side is flush.
+        gap = out = -9.0
+        flush = flush_both = 9.0
+        growth = joint = own = 0.0
+        for k in range(DIRECTIONS):
+            opposite = (k + _HALF) % DIRECTIONS
+            beyond = reach[b, k] - reach[a, k]
+            gap, out = max(gap, -reach[a, k] - reach[b, opposite]), max(out, beyond)
+            flush, growth = min(flush, abs(beyond)), growth + max(beyond, 0.0) / DIRECTIONS
+            flush_both = min(flush_both, abs(beyond) + abs(reach[b, opposite] - reach[a, opposite]))
+            joint, own = joint + max(reach[a, k], reach[b, k]), own + reach[a, k]
+        share = sums[a, 0] / (sums[a, 0] + sums[b, 0])
+        ax, ay, _ = _axis(means, a, a, 1.0)
+        bx, by, _ = _axis(means, b, b, 1.0)
+        x, y, miss = _axis(means, a, b, 0.5)
+        squares = means[a, SQUARE] * means[b, SQUARE] + means[a, SQUARE + 1] * means[b, SQUARE + 1]
+        squares /= 0.002 + math.hypot(means[a, SQUARE], means[a, SQUARE + 1]) * math.hypot(
+            means[b, SQUARE], means[b, SQUARE + 1]
+        )
+        values = (
+            1.0 * (seams[e, 0] > 0),
+            min(seams[e, 0] / math.sqrt(sums[a, 0]), 4.0) / 2,
+            min(seams[e, 1] / math.sqrt(sums[a, 0]), 4.0) / 2,
+            2 * share - 1,
+            _soft(distance),
+            _soft(dx * ahead_x + dy * ahead_y),
+            _soft(abs(dy * ahead_x - dx * ahead_y)),
+            _soft(dz),
+            agreement,
+            math.sqrt(turn),
+            _soft(ours),
+            _soft(theirs),
+            2 * ours / distance,
+            2 * theirs / distance,
+            _soft(math.sqrt(_spread(means, b, a))),
+            _soft(reach[b, _UP] - reach[a, _UP]),
+            _soft(reach[a, _DOWN] - reach[b, _DOWN]),
+            _soft(-reach[b, _DOWN] - reach[a, _UP]),
+            _soft(-reach[a, _DOWN] - reach[b, _UP]),
+            _soft(gap),
+            _soft(out),
+            _soft(flush),
+            _soft(flush_both),
+            _soft(growth),
+            _soft(2 * joint / DIRECTIONS),
+            (own + 0.01) / (joint + 0.01),
+            _soft(math.hypot(ax - bx, ay - by)),
+            _soft(miss),
+            _soft(_radius(means, a, x, y)),
+            _soft(_radius(means, b, x, y) - _radius(means, a, x, y)),
+            _soft(_radius(means, b, ax, ay) - _radius(means, a, ax, ay)),
+            _soft((means[a, P] - x) * means[a, N] + (means[a, P + 1] - y) * means[a, N + 1]),
+            squares,
+            2 * abs(means[a, C] - means[b, C]),
+            2
+            * math.sqrt(
+                math.hypot(means[a, C + 1] - means[b, C + 1], means[a, C + 2] - means[b, C + 2])
+            ),
+            hues,
+        )
+        for k in range(len(values)):
+            features[e, SEAM_COLUMNS + k] = values[k]
+    return features
+
+
+@compiled
+def _radius(means: Floats, a: int, x: float, y: float) -> float:
+    square = means[a, PP] + means[a, PP + 4] - 2 * (x * means[a, P] + y * means[a, P + 1])
+    return math.sqrt(max(square + x * x + y * y, 0.0))
+
+
+@compiled
+def _sight_lines(centres: Floats, pairs: Ints, depth: Floats, camera: Floats) -> Floats:
+    """How much of the line between two centres is seen to be empty, is hidden, or has no reading."""
+    shares = np.zeros((len(pairs), 3), np.float32)
+    for e in range(len(pairs)):
+        a, b = pairs[e, 0], pairs[e, 1]
+        for probe in range(_PROBES):
+            t = (probe + 0.5) / _PROBES
+            x = centres[a, 0] + t * (centres[b, 0] - centres[a, 0])
+            y = centres[a, 1] + t * (centres[b, 1] - centres[a, 1])
+            z = max(centres[a, 2] + t * (centres[b, 2] - centres[a, 2]), 0.001)
+            column = min(max(int(x / z * camera[0] + camera[2] + 0.5), 0), depth.shape[1] - 1)
+            row = min(max(int(y / z * camera[1] + camera[3] + 0.5), 0), depth.shape[0] - 1)
+            if depth[row, column] == 0:
+                shares[e, 2] += 2 / _PROBES
+            elif abs(depth[row, column] - z) > 0.012:
+                shares[e, int(depth[row, column] < z)] += 2 / _PROBES
+    return shares

@@ -1,0 +1,112 @@
+"""The large planes of a frame, found on a coarse grid of its pixels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from tutee.geometry.arrays import Floats, Ints, Mask, dot, length
+from tutee.geometry.camera import Intrinsics
+
+_GRID_POINTS = 4800
+_HYPOTHESES = 24
+_MOST_PLANES = 6
+_FEWEST_CELLS = 40
+_SAME_DIRECTION = 0.87  # the cosine of 30 degrees: normals of single cells are noisy
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """One row for each cell, in the optical frame; zero where there is no reading."""
+
+    shape: tuple[int, int]
+    step: int
+    points: Floats
+    normals: Floats  # toward the camera; zero where a neighbour is missing
+    areas: Floats
+    tolerances: Floats  # how far noise may put a point from its plane
+
+    @staticmethod
+    def of(depth: Floats, intrinsics: Intrinsics) -> Grid:
+        step = max(1, round((depth.size / _GRID_POINTS) ** 0.5))
+        z = depth[::step, ::step]
+        x = z * ((np.arange(z.shape[1]) * step - intrinsics.cx) / intrinsics.fx)
+        y = z * ((np.arange(z.shape[0]) * step - intrinsics.cy) / intrinsics.fy)[:, None]
+        points = np.stack([x, y, z], axis=-1, dtype=np.float32)
+        across, down = (cv2.Sobel(points, -1, *axis, scale=1 / 8) for axis in ((1, 0), (0, 1)))
+        normals = np.cross(down.reshape(-1, 3), across.reshape(-1, 3))
+        areas = length(normals)
+        whole = cv2.erode(z, np.ones((3, 3), np.uint8)).ravel() > 0
+        normals *= (whole / np.maximum(areas, 1e-12))[:, None]
+        tolerances = 0.004 + 0.004 * z.ravel() ** 2
+        return Grid(z.shape, step, points.reshape(-1, 3), normals, areas, tolerances)
+
+    def only(self, cells: Mask) -> Grid:
+        return replace(self, normals=self.normals * cells[:, None])
+
+    def image(self, cells: Mask) -> Mask:
+        return cells.reshape(self.shape).astype(np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    normal: Floats  # toward the camera
+    distance: float  # from the camera
+    centre: Floats
+    cells: Mask
+    area: float  # of what is seen
+
+    def heights(self, points: Floats) -> Floats:
+        heights: Floats = points @ self.normal + self.distance
+        return heights
+
+
+def find_planes(grid: Grid, fewest: int = _FEWEST_CELLS) -> Iterator[Plane]:
+    """Roughly largest first. The same grid gives the same planes."""
+    free = np.flatnonzero(dot(grid.normals, grid.normals) > 0)
+    fewest = max(fewest, len(free) // 40)
+    rng = np.random.default_rng(0)
+    for _ in range(_MOST_PLANES):
+        if len(free) < fewest:
+            return
+        seeds = rng.choice(free, _HYPOTHESES)
+        voters = free[:: 1 + len(free) // 500]
+        normals = grid.normals[seeds].T
+        offsets = grid.points[voters] @ normals - dot(grid.points[seeds], grid.normals[seeds])
+        votes = np.abs(offsets) < 2 * grid.tolerances[voters, None]
+        votes &= grid.normals[voters] @ normals > _SAME_DIRECTION
+        members = voters[votes[:, votes.sum(axis=0).argmax()]]
+        if len(members) < 4:
+            return
+        plane = grow_plane(grid, members, free)
+        if np.count_nonzero(plane.cells) < fewest:
+            return
+        yield plane
+        free = free[np.abs(plane.heights(grid.points[free])) > 1.5 * grid.tolerances[free]]
+
+
+def grow_plane(grid: Grid, members: Ints, free: Ints) -> Plane:
+    """Refit a plane through the `members` until it holds all `free` cells that lie on it."""
+    points, normals = grid.points[free], grid.normals[free]
+    tolerances = grid.tolerances[free]
+    for slack in (1.5, 1.0, 1.0):
+        # Far points are the noisy ones.
+        chosen, weights = grid.points[members], grid.tolerances[members] ** -2
+        centre = weights @ chosen / weights.sum()
+        spread = chosen - centre
+        normal = np.linalg.eigh((spread.T * weights) @ spread)[1][:, 0]
+        normal *= -1 if normal @ centre > 0 else 1
+        near = np.abs(points @ normal - centre @ normal) < slack * tolerances
+        members = free[near & (normals @ normal > _SAME_DIRECTION)]
+        if not len(members):
+            break
+    cells = np.zeros(len(grid.points), bool)
+    cells[members] = True
+    # Specks where the plane happens to cut through something else are no part of it.
+    pieces = cv2.connectedComponents(grid.image(cells))[1].ravel()
+    sizes = np.bincount(pieces, cells)
+    cells &= (sizes >= 0.03 * sizes.max())[pieces]
+    return Plane(normal, float(-centre @ normal), centre, cells, float(grid.areas[cells].sum()))

@@ -1,0 +1,1 @@
+"""Simulated clutter, and the training of the merging network on it."""
