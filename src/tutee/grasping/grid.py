@@ -8,6 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from tutee.geometry.arrays import Floats, Ints, Mask
+from tutee.objects.strays import cell_means, grid_cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,9 +88,4 @@ def skin(cells: Mask) -> Mask:
 
 def thinned(points: Floats, spacing: float) -> Floats:
     """The mean of the points in each cube of this side."""
-    cells = np.floor(points / spacing).astype(np.int64)
-    keys = (cells[:, 0] << 42) + (cells[:, 1] << 21) + cells[:, 2]
-    _, group, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    sums = [np.bincount(group, points[:, axis], len(counts)) for axis in range(3)]
-    means: Floats = np.stack(sums, axis=1) / counts[:, None]
-    return means
+    return cell_means(points, grid_cells(points, spacing)[0]) if len(points) else points

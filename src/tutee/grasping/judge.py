@@ -13,6 +13,7 @@ from tutee.geometry.poses import transform
 from tutee.grasping.clearance import AMPLE, clearances, height_over_table
 from tutee.grasping.contact import feel
 from tutee.grasping.grasp import Grasp
+from tutee.grasping.grid import grown
 from tutee.grasping.obstacles import find_obstacles
 from tutee.grasping.quality import balance_costs, grip_costs
 from tutee.grasping.sight import Sight
@@ -66,6 +67,7 @@ class Judge:
             )
         self.sight = Sight(scene)
         self.solid = guess_solid(clouds[object_id].points, self.sight)
+        self._in_view = grown(grown(self.solid.grid.marked(self.solid.seen)))
         self._obstacles = find_obstacles(self.solid, object_id, self.sight)
 
     def gripping(self, poses: Floats, spans: Floats, families: Ints) -> Trials:
@@ -91,6 +93,7 @@ class Judge:
         room, openings = clearances(trials.poses, trials.widths, self._obstacles)
         costs = trials.costs + 0.4 * (1 - room / AMPLE) ** 2
         costs += 0.4 * self._unseen_share(trials.poses, openings)
+        costs += 1.5 * self._holds_only_a_guess(trials.poses, trials.widths)
         return Trials(trials.poses, trials.widths, openings, costs, trials.families).select(
             room >= 0
         )
@@ -104,3 +107,11 @@ class Judge:
         behind = self.sight.look_up(transform(poses[:, None], probes))[0]
         share: Floats = (~(behind < 0.002)).mean(axis=2).max(axis=1)
         return share
+
+    def _holds_only_a_guess(self, poses: Floats, widths: Floats) -> Mask:
+        """Symmetry can invent a part, such as a second handle behind a mug."""
+        across, along = np.meshgrid(np.linspace(-0.5, 0.5, 7), np.linspace(0.005, -0.035, 5))
+        probes = np.zeros((len(poses), across.size, 3))
+        probes[..., 1], probes[..., 2] = widths[:, None] * across.ravel(), along.ravel()
+        guess: Mask = ~self._in_view[self.solid.grid.cells_of(transform(poses, probes))].any(axis=1)
+        return guess

@@ -65,10 +65,10 @@ def find_obstacles(solid: Solid, object_id: int, sight: Sight) -> Obstacles:
         UNSEEN: grid.centres_of(skin(hidden & ~own) & ~taken),
     }
     kinds = np.repeat(list(groups), [len(group) for group in groups.values()])
-    return _in_blocks(np.concatenate(list(groups.values())), kinds, solid.centre_of_mass)
+    return in_blocks(np.concatenate(list(groups.values())), kinds, solid.centre_of_mass)
 
 
-def _in_blocks(points: Floats, kinds: Ints, middle: Floats) -> Obstacles:
+def in_blocks(points: Floats, kinds: Ints, middle: Floats) -> Obstacles:
     cells = np.rint((points - middle) / _BLOCK).astype(np.int64)
     # The nearest blocks come first, because they settle most collisions.
     keys = ((cells**2).sum(axis=1) << 36) + (cells + 2048) @ (1 << 24, 1 << 12, 1)

@@ -25,6 +25,7 @@ _LOWEST_VIEW_OF_TOP = np.radians(8)
 class Solid:
     grid: Grid
     density: Floats  # float32 for each cell; the likeliest surface is where it crosses 0.5
+    seen: Floats  # Nx3
     surface: Floats  # Nx3: what was seen, and what symmetry adds
     envelope: Floats  # Nx3 on the skin of all that the object may fill
     centre_of_mass: Floats
@@ -65,7 +66,7 @@ def guess_solid(seen: Floats, sight: Sight) -> Solid:
     body = grid.centres_of(filled)
     mass = float(np.clip(len(body) * grid.step**3 * 700, 0.02, 1.5))
     envelope = grid.centres_of(skin(possible))
-    return Solid(grid, density, surface, envelope, body.mean(axis=0), mass, hollow)
+    return Solid(grid, density, seen, surface, envelope, body.mean(axis=0), mass, hollow)
 
 
 def footprint(grid: Grid, points: Floats) -> Mask:

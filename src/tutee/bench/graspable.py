@@ -1,0 +1,123 @@
+"""Which objects the hand can lift at all: a search on the true mesh, checked in physics.
+
+It shares no scoring with the robot's own search. It pairs opposed patches of the surface, turns
+the hand about each pair, and tries the clear grasps nearest to the centre of mass.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import platformdirs
+
+from tutee.geometry.arrays import Floats, dot, length, unit
+from tutee.geometry.hulls import surface_points
+from tutee.geometry.mesh import Mesh
+from tutee.geometry.poses import make_pose, rotation_from_axes, rotation_from_vector
+from tutee.grasping.clearance import clearances, height_over_table
+from tutee.grasping.grasp import Grasp
+from tutee.grasping.judge import Trials
+from tutee.grasping.obstacles import OTHER, OWN, in_blocks
+from tutee.grasping.search import distinct
+from tutee.robot.hand import MAX_WIDTH
+from tutee.sim.props import make_prop
+from tutee.sim.trials import try_grasp
+from tutee.sim.world import World
+
+_METHOD = b"pairs-1"  # change it with the search or the physics, or a stale list is served
+_SAMPLES = 1500
+_PAIRS = 500
+_OPPOSED = np.cos(np.radians(25))
+_ROLLS = np.radians([0, -25, 25, -50, 50, -80, 80])
+_TRIES = 16
+
+
+def is_graspable(mesh: Mesh, rotation: Floats | None = None) -> bool:
+    """Alone on the table, as its file has it or turned so. Frozen in the user's cache folder."""
+    turn = np.eye(3) if rotation is None else rotation
+    parts = (
+        _METHOD,
+        mesh.vertices.tobytes(),
+        mesh.faces.tobytes(),
+        (turn.round(4) + 0.0).tobytes(),
+    )
+    digest = hashlib.sha256(b"".join(parts)).hexdigest()
+    path = platformdirs.user_cache_path("tutee") / "graspable" / f"{digest}.json"
+    try:
+        return bool(json.loads(path.read_text()))
+    except (OSError, ValueError):
+        world = World([make_prop("alone", mesh, (0.5, 0.0), turn)])
+        graspable = next(holding_grasps(world, "alone"), None) is not None
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(graspable))  # a torn write is no JSON, and is searched again
+    return graspable
+
+
+def holding_grasps(
+    world: World, name: str, preference: Callable[[Floats], Floats] | None = None
+) -> Iterator[Grasp]:
+    """Those that lift the prop from among the others. `preference` adds a cost to each pose."""
+    for grasp in true_grasps(world, name, preference):
+        trial = try_grasp(world, name, grasp.world_from_tcp, grasp.opening)
+        if trial.held and trial.disturbance < 0.01:
+            yield grasp
+
+
+def true_grasps(
+    world: World, name: str, preference: Callable[[Floats], Floats] | None = None
+) -> list[Grasp]:
+    """Clear of the table and of every true surface, the likeliest first. Not yet tried."""
+    placed = world.true_poses()
+    meshes = {prop.name: prop.mesh.transformed(placed[prop.name]) for prop in world.props}
+    points, normals = _samples(meshes[name])
+    poses, widths, slants = _around_pairs(points, normals)
+    if not len(poses):
+        return []
+    surfaces = {key: surface_points(mesh, 0.003) for key, mesh in meshes.items()}
+    kinds = [np.full(len(cloud), OWN if key == name else OTHER) for key, cloud in surfaces.items()]
+    centre = points.mean(axis=0)
+    obstacles = in_blocks(np.concatenate(list(surfaces.values())), np.concatenate(kinds), centre)
+    room, openings = clearances(poses, widths, obstacles)
+
+    costs = 10 * length((poses[:, :3, 3] - centre)[:, :2]) + slants + 0.3 * (1 + poses[:, 2, 2])
+    if preference:
+        costs += preference(poses)
+    clear = Trials(poses, widths, openings, costs, np.arange(len(poses))).select(room >= 0)
+    return [clear.grasp(index) for index in distinct(clear, _TRIES)]
+
+
+def _samples(mesh: Mesh) -> tuple[Floats, Floats]:
+    rng = np.random.default_rng(0)
+    triangles = mesh.vertices[mesh.faces]
+    crosses = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    drawn = rng.choice(len(triangles), _SAMPLES, p=length(crosses) / length(crosses).sum())
+    points = (rng.dirichlet((1, 1, 1), _SAMPLES)[:, None] @ triangles[drawn])[:, 0]
+    return points, unit(crosses[drawn])
+
+
+def _around_pairs(points: Floats, normals: Floats) -> tuple[Floats, Floats, Floats]:
+    """Hand poses, widths, and how far each pair is from being opposed."""
+    offsets = points - points[:, None]
+    gaps = dot(offsets, normals[:, None])
+    aside = length(offsets - gaps[..., None] * normals[:, None])
+    # A thin wall's samples seldom face each other exactly, so a little offset is free.
+    aligned = aside < 0.004 + 0.15 * np.abs(gaps)
+    facing = -normals @ normals.T
+    first, second = np.nonzero(aligned & (facing > _OPPOSED**2) & (length(offsets) < MAX_WIDTH))
+    chosen = np.random.default_rng(0).permutation(len(first))[:_PAIRS]
+    first, second = first[chosen], second[chosen]
+
+    closing = unit(normals[first] - normals[second])
+    frames = rotation_from_axes(closing, np.array([0.0, 0.0, -1.0]))[..., [1, 2, 0]]
+    frames = frames[:, None] @ rotation_from_vector(_ROLLS[:, None] * (0, 1, 0))
+    middles = make_pose(frames, (points[first] + points[second])[:, None] / 2)
+    poses = middles.reshape(-1, 4, 4)
+    widths = np.repeat(np.abs(gaps[first, second]), len(_ROLLS))
+    lack = np.maximum(-height_over_table(poses, np.minimum(widths + 0.036, MAX_WIDTH)), 0)
+    poses[:, 2, 3] += lack
+    low = lack < 0.01
+    slants = np.repeat(2 * (1 - facing[first, second]), len(_ROLLS)) + 20 * lack
+    return poses[low], widths[low], slants[low]
