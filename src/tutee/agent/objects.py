@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tutee.agent.base import AgentBase
@@ -48,8 +50,20 @@ class ObjectVerbs(AgentBase):
         """Teach the view, and take it from any other category that it was taught as."""
         return ObjectLesson(canonical_name(category), self._categories.correct(category, cloud))
 
-    def ask_object(self, cloud: Cloud) -> Answer:
-        return self._categories.ask(cloud)
+    def ask_object(self, cloud: Cloud, learner: str = "default") -> Answer:
+        """Any other of `objects.learners.LEARNERS` first learns all the stored views anew."""
+        if learner == "default":
+            return self._categories.ask(cloud)
+        from tutee.objects.learners import make_learner
+        from tutee.objects.view import View
+
+        return self._categories.replay(make_learner(learner)).ask(View(cloud))
+
+    def hear_category(self, audio: str | os.PathLike[str], language: str = "en") -> str:
+        """The name that is spoken in an audio file. Needs the `voice` extra."""
+        from tutee.objects.voice import hear_name
+
+        return hear_name(Path(audio), list(self.memory.counts(KIND, "view")), language)
 
     def name_objects(self, scene: Scene) -> dict[int, Answer]:
         """An answer for each object's number."""

@@ -36,10 +36,10 @@ class Course:
     def summary(self) -> dict[str, float]:
         return {
             "iterations": len(self.right),
-            "categories_learned": self.learned,
-            "views_per_category": _mean(list(self.stored.values())),
-            "global_accuracy": _mean(self.right),
-            "protocol_accuracy": _mean(self.window_accuracy),
+            "categories learned": self.learned,
+            "views per category": _mean(list(self.stored.values())),
+            "global accuracy": _mean(self.right),
+            "protocol accuracy": _mean(self.window_accuracy),
         }
 
 

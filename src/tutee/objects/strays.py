@@ -44,6 +44,8 @@ def without_strays(cloud: Cloud) -> Cloud:
     reach = np.zeros(len(sizes))
     np.maximum.at(reach, part[small], cKDTree(centres[~small]).query(centres[small])[0])
     kept = near[(reach < 0.85 * radius)[part][cell_of_point]]
+    if len(kept) == len(points):
+        return cloud
     # A cloud so sparse that it falls apart has no strays that can be told from it.
     return cloud.select(kept if len(kept) >= max(len(near) / 2, FEWEST_POINTS) else near)
 

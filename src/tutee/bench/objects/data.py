@@ -1,0 +1,73 @@
+"""The views that the benchmark teaches and asks about."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from tutee.errors import BadInput
+from tutee.formats.clouds import CLOUD_SUFFIXES, read_cloud
+from tutee.formats.meshes import read_mesh
+from tutee.geometry.mesh import Mesh
+from tutee.objects.protocol import Views
+from tutee.objects.rendered import rendered_view
+from tutee.objects.view import View
+from tutee.shapes.library import CATEGORIES, Library, generate
+
+Meshes = Mapping[str, Sequence[Mesh]]
+
+
+def view_files(folder: Path) -> dict[str, list[Path]]:
+    files: dict[str, list[Path]] = {}
+    for path in sorted(folder.glob("[!.]*/[!.]*")):
+        if path.suffix.lower() in CLOUD_SUFFIXES:
+            files.setdefault(path.parent.name, []).append(path)
+    if len(files) < 2:
+        raise BadInput(
+            "no_views", f"{folder} needs <category>/<view or mesh> files of at least 2 categories."
+        )
+    return files
+
+
+def read_views(files: Mapping[str, Sequence[Path]]) -> Views:
+    return {name: [View(read_cloud(path)) for path in paths] for name, paths in files.items()}
+
+
+def holds_meshes(folder: Path) -> bool:
+    """A PLY file may be a mesh or a view, so one is read to find out."""
+    try:
+        read_mesh(next(iter(Library(folder).files.values()))[0])
+    except BadInput:
+        return False
+    return True
+
+
+def read_meshes(folder: Path) -> tuple[Meshes, Meshes]:
+    """All of them, and the odd-numbered half, which was not tuned on."""
+    files = Library(folder).files
+    odd = set(sorted(path for paths in files.values() for path in paths)[1::2])
+    meshes = {name: {path: read_mesh(path) for path in paths} for name, paths in files.items()}
+    held_out = {name: [own[path] for path in own if path in odd] for name, own in meshes.items()}
+    return (
+        {name: list(own.values()) for name, own in meshes.items()},
+        {name: own for name, own in held_out.items() if own},
+    )
+
+
+def generated_sorts(count: int) -> Meshes:
+    """Categories of twelve different objects each."""
+    return {name: [generate(name, seed) for seed in range(12)] for name in CATEGORIES[:count]}
+
+
+def generated_objects(count: int) -> Meshes:
+    """Each object is a category, so there are enough to bring a learner to its breakpoint."""
+    objects = [(CATEGORIES[i % len(CATEGORIES)], i // len(CATEGORIES)) for i in range(count)]
+    return {f"{name} {seed}": [generate(name, seed)] for name, seed in objects}
+
+
+def render_views(meshes: Meshes, count: int, seed: int, *, dropped: bool = False) -> Views:
+    rng = np.random.default_rng(seed)
+    return {
+        name: [View(rendered_view(own[i % len(own)], rng, dropped=dropped)) for i in range(count)]
+        for name, own in meshes.items()
+    }
