@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import base64
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -24,7 +24,6 @@ from tutee.objects.view import Descriptor, View
 
 _PART = "view"
 _REDESCRIBED = "@descriptions"  # a model's name, which no category can have
-_FEW_NAMES = 20
 
 
 class Catalogue:
@@ -54,6 +53,7 @@ class Catalogue:
 
     def ask(self, cloud: Cloud) -> Answer:
         view = View(cloud)
+        view.by(self._describe)  # refuses a useless cloud, even while nothing is taught
         with self._lock:
             self._follow_memory()
             return self._learner.ask(view)
@@ -61,7 +61,7 @@ class Catalogue:
     def replay(self, learner: Learner) -> Learner:
         """Give another learner every stored lesson, in the order that they were taught."""
         for record in self._memory.records(self._kind, part=_PART):
-            learner.teach(record.name, View(Cloud(**record.arrays)))
+            learner.teach(record.name, _view_of(record))
         return learner
 
     def _describe(self, view: View) -> Floats:
@@ -72,37 +72,43 @@ class Catalogue:
         description = base64.b64encode(view.by(self._describe).astype("<f4").tobytes()).decode()
         data = {"version": self._version, "description": description}
         with self._lock:
-            mistaken = []
-            if correcting:
-                self._follow_memory()
-                label = self._learner.labels.get(name)
-                mistaken = [
-                    key for key, was in self._learner.same_views(view).items() if was != label
-                ]
+            mistaken = self._taught_otherwise(name, view) if correcting else []
             with self._memory.change(f"a view of the {self._kind} {name}") as change:
                 change.remove(mistaken)
                 change.add(self._kind, name, _PART, Payload(data, view.raw.to_arrays()))
                 return self._memory.counts(self._kind, _PART)[name]
 
+    def _taught_otherwise(self, name: str, view: View) -> list[int]:
+        """The lessons that gave another name to this very sight: one object in one place."""
+        self._follow_memory()
+        suspects = {key: was for key, was in self._learner.lookalikes(view).items() if was != name}
+        return [
+            record.id
+            for record in self._records(suspects, arrays=True)
+            if view.coincides_with(_view_of(record))
+        ]
+
     def _follow_memory(self) -> None:
         revision = self._memory.revision(self._kind)
         if revision == self._revision:
             return
-        added = self._records(after=self._latest)
+        added = self._memory.records(self._kind, part=_PART, after=self._latest, arrays=False)
         self._learn(added)
         # Each write is one revision, so any surplus means that something else has changed.
         if revision - self._revision != len(added):
             live = self._memory.ids(self._kind, _PART)
             held = set(self._learner.keys.tolist())
             self._learner.remove(held - live.keys())
-            restored = live.keys() - held
-            names = {live[key] for key in restored}
-            for name in names if len(names) < _FEW_NAMES else [None]:
-                self._learn([record for record in self._records(name) if record.id in restored])
+            restored = {key: live[key] for key in live.keys() - held}
+            self._learn(list(self._records(restored, arrays=False)))
         self._revision = revision
 
-    def _records(self, name: str | None = None, after: int = 0) -> list[Record]:
-        return self._memory.records(self._kind, name, _PART, after=after, arrays=False)
+    def _records(self, names: Mapping[int, str], *, arrays: bool) -> Iterator[Record]:
+        """By id, a category at a time, since all the views may not fit in RAM."""
+        before = min(names, default=1) - 1
+        for name in set(names.values()):
+            records = self._memory.records(self._kind, name, _PART, after=before, arrays=arrays)
+            yield from (record for record in records if record.id in names)
 
     def _learn(self, records: Sequence[Record]) -> None:
         outdated = [record for record in records if record.data.get("version") != self._version]
@@ -123,11 +129,13 @@ class Catalogue:
         kept = self._memory.model(self._kind, _REDESCRIBED, self._version)
         known = dict(zip(kept.data["ids"], kept.arrays["rows"], strict=True)) if kept else {}
         missing = {record.id: record.name for record in outdated if record.id not in known}
-        for name in set(missing.values()):
-            for record in self._memory.records(self._kind, name, _PART):
-                if record.id in missing:
-                    known[record.id] = self._describe(View(Cloud(**record.arrays)))
+        for record in self._records(missing, arrays=True):
+            known[record.id] = self._describe(_view_of(record))
         if missing:
             model = Payload({"ids": list(known)}, {"rows": np.array(list(known.values()))})
             self._memory.keep_model(self._kind, _REDESCRIBED, self._version, model)
         return known
+
+
+def _view_of(record: Record) -> View:
+    return View(Cloud(**record.arrays))

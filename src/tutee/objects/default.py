@@ -11,6 +11,8 @@ from tutee.objects.learner import NOTHING_TAUGHT, Answer, Learner, shares
 from tutee.objects.view import Descriptor, View
 
 _NEIGHBOURS = 80  # so that an answer takes as long with 20,000 views as with 200
+_RECAPTURE, _RECAPTURE_COLOR = 1.5, 0.02  # squared distances that sensor noise stays under
+_MOST_RECAPTURES = 12
 
 
 class DefaultLearner(Learner):
@@ -46,14 +48,19 @@ class DefaultLearner(Learner):
             for column in (self._rows, self._row_labels, self._keys):
                 column[row] = column[self._count]
 
-    def same_views(self, view: View) -> dict[int, int]:
-        """The key and label of each lesson that was given with this very view."""
+    def lookalikes(self, view: View) -> dict[int, str]:
+        """The key and category of each lesson that may be another capture of this very sight."""
         if not self._count:
             return {}
-        query = view.by(self._descriptor)
+        query, names = view.by(self._descriptor), list(self.labels)
         rows = self._nearest(query)
-        rows = rows[np.abs(self._rows[rows] - query).max(axis=1) < 1e-3]
-        return dict(zip(self._keys[rows].tolist(), self._row_labels[rows].tolist(), strict=True))
+        squares = (self._rows[rows] - query) ** 2
+        close = squares @ metric_weights(len(query)).mean(axis=0) < _RECAPTURE
+        close &= squares[:, COLOR].sum(axis=1) < _RECAPTURE_COLOR
+        return {
+            int(self._keys[row]): names[self._row_labels[row]]
+            for row in rows[close][-_MOST_RECAPTURES:]
+        }
 
     def scores(self, view: View) -> Floats:
         labels, judgement = self._judge(view)
@@ -72,7 +79,9 @@ class DefaultLearner(Learner):
     def _judge(self, view: View) -> tuple[Ints, Judgement]:
         query = view.by(self._descriptor)
         rows = self._nearest(query)
-        labels, places = np.unique(self._row_labels[rows], return_inverse=True)
+        # In order of teaching, so that a tie falls the same way in every process.
+        labels = np.array([*dict.fromkeys(self._row_labels[rows])])
+        places = (self._row_labels[rows, None] == labels).argmax(axis=1)
         return labels, judge(query, self._rows[rows], places)
 
     def _nearest(self, query: Floats) -> Ints:

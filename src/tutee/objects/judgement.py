@@ -32,7 +32,7 @@ _TOLERANCE = 2.0  # how much a way in which a category's views differ is discoun
 _SHARPNESS = 10.0  # from votes to log-likelihoods
 _DECISIVENESS = 2.7  # from a log distance to the log odds of being known
 
-# Squared distances: between two captures of a still scene, and from a view to another category.
+# Squared distances: between copies of one view, and from a view to another category.
 _REPEAT = 0.05
 _RIVAL_RANGE = (0.6, 10.0)
 
@@ -52,7 +52,7 @@ def metric_weights(width: int) -> Floats:
 
 
 def judge(query: Floats, views: Floats, labels: Ints) -> Judgement:
-    """`views` are oldest first, and their `labels` count from 0."""
+    """The `labels` of the taught `views` count from 0."""
     offsets = _with_comparable_colors(np.vstack([views, query]).astype(float))
     offsets = offsets[:-1] - offsets[-1]  # so the query is the origin of each Gram matrix
     members = np.eye(labels.max() + 1)[labels]
@@ -63,17 +63,10 @@ def judge(query: Floats, views: Floats, labels: Ints) -> Judgement:
     trust = shares(-_EVIDENCE * (residuals[:, siblings.any(axis=1)] ** 2).sum(axis=(1, 2)))
     tolerant = np.array([_tolerant(gram, siblings) for gram in grams])
     scores = _SHARPNESS * trust @ [_kernel_ridge(gram, members)[0] for gram in tolerant]
-    trusted = np.tensordot(trust, grams, 1)
-
-    # When the very same sight was given two names, the later lesson holds.
-    to_query = np.diag(trusted)
-    repeats = np.flatnonzero(to_query <= min(_REPEAT, 3 * to_query.min() + 1e-6))
-    if len(repeats) and labels[repeats[-1]] != scores.argmax():
-        scores[labels[repeats[-1]]] = scores.max() + 1
 
     best = labels == scores.argmax()
     gap = (trust @ np.diagonal(tolerant, axis1=1, axis2=2))[best].min()
-    limit = _log_limit(_squared_distances(trusted), siblings, best)
+    limit = _log_limit(_squared_distances(np.tensordot(trust, grams, 1)), siblings, best)
     return Judgement(scores, float(expit(_DECISIVENESS * (limit - np.log(max(gap, 1e-9))))))
 
 
@@ -115,7 +108,7 @@ def _tolerant(gram: Floats, siblings: Mask) -> Floats:
 def _log_limit(between: Floats, siblings: Mask, best: Mask) -> float:
     """How far a view may be from its category: farther if the category is varied, less far if it
     has been seen from many sides or the teacher draws fine distinctions."""
-    # Repeats of one sight say nothing about variety.
+    # Copies of one view say nothing about variety.
     own = np.where(siblings & (between > _REPEAT), between, np.inf).min(axis=1)
     varied = np.isfinite(own)
     seen = int((varied & best).sum())
@@ -123,4 +116,6 @@ def _log_limit(between: Floats, siblings: Mask, best: Mask) -> float:
     variety = (np.log(own[varied & best]).sum() + 2 * usual) / (seen + 2)
     others = ~siblings & ~np.eye(len(best), dtype=bool)
     rival = np.clip(np.median(np.where(others, between, np.inf).min(axis=1)), *_RIVAL_RANGE)
-    return float(0.45 * variety + 0.68 * np.log(rival) - 0.22 * np.log(1 + min(seen, 12)) - 0.2)
+    limit = 0.45 * variety + 0.68 * np.log(rival) - 0.22 * np.log(1 + min(seen, 12)) - 0.28
+    # Many lessons from one side must not shut out the others.
+    return float(max(limit, np.log(rival / 4.5)))

@@ -6,12 +6,14 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
+from scipy.spatial import cKDTree
 
 from tutee.geometry.arrays import Floats
 from tutee.geometry.cloud import Cloud
 from tutee.objects.strays import without_strays
 
 _MOST_POINTS = 20_000
+_NOISE = 0.004  # metres
 
 
 class View:
@@ -32,6 +34,18 @@ class View:
         if descriptor not in self._descriptions:
             self._descriptions[descriptor] = descriptor(self)
         return self._descriptions[descriptor]
+
+    def coincides_with(self, other: View) -> bool:
+        """Whether both show one surface in one place, up to a depth camera's noise."""
+        return _lies_on(self.cloud.points, other.cloud.points) and _lies_on(
+            other.cloud.points, self.cloud.points
+        )
+
+
+def _lies_on(points: Floats, surface: Floats) -> bool:
+    tree = cKDTree(surface, balanced_tree=False, compact_nodes=False)
+    gaps = tree.query(points[:: len(points) // 300 + 1], distance_upper_bound=_NOISE)[0]
+    return bool(np.isfinite(gaps).mean() > 0.97)
 
 
 Descriptor = Callable[[View], Floats]
