@@ -22,6 +22,7 @@ from tutee.perception.table import Table, find_table
 _FEWEST_SAMPLES = 20  # about 2 square centimetres
 _FEWEST_POINTS = 10
 _HIGHEST_BASE = 0.4
+_UNSEEN_TABLE = 0.15
 _IGNORED_RIM = 2  # pixels around the ignored ones, whose depth is a blend
 
 
@@ -81,7 +82,14 @@ def _find_objects(surface: Surface, table: Table) -> Ints:
     np.minimum.at(bases, regions, surface.points[:, 2])
     is_object = (sizes >= _FEWEST_SAMPLES) & (bases < _HIGHEST_BASE)
     is_object &= mean(last.table[patches]) < 0.5
-    is_object &= mean(table.margins(surface.points[:, :2]) > 0) > 0.25
+    # Between the camera and the table that it sees, the image's border hides what things stand on.
+    at_border = (
+        mean(((surface.cells < 2) | (surface.cells > np.subtract(surface.index.shape, 3))) @ (1, 1))
+        > 0
+    )
+    is_near = mean(surface.depth[tuple(surface.cells.T)]) < table.distance
+    allowance = _UNSEEN_TABLE * (at_border & is_near)
+    is_object &= mean(table.margins(surface.points[:, :2]) > -allowance[regions]) > 0.25
     is_object[0] = False
     order = np.flatnonzero(is_object)[
         np.argsort(mean(surface.cells[:, 1])[is_object], kind="stable")

@@ -1,6 +1,6 @@
 """Cluttered tables: objects apart, touching, stacked, leaning and inside one another."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from tutee.geometry.arrays import Floats, Ints, length
 from tutee.geometry.mesh import Mesh
-from tutee.geometry.poses import make_pose, rotation_from_vector, yaw_rotation
+from tutee.geometry.poses import make_pose, rotation_from_vector, transform, yaw_rotation
 from tutee.shapes.library import CATEGORIES, generate
 from tutee.shapes.render import Item
 from tutee.shapes.resting import resting_rotations
@@ -26,14 +26,15 @@ _COMMON = {
     "cup": 2.0,
     "bottle": 2.0,
     "plate": 1.5,
+    "pot": 1.5,
 }
 _surface_points: WeakKeyDictionary[Mesh, Floats] = WeakKeyDictionary()
 
 
-def generated_mesh(rng: Rng, variants: range) -> Mesh:
+def generated_mesh(rng: Rng, variants: range, categories: Sequence[str] = CATEGORIES) -> Mesh:
     """Packages and crockery are as common as they are on real tables."""
-    odds = np.array([_COMMON.get(category, 0.6) for category in CATEGORIES])
-    category = str(rng.choice(CATEGORIES, p=odds / odds.sum()))
+    odds = np.array([_COMMON.get(category, 0.6) for category in categories])
+    category = str(rng.choice(categories, p=odds / odds.sum()))
     choices = variants if category in _COMMON else variants[: len(variants) // 4 + 1]
     return _stretched(category, choices[rng.integers(len(choices))])
 
@@ -50,7 +51,8 @@ def arrange(rng: Rng, count: int, draw: Callable[[Rng], Mesh]) -> list[Item]:
         way = rng.choice(["apart", "touching", "on", "leaning"], p=ways) if items else "apart"
         host = int(rng.integers(len(items))) if items else 0
         yaw = rng.uniform(0, 2 * np.pi)
-        if items and rng.random() < 0.35:  # people line things up
+        lined_up = bool(items) and rng.random() < 0.4
+        if lined_up:
             yaw = yaws[host] + rng.integers(4) * np.pi / 2 + rng.normal(0, 0.04)
         rotation = yaw_rotation(yaw) @ _stance(rng, mesh)
         if way == "leaning":
@@ -59,7 +61,15 @@ def arrange(rng: Rng, count: int, draw: Callable[[Rng], Mesh]) -> list[Item]:
         start = rng.uniform(-radius, radius, 2)
         if way != "apart":
             start = items[host].pose[:2, 3] + rng.normal(0, 0.012 if way == "on" else 0.04, 2)
-        place = _settle(rng, tops, points, start, str(way))
+        heading = rng.uniform(0, 2 * np.pi)
+        if lined_up and way in ("on", "touching") and rng.random() < 0.4:  # with one side flush
+            heading = yaws[host] + rng.integers(4) * np.pi / 2
+            side = np.array([-np.sin(heading), np.cos(heading)])
+            edge = transform(items[host].pose, items[host].mesh.vertices)[:, :2] @ side
+            start += side * (
+                edge.max() - ((points[:, :2] + start) @ side).max() + rng.normal(0, 0.005)
+            )
+        place = _settle(rng, tops, points, start, heading, str(way))
         if place is not None:
             cells = _cells(points[:, :2] + place[:2])
             np.maximum.at(tops, (cells[:, 0], cells[:, 1]), points[:, 2] + place[2])
@@ -70,10 +80,12 @@ def arrange(rng: Rng, count: int, draw: Callable[[Rng], Mesh]) -> list[Item]:
     return items
 
 
-def _settle(rng: Rng, tops: Floats, points: Floats, start: Floats, way: str) -> Floats | None:
+def _settle(
+    rng: Rng, tops: Floats, points: Floats, start: Floats, heading: float, way: str
+) -> Floats | None:
     floor = -points[:, 2].min()
-    heading = rng.normal(size=2)
-    slide = np.arange(1 if way in ("on", "leaning") else 70)[:, None] * heading / length(heading)
+    direction = np.array([np.cos(heading), np.sin(heading)])
+    slide = np.arange(1 if way in ("on", "leaning") else 70)[:, None] * direction
     places = start + _CELL * slide
     coarse = points[:: 1 + len(points) // 1200] if len(places) > 1 else points
     cells = _cells(coarse[:, :2] + start)

@@ -15,9 +15,11 @@ from tutee.perception.grouping.surface import Surface, raised_surface
 from tutee.perception.table import find_table
 from tutee.perception.training.clutter import arrange, generated_mesh
 from tutee.perception.training.views import cropped_to, random_viewpoint, varied_view
+from tutee.shapes.library import CATEGORIES
 
 FIRST_TRAINING_VARIANT = 1000  # lower variants of each shape are left for benchmarks
 _VIEWS_A_SCENE = 2
+_THEMES = CATEGORIES, ("box", "book"), ("can", "cup", "mug", "bowl", "pot", "bottle")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +34,13 @@ def make_examples(seed: int) -> list[Example]:
     count = int(rng.integers(2, rng.choice([6, 11, 18])))
     # A few shapes at a time, so that each is built once for many scenes.
     first = FIRST_TRAINING_VARIANT + 20 * (seed // 200)
-    items = arrange(rng, count, partial(generated_mesh, variants=range(first, first + 20)))
+    theme = _THEMES[rng.choice(len(_THEMES), p=(0.6, 0.25, 0.15))]
+    draw = partial(generated_mesh, variants=range(first, first + 20), categories=theme)
+    items = arrange(rng, count, draw)
     examples = []
     for _ in range(_VIEWS_A_SCENE if items else 0):
-        pose = random_viewpoint(rng)
+        in_line = rng.permutation(len(items))[:2] if len(items) > 1 and rng.random() < 0.4 else []
+        pose = random_viewpoint(rng, [items[index] for index in in_line])
         lens = cropped_to(items, Intrinsics.from_fov(640, 480, rng.uniform(54, 72)), invert(pose))
         frame, labels = varied_view(rng, items, lens, pose)
         try:

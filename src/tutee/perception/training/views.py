@@ -14,9 +14,14 @@ from tutee.shapes.render import Item, render
 from tutee.shapes.sensor import add_sensor_noise
 
 
-def random_viewpoint(rng: Rng) -> Floats:
+def random_viewpoint(rng: Rng, in_line: Sequence[Item] = ()) -> Floats:
+    """With two items `in_line`, the taller one hides part of the other."""
     elevation = np.radians(rng.triangular(15, 42, 95))
     azimuth = rng.uniform(0, 2 * np.pi)
+    if in_line:
+        behind, before = sorted((item.pose[:3, 3] for item in in_line), key=lambda at: at[2])
+        azimuth = np.arctan2(*(before - behind)[1::-1]) + rng.normal(0, 0.12)
+        elevation = np.radians(rng.uniform(22, 52))
     across = np.cos(elevation) * np.array([np.cos(azimuth), np.sin(azimuth)])
     eye = rng.uniform(0.65, 1.2) * np.append(across, np.sin(elevation))
     return look_at(eye + np.array([0, 0, 0.05]), (*rng.normal(0, 0.03, 2), 0.05))
@@ -44,12 +49,17 @@ def varied_view(
         )
     else:
         noisy = _real_depth(rng, depth, np.abs(dot(normals, unit(rays))), intrinsics)
+        dents = rng.uniform(0, 0.002) * _field(rng, depth.shape, rng.uniform(25, 60))
+        noisy += dents * (noisy > 0) * ~on_table
     if rng.random() < 0.15:  # an arm that was masked out
         ends = rng.integers(0, depth.shape[::-1], (2, 2)).tolist()
         cv2.line(noisy, ends[0], ends[1], 0.0, int(rng.integers(15, 60)))
     color = None
     if rng.random() < 0.8:
         color = _paint(rng, items, labels, normals, is_plain)
+        if not is_plain:
+            color = _photographed(rng, color, depth)
+        color = (np.clip(color, 0, 1) * 255).astype(np.uint8)
     frame = Frame(noisy.astype(np.float32), intrinsics, color, world_from_camera)
     return frame, _relabelled(labels, depth, noisy)
 
@@ -83,10 +93,10 @@ def _real_depth(rng: Rng, depth: Floats, facing: Floats, intrinsics: Intrinsics)
     # Matching windows round creases off; stereo cameras also drape veils over depth jumps.
     veils = rng.random() < 0.25
     blurred = cv2.GaussianBlur(
-        depth, (0, 0), rng.uniform(1.5, 3) if veils else rng.uniform(0.7, 2.5)
+        depth, (0, 0), rng.uniform(1.5, 4) if veils else rng.uniform(0.7, 2.5)
     )
-    limit = rng.uniform(0.008, 0.025) if veils else rng.uniform(0.002, 0.005)
-    soft = np.where((np.abs(blurred - depth) < limit) & (depth > 0), blurred, depth)
+    limit = rng.uniform(0.008, 0.04) if veils else rng.uniform(0.002, 0.005)
+    soft = depth + (blurred - depth) * np.exp(-(((blurred - depth) / limit) ** 4)) * (depth > 0)
     soft *= 1 + rng.uniform(0, 0.0015) * _field(rng, shape, rng.uniform(40, 120))
     soft *= 1 + rng.uniform(0, 0.0022 if veils else 0.001) * _field(rng, shape, rng.uniform(6, 20))
     if rng.random() < 0.6:  # outlines wobble by a pixel or two
@@ -106,7 +116,9 @@ def _real_depth(rng: Rng, depth: Floats, facing: Floats, intrinsics: Intrinsics)
     return readings
 
 
-def _paint(rng: Rng, items: Sequence[Item], labels: Ints, normals: Floats, is_plain: bool) -> Ints:
+def _paint(
+    rng: Rng, items: Sequence[Item], labels: Ints, normals: Floats, is_plain: bool
+) -> Floats:
     count = len(items) + 1
     paints = rng.uniform(0.08, 0.95, (count, 3))
     if not is_plain:
@@ -120,29 +132,37 @@ def _paint(rng: Rng, items: Sequence[Item], labels: Ints, normals: Floats, is_pl
             own = labels == label
             rows, columns = np.nonzero(own)
             # Print comes in blocks, and differs from face to face.
-            turn = rng.normal(size=(2, 2)) / rng.uniform(12, 70)
+            turn = rng.normal(size=(2, 2)) / np.exp(rng.uniform(2, 4.5))
             blocks = np.floor(np.column_stack([rows, columns]) @ turn) @ (7, 13)
             faces = np.rint(normals[own] @ unit(rng.normal(size=3)) * rng.choice([0, 1.2]))
             inks = np.where(
                 rng.random((32, 1)) < rng.uniform(0.2, 0.8), rng.random((32, 3)), paints[label]
             )
             color[own] = inks[(blocks + 5 * faces).astype(int) % 32]
+        elif label and rng.random() < 0.3:  # a lid, a rim or a lining of another colour
+            color[(labels == label) & (np.abs(normals @ unit(rng.normal(size=3))) > 0.7)] = (
+                rng.random(3)
+            )
     light = 0.4 + 0.6 * np.abs(normals @ unit(rng.normal((0, -0.6, -0.7), 0.4)).astype("f4"))
-    color *= light[..., None]
-    if not is_plain:
-        color *= (
-            1
-            + _field(rng, labels.shape, 40, 3) * 0.03
-            + 0.1 * _field(rng, labels.shape, 30)[..., None]
-        )
-        color = np.roll(cv2.blur(color, (3, 3)), np.rint(rng.normal(0, 2, 2)).astype(int), (0, 1))
-        color += 0.012 * _field(rng, labels.shape, 2, 3)
-    pixels: Ints = (np.clip(color, 0, 1) * 255).astype(np.uint8)
-    return pixels
+    lit: Floats = color * light[..., None]
+    return lit
+
+
+def _photographed(rng: Rng, color: Floats, depth: Floats) -> Floats:
+    """Add shadows in corners, uneven light, blur, grain and a shift against the depth."""
+    recess = np.clip((depth - cv2.blur(depth, (15, 15))) / 0.015, 0, 1)
+    light = 1 - rng.uniform(0, 0.5) * recess + 0.1 * _field(rng, depth.shape, 30)
+    color = cv2.blur(color * (light[..., None] + 0.03 * _field(rng, depth.shape, 40, 3)), (3, 3))
+    shift = np.rint(rng.normal(0, 2.5, 2)).astype(int)
+    photo: Floats = np.roll(color, shift, (0, 1)) + 0.012 * _field(rng, depth.shape, 2, 3)
+    return photo
 
 
 def _relabelled(labels: Ints, depth: Floats, noisy: Floats) -> Ints:
-    """Where an outline moved, a reading belongs to the neighbour whose depth it took."""
+    """Where an outline moved, a reading belongs to the neighbour whose depth it took.
+
+    A reading that hangs between two surfaces belongs to neither.
+    """
     rows, columns = np.nonzero((np.abs(noisy - depth) > 0.008) & (noisy > 0))
     shifts = np.array(
         [(0, 0), (0, 2), (0, -2), (2, 0), (-2, 0), (2, 2), (-2, -2), (2, -2), (-2, 2)]
@@ -151,7 +171,8 @@ def _relabelled(labels: Ints, depth: Floats, noisy: Floats) -> Ints:
         np.clip(rows[:, None] + shifts[:, 0], 0, depth.shape[0] - 1),
         np.clip(columns[:, None] + shifts[:, 1], 0, depth.shape[1] - 1),
     )
-    nearest = np.abs(depth[around] - noisy[rows, columns, None]).argmin(axis=1)
+    misses = np.abs(depth[around] - noisy[rows, columns, None])
     labels = labels.copy()
-    labels[rows, columns] = labels[around][np.arange(len(rows)), nearest]
+    labels[rows, columns] = labels[around][np.arange(len(rows)), misses.argmin(axis=1)]
+    labels[rows, columns] *= misses.min(axis=1) < 0.015
     return labels
