@@ -1,0 +1,67 @@
+"""What the verbs look with and move: a simulation, a recording or a real robot."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tutee.geometry.arrays import Floats
+from tutee.geometry.camera import Frame
+from tutee.perception.scene import Scene
+from tutee.robot.arm import Arm
+from tutee.robot.settings import Settings
+
+if TYPE_CHECKING:
+    from tutee.formats.scene_file import SceneFile
+    from tutee.motion.eyes import Eyes
+    from tutee.sim.simulation import Simulation
+
+
+@dataclass(eq=False)
+class Cell:
+    eyes: Eyes
+    arm: Arm | None  # None for a recording
+    settings: Settings
+    simulation: Simulation | None = None  # for scoring and pictures; the robot never reads it
+
+    def look(self) -> Scene:
+        return self.eyes.look()
+
+    def true_poses(self) -> dict[str, dict[str, Floats]]:
+        """The field that a reply has in simulation, and nothing elsewhere."""
+        return {"true_poses": self.simulation.world.true_poses()} if self.simulation else {}
+
+
+def open_sim(
+    scene: str | os.PathLike[str] | SceneFile | Simulation,
+    settings: Settings | None = None,
+    seed: int = 0,
+) -> Cell:
+    from tutee.motion.eyes import CameraEyes
+    from tutee.sim.devices import SimArm
+    from tutee.sim.simulation import Simulation
+    from tutee.sim.world import SIM_SETTINGS
+
+    if not isinstance(scene, Simulation):
+        scene = Simulation.load(scene, settings or SIM_SETTINGS, seed)
+    arm, settings = SimArm(scene.world), scene.world.settings
+    return Cell(CameraEyes(scene.camera, arm.state, settings), arm, settings, scene)
+
+
+def open_recording(frame: str | os.PathLike[str] | Frame, settings: Settings | None = None) -> Cell:
+    from tutee.formats.frames import read_frame
+    from tutee.motion.eyes import CameraEyes
+
+    recording = _Recording(frame if isinstance(frame, Frame) else read_frame(Path(frame)))
+    settings = settings or Settings()
+    return Cell(CameraEyes(recording, None, settings), None, settings)
+
+
+@dataclass(frozen=True)
+class _Recording:
+    frame: Frame
+
+    def capture(self) -> Frame:
+        return self.frame

@@ -1,0 +1,70 @@
+"""The SOURCE options of every command that looks or moves."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tutee.cli.reply import Reply
+from tutee.errors import BadInput, TuteeError
+
+Handler = Callable[..., Reply]
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def with_source(command: Handler) -> Handler:
+    """Passes `cell`."""
+    return _source(command, required=True, moves=False)
+
+
+def with_optional_source(command: Handler) -> Handler:
+    """Passes `cell`, which is None without a source."""
+    return _source(command, required=False, moves=False)
+
+
+def with_moving_source(command: Handler) -> Handler:
+    """Passes `cell`. In simulation the reply has `true_poses`, also on failure."""
+    return _source(command, required=True, moves=True)
+
+
+def _source(command: Handler, *, required: bool, moves: bool) -> Handler:
+    @click.option("--sim", type=_FILE, metavar="SCENE.yaml", help="Simulate this scene afresh.")
+    @click.option(
+        "--frame", type=click.Path(path_type=Path), help="Use a recording; nothing moves."
+    )
+    @click.option("--save-scene", type=_FILE, help="Keep the simulated table as it ends up.")
+    @wraps(command)
+    def run(sim: Path | None, frame: Path | None, save_scene: Path | None, **rest: Any) -> Reply:
+        if (sim and frame) or (required and not (sim or frame)):
+            raise BadInput("bad_usage", "Give one source: --sim SCENE.yaml or --frame PATH.")
+        if save_scene and not sim:
+            raise BadInput("bad_usage", "--save-scene needs --sim.")
+        source = sim or frame
+        if source is None:
+            return command(cell=None, **rest)
+
+        from tutee.agent.cell import open_recording, open_sim
+
+        cell = open_sim(source) if sim else open_recording(source)
+
+        def finish() -> dict[str, Any]:
+            if cell.simulation and moves:
+                cell.simulation.world.settle()
+            if cell.simulation and save_scene:
+                cell.simulation.save(save_scene)
+            return cell.true_poses() if moves else {}
+
+        try:
+            reply = command(cell=cell, **rest)
+        except TuteeError as error:
+            error.details.update(finish())
+            raise
+        return replace(reply, fields={**reply.fields, **finish()})
+
+    return run

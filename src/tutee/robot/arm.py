@@ -1,0 +1,68 @@
+"""The arm as its driver offers it: joint states, one trajectory at a time, and the hand."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from tutee.geometry.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class ArmState:
+    joints: Floats  # 7, as measured
+    width: float  # between the fingers
+    error: str = ""  # why the driver refuses to move, such as a reflex
+
+
+@dataclass(frozen=True, eq=False)
+class Trajectory:
+    """Knots of a cubic spline, which is how a joint trajectory controller reads them."""
+
+    times: Floats  # N, seconds from the start
+    positions: Floats  # Nx7
+    velocities: Floats  # Nx7
+
+    @property
+    def duration(self) -> float:
+        return float(self.times[-1])
+
+    def at(self, times: Floats, derivative: int = 0) -> Floats:
+        from scipy.interpolate import CubicHermiteSpline
+
+        spline = CubicHermiteSpline(self.times, self.positions, self.velocities)
+        values: Floats = spline(np.clip(times, self.times[0], self.times[-1]), derivative)
+        return values
+
+
+class Arm(Protocol):
+    """Each command returns when it is over, and raises `CannotDo` if the driver aborts it.
+
+    Returning proves nothing: callers compare `state` with what they asked for.
+    """
+
+    def state(self) -> ArmState: ...
+
+    def follow(self, trajectory: Trajectory) -> None: ...
+
+    def move_fingers(self, width: float) -> None:
+        """Go to this opening without gripping."""
+        ...
+
+    def grasp(self, force: float) -> None:
+        """Close on whatever is there, at any width, and keep pressing."""
+        ...
+
+    def wait(self, seconds: float) -> None:
+        """Hold still, by the robot's clock."""
+        ...
+
+    def stop(self) -> None:
+        """From any thread: halt the joints and leave the hand. `follow` raises `stopped`."""
+        ...
+
+    def recover(self) -> None:
+        """Clear an error, such as a reflex. Only a person's request may lead here."""
+        ...

@@ -1,0 +1,65 @@
+"""The Panda's joints and collision shapes, read from its URDF. The FR3 has the same chain."""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib.metadata import distribution
+from itertools import product
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from tutee.formats.meshes import read_mesh
+from tutee.geometry.arrays import Floats
+from tutee.geometry.poses import make_pose, transform
+
+LINKS = (*(f"panda_link{number}" for number in range(8)), "panda_hand")
+FINGERS = ("panda_leftfinger", "panda_rightfinger")
+
+
+def urdf() -> ElementTree.Element:
+    """A copy to edit, with the paths of its meshes resolved."""
+    share = Path(str(distribution("example-robot-data").locate_file("cmeel.prefix/share")))
+    robot = ElementTree.parse(
+        share / "example-robot-data/robots/panda_description/urdf/panda.urdf"
+    ).getroot()
+    for mesh in robot.iter("mesh"):
+        mesh.set("filename", str(share / mesh.attrib["filename"].removeprefix("package://")))
+    return robot
+
+
+_read_only_urdf = cache(urdf)
+
+
+@cache
+def joint_origin(name: str) -> Floats:
+    """`parent_from_child` with the joint at zero."""
+    return _origin(_read_only_urdf().findall(f"joint[@name='panda_{name}']")[0])
+
+
+@cache
+def convex_pieces(link: str) -> tuple[Floats, ...]:
+    """The vertices of each convex piece of a link, in the link's frame."""
+    pieces = []
+    for collision in _read_only_urdf().findall(f"link[@name='{link}']/collision"):
+        shape = collision.findall("geometry/*")[0]
+        if shape.tag == "mesh":
+            vertices = read_mesh(Path(shape.attrib["filename"])).vertices
+        else:
+            vertices = np.array(list(product((-0.5, 0.5), repeat=3))) * _numbers(shape, "size")
+        pieces.append(transform(_origin(collision), vertices))
+    return tuple(pieces)
+
+
+def _origin(element: ElementTree.Element) -> Floats:
+    origin = element.find("origin")
+    if origin is None:
+        return np.eye(4)
+    rotation = Rotation.from_euler("xyz", _numbers(origin, "rpy")).as_matrix()
+    return make_pose(rotation, _numbers(origin, "xyz"))
+
+
+def _numbers(element: ElementTree.Element, key: str) -> Floats:
+    return np.array(element.attrib[key].split(), float)

@@ -1,0 +1,56 @@
+"""Everything about a cell that bounds how its arm moves."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tutee.errors import BadInput
+from tutee.geometry.arrays import Floats, Mask
+from tutee.robot.limits import PANDA, READY, Joints, Limits
+
+
+@dataclass(frozen=True)
+class Box:
+    """Aligned with the world's axes."""
+
+    low: tuple[float, float, float]
+    high: tuple[float, float, float]
+
+    def __post_init__(self) -> None:
+        if not all(low < high for low, high in zip(self.low, self.high, strict=True)):
+            raise BadInput("bad_settings", f"A box's {self.low} must lie below its {self.high}.")
+
+    def contains(self, points: Floats, margin: float = 0.0) -> Mask:
+        low, high = np.subtract(self.low, margin), np.add(self.high, margin)
+        inside: Mask = ((points >= low) & (points <= high)).all(axis=-1)
+        return inside
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The defaults are those for hardware."""
+
+    limits: Limits = PANDA
+    speed: float = 0.2  # share of the velocity and acceleration limits
+    workspace: Box = Box((-0.55, -0.85, 0.0), (1.0, 0.85, 1.3))  # holds every moving link
+    obstacles: tuple[Box, ...] = ()
+    look_joints: Joints = READY  # out of a fixed camera's way, or aiming one on the wrist
+    finger_extension: float = 0.0  # how much longer the fingers are than Franka's
+    grip_force: float = 60.0  # newtons
+    attempts: int = 3
+
+    def __post_init__(self) -> None:
+        joints, limits = self.look_joints, self.limits
+        rules = {
+            "speed must be above 0 and at most 1": 0 < self.speed <= 1,
+            "grip_force must be from 30 to 70 N": 30 <= self.grip_force <= 70,
+            "finger_extension must be from 0 to 0.1 m": 0 <= self.finger_extension <= 0.1,
+            "attempts must be at least 1": self.attempts >= 1,
+            "look_joints must be seven angles within the joint limits": len(joints) == 7
+            and all(a < q < b for a, q, b in zip(limits.lower, joints, limits.upper, strict=True)),
+        }
+        for rule, kept in rules.items():
+            if not kept:
+                raise BadInput("bad_settings", f"The setting {rule}.")

@@ -1,0 +1,144 @@
+"""Convex parts of a mesh, so that physics sees a mug's hollow and the gap in its handle.
+
+The surface is cut by planes, the most concave piece first. A part is the hull of a piece, so
+its corners lie on the real surface, and the mesh need not be watertight.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import platformdirs
+import safetensors.numpy
+from scipy.spatial import ConvexHull
+
+from tutee.geometry.arrays import Floats, Mask, length, unit
+from tutee.geometry.hulls import convex_hull, volume_and_centroid
+from tutee.geometry.mesh import Mesh
+
+TOLERANCE = 0.002  # how far a part may stand proud of the surface, if the count allows
+MOST_PARTS = 48
+_NEARLY_CONVEX = 0.93  # share of its hull that a mesh fills
+_SAMPLES = 12_000
+_SAMPLES_PER_CUT = 350
+_CUT_SHARES = (0.15, 0.32, 0.5, 0.68, 0.85)
+_METHOD = b"cuts-1"  # change it with the method, or stale parts are served
+
+
+@dataclass(frozen=True, eq=False)
+class _Piece:
+    triangles: Floats  # Tx3x3
+    points: Floats  # samples of them, in random order
+    normals: Floats
+    hull: Floats
+    concavity: float
+    deepest: Floats
+
+
+def convex_parts(mesh: Mesh) -> list[Floats]:
+    """The corners of each part. Kept in the user's cache folder."""
+    digest = hashlib.sha256(_METHOD + mesh.vertices.tobytes() + mesh.faces.tobytes()).hexdigest()
+    path = platformdirs.user_cache_path("tutee") / "convex" / f"{digest}.safetensors"
+    try:
+        return [part for _, part in sorted(safetensors.numpy.load_file(path).items())]
+    except (OSError, safetensors.SafetensorError):
+        parts = decompose(mesh)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    handle, draft = tempfile.mkstemp(dir=path.parent)
+    with os.fdopen(handle, "wb") as file:
+        file.write(safetensors.numpy.save({f"{i:03}": part for i, part in enumerate(parts)}))
+    Path(draft).replace(path)
+    return parts
+
+
+def decompose(mesh: Mesh) -> list[Floats]:
+    hull, volume = convex_hull(mesh.vertices), volume_and_centroid(mesh)[0]
+    if abs(volume) >= _NEARLY_CONVEX * volume_and_centroid(hull)[0]:
+        return [_with_thickness(hull.vertices)]
+    triangles = mesh.vertices[mesh.faces].astype(float)
+    crosses = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    crosses *= np.sign(volume) or 1.0
+    rng = np.random.default_rng(0)
+    drawn = rng.choice(len(triangles), _SAMPLES, p=length(crosses) / length(crosses).sum())
+    points = (rng.dirichlet((1, 1, 1), _SAMPLES)[:, None] @ triangles[drawn])[:, 0]
+    pieces, done = [_piece(triangles, points, unit(crosses[drawn]))], []
+    while pieces and len(pieces) + len(done) < MOST_PARTS:
+        pieces.sort(key=lambda piece: piece.concavity)
+        if pieces[-1].concavity < TOLERANCE:
+            break
+        worst = pieces.pop()
+        halves = _cut(worst)
+        pieces += halves
+        done += [] if halves else [worst]
+    return [_with_thickness(piece.hull) for piece in pieces + done]
+
+
+def _piece(triangles: Floats, points: Floats, normals: Floats) -> _Piece:
+    corners = triangles.reshape(-1, 3)
+    hull = ConvexHull(corners, qhull_options="QJ")
+    probes, outward = points[:_SAMPLES_PER_CUT], normals[:_SAMPLES_PER_CUT]
+    depths = -(probes @ hull.equations[:, :3].T + hull.equations[:, 3])
+    # Measured along the normal: plain depth would pass a whole thin wall as convex.
+    exits = (np.abs(depths) / np.maximum(outward @ hull.equations[:, :3].T, 1e-9)).min(axis=1)
+    concavity = float(np.quantile(exits, 0.97))
+    deepest = probes[np.argmax(depths.min(axis=1))]
+    return _Piece(triangles, points, normals, corners[hull.vertices], concavity, deepest)
+
+
+def _cut(piece: _Piece) -> list[_Piece]:
+    """In two, by the plane that leaves the least volume in the two hulls."""
+    sample = piece.points[:_SAMPLES_PER_CUT]
+    principal = np.linalg.eigh(np.cov(sample.T))[1].T
+    skewed = [axis for axis in principal[1:] if np.abs(axis).max() < 0.97]
+    options = []
+    for axis in (*np.eye(3), *skewed):
+        along = sample @ axis
+        levels = [*(along.min() + np.ptp(along) * np.array(_CUT_SHARES)), piece.deepest @ axis]
+        for level in levels:
+            below = along < level
+            if min(below.sum(), (~below).sum()) >= 8:
+                size = _hull_size(sample, below) + _hull_size(sample, ~below)
+                options.append((size, axis, level))
+    if not options:
+        return []
+    _, axis, level = min(options, key=lambda option: option[0])
+    halves = []
+    for side in (1, -1):
+        kept = side * (piece.points @ axis - level) > 0
+        triangles = _clip(piece.triangles, side * (piece.triangles @ axis - level))
+        halves.append(_piece(triangles, piece.points[kept], piece.normals[kept]))
+    return halves
+
+
+def _hull_size(points: Floats, chosen: Mask) -> float:
+    """A ring loses no volume to its first cut, so length counts a little too."""
+    volume = ConvexHull(points[chosen], qhull_options="QJ").volume
+    return float(volume + 0.01 * length(np.ptp(points[chosen], axis=0)) ** 3)
+
+
+def _clip(triangles: Floats, heights: Floats) -> Floats:
+    """The parts of the triangles whose height over a plane is positive."""
+    above = heights > 0
+    count = above.sum(axis=1)
+    kept = [triangles[count == 3]]
+    for corners_above, odd_one in ((1, above), (2, ~above)):
+        rows = np.flatnonzero(count == corners_above)[:, None]
+        order = (odd_one[rows[:, 0]].argmax(axis=1)[:, None] + np.arange(3)) % 3
+        (a, b, c), (ha, hb, hc) = triangles[rows, order].swapaxes(0, 1), heights[rows, order].T
+        ab, ac = a + (b - a) * (ha / (ha - hb))[:, None], a + (c - a) * (ha / (ha - hc))[:, None]
+        pieces = [(a, ab, ac)] if corners_above == 1 else [(ab, b, c), (ab, c, ac)]
+        kept += [np.stack(piece, axis=1) for piece in pieces]
+    return np.concatenate(kept)
+
+
+def _with_thickness(corners: Floats) -> Floats:
+    """MuJoCo refuses a part without volume, such as a flat piece of a single sheet."""
+    normal = np.linalg.eigh(np.cov(corners.T))[1][:, 0]
+    if np.ptp(corners @ normal) >= 0.001:
+        return np.ascontiguousarray(corners)
+    return np.concatenate([corners - 0.0005 * normal, corners + 0.0005 * normal])

@@ -1,0 +1,42 @@
+"""A world with its devices, read from a scene file and saved to one."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from tutee.formats.config import read_config
+from tutee.formats.scene_file import SceneFile, write_scene_file
+from tutee.robot.settings import Settings
+from tutee.sim.devices import SimCamera
+from tutee.sim.props import moved_entry, prop_from_entry
+from tutee.sim.world import SIM_SETTINGS, World
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation:
+    world: World
+    camera: SimCamera
+    scene: SceneFile
+    folder: Path  # that the scene's paths are relative to
+
+    @staticmethod
+    def load(
+        source: str | os.PathLike[str] | SceneFile, settings: Settings = SIM_SETTINGS, seed: int = 0
+    ) -> Simulation:
+        if isinstance(source, SceneFile):
+            scene, folder = source, Path.cwd()
+        else:
+            scene, folder = read_config(Path(source), SceneFile), Path(source).absolute().parent
+        world = World([prop_from_entry(entry, folder) for entry in scene.objects], settings)
+        return Simulation(world, SimCamera(world, scene.camera, seed), scene, folder)
+
+    def save(self, path: Path) -> None:
+        """The objects as they lie now. The arm is not saved."""
+        poses = self.world.true_poses()
+        entries = [
+            moved_entry(entry, prop.mesh, poses[prop.name], self.folder, path.parent)
+            for entry, prop in zip(self.scene.objects, self.world.props, strict=True)
+        ]
+        write_scene_file(path, SceneFile(objects=entries, camera=self.scene.camera))

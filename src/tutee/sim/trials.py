@@ -1,0 +1,60 @@
+"""Trying a grasp in physics, for benchmarks."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tutee.errors import CannotDo
+from tutee.geometry.arrays import Floats, length
+from tutee.geometry.poses import make_pose, yaw_rotation
+from tutee.motion.timing import along
+from tutee.robot.kinematics import Kinematics
+from tutee.sim.devices import SimArm
+from tutee.sim.world import World
+
+_APPROACH = 0.08
+_LIFT = 0.1
+_LIFTED = 0.05  # the rise of the box's centre; a long object may tilt in the hand
+
+
+@dataclass(frozen=True)
+class GraspTrial:
+    reachable: bool
+    held: bool = False
+    disturbance: float = 0.0  # how far any other prop moved
+
+
+def try_grasp(world: World, name: str, world_from_tcp: Floats, opening: float) -> GraspTrial:
+    """Appear before the grasp, go in, close, lift 10 cm and hold. The world is left as it was."""
+    paths = _paths(world, world_from_tcp)
+    if paths is None:
+        return GraspTrial(reachable=False)
+    arm, before = SimArm(world), world.true_bodies()
+    with world.rehearsal():
+        world.drive.put(paths[0][0], opening)
+        try:
+            arm.follow(along(paths[0], world.settings))
+            arm.grasp(world.settings.grip_force)
+            arm.follow(along(paths[1], world.settings, least_duration=0.5))
+            arm.wait(0.4)
+        except CannotDo:
+            return GraspTrial(reachable=True)
+        after = world.true_bodies()
+    shifts = {other: after[other].pose[:3, 3] - before[other].pose[:3, 3] for other in before}
+    held = bool(shifts.pop(name)[2] > _LIFTED)
+    return GraspTrial(True, held, max((float(length(s)) for s in shifts.values()), default=0.0))
+
+
+def _paths(world: World, world_from_tcp: Floats) -> tuple[Floats, Floats] | None:
+    kinematics = Kinematics(world.settings)
+    for pose in (world_from_tcp, world_from_tcp @ make_pose(yaw_rotation(np.pi))):
+        solutions = kinematics.solutions(pose, np.array(world.settings.look_joints))
+        off_the_table = kinematics.links(solutions)[:, 4:7, 2, 3].min(axis=1) > 0.09
+        for joints in solutions[off_the_table][:4]:
+            back = kinematics.line(joints, -_APPROACH * pose[:3, 2])
+            up = kinematics.line(joints, np.array([0, 0, _LIFT]))
+            if back is not None and up is not None:
+                return back[::-1], up
+    return None
