@@ -66,8 +66,11 @@ def _at(field: Floats, pose: Floats, x: float, y: float, z: float) -> float:
 def _surface(field: Floats, pose: Floats, x: float, z: float, side: int, start: float) -> float:
     """Walks inwards from `start`. What lies far behind the first contact is a miss."""
     out, before = start, _at(field, pose, x, side * start, z)
-    if before >= 0.5:
-        return start
+    while before >= 0.5:
+        if out > start + 0.008:
+            return out
+        out += 2 * _STRIDE
+        before = _at(field, pose, x, side * out, z)
     while out > start - 0.026:
         out -= _STRIDE
         here = _at(field, pose, x, side * out, z)

@@ -21,7 +21,7 @@ from tutee.grasping.solid import guess_solid
 from tutee.perception.scene import Scene
 from tutee.robot.hand import MAX_WIDTH, TIP_REACH
 
-_WORST_GRIP = 2.5
+_WORST_GRIP = 3.5
 _FURTHEST_RAISED = 0.03
 
 
@@ -65,7 +65,7 @@ class Judge:
             raise BadInput(
                 "no_such_object", f"There is no object {object_id}. In view: {sorted(clouds)}."
             )
-        self.sight = Sight(scene)
+        self.sight = Sight(scene, object_id)
         self.solid = guess_solid(clouds[object_id].points, self.sight)
         self._in_view = grown(grown(self.solid.grid.marked(self.solid.seen)))
         self._obstacles = find_obstacles(self.solid, object_id, self.sight)
@@ -91,8 +91,10 @@ class Judge:
     def clear(self, trials: Trials) -> Trials:
         """Those that touch nothing on the way in, each with its opening and its cost of risk."""
         room, openings = clearances(trials.poses, trials.widths, self._obstacles)
-        costs = trials.costs + 0.4 * (1 - room / AMPLE) ** 2
-        costs += 0.4 * self._unseen_share(trials.poses, openings)
+        costs = trials.costs + 0.7 * (1 - room / AMPLE) ** 2
+        # The hidden side is only a guess, which matters most where the fingers have no slack.
+        tight = np.clip(1 - (openings - trials.widths) / 0.03, 0, 1)
+        costs += (0.5 + 1.5 * tight) * self._unseen_share(trials.poses, openings)
         costs += 1.5 * self._holds_only_a_guess(trials.poses, trials.widths)
         return Trials(trials.poses, trials.widths, openings, costs, trials.families).select(
             room >= 0

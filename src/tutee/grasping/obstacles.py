@@ -40,7 +40,7 @@ def find_obstacles(solid: Solid, object_id: int, sight: Sight) -> Obstacles:
     rows, columns = 2 * rows, 2 * columns
     points = sight.points_at(rows, columns)
     labelled = sight.labels[rows, columns] > 0
-    beside = cv2.dilate((sight.labels == object_id).view(np.uint8), np.ones((9, 9), np.uint8))
+    beside = cv2.dilate(sight.outline.view(np.uint8), np.ones((7, 7), np.uint8))
     beside = beside[rows, columns] > 0
     # Unlabelled readings beside the object are its own ragged edge.
     things = np.flatnonzero(labelled | ((points[:, 2] > _ABOVE_TABLE) & ~beside))
@@ -51,7 +51,7 @@ def find_obstacles(solid: Solid, object_id: int, sight: Sight) -> Obstacles:
     behind, pixels = sight.look_up(grid.centres())
     hidden = behind > grid.step / 2
     hidden[..., 0] = False  # the table's own noise
-    own_shadow = sight.labels.ravel()[pixels] == object_id
+    own_shadow = sight.on_object(pixels)
     taken = hidden & np.where(
         own_shadow,
         grid.under(grid.heights(slip_behind), _HIDDEN_REACH),

@@ -27,14 +27,14 @@ def grip_costs(reach: Floats) -> dict[str, Floats]:
         # Both sides widen the same way, so that squeezing pushes the object out.
         "wedge": 5.0 * sum(rise.mean(axis=1).max(axis=-1) ** 2 for rise in (across, along)),
         # One side is slanted, so that squeezing turns the object.
-        "slant": 1.5 * sum(rise.max(axis=(1, 2)) ** 2 for rise in (across, along)),
-        "small contact": 0.25 * (1 - bearing.mean(axis=1) / 9),
+        "slant": 3.0 * sum(rise.max(axis=(1, 2)) ** 2 for rise in (across, along)),
+        "small contact": 1.0 * (1 - bearing.mean(axis=1) / 9),
         # A small error in the object's position must not make the pads miss it.
-        "shallow": 0.25 * (3 - within.any(axis=1).sum(axis=1))
-        + 0.1 * (sunk[:, :, 1:4, 0].max(axis=(1, 2)) < -0.012),
+        "shallow": 0.5 * (3 - within.any(axis=1).sum(axis=1))
+        + 0.2 * (sunk[:, :, 1:4, 0].max(axis=(1, 2)) < -0.012),
         "edge": 0.2 * (3 - within.any(axis=2).sum(axis=1))
         + 0.05 * (sunk[:, :, ::4, 1:4].max(axis=(1, 3)) < -0.012).sum(axis=1),
-        "wide": 0.4 * np.clip((width - MAX_WIDTH + 0.012) / 0.01, 0, None) ** 2,
+        "wide": 0.6 * np.clip((width - MAX_WIDTH + 0.012) / 0.01, 0, None) ** 2,
     }
 
 
@@ -48,7 +48,7 @@ def balance_costs(poses: Floats, solid: Solid) -> dict[str, Floats]:
     return {
         "twist": heft * 10.0 * twist,
         # These matter once the hand turns or speeds up.
-        "lever": heft * (1.0 * off_axis + 1.5 * length(lever[:, :2])),
+        "lever": heft * (2.0 * off_axis + 2.5 * length(lever[:, :2])),
         # From above is the easiest to reach, and to set down among other things.
         "tilt": 0.15 * (1 + poses[:, 2, 2]),
     }
@@ -60,6 +60,6 @@ def _rises(rows: Floats) -> Floats:
     A slope counts if it runs on past the edge. A step beside the pad is none.
     """
     steps = np.diff(rows, axis=-1) / RAY_SPACING
-    forward = np.minimum(steps[..., 2], steps[..., 3])
-    backward = -np.maximum(steps[..., 0], steps[..., 1])
-    return np.clip(np.stack([forward, backward], axis=-1), 0, _STEEPEST)
+    inner, outer = steps[..., [2, 1]] * (1, -1), steps[..., [3, 0]] * (1, -1)
+    rises: Floats = np.minimum((inner + outer) / 2, 2 * np.minimum(inner, outer))
+    return rises.clip(0, _STEEPEST)

@@ -12,7 +12,7 @@ from tutee.perception.scene import Scene
 
 _POLISH = ((0.007, 0.08), (0.004, 0.05), (0.002, 0.03))  # metres and radians, for each round
 _POLISHED_PER_ROUND = 600
-_WORSE_THAN_BEST = 2.0
+_WORSE_THAN_BEST = 2.5
 _ALIKE_DISTANCE = 0.02
 _ALIKE_COSINE = np.cos(np.radians(20))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from tutee.geometry.arrays import Floats, Ints
+from tutee.geometry.arrays import Floats, Ints, Mask
 from tutee.geometry.compiled import compiled
 from tutee.geometry.poses import invert, transform
 from tutee.perception.scene import Scene
@@ -15,13 +15,17 @@ _FAR = 100.0
 
 
 class Sight:
-    def __init__(self, scene: Scene) -> None:
+    """Of one object and its surroundings."""
+
+    def __init__(self, scene: Scene, object_id: int) -> None:
         lens = scene.frame.intrinsics
         matrix = np.array([[lens.fx, 0, lens.cx], [0, lens.fy, lens.cy], [0, 0, 1]])
         self._image_from_world = matrix @ invert(scene.world_from_camera)[:3]
         self._scene = scene
         self.eye: Floats = scene.world_from_camera[:3, 3]
         self.labels = scene.labels
+        # Readings at an object's edge are ragged, and often go unlabelled.
+        self.outline: Mask = cv2.dilate((scene.labels == object_id).view(np.uint8), _square(3)) > 0
         # A small hole takes the farthest depth around it. A large one says nothing, and stays 0.
         raw = np.asarray(scene.frame.depth, np.float32)
         self.depth: Floats = np.where(raw > 0, raw, cv2.dilate(raw, _square(_WIDEST_FILLED_HOLE)))
@@ -37,6 +41,10 @@ class Sight:
         flat = np.ascontiguousarray(points, np.float32).reshape(-1, 3)
         behind, pixels = _look_up(flat, self._image_from_world, depth)
         return behind.reshape(points.shape[:-1]), pixels.reshape(points.shape[:-1])
+
+    def on_object(self, pixels: Ints) -> Mask:
+        covered: Mask = self.outline.ravel()[pixels]
+        return covered
 
     def points_at(self, rows: Ints, columns: Ints) -> Floats:
         lens = self._scene.frame.intrinsics

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from scipy import ndimage
 
-from tutee.geometry.arrays import Floats, Mask, length
+from tutee.geometry.arrays import Floats, Mask, length, unit
 from tutee.geometry.poses import transform
 from tutee.grasping.grid import Grid, grown, skin, thinned
 from tutee.grasping.sight import Sight
@@ -18,6 +18,7 @@ _FINEST_CELL = 0.0025
 _MOST_CELLS = 250_000
 _MOST_CONTRADICTED = 0.06
 _MOST_CONTRADICTED_IF_HOLLOW = 0.3  # a handle breaks the symmetry of a vessel's body
+_SHALLOWEST_PIT = 0.006
 _LOWEST_VIEW_OF_TOP = np.radians(8)
 
 
@@ -36,14 +37,14 @@ class Solid:
 def guess_solid(seen: Floats, sight: Sight) -> Solid:
     """Hidden space is solid where it lies under the surface, as seen or as symmetry extends it."""
     seen = thinned(seen, _FINEST_CELL)
-    hollow = _is_hollow(seen)
+    hollow = _is_hollow(seen, sight)
     top = seen[seen[:, 2].argmax()]
     elevation = np.arctan2(sight.eye[2] - top[2], length(sight.eye[:2] - top[:2]))
-    mirrored = _mirrored(seen, sight, hollow)
+    mirrored, revealed = _mirrored(seen, sight, hollow)
     surface = np.concatenate([seen, mirrored])
 
     # A rounded far side bulges past the silhouette, and with the top unseen, nothing bounds it.
-    doubt = 0.0 if len(mirrored) else 0.4 * min(top[2], 0.1) * (1 - np.sin(elevation))
+    doubt = (1 - 0.8 * revealed) * 0.45 * min(top[2], 0.1) * (1 - np.sin(elevation))
     top_unseen = elevation < _LOWEST_VIEW_OF_TOP
     if top_unseen:
         doubt = 0.12
@@ -52,6 +53,8 @@ def guess_solid(seen: Floats, sight: Sight) -> Solid:
     heights = ndimage.grey_closing(grid.heights(surface), 3)
     if top_unseen:
         heights = np.where(footprint(grid, surface), top[2], 0.0)
+    if not hollow:  # a shiny lid gives no readings, but is there
+        heights = np.where(heights > 0, heights, _walls(heights)[0])
     filled = hidden & grid.under(heights)
     marked = grid.marked(surface)
     possible = marked | (hidden & grid.under(heights, doubt))
@@ -77,29 +80,36 @@ def footprint(grid: Grid, points: Floats) -> Mask:
     return inside
 
 
-def _mirrored(seen: Floats, sight: Sight, hollow: bool) -> Floats:
-    """The images of the seen points that fall in hidden space."""
+def _mirrored(seen: Floats, sight: Sight, hollow: bool) -> tuple[Floats, float]:
+    """The images of the seen points that the object hides, and how much of its far side that is."""
     turn = fit_half_turn(seen, sight)
     symmetry = turn
     if turn.contradicted > (_MOST_CONTRADICTED_IF_HOLLOW if hollow else _MOST_CONTRADICTED / 2):
         symmetry = min(turn, fit_mirror(seen, sight), key=lambda fit: fit.contradicted)
         if symmetry.contradicted > _MOST_CONTRADICTED:
-            return seen[:0]
+            return seen[:0], 0.0
     images = transform(symmetry.motion, seen)
-    hidden: Floats = images[sight.look_up(images)[0] > 0]
-    return hidden
+    behind, pixels = sight.look_up(images)
+    away = unit((seen.mean(axis=0) - sight.eye) * (1, 1, 0))
+    revealed = max(-float(away @ symmetry.motion[:3, :3] @ away), 0.0)
+    return images[(behind > 0) & sight.on_object(pixels)], revealed
 
 
-def _is_hollow(seen: Floats) -> bool:
-    """Whether much of what was seen lies inside a rim and below it, as in a cup or a bowl."""
-    top = np.quantile(seen[:, 2], 0.99)
-    for depth in (0.008, 0.016, 0.4 * top):  # a raised handle may be higher than the rim
-        rim = seen[seen[:, 2] > top - min(depth, 0.4 * top)]
-        grid = Grid.around(seen, 0.01, 0.005, _MOST_CELLS)
-        heights = grid.heights(seen)
-        inner = ndimage.binary_erosion(footprint(grid, rim), iterations=2)
-        sunk = ndimage.grey_closing(heights, 2) < top - min(depth, 0.4 * top)
-        enclosed = ndimage.binary_fill_holes(ndimage.binary_dilation(~sunk)) & sunk & inner
-        if enclosed.sum() >= max(0.3 * inner.sum(), 12):
-            return True
-    return False
+def _is_hollow(seen: Floats, sight: Sight) -> bool:
+    """Whether the camera sees into a pit among the points, as into a cup or a bowl."""
+    grid = Grid.around(seen, 0.005, 0.005, _MOST_CELLS)
+    heights = grid.heights(seen)
+    level = _walls(heights)[1]  # one side may be hidden
+    probes = grid.centres()[:, :, 0]
+    probes[..., 2] = level - _SHALLOWEST_PIT
+    pit = (probes[..., 2] > heights) & (sight.look_up(probes)[0] < 0)
+    return bool(pit.sum() >= max(0.25 * np.count_nonzero(level), 12))
+
+
+def _walls(heights: Floats) -> Floats:
+    """4xHxW: the highest column in each of the four directions from each one, lowest first."""
+    walls = [
+        np.maximum.accumulate(heights[::x, ::y], axis)[::x, ::y]
+        for axis, x, y in ((0, 1, 1), (0, -1, 1), (1, 1, 1), (1, 1, -1))
+    ]
+    return np.sort(walls, axis=0)

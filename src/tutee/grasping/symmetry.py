@@ -16,9 +16,10 @@ from tutee.geometry.poses import make_pose, transform
 from tutee.grasping.sight import Sight
 
 _PROBES = 160
-_TOLERANCE = 0.003
+_TOLERANCE = 0.0025
+_MATCH_TOLERANCE = 0.003
 _MATCH_WORTH = 0.25  # of a probe on seen surface, against one in free space
-_DEPTH_WORTH = 0.3  # per metre: of equals, the fit that makes the object thicker is safer
+_DEPTH_WORTH = 1.0  # per metre: of equals, the fit that makes the object thicker is safer
 _WIDEST_MIRROR_YAW = np.radians(70)  # a mirror seen edge-on shows nothing new
 
 
@@ -73,11 +74,10 @@ def _best(motions: Floats, depths: Floats, probes: Floats, sight: Sight) -> tupl
     behind, pixels = sight.look_up(images)
     ahead = -np.nan_to_num(sight.look_up(images, lenient=True)[0])
     contradicted = np.clip(ahead / _TOLERANCE - 0.5, 0, 1).mean(axis=1)
-    own = np.bincount(sight.labels.ravel()[sight.look_up(probes)[1]]).argmax()
-    on_object = sight.labels.ravel()[pixels] == own
-    matched = (np.fmax(1 - np.abs(behind) / (2 * _TOLERANCE), 0) * on_object).mean(axis=1)
+    on_object = sight.on_object(pixels)
+    matched = (np.fmax(1 - np.abs(behind) / _MATCH_TOLERANCE, 0) * on_object).mean(axis=1)
     # A neighbour's shadow or the image's edge contradicts nothing, but must not attract the fit.
     unchecked = (~on_object & ~(behind < _TOLERANCE)).mean(axis=1)
-    cost = contradicted + _MATCH_WORTH * (unchecked - matched) - _DEPTH_WORTH * depths
+    cost = contradicted + 0.5 * unchecked - _MATCH_WORTH * matched - _DEPTH_WORTH * depths
     best = int(cost.argmin())
     return best, Symmetry(motions[best], float(contradicted[best]))
