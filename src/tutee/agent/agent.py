@@ -1,7 +1,7 @@
 """The Python front."""
 
-from tutee.agent.objects import ObjectVerbs
+from tutee.agent.looking import LookVerbs
 
 
-class Agent(ObjectVerbs):
+class Agent(LookVerbs):
     """Every verb of the command line, on one memory. Each group of verbs has its own module."""

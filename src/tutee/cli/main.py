@@ -14,6 +14,8 @@ from tutee.errors import BadInput, CannotDo, TuteeError
 
 # Each module of `tutee.cli` named here lists its commands in COMMANDS.
 _MODULES = (
+    "look",
+    "object",
     "memory",
     "bench",
 )

@@ -43,7 +43,7 @@ class Labelled:
 def answers(
     learner_name: str, data: Labelled, taught: Mask, asked: Labelled | None = None
 ) -> dict[int, Answer]:
-    """For each view that is not taught; `asked` holds altered copies to ask about in their place."""
+    """For each view that is not taught, or for its altered copy in `asked`."""
     learner = make_learner(learner_name)
     for index in np.flatnonzero(taught):
         learner.teach(data.names[index], data.views[index])

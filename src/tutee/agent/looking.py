@@ -1,0 +1,59 @@
+"""Saying what is on the table."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from tutee.agent.objects import ObjectVerbs
+from tutee.geometry.arrays import Floats
+from tutee.perception.scene import Scene
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from tutee.agent.cell import Cell
+
+
+@dataclass(frozen=True, eq=False)
+class SeenObject:
+    id: int
+    category: str | None  # None if unknown
+    confidence: float
+    centre: Floats
+    size: Floats
+
+
+@dataclass(frozen=True)
+class HeldRelation:
+    moving: int
+    concept: str
+    anchor: int | None  # None for a concept of one object, such as upright
+    score: float
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    scene: Scene
+    objects: tuple[SeenObject, ...]
+    relations: tuple[HeldRelation, ...]
+
+    def picture(self) -> Image:
+        from tutee.perception.picture import draw_scene
+
+        return draw_scene(self.scene, {one.id: one.category or "" for one in self.objects})
+
+
+class LookVerbs(ObjectVerbs):
+    def look(self, cell: Cell) -> Sight:
+        return self.describe_scene(cell.look())
+
+    def describe_scene(self, scene: Scene) -> Sight:
+        answers = self.name_objects(scene)
+        objects = tuple(
+            SeenObject(
+                one.id, answers[one.id].category, answers[one.id].confidence, one.centre, one.size
+            )
+            for one in scene.objects
+        )
+        return Sight(scene, objects, ())

@@ -1,0 +1,51 @@
+"""`tutee look`."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tutee.cli.pictures import picture_option
+from tutee.cli.reply import Command, Reply, open_agent
+from tutee.cli.source import with_source
+
+if TYPE_CHECKING:
+    from tutee.agent.cell import Cell
+    from tutee.agent.looking import HeldRelation, SeenObject
+
+
+@click.command(cls=Command)
+@picture_option
+@with_source
+def look(cell: Cell, picture: Path | None) -> Reply:
+    """Number and name the objects on the table, and say which taught relations hold."""
+    sight = open_agent().look(cell)
+    lines = [*map(_object_line, sight.objects), *map(_relation_line, sight.relations)]
+    lines = lines or ["The table is empty."]
+    fields = {
+        "objects": [asdict(one) for one in sight.objects],
+        "relations": [asdict(one) for one in sight.relations],
+        "calibrated": sight.scene.calibrated,
+        "picture": picture,
+    }
+    if picture:
+        sight.picture().save(picture)
+        lines.append(f"The picture is {picture}")
+    return Reply("\n".join(lines), fields)
+
+
+def _object_line(seen: SeenObject) -> str:
+    name = f"{seen.category} ({seen.confidence:.2f})" if seen.category else "unknown"
+    size = " x ".join(f"{100 * side:.0f}" for side in seen.size)
+    return f"{seen.id:>2}  @{seen.centre[0]:.2f},{seen.centre[1]:.2f}  {size} cm  {name}"
+
+
+def _relation_line(held: HeldRelation) -> str:
+    anchor = "" if held.anchor is None else f" {held.anchor}"
+    return f"{held.moving:>2} {held.concept}{anchor} ({held.score:.2f})"
+
+
+COMMANDS = [look]

@@ -1,0 +1,159 @@
+"""`tutee object`."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tutee.cli.reply import Command, Group, Reply, open_agent, open_memory
+from tutee.cli.source import with_optional_source, with_source
+from tutee.errors import BadInput
+
+if TYPE_CHECKING:
+    from tutee.agent.agent import Agent
+    from tutee.agent.cell import Cell
+    from tutee.geometry.cloud import Cloud
+    from tutee.memory.store import Memory
+
+
+@click.group("object", cls=Group)
+def objects() -> None:
+    """Teach what things are called.
+
+    OBJECT is a taught category, a number from `tutee look` or a point such as @0.5,-0.1. Without a
+    source, it is a cloud file of one object.
+    """
+
+
+def _lesson_command(name: str, summary: str) -> None:
+    @objects.command(name, cls=Command, help=summary)
+    @click.argument("reference", metavar="OBJECT")
+    @click.argument("category", required=False)
+    @click.option("--voice", type=click.Path(path_type=Path), help="An audio file says CATEGORY.")
+    @click.option("--language", default="en", show_default=True, help="The language of --voice.")
+    @with_optional_source
+    def lesson(
+        cell: Cell | None, reference: str, category: str | None, voice: Path | None, language: str
+    ) -> Reply:
+        agent = open_agent()
+        if (category is None) == (voice is None):
+            raise BadInput("bad_usage", "Give either a CATEGORY or --voice FILE.")
+        cloud = _cloud(agent, cell, reference)
+        named = agent.hear_category(voice, language) if voice else str(category)
+        taught = (agent.teach_object if name == "teach" else agent.correct_object)(named, cloud)
+        check = " If that is misheard, run `tutee undo`." if voice else ""
+        return Reply(
+            f"Learned: {taught.category} ({_views(taught.views)}).{check}",
+            {**asdict(taught), "confidence": 1.0},
+        )
+
+
+_lesson_command("teach", "Name an object.")
+_lesson_command("correct", "Give the right name after a wrong answer or a wrong lesson.")
+
+
+@objects.command()
+@click.argument("reference", metavar="OBJECT")
+@click.option("--learner", default="default", help="Answer with another learner, such as good.")
+@with_optional_source
+def ask(cell: Cell | None, reference: str, learner: str) -> Reply:
+    """Ask what an object is."""
+    agent = open_agent()
+    answer = agent.ask_object(_cloud(agent, cell, reference), learner)
+    if answer.category:
+        words = f"{answer.category} (confidence {answer.confidence:.2f})"
+    elif answer.best:
+        words = f"Unknown. The nearest category is {answer.best}."
+    else:
+        words = "Unknown. Nothing is taught yet: use `tutee object teach`."
+    return Reply(words, asdict(answer))
+
+
+@objects.command()
+@with_source
+def question(cell: Cell) -> Reply:
+    """Let the robot ask about the object that it is least sure of."""
+    asked = open_agent().object_question(cell.look())
+    return Reply(
+        f"{asked.words} Answer with `tutee object teach {asked.object.id} NAME`.",
+        {"id": asked.object.id, "centre": asked.object.centre, **asdict(asked.answer)},
+    )
+
+
+@objects.command("list")
+def list_() -> Reply:
+    """List the taught categories."""
+    return _listing(open_memory())
+
+
+@objects.command("set")
+@click.argument("category")
+@click.option("--affordance", "affordances", multiple=True, help="What it is for, such as pour.")
+@click.option("--property", "properties", multiple=True, help="What it is like, such as fragile.")
+@click.option("--remove", multiple=True, help="An affordance or property to take away.")
+def set_(
+    category: str,
+    affordances: tuple[str, ...],
+    properties: tuple[str, ...],
+    remove: tuple[str, ...],
+) -> Reply:
+    """Give a category affordances and properties, by which tasks match objects."""
+    agent = open_agent()
+    now = agent.set_object(category, affordances=affordances, properties=properties, remove=remove)
+    traits = ", ".join([*now.affordances, *now.properties]) or "no affordances or properties"
+    return Reply(f"{now.name}: {traits}.", _listing(agent.memory).fields)
+
+
+@objects.command()
+@click.argument("old")
+@click.argument("new")
+def rename(old: str, new: str) -> Reply:
+    """Give a category another name."""
+    agent = open_agent()
+    agent.rename_object(old, new)
+    return Reply(f"Renamed {old} to {new}.", _listing(agent.memory).fields)
+
+
+@objects.command()
+@click.argument("category")
+def forget(category: str) -> Reply:
+    """Forget a category and its views."""
+    agent = open_agent()
+    agent.forget_object(category)
+    return Reply(f"Forgot {category}. `tutee undo` brings it back.", _listing(agent.memory).fields)
+
+
+def _cloud(agent: Agent, cell: Cell | None, reference: str) -> Cloud:
+    if cell is not None:
+        return agent.find_object(cell.look(), reference).cloud
+    if not Path(reference).suffix[1:].isalpha() and not Path(reference).exists():
+        raise BadInput(
+            "bad_usage", f"{reference} is no cloud file. For an object in a scene, give a source."
+        )
+    from tutee.formats.clouds import read_cloud
+
+    return read_cloud(reference)
+
+
+def _listing(memory: Memory) -> Reply:
+    from tutee.objects.traits import list_categories
+
+    categories = list_categories(memory)
+    lines = [
+        ", ".join([f"{one.name}: {_views(one.views)}", *one.affordances, *one.properties])
+        for one in categories
+    ]
+    return Reply(
+        "\n".join(lines) or "No categories yet. Teach one with `tutee object teach`.",
+        {"categories": [asdict(category) for category in categories]},
+    )
+
+
+def _views(count: int) -> str:
+    return f"{count} view{'s' * (count != 1)}"
+
+
+COMMANDS = [objects]
