@@ -1,7 +1,8 @@
 """The Python front."""
 
+from tutee.agent.grasps import GraspVerbs
 from tutee.agent.looking import LookVerbs
 
 
-class Agent(LookVerbs):
+class Agent(GraspVerbs, LookVerbs):
     """Every verb of the command line, on one memory. Each group of verbs has its own module."""

@@ -16,6 +16,8 @@ from tutee.errors import BadInput, CannotDo, TuteeError
 _MODULES = (
     "look",
     "object",
+    "affordance",
+    "grasp",
     "memory",
     "bench",
 )

@@ -15,12 +15,21 @@ from scipy.spatial import KDTree
 
 from tutee.errors import BadInput
 from tutee.geometry.arrays import Floats, length
-from tutee.geometry.poses import invert, motion_about, transform, yaw_rotation
+from tutee.geometry.poses import (
+    invert,
+    make_pose,
+    motion_about,
+    rotation_angle,
+    rotation_from_vector,
+    transform,
+    yaw_rotation,
+)
 from tutee.grasping.candidates import jittered
 from tutee.grasping.grasp import Grasp
 from tutee.grasping.grid import thinned
-from tutee.grasping.judge import Judge, Trials
+from tutee.grasping.judge import Judge
 from tutee.grasping.search import distinct
+from tutee.grasping.sight import Sight
 from tutee.grasping.solid import Solid
 from tutee.objects.spin import spin_images
 from tutee.robot.hand import MAX_WIDTH, PALM_DEPTH, TIP_REACH, hand_corners
@@ -29,13 +38,15 @@ _SPACING = 0.005
 _SUPPORT = 0.05
 _MOST_POINTS = 1500
 _MOST_KEYPOINTS = 250
-_SHORTLIST = 16
+_SHORTLIST = 24
 _PATCH_POINTS = 48
 _YAWS = np.radians(np.arange(0, 360, 15))
 _FAR_OFF = 0.02  # a point this far from the other surface has no counterpart
 _MATCHES_KEPT = 8
-_TRIES_PER_MATCH = 60
-WORST_MISMATCH = 1.0
+_TRIES_PER_MATCH = 120
+_SWINGS = np.radians([0, -30, 30, -60, 60, -90, 90])
+_SWING_ODDS = np.array([4, 1, 1, 1, 1, 1, 1]) / 10
+_FURTHEST_DRIFT = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,20 +137,25 @@ def make_template(solid: Solid, world_from_tcp: Floats) -> Template:
     outward = np.abs(y[between])[order]
     held = order[: 1 + np.argmax(np.diff(outward, append=np.inf) > 0.012)]
     keypoint = solid.seen[between][held].mean(axis=0)
-    width = min(2 * float(outward[len(held) - 1]), MAX_WIDTH)
+    width = min(float(np.ptp(y[between][held])), MAX_WIDTH)
     return Template(Outline.of(solid), world_from_tcp, keypoint, width)
 
 
 def transfer(
-    templates: Sequence[Template], judge: Judge, *, count: int = 8, seed: int = 0
+    templates: Sequence[Template],
+    judge: Judge,
+    worst_mismatch: float,
+    *,
+    count: int = 12,
+    seed: int = 0,
 ) -> list[Transfer]:
     """Clear grasps like the taught ones, the best first; none if no part is shaped alike."""
     outline, rng = Outline.of(judge.solid), np.random.default_rng(seed)
     matches = [
         (mismatch, number, pose)
         for number, template in enumerate(templates)
-        for mismatch, pose in _matches(template, outline)
-        if mismatch < WORST_MISMATCH
+        for mismatch, pose in _matches(template, outline, judge.sight)
+        if mismatch < worst_mismatch
     ]
     if not matches:
         return []
@@ -147,30 +163,30 @@ def transfer(
     mismatches, numbers, ideals = map(np.array, zip(*matches, strict=True))
     taught_widths = np.array([templates[number].width for number in numbers])
 
-    # The other object differs, so the hand settles where it is clear and holds well.
+    # The other object differs, so the hand settles where it is clear and holds well. It may also
+    # swing about the line between its fingers, since the taught side may be out of reach.
     parents = np.repeat(np.arange(len(matches)), _TRIES_PER_MATCH)
-    poses = jittered(ideals[parents], 0.008, 0.1, rng)
-    poses[::_TRIES_PER_MATCH] = ideals
-    found = judge.clear(judge.gripping(poses, taught_widths[parents], parents))
-    found = _near_the_ideal(found, ideals, taught_widths, mismatches)
+    swings = rng.choice(len(_SWINGS), len(parents), p=_SWING_ODDS)
+    swung = make_pose(rotation_from_vector(_SWINGS[swings, None] * (0, 1, 0)))
+    poses = jittered(ideals[parents] @ swung, 0.01, 0.08, rng)
+    poses[::_TRIES_PER_MATCH], swings[::_TRIES_PER_MATCH] = ideals, 0
+    found = judge.clear(judge.gripping(poses, taught_widths[parents], np.arange(len(poses))))
+
+    parents, swings = parents[found.families], swings[found.families]
+    drift = length(found.poses[:, :3, 3] - ideals[parents, :3, 3])
+    turn = rotation_angle(invert(ideals[parents]) @ found.poses)
+    unlike = np.abs(np.log((found.widths + 0.015) / (taught_widths[parents] + 0.015)))
+    mismatches = mismatches[parents] + 0.3 * unlike
+    departure = 25 * drift + 1.2 * turn + 3 * (mismatches - mismatches.min(initial=np.inf))
+    alike = (drift < _FURTHEST_DRIFT) & (unlike < 0.8) & (mismatches < worst_mismatch)
+    ranked = replace(found, costs=found.costs / 2 + departure, families=swings).select(alike)
     return [
-        Transfer(
-            found.grasp(index, taught=True),
-            int(numbers[found.families[index]]),
-            float(mismatches[found.families[index]]),
-        )
-        for index in distinct(found, count)
+        Transfer(found.grasp(i, taught=True), int(numbers[parents[i]]), float(mismatches[i]))
+        for i in np.flatnonzero(alike)[distinct(ranked, count)]
     ]
 
 
-def _near_the_ideal(found: Trials, ideals: Floats, widths: Floats, mismatches: Floats) -> Trials:
-    drift = length(found.poses[:, :3, 3] - ideals[found.families, :3, 3])
-    unlike = np.abs(np.log((found.widths + 0.02) / (widths[found.families] + 0.02)))
-    costs = found.costs + 20 * drift + unlike + 3 * (mismatches[found.families] - mismatches.min())
-    return replace(found, costs=costs).select((drift < 0.025) & (unlike < 0.9))
-
-
-def _matches(template: Template, outline: Outline) -> list[tuple[float, Floats]]:
+def _matches(template: Template, outline: Outline, sight: Sight) -> list[tuple[float, Floats]]:
     """Mismatches and hand poses."""
     taught = template.outline
     anchor = taught.keypoints[length(taught.keypoints - template.keypoint).argmin()]
@@ -184,7 +200,9 @@ def _matches(template: Template, outline: Outline) -> list[tuple[float, Floats]]
     site, yaw = np.nonzero(astray < astray.min(axis=1, keepdims=True) + 0.25)
     motions = motions[site, yaw]
     patches = np.array([outline.patch(keypoint) for keypoint in keypoints])
-    missing = outline.gaps(transform(motions, taught.patch(anchor))).mean(axis=1)
+    laid = transform(motions, taught.patch(anchor))
+    # What should be there counts for less where the camera could not have seen it.
+    missing = (outline.gaps(laid) * np.where(sight.look_up(laid)[0] > 0, 0.5, 1)).mean(axis=1)
     extra = taught.gaps(transform(invert(motions), patches[site])).mean(axis=1)
     mismatch = missing + extra + 0.5 * unlike[shortlist[site]] + 0.3 * astray[site, yaw]
     order = np.argsort(mismatch)

@@ -1,0 +1,103 @@
+"""Affordance categories and the grasps filed under them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from tutee.geometry.arrays import Floats, angle_between, length
+from tutee.geometry.cloud import Cloud
+from tutee.grasping.grid import thinned
+from tutee.grasping.judge import Judge
+from tutee.grasping.records import AFFORDANCE, GRASP, TaughtGrasp
+from tutee.grasping.templates import Outline, Template, Transfer, transfer
+from tutee.memory.records import Payload, Record
+from tutee.memory.store import Memory
+from tutee.names import canonical_name
+from tutee.objects.catalogue import Catalogue
+from tutee.objects.learner import Answer
+from tutee.objects.view import View
+
+_MOST_TEMPLATES = 8  # of one affordance, the newest; this bounds the time to match
+_WORST_MISMATCH = 0.9
+_WORST_MISMATCH_IF_UNKNOWN = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Recalled:
+    affordance: str | None  # whose templates were tried
+    transfers: list[Transfer]
+
+
+def stance(view: View) -> Floats:
+    """How the object rests, which the object learner is built to ignore."""
+    points = thinned(view.cloud.points, 0.005)
+    top = np.quantile(points[:, 2], 0.99) + 0.005
+    low, high = np.quantile(points[:, :2], [0.02, 0.98], axis=0)
+    radii = length(points[:, :2] - (low + high) / 2)
+    reach = np.quantile(radii, 0.98) + 0.005
+    # An opening that faces up leaves the middle low or unseen.
+    middle = points[radii < 0.3 * reach, 2].max(initial=0.0)
+    return np.array([2.0 * np.log(top / reach), 1.5 * middle / top])
+
+
+class Repertoire:
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._catalogue = Catalogue(memory, AFFORDANCE, stance)
+
+    def teach_affordance(self, name: str, cloud: Cloud) -> int:
+        return self._catalogue.teach(name, _colorless(cloud))
+
+    def correct_affordance(self, name: str, cloud: Cloud) -> int:
+        return self._catalogue.correct(name, _colorless(cloud))
+
+    def ask_affordance(self, cloud: Cloud) -> Answer:
+        return self._catalogue.ask(_colorless(cloud))
+
+    def teach_grasp(
+        self, template: Template, cloud: Cloud, affordance: str | None, new_name: Callable[[], str]
+    ) -> TaughtGrasp:
+        """Under the given affordance, the recognised one or a new one, which learns the view too."""
+        recognised = self.ask_affordance(cloud).category
+        name = canonical_name(affordance if affordance is not None else recognised or new_name())
+        tilt = np.degrees(angle_between(template.world_from_tcp[:3, 2], np.array([0.0, 0.0, -1.0])))
+        facts = {"width": round(template.width, 4), "tilt_deg": round(float(tilt), 1)}
+        outline = template.outline
+        arrays = {
+            "seen": outline.seen,
+            "surface": outline.surface,
+            "centre": outline.centre,
+            "world_from_tcp": template.world_from_tcp,
+            "keypoint": template.keypoint,
+        }
+        with self._memory.change(f"a grasp for the affordance {name}") as change:
+            change.add(AFFORDANCE, name, "view", Payload({}, _colorless(cloud).to_arrays()))
+            number = change.add(GRASP, name, "template", Payload(facts, arrays))
+        return TaughtGrasp(number, name, **facts)
+
+    def templates(self, affordance: str) -> list[Template]:
+        """The newest first."""
+        records = self._memory.records(GRASP, affordance)[::-1][:_MOST_TEMPLATES]
+        return [_template(record) for record in records]
+
+    def recall(self, cloud: Cloud, judge: Judge, seed: int = 0) -> Recalled:
+        """An object of no known affordance borrows from the nearest, if its part fits closely."""
+        answer = self.ask_affordance(cloud)
+        if answer.best is None:
+            return Recalled(None, [])
+        worst = _WORST_MISMATCH if answer.category else _WORST_MISMATCH_IF_UNKNOWN
+        return Recalled(answer.best, transfer(self.templates(answer.best), judge, worst, seed=seed))
+
+
+def _colorless(cloud: Cloud) -> Cloud:
+    """Colour says nothing about how to hold a thing."""
+    return Cloud(cloud.points, None, cloud.viewpoint)
+
+
+def _template(record: Record) -> Template:
+    arrays = record.arrays
+    outline = Outline(arrays["seen"], arrays["surface"], arrays["centre"])
+    return Template(outline, arrays["world_from_tcp"], arrays["keypoint"], record.data["width"])
