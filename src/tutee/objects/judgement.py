@@ -35,6 +35,8 @@ _DECISIVENESS = 2.7  # from a log distance to the log odds of being known
 # Squared distances: between copies of one view, and from a view to another category.
 _REPEAT = 0.05
 _RIVAL_RANGE = (0.6, 10.0)
+# By the number of a category's views. One or two may well miss a side, such as a mug's handle.
+_LENIENCE = (0, 2, 3, 6, 12), (0.25, 0.1, -0.55, -0.7, -0.85)
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +118,6 @@ def _log_limit(between: Floats, siblings: Mask, best: Mask) -> float:
     variety = (np.log(own[varied & best]).sum() + 2 * usual) / (seen + 2)
     others = ~siblings & ~np.eye(len(best), dtype=bool)
     rival = np.clip(np.median(np.where(others, between, np.inf).min(axis=1)), *_RIVAL_RANGE)
-    limit = 0.45 * variety + 0.68 * np.log(rival) - 0.22 * np.log(1 + min(seen, 12)) - 0.28
+    limit = 0.45 * variety + 0.68 * np.log(rival) + np.interp(seen, *_LENIENCE)
     # Many lessons from one side must not shut out the others.
     return float(max(limit, np.log(rival / 4.5)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tutee.bench.objects import courses, data, few_shot
+from tutee.bench.objects import courses, data, everyday, few_shot
 from tutee.bench.objects.few_shot import Labelled
 from tutee.bench.objects.speed import time_verbs
 from tutee.bench.run import Options, Report, Table
@@ -23,6 +23,7 @@ _IN_CONTEXT_CHANGE = (*_MAIN_PAIR, "race", "bag-of-words", "lda", "local-lda")  
 class _Sets:
     few_shot: dict[str, Labelled] = field(default_factory=dict)
     courses: dict[str, Views] = field(default_factory=dict)  # every learner takes the first
+    everyday: data.Meshes = field(default_factory=dict)
 
 
 def run(options: Options) -> Report:
@@ -48,6 +49,10 @@ def run(options: Options) -> Report:
         for name, labelled in sets.few_shot.items()
         for views in (3, 8, 11)
     }
+    if sets.everyday.keys() > set(everyday.TAUGHT):
+        options.progress("A mug and a can on the next table")
+        trials = options.by_size(quick=5, standard=40, full=200)
+        results["The next table"] = everyday.next_table(sets.everyday, trials, options.seed)
     for index, (name, views) in enumerate(sets.courses.items()):
         results |= _teach(options, name, views, _MAIN_PAIR if index else learners, main=not index)
     options.progress("Speed")
@@ -85,7 +90,7 @@ def _teach(
 def _sets(options: Options) -> _Sets:
     sets, folder = _Sets(), options.data
     if folder is None:
-        sorts = data.generated_sorts(options.by_size(quick=12, standard=33, full=33))
+        sets.everyday = sorts = data.generated_sorts()
         sets.few_shot["generated sorts"] = Labelled.of(data.render_views(sorts, 12, options.seed))
         objects = data.generated_objects(options.by_size(quick=16, standard=60, full=99))
         count = options.by_size(quick=40, standard=100, full=200)
@@ -111,6 +116,7 @@ def _sets(options: Options) -> _Sets:
 
 def _add_meshes(sets: _Sets, folder: Path, options: Options) -> None:
     meshes, held_out = data.read_meshes(folder)
+    sets.everyday = held_out
     count = options.by_size(quick=45, standard=80, full=200)
     sets.few_shot["held-out meshes"] = Labelled.of(data.render_views(held_out, 12, options.seed))
     sets.courses["meshes"] = data.render_views(meshes, count, options.seed)

@@ -54,9 +54,9 @@ def read_meshes(folder: Path) -> tuple[Meshes, Meshes]:
     )
 
 
-def generated_sorts(count: int) -> Meshes:
+def generated_sorts() -> Meshes:
     """Categories of twelve different objects each."""
-    return {name: [generate(name, seed) for seed in range(12)] for name in CATEGORIES[:count]}
+    return {name: [generate(name, seed) for seed in range(12)] for name in CATEGORIES}
 
 
 def generated_objects(count: int) -> Meshes:
