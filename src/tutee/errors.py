@@ -1,6 +1,7 @@
 """Failures that a user can act on: a stable reason, and a message that says what to do."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any
 
@@ -44,3 +45,15 @@ class Unknown(BadInput):
             listed += f" and {len(choices) - _MOST_CHOICES_LISTED} more"
         sentences += [f"Known: {listed}.", advice]
         super().__init__(f"unknown_{kind}", " ".join(sentences).strip(), known=choices)
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Around the imports of an optional part."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise CannotDo(
+            "missing_extra",
+            f"This needs {error.name}. In tutee's folder, run: pip install '.[{extra}]'",
+        ) from error

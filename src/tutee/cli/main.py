@@ -18,6 +18,8 @@ _MODULES = (
     "object",
     "affordance",
     "grasp",
+    "concept",
+    "encoder",
     "memory",
     "bench",
 )

@@ -2,6 +2,8 @@
 
 import sqlite3
 import threading
+import time
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -49,10 +51,12 @@ class Database:
             self._connection = sqlite3.connect(
                 path, timeout=_PATIENCE_S, isolation_level=None, check_same_thread=False
             )
-            # With a rollback journal, only EXTRA makes a commit survive a power cut.
-            self._connection.execute("PRAGMA synchronous = EXTRA")
+        weakref.finalize(self, self._connection.close)  # which folds the log into the one file
         with self.transaction() as connection:
             blank = self._is_blank(connection)
+        with self._explained():
+            self._connection.execute("PRAGMA synchronous = FULL")
+            self._use_write_ahead_log()
         if blank:
             with self.transaction(write=True) as connection:
                 if self._is_blank(connection):  # another process may have been quicker
@@ -72,6 +76,18 @@ class Database:
 
     def close(self) -> None:
         self._connection.close()
+
+    def _use_write_ahead_log(self) -> None:
+        """One sync a commit, and readers never wait. This pragma ignores the busy timeout."""
+        deadline = time.monotonic() + _PATIENCE_S
+        while True:
+            try:
+                self._connection.execute("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if "locked" not in str(error) or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
 
     def _is_blank(self, connection: sqlite3.Connection) -> bool:
         """Raises unless the file is empty or a memory that this version reads."""

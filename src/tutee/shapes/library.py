@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from tutee.errors import BadInput, Unknown
-from tutee.formats.meshes import read_mesh
+from tutee.formats.meshes import MESH_SUFFIXES, read_mesh
 from tutee.geometry.mesh import Mesh
 from tutee.names import canonical_name
 from tutee.shapes.generators import groceries, tableware, tools
-from tutee.shapes.generators.solids import Rng, Solid
+from tutee.shapes.generators.solids import Rng, Solid, to_mesh
 
 # Each public function of these modules generates the category that it is named after.
 _GENERATORS: dict[str, Callable[[Rng], Solid]] = {
@@ -23,7 +23,6 @@ _GENERATORS: dict[str, Callable[[Rng], Solid]] = {
     if not name.startswith("_") and getattr(function, "__module__", "") == module.__name__
 }
 CATEGORIES = tuple(sorted(_GENERATORS))
-_MESH_SUFFIXES = (".ply", ".obj", ".stl", ".glb")
 
 
 @lru_cache(maxsize=512)
@@ -32,9 +31,7 @@ def generate(category: str, seed: int = 0) -> Mesh:
     if category not in _GENERATORS:
         raise Unknown("category", category, CATEGORIES)
     solid = _GENERATORS[category](np.random.default_rng([zlib.crc32(category.encode()), seed]))
-    mesh = solid.to_mesh64()
-    vertices, faces = np.array(mesh.vert_properties[:, :3]), np.array(mesh.tri_verts, np.int32)
-    return Mesh(vertices, faces).centred()
+    return to_mesh(solid).centred()
 
 
 class Library:
@@ -81,10 +78,10 @@ def _mesh_files(folder: Path) -> dict[str, list[Path]]:
     files: dict[str, list[Path]] = {}
     for path in sorted(folder.glob("*/**/*")):
         parts = path.relative_to(folder).parts
-        if path.suffix.lower() in _MESH_SUFFIXES and not any(p.startswith(".") for p in parts):
+        if path.suffix.lower() in MESH_SUFFIXES and not any(p.startswith(".") for p in parts):
             files.setdefault(_category_name(parts[0]), []).append(path)
     if not files:
         raise BadInput(
-            "no_meshes", f"{folder} holds no <category>/<mesh> files ({', '.join(_MESH_SUFFIXES)})."
+            "no_meshes", f"{folder} holds no <category>/<mesh> files ({', '.join(MESH_SUFFIXES)})."
         )
     return files

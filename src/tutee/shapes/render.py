@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,9 +15,6 @@ from tutee.geometry.poses import invert, transform
 
 _BACKGROUND = (0.95, 0.96, 0.97)
 _TO_LIGHT = unit(np.array([-0.35, -0.6, -0.7]))  # in the optical frame: over the left shoulder
-
-# One hierarchy a mesh, built once: rays move into the mesh's frame, not the mesh into theirs.
-_casters: WeakKeyDictionary[Mesh, tuple[Any, Floats]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,20 +66,17 @@ def render(items: Sequence[Item], intrinsics: Intrinsics, world_from_camera: Flo
     return Rendering(depth, ids, normals, np.reshape([item.color for item in items], (-1, 3)))
 
 
+@lru_cache(maxsize=400)  # Open3D crashes when about a thousand casters are alive
 def _caster(mesh: Mesh) -> tuple[Any, Floats]:
-    if mesh not in _casters:
-        import open3d
+    """Built once a mesh, with its box's corners: rays move into the mesh's frame."""
+    import open3d
 
-        caster = open3d.t.geometry.RaycastingScene(nthreads=1)
-        caster.add_triangles(
-            open3d.core.Tensor(np.ascontiguousarray(mesh.vertices, np.float32)),
-            open3d.core.Tensor(np.ascontiguousarray(mesh.faces, np.uint32)),
-        )
-        _casters[mesh] = (
-            caster,
-            mesh.centre + mesh.size * np.array([*product((-0.5, 0.5), repeat=3)]),
-        )
-    return _casters[mesh]
+    caster = open3d.t.geometry.RaycastingScene(nthreads=1)
+    caster.add_triangles(
+        open3d.core.Tensor(np.ascontiguousarray(mesh.vertices, np.float32)),
+        open3d.core.Tensor(np.ascontiguousarray(mesh.faces, np.uint32)),
+    )
+    return caster, mesh.centre + mesh.size * np.array([*product((-0.5, 0.5), repeat=3)])
 
 
 def _window(corners_camera: Floats, intrinsics: Intrinsics) -> tuple[slice, slice]:

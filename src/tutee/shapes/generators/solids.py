@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.interpolate import PchipInterpolator
 
 from tutee.geometry.arrays import Floats, unit
+from tutee.geometry.mesh import Mesh
 
 Solid: TypeAlias = Any  # manifold3d.Manifold, which has no annotations
 Rng: TypeAlias = np.random.Generator
@@ -111,6 +112,11 @@ def bent(solid: Solid, heights: Knots) -> Solid:
         return lifted
 
     return solid.warp_batch(lift)
+
+
+def to_mesh(solid: Solid) -> Mesh:
+    mesh = solid.to_mesh64()
+    return Mesh(np.array(mesh.vert_properties[:, :3]), np.array(mesh.tri_verts, np.int32))
 
 
 def _section(outline: Knots) -> Any:

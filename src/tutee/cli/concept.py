@@ -1,0 +1,187 @@
+"""`tutee concept`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tutee.cli.pictures import picture_option
+from tutee.cli.reply import Group, Reply, open_agent, open_memory
+from tutee.cli.source import with_source
+from tutee.errors import BadInput
+
+if TYPE_CHECKING:
+    from tutee.agent.cell import Cell
+    from tutee.concepts.concept import Concept
+
+
+@click.group(cls=Group)
+def concept() -> None:
+    """Teach and use spatial concepts, such as near or upright."""
+
+
+def _names(
+    _context: click.Context, _option: click.Parameter, typed: str | None
+) -> list[str] | None:
+    return None if typed is None else [name for name in typed.split(",") if name.strip()]
+
+
+@concept.command()
+@click.argument("name")
+@click.option("--teacher", metavar="T", help="builtin:NAME or FILE.py:FUNCTION. Default: you.")
+@click.option("--queries", type=click.IntRange(0), default=50, show_default=True)
+@click.option("--seed", type=click.IntRange(0), default=0)
+@click.option("--moving", callback=_names, metavar="C,..", help="Categories to show as the object.")
+@click.option("--anchor", callback=_names, metavar="C,..", help="Categories to show as the anchor.")
+@click.option(
+    "--meshes",
+    type=click.Path(exists=True, file_okay=False),
+    help="Add <category>/<mesh> files to the library.",
+)
+@click.option("--method", type=click.Choice(["tutee", "paper"]), default="tutee", show_default=True)
+@click.option(
+    "--features", "ask_features", is_flag=True, help="First ask you the three feature questions."
+)
+@click.option("--fresh", is_flag=True, help="Drop an unfinished lesson instead of resuming it.")
+@click.option("--more", is_flag=True, help="Add your answers to those of the taught concept.")
+def teach(
+    name: str,
+    teacher: str | None,
+    queries: int,
+    ask_features: bool,
+    fresh: bool,
+    more: bool,
+    **options: Any,
+) -> Reply:
+    """Teach a concept by answering pictures with yes or no."""
+    from tutee.agent.concepts import lesson_settings
+    from tutee.cli.lesson import ask_feature_questions, hold_lesson
+
+    agent = open_agent()
+    if teacher and more:
+        raise BadInput(
+            "bad_usage", "--more is for your own answers. Give the teacher more --queries."
+        )
+    features = ask_feature_questions() if ask_features else None
+    if teacher:
+        return _described(
+            agent.teach_concept(name, teacher, queries, features=features, **options), "Taught"
+        )
+    settings = lesson_settings(features=features, **options)
+    lesson = agent.begin_lesson(
+        name, None if settings == lesson_settings() else settings, fresh=fresh, more=more
+    )
+    hold_lesson(lesson, queries + more * len(lesson.stored.answers))
+    return _described(lesson.finish(), "Taught")
+
+
+@concept.command()
+@click.argument("moving", metavar="OBJECT")
+@click.argument("relation")
+@click.argument("anchor", metavar="[OBJECT]", required=False)
+@with_source
+def ask(moving: str, relation: str, anchor: str | None, cell: Cell) -> Reply:
+    """Does the relation hold? It may be a chain: "near and not front"."""
+    judgement = open_agent().ask_concept(cell.look(), moving, relation, anchor)
+    verdict = "Yes" if judgement.holds else "No"
+    if not judgement.sure:
+        verdict = f"Cannot tell from this view; leaning to {verdict.lower()}"
+    return Reply(
+        " ".join([f"{verdict} (score {judgement.score:.2f}).", *judgement.caveats]), vars(judgement)
+    )
+
+
+def _example(words: tuple[str, ...]) -> tuple[str, str, str | None, bool]:
+    if len(words) not in (3, 4) or words[-1].lower() not in ("yes", "no"):
+        raise click.UsageError("Expected OBJECT NAME [OBJECT] yes|no.")
+    return words[0], words[1], words[2] if len(words) == 4 else None, words[-1].lower() == "yes"
+
+
+@concept.command()
+@click.argument("words", nargs=-1, metavar="OBJECT NAME [OBJECT] yes|no")
+@with_source
+def correct(words: tuple[str, ...], cell: Cell) -> Reply:
+    """Give the right answer for a scene that was judged wrong."""
+    return _described(open_agent().correct_concept(cell.look(), *_example(words)), "Corrected")
+
+
+@concept.command()
+@click.argument("words", nargs=-1, metavar="OBJECT NAME [OBJECT] yes|no")
+@with_source
+def demonstrate(words: tuple[str, ...], cell: Cell) -> Reply:
+    """Show an example on the table, before or after the lesson."""
+    taught = open_agent().demonstrate_concept(cell.look(), *_example(words))
+    if taught is None:
+        return Reply(f"Kept. Show more, or go on with `tutee concept teach {words[1]}`.")
+    return _described(taught, "Updated")
+
+
+@concept.command("list")
+def list_() -> Reply:
+    """The taught concepts, and unfinished lessons."""
+    from tutee.concepts.records import concept_names, unfinished_names
+
+    memory = open_memory()
+    names, unfinished = concept_names(memory), unfinished_names(memory)
+    lines = [*names, *(f"{name} (lesson unfinished)" for name in unfinished)]
+    return Reply(
+        "\n".join(lines) or "No concepts yet. Try `tutee concept teach near`.",
+        {"concepts": [{"name": name} for name in names], "unfinished": unfinished},
+    )
+
+
+@concept.command()
+@click.argument("name")
+@picture_option
+def show(name: str, picture: Path | None) -> Reply:
+    """The concept in words; with --picture, examples of it."""
+    agent = open_agent()
+    reply = _described(agent.concept(name), "Concept")
+    if picture:
+        agent.concept_examples(name).save(picture)
+        return Reply(
+            f"{reply.message}\nExamples are in {picture}", {**reply.fields, "picture": picture}
+        )
+    return reply
+
+
+@concept.command()
+@click.argument("old")
+@click.argument("new")
+def rename(old: str, new: str) -> Reply:
+    """Give a concept another name."""
+    open_agent().rename_concept(old, new)
+    return Reply(f"Renamed {old!r} to {new!r}.")
+
+
+@concept.command()
+@click.argument("name")
+def forget(name: str) -> Reply:
+    """Forget a concept; `tutee undo` brings it back."""
+    open_agent().forget_concept(name)
+    return Reply(f"Forgot {name!r}. `tutee undo` brings it back.")
+
+
+def _described(taught: Concept, lead: str) -> Reply:
+    from tutee.perception.shape.encoder import current_encoder
+
+    summary, settings = taught.summary, taught.settings
+    lines = [f"{lead} {taught.name!r}: {summary.words}."]
+    if summary.contradictions:
+        lines.append(
+            f"Taken as slips, since they go against the rest: answers {', '.join(map(str, summary.contradictions))}."
+        )
+    if summary.enough is False:
+        lines.append(
+            f"It is not yet sure of this. Add answers with `tutee concept teach {taught.name} --more`."
+        )
+    fields = {"moving": settings.moving, "anchor": settings.anchor, "method": settings.method}
+    return Reply(
+        "\n".join(lines),
+        {"name": taught.name, **vars(summary), **fields, "encoder": current_encoder().id},
+    )
+
+
+COMMANDS = [concept]

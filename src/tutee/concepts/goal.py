@@ -1,0 +1,68 @@
+"""A goal in free space, by the cross-entropy method."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from tutee.geometry.arrays import Floats, length, unit
+from tutee.geometry.bodies import Body
+from tutee.geometry.boxes import box_gap
+from tutee.geometry.cem import cem
+from tutee.geometry.poses import (
+    motion_about,
+    random_rotations,
+    rotation_angle,
+    rotation_from_vector,
+)
+
+_GUESSES = 280
+_CLEARANCE = 0.01
+# Costs, beside the log of the chance that the concept holds.
+_A_RADIAN, _A_METRE, _A_METRE_INSIDE, _A_METRE_TOO_FAR = 0.008, 0.06, 4.0, 2.0
+_FARTHEST = 0.45
+
+
+def free_space_goal(
+    merit: Callable[[Floats], Floats], moving: Body, anchor: Body | None, rng: np.random.Generator
+) -> Floats:
+    """The motion that goes deep into the concept, clear of the anchor, and no farther than it must."""
+    start = moving.pose[:3, 3]
+    around = start if anchor is None else anchor.pose[:3, 3]
+
+    def cost(motions: Floats) -> Floats:
+        poses = motions @ moving.pose
+        travel = length(poses[:, :3, 3] - start)
+        total: Floats = _A_RADIAN * rotation_angle(motions) + _A_METRE * travel - merit(motions)
+        total += _A_METRE_TOO_FAR * np.maximum(
+            np.minimum(length(poses[:, :3, 3] - around), travel) - _FARTHEST, 0
+        )
+        if anchor is not None:
+            gaps = box_gap(poses, moving.size, anchor.pose, anchor.size)
+            total += _A_METRE_INSIDE * np.maximum(_CLEARANCE - gaps, 0)
+        return total
+
+    # A concept may have several modes, which one Gaussian cannot hold: pick one, then refine.
+    turns = random_rotations(rng, _GUESSES)
+    places = around + unit(rng.normal(size=(_GUESSES, 3))) * rng.uniform(0.06, 0.35, (_GUESSES, 1))
+    turns[::3], places[::4] = np.eye(3), start
+    best = np.argmin(cost(motion_about(start, turns, places)))
+
+    def motions(steps: Floats) -> Floats:
+        return motion_about(
+            start, rotation_from_vector(steps[:, :3]) @ turns[best], places[best] + steps[:, 3:]
+        )
+
+    spread = np.repeat([0.35, 0.05], 3)
+    first = rng.normal(0, spread, (64, 6))
+    first[0] = 0
+    steps, _ = cem(
+        lambda steps: cost(motions(steps)),
+        first,
+        rng,
+        iterations=6,
+        samples=48,
+        elites=6,
+        extra_spread=0.15 * spread,
+    )
+    goal: Floats = motions(steps[:1])[0]
+    return goal

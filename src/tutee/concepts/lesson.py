@@ -1,0 +1,165 @@
+"""A lesson: queries, answers and the checks before its concept is kept."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from tutee.concepts.answers import MOST_ANSWERS, Answer, LessonSettings, Query, TableExample
+from tutee.concepts.bootstrapped import Bootstrapper
+from tutee.concepts.concept import Concept
+from tutee.concepts.learner import Belief
+from tutee.concepts.records import StoredLesson, find_lesson, read_lessons
+from tutee.concepts.scenes import make_stage
+from tutee.concepts.shelf import Shelf, method_class
+from tutee.errors import BadInput, CannotDo
+from tutee.geometry.bodies import State
+from tutee.memory.store import Change
+
+Teacher = Callable[[State], bool]
+# Well-chosen queries are coin tosses to the learner too, so only a longer lesson can be judged.
+_ANSWERS_TO_JUDGE = 25
+
+
+class Lesson:
+    """Each answer is on disk before the next query, so a lesson resumes where it stopped."""
+
+    def __init__(
+        self,
+        shelf: Shelf,
+        name: str,
+        settings: LessonSettings | None = None,
+        *,
+        fresh: bool = False,
+        more: bool = False,
+    ) -> None:
+        """Resumes an unfinished lesson unless `fresh`; `more` starts from the finished one."""
+        self._shelf, self._memory, self.name = shelf, shelf.memory, name
+        under_way = None if fresh else find_lesson(self._memory, name, finished=False)
+        earlier = under_way or (shelf.lesson(name) if more else None)
+        if earlier and settings and settings != earlier.settings:
+            raise BadInput(
+                "other_settings",
+                f"The lesson on {name!r} began with other options. Give none to go on with it, "
+                "or start again with --fresh.",
+            )
+        self._start = earlier or StoredLesson(name, 0, settings or LessonSettings())
+        self._number = under_way.number if under_way else None  # None until first written
+        self.settings = self._start.settings
+        method = method_class(self.settings.method)
+        self.method = method(make_stage(self.settings), self.settings)
+
+    @property
+    def stored(self) -> StoredLesson:
+        """As the memory has it now, since another process may answer or undo too."""
+        lesson = find_lesson(self._memory, self.name, finished=False)
+        if lesson is not None and lesson.number == self._number:
+            return lesson
+        if self._number is not None:
+            raise CannotDo(
+                "lesson_ended",
+                f"The lesson on {self.name!r} was finished or dropped. Begin it again.",
+            )
+        return self._start
+
+    def query(self) -> Query:
+        lesson = self.stored
+        return self.method.next_query(lesson.answers, lesson.examples)
+
+    def answer(self, query: Query, label: bool | None) -> None:
+        """None skips. A query of the caller's own making is a demonstration."""
+        with self._memory.change(f"answer a query on {self.name}") as change:
+            self._written(change).write_answer(change, Answer(query, label))
+
+    def demonstrate(self, example: TableExample) -> None:
+        with self._memory.change(f"demonstrate {self.name}") as change:
+            self._written(change).write_example(change, example)
+
+    def take_back(self) -> None:
+        if self._number is None or not self.stored.answers:
+            raise CannotDo("nothing_to_undo", "There is no answer to take back.")
+        with self._memory.change(f"take back an answer on {self.name}") as change:
+            change.remove(self.stored.answer_ids[-1:])
+
+    def belief(self) -> Belief | None:
+        """What it makes of the answers so far; None until it has had a yes and a no."""
+        lesson = self.stored
+        if isinstance(self.method, Bootstrapper) and len(set(lesson.labels)) == 2:
+            return self.method.belief(lesson.answers, lesson.examples)
+        return None
+
+    def finish(self) -> Concept:
+        """The concept replaces any earlier one of its name; `undo` brings that back."""
+        return self._conclude(self.stored)
+
+    def learn_from(self, teacher: Teacher, queries: int) -> Concept:
+        """A function is cheap to ask again, so its lesson is stored whole or not at all."""
+        lesson = self.stored
+        _check_room(len(lesson.answers) + queries)
+        answers = list(lesson.answers)
+        for number in range(1, queries + 1):
+            query = self.method.next_query(answers, lesson.examples)
+            label = teacher(query.state)
+            if not isinstance(label, bool | np.bool_ | int | np.integer) or label not in (0, 1):
+                raise BadInput(
+                    "bad_teacher", f"A teacher must return True or False, not {label!r}."
+                )
+            answers.append(Answer(query, bool(label)))
+            if number % 10 == 0 or number == queries:
+                self._shelf.progress(f"Answered {number} of {queries} queries on {self.name!r}.")
+        return self._conclude(replace(lesson, answers=answers))
+
+    def _conclude(self, lesson: StoredLesson) -> Concept:
+        self._check(lesson)
+        concept = self.method.build(
+            self.name, lesson.answers, lesson.examples, self._shelf.progress
+        )
+        with self._memory.change(f"teach the concept {self.name}") as change:
+            self._replace(change, lesson, finished_too=True).write_finished(change)
+            self._shelf.keep(concept, self._shelf.lesson(self.name))
+        return concept
+
+    def _check(self, lesson: StoredLesson) -> None:
+        labels = lesson.labels
+        if not labels:
+            raise CannotDo("no_answers", f"Nothing was answered, so {self.name!r} is not taught.")
+        if len(set(labels)) == 1:
+            raise CannotDo(
+                "answers_all_alike",
+                f"All {len(labels)} answers were {'yes' if labels[0] else 'no'}, so {self.name!r} "
+                "is not taught. Answer more queries, show other objects, or demonstrate it.",
+            )
+        if isinstance(self.method, Bootstrapper) and len(labels) >= _ANSWERS_TO_JUDGE:
+            belief = self.method.belief(lesson.answers, lesson.examples, thorough=True)
+            if belief.log_odds_of_sense < 0:
+                raise CannotDo(
+                    "answers_random",
+                    f"The {len(labels)} answers look no different from coin tosses, so "
+                    f"{self.name!r} is not taught. It can depend only on the two objects' poses "
+                    "and sizes. Answer more queries, or teach it in parts and chain them.",
+                )
+
+    def _written(self, change: Change) -> StoredLesson:
+        lesson = self.stored
+        _check_room(len(lesson.answers) + len(lesson.examples) + 1)
+        if self._number is None:
+            lesson = self._replace(change, lesson, finished_too=False)
+            self._number = lesson.number
+        return lesson
+
+    def _replace(self, change: Change, lesson: StoredLesson, *, finished_too: bool) -> StoredLesson:
+        """Write the lesson anew, in place of the one under way."""
+        others = read_lessons(self._memory, self.name)
+        for other in others:
+            if finished_too or not other.finished:
+                change.remove(other.record_ids)
+        lesson = replace(lesson, number=1 + max((other.number for other in others), default=0))
+        lesson.write(change)
+        return lesson
+
+
+def _check_room(answers: int) -> None:
+    if answers > MOST_ANSWERS:
+        raise BadInput("too_many_answers", f"A lesson holds at most {MOST_ANSWERS} answers.")

@@ -1,0 +1,53 @@
+"""What the paper's networks are given."""
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from tutee.concepts.answers import Features
+from tutee.concepts.pairs import Pairs
+from tutee.geometry.arrays import Floats
+from tutee.geometry.poses import invert, transform
+from tutee.perception.shape.estimate import ShapeEstimate
+
+_POINTS_AN_OBJECT = 64
+_TO_DECIMETRES = 10.0
+
+
+def privileged(pairs: Pairs, features: Features) -> Floats:
+    """Both poses and boxes, or the part of them that the feature questions left."""
+    relative = invert(pairs.anchor_pose) @ pairs.moving_pose
+    if features == Features():
+        halves = [
+            side * size / 2 for size in (pairs.moving_size, pairs.anchor_size) for side in (-1, 1)
+        ]
+        return np.hstack([_numbers(pairs.moving_pose), _numbers(pairs.anchor_pose), *halves])
+    if features.world_frame:
+        relative[:, :3, 3] = (pairs.moving_pose - pairs.anchor_pose)[:, :3, 3]
+    sizes = [pairs.moving_size, pairs.anchor_size] if features.size_matters else []
+    return np.hstack([_numbers(pairs.moving_pose if features.single_object else relative), *sizes])
+
+
+def sampled_points(shape: ShapeEstimate) -> Floats:
+    """Drawn with replacement. A region, which has no cloud, stands in as its filled box."""
+    rng = np.random.default_rng(0)
+    if shape.cloud is None:
+        return transform(
+            shape.best.pose, rng.uniform(-0.5, 0.5, (_POINTS_AN_OBJECT, 3)) * shape.best.size
+        )
+    points: Floats = rng.choice(shape.cloud.points, _POINTS_AN_OBJECT)
+    return points
+
+
+def scene_points(moving: Floats, anchor: Floats) -> Floats:
+    """Both objects' points, centred on the anchor's, each with a one-hot role."""
+    points = np.concatenate(np.broadcast_arrays(moving, anchor), axis=-2)
+    centred = _TO_DECIMETRES * (points - anchor.mean(axis=-2, keepdims=True))
+    roles = np.broadcast_to(
+        np.repeat(np.eye(2), _POINTS_AN_OBJECT, axis=0), (*points.shape[:-1], 2)
+    )
+    return np.concatenate([centred, roles], axis=-1, dtype=np.float32)
+
+
+def _numbers(poses: Floats) -> Floats:
+    quaternions = Rotation.from_matrix(poses[:, :3, :3]).as_quat(canonical=True)
+    return np.hstack([poses[:, :3, 3], quaternions])

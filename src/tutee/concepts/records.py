@@ -1,0 +1,122 @@
+"""How lessons are kept in the memory. A concept is its latest finished lesson."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from tutee.concepts.answers import Answer, Features, LessonSettings, Query, TableExample
+from tutee.geometry.bodies import Body, State
+from tutee.geometry.cloud import Cloud
+from tutee.memory.records import Payload, Record
+from tutee.memory.store import Change, Memory
+
+KIND = "concept"
+_ROLES = ("moving", "anchor")
+
+
+@dataclass
+class StoredLesson:
+    name: str
+    number: int
+    settings: LessonSettings
+    finished: bool = False
+    answers: list[Answer] = field(default_factory=list)
+    examples: list[TableExample] = field(default_factory=list)
+    record_ids: list[int] = field(default_factory=list)
+    answer_ids: list[int] = field(default_factory=list)
+
+    @property
+    def labels(self) -> list[bool]:
+        given = [
+            *(answer.label for answer in self.answers),
+            *(each.label for each in self.examples),
+        ]
+        return [label for label in given if label is not None]
+
+    def write(self, change: Change) -> None:
+        """All of it, as new records."""
+        self._add(change, "lesson", Payload(asdict(self.settings)))
+        for answer in self.answers:
+            self.write_answer(change, answer)
+        for example in self.examples:
+            self.write_example(change, example)
+
+    def write_answer(self, change: Change, answer: Answer) -> None:
+        bodies = vars(answer.query.state)
+        data = {"label": answer.label, "variants": answer.query.variants}
+        data |= {role: bodies[role].category for role in _ROLES}
+        arrays = {
+            f"{role}.{part}": getattr(bodies[role], part)
+            for role in _ROLES
+            for part in ("pose", "size")
+        }
+        self._add(change, "answer", Payload(data, arrays))
+
+    def write_example(self, change: Change, example: TableExample) -> None:
+        clouds = {role: getattr(example, role) for role in _ROLES}
+        arrays = {
+            f"{role}.{part}": array
+            for role, cloud in clouds.items()
+            if cloud is not None
+            for part, array in cloud.to_arrays().items()
+        }
+        self._add(change, "example", Payload({"label": example.label}, arrays))
+
+    def write_finished(self, change: Change) -> None:
+        self._add(change, "finished", Payload())
+
+    def _add(self, change: Change, part: str, payload: Payload) -> None:
+        change.add(
+            KIND, self.name, part, Payload({**payload.data, "lesson": self.number}, payload.arrays)
+        )
+
+
+def read_lessons(memory: Memory, name: str) -> list[StoredLesson]:
+    """Oldest first: at most one that is finished, and one under way."""
+    lessons: dict[int, StoredLesson] = {}
+    for record in memory.records(KIND, name):
+        data = dict(record.data)
+        number = data.pop("lesson")
+        if record.part == "lesson":
+            data |= {role: data[role] and tuple(data[role]) for role in _ROLES}
+            data["features"] = Features(**data["features"])
+            lessons[number] = StoredLesson(name, number, LessonSettings(**data))
+        lesson = lessons[number]
+        lesson.record_ids.append(record.id)
+        lesson.finished |= record.part == "finished"
+        if record.part == "answer":
+            bodies = (Body(**_arrays_of(record, role), category=data[role]) for role in _ROLES)
+            lesson.answers.append(
+                Answer(Query(State(*bodies), tuple(data["variants"])), data["label"])
+            )
+            lesson.answer_ids.append(record.id)
+        elif record.part == "example":
+            moving, anchor = (_arrays_of(record, role) for role in _ROLES)
+            lesson.examples.append(
+                TableExample(Cloud(**moving), Cloud(**anchor) if anchor else None, data["label"])
+            )
+    return list(lessons.values())
+
+
+def find_lesson(memory: Memory, name: str, *, finished: bool) -> StoredLesson | None:
+    return next((each for each in read_lessons(memory, name) if each.finished == finished), None)
+
+
+def concept_names(memory: Memory) -> list[str]:
+    return list(memory.counts(KIND, "finished"))
+
+
+def unfinished_names(memory: Memory) -> list[str]:
+    finished = memory.counts(KIND, "finished")
+    return [
+        name
+        for name, count in memory.counts(KIND, "lesson").items()
+        if count > finished.get(name, 0)
+    ]
+
+
+def _arrays_of(record: Record, role: str) -> dict[str, Any]:
+    return {
+        key.split(".")[1]: array for key, array in record.arrays.items() if key.startswith(role)
+    }

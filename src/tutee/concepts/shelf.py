@@ -1,0 +1,93 @@
+"""Taught concepts: read from the memory, and rebuilt from their answers when out of date."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tutee.concepts.answers import LessonSettings
+from tutee.concepts.bootstrapped import Bootstrapper
+from tutee.concepts.concept import Concept, Summary
+from tutee.concepts.records import KIND, StoredLesson, concept_names, find_lesson
+from tutee.concepts.scenes import Stage, make_stage
+from tutee.errors import Unknown, needs_extra
+from tutee.memory.records import Payload
+from tutee.memory.store import Memory
+from tutee.perception.shape.encoder import current_encoder
+from tutee.shapes.library import CATEGORIES
+
+if TYPE_CHECKING:
+    from tutee.concepts.paper.method import PaperMethod
+
+METHODS = ("tutee", "paper")
+_MODEL_VERSION = 1  # raise it when a stored model would mean something else; all are then rebuilt
+
+
+def method_class(name: str) -> type[Bootstrapper] | type[PaperMethod]:
+    if name not in METHODS:
+        raise Unknown("method", name, METHODS)
+    if name == "tutee":
+        return Bootstrapper
+    with needs_extra("train"):
+        from tutee.concepts.paper.method import PaperMethod
+    return PaperMethod
+
+
+class Shelf:
+    def __init__(self, memory: Memory, progress: Callable[[str], None]) -> None:
+        self.memory, self.progress = memory, progress
+        self._loaded: dict[str, tuple[tuple[int, str], Concept]] = {}
+
+    def lesson(self, name: str) -> StoredLesson:
+        lesson = find_lesson(self.memory, name, finished=True)
+        if lesson is None:
+            raise Unknown(
+                KIND, name, concept_names(self.memory), "Teach it with `tutee concept teach NAME`."
+            )
+        return lesson
+
+    def concept(self, name: str) -> Concept:
+        now = self.memory.revision(KIND), current_encoder().id
+        if name not in self._loaded or self._loaded[name][0] != now:
+            self._loaded[name] = now, self._load(self.lesson(name))
+        return self._loaded[name][1]
+
+    def keep(self, concept: Concept, lesson: StoredLesson) -> None:
+        payload = concept.payload()
+        data = {**payload.data, "summary": asdict(concept.summary), "encoder": current_encoder().id}
+        self.memory.keep_model(
+            KIND, concept.name, _fingerprint(lesson), Payload(data, payload.arrays)
+        )
+
+    def _load(self, lesson: StoredLesson) -> Concept:
+        method = method_class(lesson.settings.method)
+        stored = self.memory.model(KIND, lesson.name, _fingerprint(lesson))
+        if stored is not None:
+            return method.restore(
+                lesson.name, lesson.settings, Summary(**stored.data["summary"]), stored
+            )
+        self.progress(f"Building {lesson.name!r} from its {len(lesson.labels)} stored answers.")
+        concept = method(available_stage(lesson.settings), lesson.settings).build(
+            lesson.name, lesson.answers, lesson.examples, self.progress
+        )
+        self.keep(concept, lesson)
+        return concept
+
+
+def available_stage(settings: LessonSettings) -> Stage:
+    """A memory must stay usable on a machine that lacks the lesson's mesh folder."""
+    if settings.meshes is None or Path(settings.meshes).is_dir():
+        return make_stage(settings)
+    moving, anchor = (
+        tuple(set(names or ()) & set(CATEGORIES)) or None
+        for names in (settings.moving, settings.anchor)
+    )
+    return make_stage(replace(settings, meshes=None, moving=moving, anchor=anchor))
+
+
+def _fingerprint(lesson: StoredLesson) -> str:
+    records = hashlib.sha256(repr(lesson.record_ids).encode()).hexdigest()[:16]
+    return f"{_MODEL_VERSION}:{current_encoder().id}:{records}"
