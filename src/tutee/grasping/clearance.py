@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from tutee.geometry.arrays import Floats, Ints
-from tutee.geometry.compiled import compiled
+from tutee.geometry.compiled import compiled, inlined
 from tutee.grasping.grasp import APPROACH_LENGTH
 from tutee.grasping.obstacles import OTHER, UNSEEN, Obstacles
 from tutee.robot.hand import BODY_BOXES, FINGER_BOXES, MAX_WIDTH, hand_corners
@@ -54,19 +54,19 @@ def height_over_table(poses: Floats, openings: Floats) -> Floats:
     return spare
 
 
-@compiled
+@inlined
 def _distance(x: float, y: float, z: float, boxes: Floats) -> float:
-    """To the nearest box, along the axis that parts them most. Zero inside."""
+    """To the nearest of three boxes, along the axis that parts them most. Zero inside."""
     nearest = 1.0
-    for b in range(len(boxes)):
+    for b in range(3):
         gap = max(boxes[b, 0, 0] - x, x - boxes[b, 1, 0], boxes[b, 0, 1] - y, y - boxes[b, 1, 1])
         nearest = min(nearest, max(gap, boxes[b, 0, 2] - z, z - boxes[b, 1, 2], 0.0))
     return nearest
 
 
-@compiled
-def _in_hand_frame(pose: Floats, point: Floats) -> tuple[float, float, float]:
-    x, y, z = point[0] - pose[0, 3], point[1] - pose[1, 3], point[2] - pose[2, 3]
+@inlined
+def _in_hand_frame(pose: Floats, points: Floats, n: int) -> tuple[float, float, float]:
+    x, y, z = points[n, 0] - pose[0, 3], points[n, 1] - pose[1, 3], points[n, 2] - pose[2, 3]
     return (
         pose[0, 0] * x + pose[1, 0] * y + pose[2, 0] * z,
         abs(pose[0, 1] * x + pose[1, 1] * y + pose[2, 1] * z),
@@ -92,7 +92,7 @@ def _room(
     for n in range(len(poses)):
         pose, widest = poses[n], half_openings[n, 0]
         for block in range(len(centres)):
-            x, y, z = _in_hand_frame(pose, centres[block])
+            x, y, z = _in_hand_frame(pose, centres, block)
             if z > finger[0, 1, 2] + radius + near or abs(x) > body[2, 1, 0] + radius + near:
                 continue
             by_body = _distance(x, y, z, body) < radius + near
@@ -100,7 +100,7 @@ def _room(
             if not (by_body or by_finger):
                 continue
             for p in range(starts[block], starts[block + 1]):
-                x, y, z = _in_hand_frame(pose, points[p])
+                x, y, z = _in_hand_frame(pose, points, p)
                 kind = kinds[p]
                 spare = _distance(x, y, z, body) - _BODY_MARGINS[kind] if by_body else AMPLE
                 close = kind != UNSEEN and abs(x) < 0.011 + near and z < finger[0, 1, 2] + near

@@ -5,14 +5,14 @@ from __future__ import annotations
 import numpy as np
 
 from tutee.geometry.arrays import Floats
-from tutee.geometry.compiled import compiled
+from tutee.geometry.compiled import compiled, inlined
 from tutee.grasping.solid import Solid
 from tutee.robot.hand import MAX_WIDTH
 
 # Each finger feels along a 5x5 patch of rays. The inner 3x3 is its pad, and the ring around
 # that shows whether the object would slide out.
 RAY_SPACING = 0.007
-_STRIDE = 0.002
+_STRIDE = 0.0025
 _GAP = 0.012  # that a fingertip needs
 
 
@@ -20,7 +20,7 @@ def feel(solid: Solid, poses: Floats, spans: Floats) -> Floats:
     """Nx2x5x5: how far out from the TCP each ray of the +y and -y fingers meets the surface.
 
     Rays are indexed by x, then z, and are -inf where they miss. Each finger starts in the first
-    gap beyond half the span; where there is none, all of the grasp's rays miss.
+    gap beyond half the span; where there is none, its rays miss. So do the unused corner rays.
     """
     cells = np.empty((len(poses), 3, 4))
     cells[..., :3] = poses[:, :3, :3] / solid.grid.step
@@ -37,11 +37,13 @@ def spans_through(solid: Solid, points: Floats, axes: Floats) -> Floats:
     return _spans(solid.density, starts, np.ascontiguousarray(axes) / solid.grid.step)
 
 
-@compiled
+@inlined
 def _density(field: Floats, x: float, y: float, z: float) -> float:
     if not (0 <= x < field.shape[0] - 1 and 0 <= y < field.shape[1] - 1):
         return 0.0
     if not -0.5 <= z < field.shape[2] - 1:
+        return 0.0
+    if field[int(x + 0.5), int(y + 0.5), int(z + 0.5)] == 0:
         return 0.0
     i, j, k = int(x), int(y), int(z)
     a, b, c = x - i, y - j, max(z - k, 0.0)
@@ -52,45 +54,14 @@ def _density(field: Floats, x: float, y: float, z: float) -> float:
     return float(low * (1 - c) + high * c)
 
 
-@compiled
-def _at(field: Floats, pose: Floats, x: float, y: float, z: float) -> float:
-    return _density(
-        field,
-        pose[0, 0] * x + pose[0, 1] * y + pose[0, 2] * z + pose[0, 3],
-        pose[1, 0] * x + pose[1, 1] * y + pose[1, 2] * z + pose[1, 3],
-        pose[2, 0] * x + pose[2, 1] * y + pose[2, 2] * z + pose[2, 3],
+@inlined
+def _ray(poses: Floats, n: int, x: float, z: float) -> tuple[float, float, float]:
+    """Where it crosses the plane between the fingers, in cells."""
+    return (
+        poses[n, 0, 0] * x + poses[n, 0, 2] * z + poses[n, 0, 3],
+        poses[n, 1, 0] * x + poses[n, 1, 2] * z + poses[n, 1, 3],
+        poses[n, 2, 0] * x + poses[n, 2, 2] * z + poses[n, 2, 3],
     )
-
-
-@compiled
-def _surface(field: Floats, pose: Floats, x: float, z: float, side: int, start: float) -> float:
-    """Walks inwards from `start`. What lies far behind the first contact is a miss."""
-    out, before = start, _at(field, pose, x, side * start, z)
-    while before >= 0.5:
-        if out > start + 0.008:
-            return out
-        out += 2 * _STRIDE
-        before = _at(field, pose, x, side * out, z)
-    while out > start - 0.026:
-        out -= _STRIDE
-        here = _at(field, pose, x, side * out, z)
-        if here >= 0.5:
-            return out + _STRIDE * (here - 0.5) / (here - before)
-        before = here
-    return -np.inf
-
-
-@compiled
-def _free_start(field: Floats, pose: Floats, side: int, out: float) -> float:
-    """The first place from `out` onwards where the pad touches nothing."""
-    ray = 0
-    while ray < 9 and out < MAX_WIDTH:
-        x, z = (ray // 3 - 1) * RAY_SPACING, (ray % 3 - 1) * RAY_SPACING
-        if _at(field, pose, x, side * out, z) >= 0.5:
-            out, ray = out + 2 * _STRIDE, 0
-        else:
-            ray += 1
-    return out
 
 
 @compiled
@@ -98,16 +69,37 @@ def _feel(field: Floats, poses: Floats, spans: Floats) -> Floats:
     reach = np.empty((len(poses), 2, 5, 5), np.float32)
     reach[:] = -np.inf
     for n in range(len(poses)):
-        plus = _free_start(field, poses[n], np.int64(1), spans[n] / 2 + 0.003)
-        minus = _free_start(field, poses[n], np.int64(-1), spans[n] / 2 + 0.003)
-        if plus + minus > MAX_WIDTH + 0.012:
-            continue
+        taken = 0.0
         for finger in range(2):
-            start = (minus if finger else plus) + 0.003
-            for i in range(5):
-                for j in range(5):
-                    x, z = (i - 2) * RAY_SPACING, (j - 2) * RAY_SPACING
-                    reach[n, finger, i, j] = _surface(field, poses[n], x, z, 1 - 2 * finger, start)
+            side = 1 - 2 * finger
+            dx, dy, dz = side * poses[n, 0, 1], side * poses[n, 1, 1], side * poses[n, 2, 1]
+            start, ray = spans[n] / 2 + 0.003, 0
+            while ray < 9 and start < MAX_WIDTH:  # outwards, until the pad touches nothing
+                x, y, z = _ray(poses, n, (ray // 3 - 1) * RAY_SPACING, (ray % 3 - 1) * RAY_SPACING)
+                if _density(field, x + start * dx, y + start * dy, z + start * dz) >= 0.5:
+                    start, ray = start + 2 * _STRIDE, 0
+                else:
+                    ray += 1
+            taken += start
+            if taken > MAX_WIDTH + 0.012:
+                break
+            for ray in range(25):
+                i, j = ray // 5, ray % 5
+                if i % 4 == 0 and j % 4 == 0:
+                    continue
+                x, y, z = _ray(poses, n, (i - 2) * RAY_SPACING, (j - 2) * RAY_SPACING)
+                # A ray of the ring may start inside, and then walks outwards.
+                out, before, stride = start, -1.0, -_STRIDE
+                while start - 0.022 < out < start + 0.014:
+                    here = _density(field, x + out * dx, y + out * dy, z + out * dz)
+                    if before < 0:
+                        stride = _STRIDE if here >= 0.5 else -_STRIDE
+                    elif (here >= 0.5) != (before >= 0.5):
+                        out -= stride * (here - 0.5) / (here - before)
+                        break
+                    out, before = out + stride, here
+                if out > start - 0.022:
+                    reach[n, finger, i, j] = out
     return reach
 
 
@@ -118,7 +110,7 @@ def _spans(field: Floats, points: Floats, axes: Floats) -> Floats:
         for end in range(2):
             wall, last, out = np.nan, 0.0, 0.0
             while out < MAX_WIDTH + 0.004:
-                out += 1.5 * _STRIDE
+                out += _STRIDE
                 t = out if end else -out
                 x, y = points[n, 0] + t * axes[n, 0], points[n, 1] + t * axes[n, 1]
                 if _density(field, x, y, points[n, 2] + t * axes[n, 2]) >= 0.4:

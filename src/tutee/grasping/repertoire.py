@@ -60,7 +60,7 @@ class Repertoire:
     def teach_grasp(
         self, template: Template, cloud: Cloud, affordance: str | None, new_name: Callable[[], str]
     ) -> TaughtGrasp:
-        """Under the given affordance, the recognised one or a new one, which learns the view too."""
+        """Under the given, the recognised or a new affordance, which learns the view too."""
         recognised = self.ask_affordance(cloud).category
         name = canonical_name(affordance if affordance is not None else recognised or new_name())
         tilt = np.degrees(angle_between(template.world_from_tcp[:3, 2], np.array([0.0, 0.0, -1.0])))

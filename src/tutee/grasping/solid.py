@@ -49,15 +49,19 @@ def guess_solid(seen: Floats, sight: Sight) -> Solid:
     if top_unseen:
         doubt = 0.12
     grid = Grid.around(surface, doubt + 0.008, _FINEST_CELL, _MOST_CELLS)
-    hidden = ~(sight.look_up(grid.centres())[0] < 0)
+    behind = sight.look_up(grid.centres())[0]
+    hidden = ~(behind < 0)  # or without a reading
     heights = ndimage.grey_closing(grid.heights(surface), 3)
     if top_unseen:
         heights = np.where(footprint(grid, surface), top[2], 0.0)
     if not hollow:  # a shiny lid gives no readings, but is there
         heights = np.where(heights > 0, heights, _walls(heights)[0])
     filled = hidden & grid.under(heights)
+    if top_unseen:  # as deep as it is wide
+        width = min(length(np.ptp(seen[:, :2], axis=0)), doubt)
+        filled |= (behind > 0) & grid.under(heights, 0.8 * width)
     marked = grid.marked(surface)
-    possible = marked | (hidden & grid.under(heights, doubt))
+    possible = marked | filled | ((behind > 0) & grid.under(heights, doubt))
     if hollow:
         filled &= grown(grown(marked))
     # A thin wall may pass between the centres of the cells.
