@@ -1,9 +1,8 @@
 """The Python front."""
 
-from tutee.agent.concepts import ConceptVerbs
-from tutee.agent.grasps import GraspVerbs
 from tutee.agent.looking import LookVerbs
+from tutee.agent.placing import PlaceVerbs
 
 
-class Agent(GraspVerbs, LookVerbs, ConceptVerbs):
+class Agent(PlaceVerbs, LookVerbs):
     """Every verb of the command line, on one memory. Each group of verbs has its own module."""

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tutee.errors import BadInput
 from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Frame
 from tutee.perception.scene import Scene
@@ -16,18 +18,34 @@ from tutee.robot.settings import Settings
 if TYPE_CHECKING:
     from tutee.formats.scene_file import SceneFile
     from tutee.motion.eyes import Eyes
+    from tutee.motion.rig import Rig
+    from tutee.motion.stages import Stages
     from tutee.sim.simulation import Simulation
 
 
 @dataclass(eq=False)
 class Cell:
     eyes: Eyes
-    arm: Arm | None  # None for a recording
     settings: Settings
+    rig: Rig | None = None  # the supervised arm; None for a recording
+    stages: Stages | None = None  # where they are not function calls in this process
     simulation: Simulation | None = None  # for scoring and pictures; the robot never reads it
 
+    @property
+    def arm(self) -> Arm | None:
+        return self.rig.arm if self.rig else None
+
     def look(self) -> Scene:
-        return self.eyes.look()
+        return self.rig.look() if self.rig else self.eyes.look()
+
+    def request(self) -> AbstractContextManager[None]:
+        """Keeps the arm to one caller, and spans all that one `rig.stop()` ends."""
+        return self.rig.request() if self.rig else nullcontext()
+
+    def require_rig(self) -> Rig:
+        if self.rig is None:
+            raise BadInput("no_arm", "A recording has no arm to move. Use --sim.")
+        return self.rig
 
     def true_poses(self) -> dict[str, dict[str, Floats]]:
         """The field that a reply has in simulation, and nothing elsewhere."""
@@ -40,6 +58,7 @@ def open_sim(
     seed: int = 0,
 ) -> Cell:
     from tutee.motion.eyes import CameraEyes
+    from tutee.motion.rig import Rig
     from tutee.sim.devices import SimArm
     from tutee.sim.simulation import Simulation
     from tutee.sim.world import SIM_SETTINGS
@@ -47,7 +66,8 @@ def open_sim(
     if not isinstance(scene, Simulation):
         scene = Simulation.load(scene, settings or SIM_SETTINGS, seed)
     arm, settings = SimArm(scene.world), scene.world.settings
-    return Cell(CameraEyes(scene.camera, arm.state, settings), arm, settings, scene)
+    eyes = CameraEyes(scene.camera, arm.state, settings)
+    return Cell(eyes, settings, Rig(arm, eyes, settings), simulation=scene)
 
 
 def open_recording(frame: str | os.PathLike[str] | Frame, settings: Settings | None = None) -> Cell:
@@ -56,7 +76,7 @@ def open_recording(frame: str | os.PathLike[str] | Frame, settings: Settings | N
 
     recording = _Recording(frame if isinstance(frame, Frame) else read_frame(Path(frame)))
     settings = settings or Settings()
-    return Cell(CameraEyes(recording, None, settings), None, settings)
+    return Cell(CameraEyes(recording, None, settings), settings)
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ _MODULES = (
     "affordance",
     "grasp",
     "concept",
+    "place",
+    "region",
     "encoder",
     "memory",
     "bench",

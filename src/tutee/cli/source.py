@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
@@ -10,12 +11,19 @@ from typing import Any
 
 import click
 
-from tutee.cli.reply import Reply
+from tutee.cli.reply import Command, Reply
 from tutee.errors import BadInput, TuteeError
 
 Handler = Callable[..., Reply]
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+class SignedCommand(Command):
+    """Takes `-0.1,0.4` as an argument, where click would see an option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [re.sub(r"^(?=-[\d.]+,)", " ", arg) for arg in args])
 
 
 def with_source(command: Handler) -> Handler:

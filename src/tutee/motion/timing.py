@@ -31,10 +31,14 @@ def along(path: Floats, settings: Settings, *, least_duration: float = 0.0) -> T
 
 def through(corners: Floats, settings: Settings) -> Trajectory:
     """Straight in joint space, halting at each corner so as to cut none."""
-    legs = [along(corners[i : i + 2], settings) for i in range(len(corners) - 1)]
+    return joined([along(corners[i : i + 2], settings) for i in range(len(corners) - 1)])
+
+
+def joined(legs: list[Trajectory]) -> Trajectory:
+    """Each must start at rest where the one before it ends."""
     starts = np.cumsum([0.0, *(leg.duration for leg in legs)])
     return Trajectory(
         np.concatenate([[0.0], *(leg.times[1:] + t for leg, t in zip(legs, starts, strict=False))]),
-        np.concatenate([corners[:1], *(leg.positions[1:] for leg in legs)]),
+        np.concatenate([legs[0].positions[:1], *(leg.positions[1:] for leg in legs)]),
         np.concatenate([np.zeros((1, 7)), *(leg.velocities[1:] for leg in legs)]),
     )

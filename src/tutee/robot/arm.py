@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from threading import Event
 from typing import Protocol
 
 import numpy as np
@@ -29,6 +30,10 @@ class Trajectory:
     def duration(self) -> float:
         return float(self.times[-1])
 
+    def reversed(self) -> Trajectory:
+        times = self.times[-1] - self.times[::-1]
+        return Trajectory(times, self.positions[::-1], -self.velocities[::-1])
+
     def at(self, times: Floats, derivative: int = 0) -> Floats:
         from scipy.interpolate import CubicHermiteSpline
 
@@ -45,7 +50,9 @@ class Arm(Protocol):
 
     def state(self) -> ArmState: ...
 
-    def follow(self, trajectory: Trajectory) -> None: ...
+    def follow(self, trajectory: Trajectory, stop: Event | None = None) -> None:
+        """As soon as `stop` is set, halt the joints, leave the hand, and raise `stopped`."""
+        ...
 
     def move_fingers(self, width: float) -> None:
         """Go to this opening without gripping."""
@@ -57,10 +64,6 @@ class Arm(Protocol):
 
     def wait(self, seconds: float) -> None:
         """Hold still, by the robot's clock."""
-        ...
-
-    def stop(self) -> None:
-        """From any thread: halt the joints and leave the hand. `follow` raises `stopped`."""
         ...
 
     def recover(self) -> None:

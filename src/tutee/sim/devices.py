@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from threading import Event
+
 import numpy as np
 
 from tutee.errors import CannotDo
@@ -39,10 +41,12 @@ class SimArm:
         with self._world.lock:
             return self._drive.state()
 
-    def follow(self, trajectory: Trajectory) -> None:
+    def follow(self, trajectory: Trajectory, stop: Event | None = None) -> None:
         with self._world.lock:
             self._drive.start(trajectory)
         while self._drive.moving:
+            if stop and stop.is_set():
+                self._drive.halt()
             self._world.step()
         if self._drive.error:
             raise self._drive.failure()
@@ -57,10 +61,6 @@ class SimArm:
 
     def wait(self, seconds: float) -> None:
         self._world.step(seconds)
-
-    def stop(self) -> None:
-        with self._world.lock:
-            self._drive.halt()
 
     def recover(self) -> None:
         self._drive.error = ""

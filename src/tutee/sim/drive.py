@@ -1,4 +1,4 @@
-"""The simulated robot's controller. Commands return at once; stepping the world carries them out."""
+"""The simulated robot's controller. Commands return at once, and run as the world steps."""
 
 from __future__ import annotations
 
@@ -40,6 +40,10 @@ class Drive:
         return self._fingers_since is not None
 
     @property
+    def gripping(self) -> bool:
+        return bool(self._data.ctrl[7] < 0)
+
+    @property
     def velocities(self) -> Floats:
         velocities: Floats = self._data.qvel[:7].copy()
         return velocities
@@ -63,7 +67,7 @@ class Drive:
 
     def halt(self) -> None:
         """Brake every joint together, within the acceleration limits."""
-        if not self.moving:
+        if not self.moving or self.halted:
             return
         velocities = self.velocities
         duration = max(2 * float(np.max(np.abs(velocities) / self._limits.acceleration)), _SETTLE)

@@ -18,8 +18,8 @@ from tutee.sim.world import SIM_SETTINGS, World
 class Simulation:
     world: World
     camera: SimCamera
-    scene: SceneFile
-    folder: Path  # that the scene's paths are relative to
+    scene: SceneFile | None = None  # None for a world that was built in code
+    folder: Path = Path()  # that the scene's paths are relative to
 
     @staticmethod
     def load(
@@ -34,6 +34,7 @@ class Simulation:
 
     def save(self, path: Path) -> None:
         """The objects as they lie now. The arm is not saved."""
+        assert self.scene, "only a world that was read from a scene can be saved"
         poses = self.world.true_poses()
         entries = [
             moved_entry(entry, prop.mesh, poses[prop.name], self.folder, path.parent)

@@ -8,7 +8,7 @@ import numpy as np
 
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats, length
-from tutee.geometry.poses import make_pose, yaw_rotation
+from tutee.geometry.poses import invert, make_pose, rotation_angle, transform, yaw_rotation
 from tutee.motion.timing import along
 from tutee.robot.kinematics import Kinematics
 from tutee.sim.devices import SimArm
@@ -24,6 +24,8 @@ class GraspTrial:
     reachable: bool
     held: bool = False
     disturbance: float = 0.0  # how far any other prop moved
+    rise: float = 0.0  # of its lowest point
+    turn: float = 0.0  # radians
 
 
 def try_grasp(world: World, name: str, world_from_tcp: Floats, opening: float) -> GraspTrial:
@@ -44,7 +46,11 @@ def try_grasp(world: World, name: str, world_from_tcp: Floats, opening: float) -
         after = world.true_bodies()
     shifts = {other: after[other].pose[:3, 3] - before[other].pose[:3, 3] for other in before}
     held = bool(shifts.pop(name)[2] > _LIFTED)
-    return GraspTrial(True, held, max((float(length(s)) for s in shifts.values()), default=0.0))
+    disturbance = max((float(length(shift)) for shift in shifts.values()), default=0.0)
+    corners = next(prop.mesh for prop in world.props if prop.name == name).centred().vertices
+    start, end = before[name].pose, after[name].pose
+    rise = transform(end, corners)[:, 2].min() - transform(start, corners)[:, 2].min()
+    return GraspTrial(True, held, disturbance, rise, float(rotation_angle(end @ invert(start))))
 
 
 def _paths(world: World, world_from_tcp: Floats) -> tuple[Floats, Floats] | None:

@@ -1,0 +1,88 @@
+"""Regions: patches of the table that have a name and a front, such as a place mat."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tutee.agent.concepts import ConceptVerbs, Reference
+from tutee.agent.references import parse_reference
+from tutee.errors import BadInput, CannotDo
+from tutee.geometry.bodies import Body
+from tutee.geometry.poses import make_pose, yaw_rotation
+from tutee.memory.records import Payload
+from tutee.names import canonical_name
+from tutee.perception.scene import Scene, SceneObject
+
+if TYPE_CHECKING:
+    from tutee.perception.shape.estimate import ShapeEstimate
+
+KIND = "region"
+FARTHEST = 3.0  # metres; more is taken for a mistake of units
+_THICKNESS = 0.005
+
+
+@dataclass(frozen=True)
+class Region:
+    """Its front is its x axis, along which it measures `width`."""
+
+    name: str
+    x: float
+    y: float
+    width: float
+    height: float
+    yaw_deg: float = 0.0
+
+    @property
+    def body(self) -> Body:
+        pose = make_pose(yaw_rotation(math.radians(self.yaw_deg)), (self.x, self.y, 0.0))
+        return Body(pose, np.array([self.width, self.height, _THICKNESS]), KIND)
+
+
+class RegionVerbs(ConceptVerbs):
+    def teach_region(
+        self, name: str, x: float, y: float, width: float, height: float, yaw_deg: float = 0.0
+    ) -> Region:
+        """Its centre and sides in metres. Teaching a name again replaces the region."""
+        region = Region(canonical_name(name), *map(float, (x, y, width, height, yaw_deg)))
+        within = all(abs(number) <= FARTHEST for number in (x, y, width, height))
+        if not (within and width > 0 and height > 0 and math.isfinite(yaw_deg)):
+            raise BadInput(
+                "bad_region",
+                f"A region is X,Y,W,H in metres, each at most {FARTHEST:g}, with W and H above 0.",
+            )
+        with self.memory.change(f"teach the region {region.name}") as change:
+            if region.name in self.memory.counts("category"):
+                raise BadInput("name_taken", f"{region.name!r} is a category. Pick another name.")
+            change.remove(record.id for record in self.memory.records(KIND, region.name))
+            patch = {key: value for key, value in asdict(region).items() if key != "name"}
+            change.add(KIND, region.name, "patch", Payload(patch))
+        return region
+
+    def list_regions(self) -> list[Region]:
+        regions = [Region(record.name, **record.data) for record in self.memory.records(KIND)]
+        return sorted(regions, key=lambda region: region.name)
+
+    def forget_region(self, name: str) -> None:
+        with self.memory.change(f"forget the region {canonical_name(name)}") as change:
+            change.forget(KIND, canonical_name(name))
+
+    def find_anchor(
+        self, scene: Scene, reference: Reference | None, moving: SceneObject
+    ) -> tuple[SceneObject | None, ShapeEstimate | None]:
+        from tutee.perception.shape.estimate import ShapeEstimate
+
+        meant = None if reference is None else parse_reference(str(reference))
+        for region in self.list_regions():
+            if region.name == meant:
+                if not scene.calibrated:
+                    raise CannotDo(
+                        "no_calibration",
+                        f"The region {meant!r} lies relative to the robot, and this frame has no "
+                        "calibration. Use a calibrated one, or name an object.",
+                    )
+                return None, ShapeEstimate.exact(region.body)
+        return super().find_anchor(scene, reference, moving)

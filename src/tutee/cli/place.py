@@ -1,0 +1,119 @@
+"""`tutee place`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tutee.cli.pictures import picture_option
+from tutee.cli.reply import Reply, open_agent
+from tutee.cli.source import SignedCommand, with_moving_source
+from tutee.errors import BadInput
+
+if TYPE_CHECKING:
+    from tutee.agent.cell import Cell
+    from tutee.motion.placing import Placement
+    from tutee.motion.plans import Plan
+
+
+@click.command(cls=SignedCommand)
+@click.argument("moving", metavar="OBJECT")
+@click.argument("relation")
+@click.argument("anchor", metavar="[OBJECT]", required=False)
+@click.option("--hold", is_flag=True, help="Keep it there in the hand, in the air.")
+@click.option("--plan-only", is_flag=True, help="Plan, and move nothing.")
+@picture_option
+@click.option(
+    "--animation",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="F.gif",
+    help="Write an animation of the simulated run.",
+)
+@with_moving_source
+def place(
+    cell: Cell,
+    moving: str,
+    relation: str,
+    anchor: str | None,
+    hold: bool,
+    plan_only: bool,
+    picture: Path | None,
+    animation: Path | None,
+) -> Reply:
+    """Move an object so that a relation holds.
+
+    \b
+    tutee place mug near can --sim scene.yaml
+    tutee place 2 "near and not front" @0.5,-0.1 --sim scene.yaml
+    tutee place bottle upright --sim scene.yaml
+    tutee place mug at 0.5,-0.1 --sim scene.yaml
+    """
+
+    def draw(plan: Plan) -> None:
+        if picture:
+            from tutee.motion.picture import draw_plan
+
+            draw_plan(plan).save(picture)
+
+    recorder = None
+    if animation:
+        from tutee.sim.recorder import Recorder
+
+        if cell.simulation is None or animation.suffix.lower() != ".gif":
+            raise BadInput("bad_usage", "--animation needs --sim, and a name that ends in .gif.")
+        recorder = Recorder(cell.simulation.world)
+    try:
+        done = open_agent().place(
+            cell, moving, relation, anchor, hold=hold, plan_only=plan_only, on_plan=draw
+        )
+    finally:
+        if recorder and animation:
+            recorder.save(animation)
+    asked = " ".join(filter(None, (relation, anchor)))
+    return Reply(" ".join([_words(done, asked), *done.plan.aim.caveats]), _fields(done))
+
+
+def _words(done: Placement, asked: str) -> str:
+    import numpy as np
+
+    from tutee.geometry.poses import rotation_angle
+
+    plan = done.plan
+    subject = f"Object {plan.aim.moving}"
+    if not plan.moves and not done.picks:
+        return f"{subject} is already {asked} (score {done.score:.2f}). Nothing was moved."
+    if done.scene is not None:
+        held = ", held in the air" if plan.aim.hold else ""
+        return f"{subject} is now {asked}{held} (score {done.score:.2f}, seen afterwards)."
+    assert plan.goal is not None
+    x, y, _ = plan.shape.moved(plan.goal).centre
+    turn = np.degrees(rotation_angle(plan.goal))
+    why = "to take another grasp" if plan.halfway else f"to be {asked} (score {plan.score:.2f})"
+    reach = "" if plan.reach_checked else " Reach is unchecked: the frame has no calibration."
+    return (
+        f"{subject} would go to {x:.2f},{y:.2f}, turned by {turn:.0f} degrees, {why}. "
+        f"Nothing was moved.{reach}"
+    )
+
+
+def _fields(done: Placement) -> dict[str, Any]:
+    import numpy as np
+
+    plan = done.plan
+    return {
+        "object": plan.aim.moving,
+        "anchor": plan.aim.anchor,
+        "goal": np.eye(4) if plan.goal is None else plan.goal,
+        "grasp": plan.grasp and vars(plan.grasp),
+        "score": done.score,
+        "moved": done.picks > 0 or (plan.moves and done.scene is not None),
+        "picks": done.picks,
+        "caveats": plan.aim.caveats,
+        "regrasp": plan.halfway,
+        "reach": "checked" if plan.reach_checked else "unchecked",
+    }
+
+
+COMMANDS = [place]

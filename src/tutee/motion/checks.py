@@ -1,0 +1,68 @@
+"""What every trajectory must pass before it is sent, whichever planner made it."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tutee.errors import CannotDo
+from tutee.geometry.arrays import Floats
+from tutee.geometry.poses import transform
+from tutee.motion.space import robot_points, within_bounds
+from tutee.robot.arm import ArmState, Trajectory
+from tutee.robot.kinematics import Kinematics
+from tutee.robot.settings import Settings
+
+ARRIVED = 0.02  # radians; a real arm's impedance controller settles within about half of this
+_ROUNDING = 1.02
+_JOINT_STEP = 0.025  # between the poses checked against the workspace
+_AT_REST = 0.02
+
+
+def check_trajectory(
+    trajectory: Trajectory, state: ArmState, settings: Settings, load: Floats | None = None
+) -> None:
+    """It is checked between its knots too. `load` are points on a held object, in the TCP frame."""
+    times, limits = trajectory.times, settings.limits
+    knots = (times, trajectory.positions, trajectory.velocities)
+    if (
+        len(times) < 2
+        or any(part.shape != (len(times), 7) for part in knots[1:])
+        or not all(np.isfinite(part).all() for part in knots)
+        or times[0] != 0
+        or (np.diff(times) <= 0).any()
+    ):
+        raise _unsafe("is malformed")
+    if np.abs(trajectory.positions[0] - state.joints).max() > ARRIVED:
+        raise CannotDo("arm_moved", "The arm is not where the plan starts. Plan again.")
+    if np.abs(trajectory.velocities[[0, -1]]).max() > _AT_REST:
+        raise _unsafe("does not start and end at rest")
+
+    # A cubic's acceleration peaks at the ends of each piece.
+    probes = (times[:-1, None] + np.diff(times)[:, None] * np.linspace(1e-6, 1 - 1e-6, 7)).ravel()
+    positions, velocities, accelerations = (trajectory.at(probes, order) for order in range(3))
+    allowed = _ROUNDING * settings.speed
+    broken = {
+        "range": (positions < limits.lower) | (positions > limits.upper),
+        "velocity": np.abs(velocities) > allowed * np.array(limits.velocity),
+        "acceleration": np.abs(accelerations) > allowed * np.array(limits.acceleration),
+    }
+    for limit, where in broken.items():
+        if where.any():
+            raise _unsafe(f"exceeds the {limit} of joint {where.any(axis=0).argmax() + 1}")
+
+    travelled = np.append(0, np.cumsum(np.abs(np.diff(positions, axis=0)).max(axis=1)))
+    evenly = np.linspace(0, travelled[-1], int(travelled[-1] / _JOINT_STEP) + 2)
+    joints, kinematics = trajectory.at(np.interp(evenly, travelled, probes)), Kinematics(settings)
+    points = robot_points(kinematics, joints, state.width)
+    if load is not None:
+        # Where it lies is the scene's business; it must not be carried through a wall.
+        carried = np.maximum(transform(kinematics.tcp(joints), load), (-np.inf, -np.inf, 0))
+        points = np.concatenate([points, carried], axis=1)
+    if not within_bounds(points, settings, margin=0.015).all():
+        raise _unsafe("leaves the workspace, or meets the table or a fixed obstacle")
+
+
+def _unsafe(fault: str) -> CannotDo:
+    return CannotDo(
+        "unsafe_trajectory", f"The planned motion {fault}, so it was not sent. Check the planner."
+    )

@@ -1,0 +1,143 @@
+"""Choosing the goal, the grasp and the path that work together."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tutee.geometry.arrays import Floats, length
+from tutee.geometry.poses import make_pose, rotation_angle
+from tutee.grasping.grasp import Grasp
+from tutee.motion.routes import UP, Lines, Pick, Put, Router
+from tutee.motion.shape import Shape
+from tutee.motion.stages import Goals
+
+_GAP = 0.002  # the object is let go this far over its support, so that it is never pressed
+_GAP_IF_TIPPED = 0.004
+_TAUGHT_BONUS = 20.0
+_MOST_POSES_SOLVED = 150
+_MOST_PATHS_SOUGHT = 8
+_SHOULDER = np.array([0.0, 0.0, 0.333])
+_WRIST_BEHIND_TCP = 0.21
+_WRIST_REACH = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    grasp: Grasp
+    goal: int  # its index
+    pick: Pick | None = None  # None if it is in the hand already, or there is no arm
+    put: Put | None = None
+
+
+class Chooser:
+    """For one object. `start` are the arm's joints; without them, reach is not checked."""
+
+    def __init__(self, router: Router, object_id: int, shape: Shape, start: Floats | None) -> None:
+        self._router, self._id, self._shape, self._start = router, object_id, shape, start
+        self._pick_lines: dict[Grasp, Lines | None] = {}
+        self._picks: dict[Grasp, Pick | None] = {}
+
+    def first_pick(self, grasps: Sequence[Grasp]) -> Choice | None:
+        """The first grasp that the arm can make, either way round."""
+        for grasp in grasps:
+            if self._start is None:
+                return Choice(grasp, 0)
+            for turned in sorted((grasp, grasp.flipped()), key=self._wrist_turn):
+                if pick := self._pick(turned):
+                    return Choice(turned, 0, pick)
+        return None
+
+    def choose(
+        self, grasps: Sequence[Grasp], goals: Goals, *, hold: bool = False, in_hand: bool = False
+    ) -> Choice | None:
+        """The cheapest pair that can be carried out. An object `in_hand` has just one grasp."""
+        if not in_hand:
+            grasps = [turned for grasp in grasps for turned in (grasp, grasp.flipped())]
+        motions = released(goals.motions) if not hold else goals.motions
+        poses = motions @ np.array([grasp.world_from_tcp for grasp in grasps])[:, None]
+        costs = goals.costs + self._pair_costs(grasps, poses)
+        fits: dict[int, Floats] = {}
+        solved = sought = 0
+        for flat in np.argsort(costs, axis=None)[: np.isfinite(costs).sum()]:
+            row, goal = divmod(int(flat), len(goals))
+            grasp = grasps[row]
+            if row not in fits:
+                fits[row] = np.isfinite(costs[row])
+                fits[row][fits[row]] = self._router.hand_fits(
+                    self._id, grasp, poses[row, fits[row]]
+                )
+            if not fits[row][goal]:
+                continue
+            if self._start is None:
+                return Choice(grasp, goal)
+            above: Floats = self._start
+            if not in_hand:
+                if (way_in := self._lines_to(grasp)) is None:
+                    continue
+                above = way_in[1][-1]
+            solved += 1
+            if solved > _MOST_POSES_SOLVED or sought > _MOST_PATHS_SOUGHT:
+                break
+            job = (self._id, self._shape, grasp, motions[goal])
+            lines = None if hold else self._router.put_lines(*job, above)
+            if not hold and lines is None:
+                continue
+            sought += not hold
+            pick = None if in_hand else self._pick(grasp)
+            if pick is None and not in_hand:
+                fits[row][:] = False
+                continue
+            put = self._router.put(*job, lines, above) if lines else self._router.hold(*job, above)
+            if put:
+                return Choice(grasp, goal, pick, put)
+        return None
+
+    def _pair_costs(self, grasps: Sequence[Grasp], poses: Floats) -> Floats:
+        """Infinite where the hand would come from below, or is plainly out of reach."""
+        own = [grasp_cost(grasp) + 0.05 * self._wrist_turn(grasp) for grasp in grasps]
+        rising = poses[..., 2, 2]
+        costs: Floats = np.array(own)[:, None] + 0.3 * (1 + rising) ** 2
+        impossible = rising > 0.35
+        if self._start is not None:
+            wrists = poses[..., :3, 3] - _WRIST_BEHIND_TCP * poses[..., :3, 2]
+            impossible |= (length(wrists - _SHOULDER) > _WRIST_REACH) | (wrists[..., 2] < 0.04)
+            # A hand that points back at the base folds the wrist to its limit.
+            outward = poses[..., :2, 3] / length(poses[..., :2, 3])[..., None]
+            costs += np.maximum(-(poses[..., :2, 2] * outward).sum(axis=-1), 0) ** 2
+            now = self._router.kinematics.tcp(self._start)[:3, :3]
+            costs += 0.05 * rotation_angle(now.T @ poses[..., :3, :3])
+        return np.where(impossible, np.inf, costs)
+
+    def _wrist_turn(self, grasp: Grasp) -> float:
+        if self._start is None:
+            return 0.0
+        now = self._router.kinematics.tcp(self._start)[:3, :3]
+        return float(rotation_angle(now.T @ grasp.world_from_tcp[:3, :3]))
+
+    def _lines_to(self, grasp: Grasp) -> Lines | None:
+        assert self._start is not None
+        if grasp not in self._pick_lines:
+            lines = self._router.pick_lines(self._id, self._shape, grasp, self._start)
+            self._pick_lines[grasp] = lines
+        return self._pick_lines[grasp]
+
+    def _pick(self, grasp: Grasp) -> Pick | None:
+        assert self._start is not None
+        if grasp not in self._picks:
+            lines = self._lines_to(grasp)
+            self._picks[grasp] = lines and self._router.pick(grasp, lines, self._start)
+        return self._picks[grasp]
+
+
+def grasp_cost(grasp: Grasp) -> float:
+    return float(-2 * np.log(max(grasp.score, 1e-6)) - _TAUGHT_BONUS * grasp.taught)
+
+
+def released(motions: Floats) -> Floats:
+    """Where the hand lets go, for the object to end at `motions`."""
+    gaps = np.where(motions[:, 2, 2] > 0.999, _GAP, _GAP_IF_TIPPED)
+    raised: Floats = make_pose(position=gaps[:, None] * UP) @ motions
+    return raised

@@ -1,0 +1,264 @@
+"""Goal generation: the cross-entropy method over places where the object can be left."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from tutee.errors import CannotDo
+from tutee.geometry.arrays import Floats, length, unit
+from tutee.geometry.cem import cem
+from tutee.geometry.poses import (
+    motion_about,
+    rotation_angle,
+    rotation_from_vector,
+    transform,
+)
+from tutee.grasping.sight import Sight
+from tutee.motion.resting import Face
+from tutee.motion.shape import Shape, object_by_id
+from tutee.motion.space import AMPLE, within_bounds
+from tutee.motion.stages import Aim, Goals
+from tutee.motion.terrain import Terrain
+from tutee.perception.scene import Scene
+from tutee.robot.settings import Settings
+
+POSSIBLE = 0.3  # a goal scored lower is not worth a try
+SPOT_TOLERANCE = 0.02
+_GOOD = 0.9
+_MOST_GOALS = 48
+_REACH = (0.28, 0.8)  # from the base's axis
+_EASY_REACH = (0.36, 0.7)
+_FAULTY = 1000.0  # a cost above this cannot be carried out
+_FAULTY_IN_SEARCH = 6.0  # so that the search is still drawn to a narrow place that fits
+_MARGIN_WORTH = 6.0
+_PER_METRE, _PER_RADIAN = 1.5, 0.08
+
+
+class Objective(Protocol):
+    """Over Nx4x4 motions of the object."""
+
+    def scores(self, motions: Floats) -> Floats: ...
+
+    def merit(self, motions: Floats) -> Floats:
+        """A smooth log-probability, which keeps rising towards 0 inside."""
+        ...
+
+
+@dataclass(frozen=True, eq=False)
+class AtSpot:
+    centre: Floats  # of the object
+    spot: tuple[float, float]
+
+    def scores(self, motions: Floats) -> Floats:
+        return (self._misses(motions) < SPOT_TOLERANCE).astype(float)
+
+    def merit(self, motions: Floats) -> Floats:
+        return -np.log1p(self._misses(motions) / SPOT_TOLERANCE)
+
+    def _misses(self, motions: Floats) -> Floats:
+        return length(transform(motions, self.centre[None])[:, 0, :2] - self.spot)
+
+
+class Anywhere:
+    def scores(self, motions: Floats) -> Floats:
+        return np.ones(len(motions))
+
+    def merit(self, motions: Floats) -> Floats:
+        return np.zeros(len(motions))
+
+
+class GoalSearch:
+    """`axes` are the object's own, as columns: it may be stood on any side of their box."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        terrain: Terrain,
+        aim: Aim,
+        shape: Shape,
+        objective: Objective,
+        settings: Settings,
+        axes: Floats | None = None,
+    ) -> None:
+        self._scene, self._aim, self._shape, self._axes = scene, aim, shape, axes
+        self._objective, self._settings = objective, settings
+        self._terrain = terrain.without(aim.moving)
+        self._anchor, self._others = terrain.only(aim.anchor), self._terrain.without(aim.anchor)
+        self._sight = Sight(scene, aim.moving)
+        self._rng = np.random.default_rng(0)
+        self._focus = shape.centre_of_mass
+        if aim.anchor is not None:
+            self._focus = object_by_id(scene, aim.anchor).centre
+        elif aim.region is not None:
+            self._focus = aim.region.pose[:3, 3]
+        elif aim.spot is not None:
+            self._focus = np.append(aim.spot, 0) + (shape.centre_of_mass - shape.centre) * (1, 1, 0)
+
+    def stops(self) -> Goals:
+        """Places to put it down on the way, on each side that it can stand on."""
+        turns = [np.eye(3), *([] if self._axes is None else turns_onto_sides(self._axes))]
+        faces = [face for turn in turns if (face := Face(self._shape, turn)).stands]
+        found = [self._ranked([self._search_face(face)], 12) for face in faces]
+        return Goals(*map(np.concatenate, zip(*(vars(one).values() for one in found), strict=True)))
+
+    def goals(self) -> Goals:
+        found = self._in_the_air() if self._aim.hold else self._at_rest()
+        if len(found):
+            return found
+        if not self._aim.hold and self._aim.spot is None and len(self._in_the_air()):
+            raise CannotDo(
+                "needs_hold",
+                "There is no place to leave the object where that holds, but it does in the air. "
+                "Clear some room, or add --hold to keep it there in the hand.",
+            )
+        raise CannotDo(
+            "no_reachable_goal",
+            "That holds at no free place on the table that is in view and within reach. "
+            "Clear some room, or bring the objects nearer to the robot.",
+        )
+
+    def _at_rest(self) -> Goals:
+        tried = [self._search_face(Face(self._shape, np.eye(3)))]
+        found = self._ranked(tried)
+        if self._axes is not None and not (found.scores > _GOOD).any():
+            faces = (Face(self._shape, turn) for turn in turns_onto_sides(self._axes))
+            found = self._ranked(tried + [self._search_face(f) for f in faces if f.stands])
+        return found
+
+    def _search_face(self, face: Face) -> tuple[Floats, Floats]:
+        def evaluate(places: Floats) -> tuple[Floats, Floats]:
+            rest = face.rest(places, self._anchor, self._others)
+            return rest.motions, (
+                self._cost(rest.motions, rest.outline, rest.fault)
+                + 0.8 * rest.risk
+                + 1.5 * rest.raised
+                + 1.2 * self._unseen(rest.outline) * ~rest.raised
+            )
+
+        rng, here = self._rng, self._shape.centre_of_mass[:2]
+        spreads = np.repeat([0.0, 0.015, 0.06, 0.14, 0.3], [4, 40, 100, 250, 100])[:, None]
+        positions = np.vstack(
+            [
+                self._focus[:2] + spreads * rng.normal(size=(len(spreads), 2)),
+                np.tile(here, (24, 1)),
+                rng.normal(here, 0.07, (80, 2)),
+            ]
+        )
+        yaws = rng.uniform(-np.pi, np.pi, len(positions)) * (rng.random(len(positions)) < 0.7)
+        places = self._minimise(evaluate, np.column_stack([positions, yaws]), (0.003, 0.003, 0.05))
+        # The hand's room and reach depend on the yaw, so the best places come with every yaw.
+        best = places[_apart(places[:150, :2], 0.04, 6)]
+        turned = best[:, None] + np.arange(1, 12)[:, None] * (0, 0, np.pi / 6)
+        return evaluate(np.vstack([places[:250], *turned]))
+
+    def _in_the_air(self) -> Goals:
+        shape, rng = self._shape, self._rng
+        skin = shape.skin[:: len(shape.skin) // 150 + 1]
+
+        def evaluate(poses: Floats) -> tuple[Floats, Floats]:
+            turns = rotation_from_vector(poses[:, 3:])
+            motions = motion_about(shape.centre_of_mass, turns, poses[:, :3])
+            points = transform(motions, skin)
+            fault = np.maximum(-self._terrain.gaps(points, *AMPLE).min(axis=1), 0)
+            fault += np.maximum(poses[:, 2] - 0.6, 0)
+            tilt = np.arccos(np.clip(turns[:, 2, 2], -1, 1))  # it may hold something that spills
+            return motions, self._cost(motions, points[:, ::8], fault) + 0.4 * tilt
+
+        positions = rng.normal(self._focus + np.array([0, 0, 0.1]), 0.1, (900, 3))
+        turns = rng.normal(size=(900, 3)) * np.tile([[0, 0, 0], [0, 0, 1.5], [1, 1, 1]], (300, 1))
+        poses = self._minimise(evaluate, np.hstack([positions, turns]), (0.004,) * 3 + (0.02,) * 3)
+        return self._ranked([evaluate(poses[:400])])
+
+    def _minimise(
+        self,
+        evaluate: Callable[[Floats], tuple[Floats, Floats]],
+        population: Floats,
+        spread: tuple[float, ...],
+    ) -> Floats:
+        def search_cost(samples: Floats) -> Floats:
+            costs = evaluate(samples)[1]
+            return np.where(costs > _FAULTY, costs - _FAULTY + _FAULTY_IN_SEARCH, costs)
+
+        tried, _ = cem(
+            search_cost,
+            population,
+            self._rng,
+            iterations=5,
+            samples=70,
+            elites=8,
+            extra_spread=np.array(spread),
+        )
+        # Near copies of the best would crowd out the alternatives.
+        return tried[np.sort(np.unique(np.rint(tried / spread / 3), axis=0, return_index=True)[1])]
+
+    def _cost(self, motions: Floats, outline: Floats, fault: Floats) -> Floats:
+        start = self._shape.centre_of_mass
+        centres = transform(motions, start[None])[:, 0]
+        cost = -_MARGIN_WORTH * self._objective.merit(motions)
+        cost += _PER_METRE * length(centres - start) + _PER_RADIAN * rotation_angle(motions)
+        fault = (
+            fault
+            + self._off_the_table(centres, 0.04)
+            + self._off_the_table(outline, 0.0).max(axis=1)
+        )
+        if self._scene.calibrated:
+            radii = length(centres[:, :2])
+            fault += _beyond(radii, _REACH) + 0.01 * ~within_bounds(outline, self._settings)
+            cost += 8 * _beyond(radii, _EASY_REACH)
+        total: Floats = cost + np.where(fault > 0, _FAULTY + 20 * fault, 0)
+        return total
+
+    def _off_the_table(self, points: Floats, margin: float) -> Floats:
+        corners = self._scene.table_outline
+        outward = unit((np.roll(corners, -1, axis=0) - corners)[:, ::-1] * (1, -1))
+        outside = points[..., :2] @ outward.T - (corners * outward).sum(axis=1)
+        return np.maximum(outside.max(axis=-1) + margin, 0)
+
+    def _unseen(self, outline: Floats) -> Floats:
+        """The share of it where something may hide, and where it could not be seen afterwards."""
+        behind, pixels = self._sight.look_up(outline + np.array([0, 0, 0.012]))
+        share: Floats = (~(behind < 0) & ~self._sight.on_object(pixels)).mean(axis=1)
+        return share
+
+    def _ranked(self, tried: list[tuple[Floats, Floats]], count: int = _MOST_GOALS) -> Goals:
+        motions, costs = (np.concatenate(part) for part in zip(*tried, strict=True))
+        order = np.argsort(costs)
+        order = order[costs[order] < min(_FAULTY, costs.min() + 3)]
+        probes = self._shape.centre_of_mass + 0.04 * np.eye(3)
+        keys = transform(motions[order], probes).reshape(len(order), 9)
+        order = order[_apart(keys, 0.028, count)]
+        if not len(order):
+            return Goals(motions[:0], costs[:0], costs[:0])
+        scores = self._objective.scores(motions[order])
+        costs = costs[order] + _MARGIN_WORTH * (1 - scores)
+        kept = np.argsort(costs)
+        kept = kept[scores[kept] >= max(POSSIBLE, scores.max() - 0.25)]
+        return Goals(motions[order[kept]], scores[kept], costs[kept])
+
+
+def turns_onto_sides(axes: Floats) -> list[Floats]:
+    """The least turn that brings each side of a box to the bottom, but for the one there now."""
+    sides = [side for side in (*axes.T, *-axes.T) if side[2] > -0.95]
+    hinges = [np.cross(side, (0, 0, -1.0)) + 1e-9 * axes[:, 0] for side in sides]
+    return [
+        rotation_from_vector(hinge / length(hinge) * np.arccos(np.clip(-side[2], -1, 1)))
+        for side, hinge in zip(sides, hinges, strict=True)
+    ]
+
+
+def _beyond(values: Floats, bounds: tuple[float, float]) -> Floats:
+    beyond: Floats = np.abs(values - np.clip(values, *bounds))
+    return beyond
+
+
+def _apart(keys: Floats, distance: float, count: int) -> list[int]:
+    """The first rows that are no nearer than this to an earlier one of them."""
+    left, chosen = np.arange(len(keys)), list[int]()
+    while len(left) and len(chosen) < count:
+        chosen.append(int(left[0]))
+        left = left[length(keys[left] - keys[left[0]]) >= distance]
+    return chosen

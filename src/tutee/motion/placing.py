@@ -1,0 +1,152 @@
+"""Pick-and-place: plan, carry out, look again, and retry. Written once, against the stages."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tutee.concepts.relation import SURE
+from tutee.errors import CannotDo
+from tutee.geometry.arrays import length
+from tutee.grasping.grasp import Grasp
+from tutee.motion.choice import released
+from tutee.motion.plans import Plan, plan_placement
+from tutee.motion.rig import Held, Rig
+from tutee.motion.shape import object_by_id
+from tutee.motion.stages import Aim, Stages
+from tutee.motion.verdict import find_again, score_held, score_placed
+from tutee.perception.scene import Scene
+
+_RETRIED = ("missed_grasp", "dropped", "scene_changed", "not_arrived", "not_achieved")
+_MOST_REGRASPS = 2
+_SETTLING = 0.5  # seconds for which a lifted object must stay in the hand
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    plan: Plan  # the last one made
+    score: float  # of the aim as last seen; if nothing was carried out, as the plan expects
+    picks: int = 0  # how often the arm went for the object
+    scene: Scene | None = None  # as seen afterwards
+
+
+class Placer:
+    def __init__(
+        self, rig: Rig, stages: Stages, progress: Callable[[str], None] = lambda _: None
+    ) -> None:
+        self._rig, self._stages, self._progress = rig, stages, progress
+
+    def carry_out(self, plan: Plan, *, retry: bool = True) -> Placement:
+        """Returns only once the aim was seen to hold.
+
+        Without `retry` the arm makes no motion but the plan's, as when a person confirms each.
+        """
+        with self._rig.request():
+            failures = regrasps = picks = 0
+            failed: list[Grasp] = []
+            while plan.moves:
+                picks += plan.pick is not None
+                try:
+                    scene, aim, score = self._attempt(plan)
+                    if score > SURE:
+                        return Placement(plan, score, picks, scene)
+                    raise _unfinished(plan, score)
+                except CannotDo as error:
+                    regrasps += error.reason == "regrasp_pending"
+                    failures += error.reason != "regrasp_pending"
+                    spent = failures >= self._rig.settings.attempts or regrasps > _MOST_REGRASPS
+                    if spent or not retry or error.reason not in (*_RETRIED, "regrasp_pending"):
+                        raise
+                    self._progress(f"{error.message.partition('. ')[0].rstrip('.')}. Going on.")
+                    if plan.grasp and error.reason in ("missed_grasp", "dropped"):
+                        failed.append(plan.grasp)
+                    if error.reason not in ("not_achieved", "regrasp_pending"):
+                        scene, aim = self._look_again(plan)
+                    plan = self._plan_again(scene, aim, failed, error)
+            return Placement(plan, plan.score, picks, plan.scene)
+
+    def _attempt(self, plan: Plan) -> tuple[Scene, Aim, float]:
+        rig, aim = self._rig, plan.aim
+        assert plan.put and plan.goal is not None and plan.grasp
+        if plan.pick:
+            self._progress(f"Picking up object {aim.moving}.")
+            taken = Held(object_by_id(plan.scene, aim.moving), plan.shape, plan.grasp)
+            rig.pick(plan.scene.frame, taken, plan.pick)
+        else:
+            rig.require_unchanged(plan.scene.frame)
+        self._progress("Putting it down for another grasp." if plan.halfway else "Moving it.")
+        rig.put(plan.scene.frame, plan.put, released(plan.goal[None])[0])
+        self._progress("Looking again.")
+        if aim.hold:
+            rig.arm.wait(_SETTLING)
+            rig.require_held()
+            return plan.scene, aim, score_held(rig.eyes.glance(), plan)
+        scene = rig.look()
+        found = find_again(scene, plan, plan.goal)
+        score = 0.0 if plan.halfway else score_placed(scene, plan, found, self._stages)
+        if found is None and score <= SURE:
+            raise _lost()
+        return scene, found or aim, score
+
+    def _look_again(self, plan: Plan) -> tuple[Scene, Aim]:
+        self._rig.home()
+        scene = self._rig.survey()
+        found = find_again(scene, plan, np.eye(4))
+        if found is None:
+            raise _lost()
+        return scene, found
+
+    def _plan_again(self, scene: Scene, aim: Aim, failed: Sequence[Grasp], cause: CannotDo) -> Plan:
+        def untried(grasp: Grasp) -> bool:
+            shifts = [grasp.world_from_tcp[:3, 2:] - old.world_from_tcp[:3, 2:] for old in failed]
+            return all(length(shift[:, 1]) > 0.015 or length(shift[:, 0]) > 0.4 for shift in shifts)
+
+        if aim.hold and cause.reason == "not_achieved":
+            raise cause  # it hangs otherwise than planned, and only a new grasp could mend that
+        try:
+            return plan_placement(scene, aim, self._stages, self._rig, untried)
+        except CannotDo as error:
+            message = f"{cause.message.partition('. ')[0]}. Then: {error.message}"
+            raise CannotDo(error.reason, message, **error.details) from cause
+
+
+def lift(rig: Rig, plan: Plan, replan: Callable[[Scene, int], Plan] | None = None) -> Plan:
+    """Pick the object up and hold it. Returns the plan that worked; retries only with `replan`."""
+    with rig.request():
+        for attempt in range(1, rig.settings.attempts + 1):
+            assert plan.pick and plan.grasp
+            taken = Held(object_by_id(plan.scene, plan.aim.moving), plan.shape, plan.grasp)
+            try:
+                rig.pick(plan.scene.frame, taken, plan.pick)
+                rig.arm.wait(_SETTLING)
+                rig.require_held()
+                break
+            except CannotDo as error:
+                last = attempt == rig.settings.attempts
+                if last or replan is None or rig.held or error.reason not in _RETRIED:
+                    raise
+                rig.home()
+                scene = rig.look()
+                found = find_again(scene, plan, np.eye(4))
+                if found is None:
+                    raise _lost() from error
+                plan = replan(scene, found.moving)
+        return plan
+
+
+def _unfinished(plan: Plan, score: float) -> CannotDo:
+    if plan.halfway:
+        return CannotDo("regrasp_pending", "The object was put down for another grasp. Ask again.")
+    return CannotDo(
+        "not_achieved",
+        f"The object was moved, but was not seen to be as asked (score {score:.2f}). Ask again.",
+        score=score,
+    )
+
+
+def _lost() -> CannotDo:
+    return CannotDo(
+        "object_lost", "The object or its anchor is no longer in view. Check with `tutee look`."
+    )

@@ -1,0 +1,153 @@
+"""Everything that the arm will do, worked out before it moves."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tutee.concepts.relation import SURE
+from tutee.errors import CannotDo
+from tutee.geometry.arrays import Floats
+from tutee.grasping.grasp import Grasp
+from tutee.motion.choice import Chooser
+from tutee.motion.planner import BuiltInPlanner
+from tutee.motion.regrasp import halfway, pitched, usable
+from tutee.motion.rig import Rig
+from tutee.motion.routes import Pick, Put, Router
+from tutee.motion.shape import Shape, object_by_id, shape_of
+from tutee.motion.stages import Aim, Stages
+from tutee.motion.terrain import terrain_of
+from tutee.perception.scene import Scene
+from tutee.robot.arm import Trajectory
+from tutee.robot.settings import Settings
+
+_WORTH_MOVING = 0.15  # how much surer a goal must be than the scene as it is
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    scene: Scene
+    aim: Aim
+    shape: Shape
+    score: float  # expected at the goal; of the scene as it is, if nothing need move
+    goal: Floats | None = None  # the object's rigid motion in the world frame
+    grasp: Grasp | None = None
+    pick: Pick | None = None  # None if it is in the hand already, or reach is unchecked
+    put: Put | None = None
+    halfway: bool = False  # the goal is only a stop, at which to take another grasp
+
+    @property
+    def moves(self) -> bool:
+        return self.grasp is not None
+
+    @property
+    def reach_checked(self) -> bool:
+        return self.scene.calibrated
+
+    @property
+    def trajectories(self) -> list[Trajectory]:
+        """In order."""
+        parts = [part for part in (self.pick, self.put) if part]
+        return [leg for part in parts for leg in vars(part).values() if leg]
+
+
+def plan_placement(
+    scene: Scene,
+    aim: Aim,
+    stages: Stages,
+    robot: Rig | Settings,
+    allowed: Callable[[Grasp], bool] = lambda _: True,
+) -> Plan:
+    """`robot` is only its settings for a recording. Nothing moves."""
+    held = robot.held if isinstance(robot, Rig) else None
+    if held and held.thing.id != aim.moving:
+        held = None
+    shape = held.shape if held else shape_of(scene, object_by_id(scene, aim.moving))
+    now = 0.0 if held else stages.judge(scene, aim)
+    if now > SURE:
+        return Plan(scene, aim, shape, now)
+    router, chooser = _chooser(scene, aim.moving, shape, robot, in_hand=held is not None)
+    goals = stages.goals(scene, aim, shape)
+    if goals.scores.max() < min(now + _WORTH_MOVING, SURE):
+        raise CannotDo(
+            "cannot_tell",
+            f"The camera cannot tell whether that holds (score {now:.2f}), and no move would make "
+            "it clearer. Check by eye, or teach it with `tutee concept correct`.",
+            score=now,
+        )
+    if held:
+        grasps = [held.grasp]
+        choice = chooser.choose(grasps, goals, hold=aim.hold, in_hand=True)
+    else:
+        grasps = stages.grasps(scene, aim.moving)
+        grasps = _some([grasp for grasp in grasps if allowed(grasp)] or grasps, aim.moving)
+        choice = chooser.choose(grasps, goals, hold=aim.hold)
+    if choice:
+        goal, score = goals.motions[choice.goal], float(goals.scores[choice.goal])
+        return Plan(scene, aim, shape, score, goal, choice.grasp, choice.pick, choice.put)
+
+    others = pitched(grasps, shape)
+    if not held:
+        at_start = usable(router, aim.moving, others, np.eye(4)[None])[:, 0]
+        grasps += [grasp for grasp, fits in zip(others, at_start, strict=True) if fits]
+        if choice := chooser.choose(grasps, goals, hold=aim.hold):
+            goal, score = goals.motions[choice.goal], float(goals.scores[choice.goal])
+            return Plan(scene, aim, shape, score, goal, choice.grasp, choice.pick, choice.put)
+    stops = stages.stops(scene, aim.moving, shape)
+    stops = halfway(router, aim.moving, [*grasps, *others], stops, goals)
+    if len(stops) and (choice := chooser.choose(grasps, stops, in_hand=held is not None)):
+        goal = stops.motions[choice.goal]
+        return Plan(scene, aim, shape, 0.0, goal, choice.grasp, choice.pick, choice.put, True)
+    if not held and not chooser.first_pick(grasps[:24]):
+        raise _out_of_reach(aim.moving)
+    raise CannotDo(
+        "no_reachable_goal",
+        f"There are places where that holds, but the arm cannot bring object {aim.moving} to one "
+        "with any grasp that it has. Clear some room around them, or teach another grasp.",
+    )
+
+
+def plan_lift(scene: Scene, object_id: int, grasps: Sequence[Grasp], robot: Rig | Settings) -> Plan:
+    """With the first of the grasps that the arm can make."""
+    shape = shape_of(scene, object_by_id(scene, object_id))
+    chooser = _chooser(scene, object_id, shape, robot, in_hand=False)[1]
+    choice = chooser.first_pick(_some(list(grasps), object_id))
+    if choice is None:
+        raise _out_of_reach(object_id)
+    return Plan(scene, Aim(object_id), shape, choice.grasp.score, None, choice.grasp, choice.pick)
+
+
+def _chooser(
+    scene: Scene, object_id: int, shape: Shape, robot: Rig | Settings, *, in_hand: bool
+) -> tuple[Router, Chooser]:
+    terrain = terrain_of(scene)
+    if isinstance(robot, Settings):
+        router = Router(terrain, robot, BuiltInPlanner())
+        start = np.array(robot.look_joints) if scene.calibrated else None
+    elif not scene.calibrated:
+        raise CannotDo("no_calibration", "The camera's pose is unknown. Run `tutee calibrate`.")
+    else:
+        if not in_hand:
+            robot.require_empty_hand()
+        router, start = robot.router(terrain), robot.state().joints
+    return router, Chooser(router, object_id, shape, start)
+
+
+def _some(grasps: list[Grasp], object_id: int) -> list[Grasp]:
+    if not grasps:
+        raise CannotDo(
+            "no_grasp",
+            f"The hand fits nowhere on object {object_id}: it is too wide, too flat or hemmed in. "
+            "Clear some room around it, or turn it over.",
+        )
+    return grasps
+
+
+def _out_of_reach(object_id: int) -> CannotDo:
+    return CannotDo(
+        "out_of_reach",
+        f"The arm can reach no grasp of object {object_id}. Put it in the open, "
+        "0.35 to 0.7 m from the robot's base.",
+    )

@@ -1,0 +1,67 @@
+"""For when no grasp that was found suits both the start and the goal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tutee.geometry.arrays import Floats
+from tutee.geometry.poses import invert, make_pose, rotation_from_vector, transform
+from tutee.grasping.grasp import Grasp
+from tutee.motion.choice import released
+from tutee.motion.routes import Router
+from tutee.motion.shape import Shape
+from tutee.motion.stages import Goals
+from tutee.robot.hand import hand_boxes
+
+_PITCHES = np.radians([a for step in range(20, 181, 20) for a in (step, -step)][:-1])
+_PITCHED_GRASPS = 16
+_PITCH_DOUBT = 0.8  # its score is kept only in part, since the pads meet other surface
+_FROM_ABOVE = 0.1  # the most that an approach may point upward
+
+
+def pitched(grasps: Sequence[Grasp], shape: Shape) -> list[Grasp]:
+    """Each grasp turned about the line between its fingers, wherever the object lets the hand in.
+
+    Many come through the table, and serve only once the object lies another way.
+    """
+    turns = make_pose(rotation_from_vector(_PITCHES[:, None] * (0, 1, 0)))
+    points = shape.surface[:: len(shape.surface) // 1200 + 1]
+    found = []
+    for grasp in grasps[:_PITCHED_GRASPS]:
+        poses = grasp.world_from_tcp @ turns
+        local = transform(invert(poses), points)
+        hit = np.zeros(len(poses), bool)
+        for low, high in hand_boxes(grasp.opening):
+            beside = (local[..., :2] > low[:2] - 0.002) & (local[..., :2] < high[:2] + 0.002)
+            hit |= (beside.all(axis=2) & (local[..., 2] < high[2] + 0.003)).any(axis=1)
+        score = grasp.score * _PITCH_DOUBT
+        found += [
+            replace(grasp, world_from_tcp=pose, score=score, taught=False) for pose in poses[~hit]
+        ]
+    return found
+
+
+def usable(router: Router, object_id: int, grasps: Sequence[Grasp], motions: Floats) -> Floats:
+    """Grasps by motions: whether the hand has room for that grasp, with the object moved so."""
+    room = np.zeros((len(grasps), len(motions)), bool)
+    for row, grasp in zip(room, grasps, strict=True):
+        poses = motions @ grasp.world_from_tcp
+        row[:] = poses[:, 2, 2] < _FROM_ABOVE
+        row[row] = router.hand_fits(object_id, grasp, poses[row])
+    return room
+
+
+def halfway(
+    router: Router, object_id: int, grasps: Sequence[Grasp], stops: Goals, goals: Goals
+) -> Goals:
+    """Those stops at which the hand can take a grasp that also suits one of the goals."""
+    at_goal = usable(router, object_id, grasps, released(goals.motions[:16])).any(axis=1)
+    finishing = [grasp for grasp, suits in zip(grasps, at_goal, strict=True) if suits]
+    counts = usable(router, object_id, finishing[:40], stops.motions).sum(axis=0)
+    kept = np.flatnonzero(counts)
+    # The next look must find such a grasp again, so a stop with many is better.
+    costs = stops.costs[kept] - 0.5 * np.log(counts[kept])
+    return Goals(stops.motions[kept], np.zeros(len(kept)), costs)

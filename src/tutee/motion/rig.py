@@ -1,0 +1,222 @@
+"""The arm under supervision: every motion is checked before it is sent and after it ends."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tutee.errors import CannotDo
+from tutee.geometry.arrays import Floats, Mask, length
+from tutee.geometry.camera import Frame
+from tutee.geometry.poses import invert, transform
+from tutee.grasping.grasp import Grasp
+from tutee.motion.checks import ARRIVED, check_trajectory
+from tutee.motion.eyes import Eyes
+from tutee.motion.planner import BuiltInPlanner, Planner
+from tutee.motion.routes import Pick, Put, Router
+from tutee.motion.shape import Shape
+from tutee.motion.terrain import Terrain, terrain_of
+from tutee.motion.witness import changed
+from tutee.perception.scene import Scene, SceneObject
+from tutee.robot.arm import Arm, ArmState, Trajectory
+from tutee.robot.hand import MAX_WIDTH
+from tutee.robot.kinematics import Kinematics
+from tutee.robot.settings import Box, Settings
+
+EMPTY = 0.0008  # fingers nearer than this hold nothing; a cup's wall may be 2 mm
+_FINGER_TOLERANCE = 0.004
+_AROUND_OBJECT = 0.03
+
+
+@dataclass(frozen=True, eq=False)
+class Held:
+    """All as it was on the table. The hand's motion since then is the object's."""
+
+    thing: SceneObject
+    shape: Shape
+    grasp: Grasp
+
+    @property
+    def load(self) -> Floats:
+        return transform(invert(self.grasp.world_from_tcp), self.shape.corners)
+
+
+class Rig:
+    def __init__(
+        self, arm: Arm, eyes: Eyes, settings: Settings, planner: Planner | None = None
+    ) -> None:
+        self.arm, self.eyes, self.settings = arm, eyes, settings
+        self.planner = planner or BuiltInPlanner()
+        self.kinematics = Kinematics(settings)
+        self.held: Held | None = None
+        self._opening: float | None = None  # what the empty fingers were last sent to
+        self._remembered: Terrain | None = None  # as last seen with the arm out of the way
+        self._stop = threading.Event()
+        self._busy = threading.RLock()
+        self._requests = 0
+
+    def stop(self) -> None:
+        """From any thread. The arm halts, the hand stays as it is, and the request fails."""
+        self._stop.set()
+
+    @contextmanager
+    def request(self) -> Iterator[None]:
+        """One request at a time. They may nest; a stop ends the outermost."""
+        if not self._busy.acquire(blocking=False):
+            raise CannotDo("busy", "The arm is carrying out another request. Wait, or stop it.")
+        if not self._requests:
+            self._stop.clear()
+        self._requests += 1
+        try:
+            yield
+        finally:
+            self._requests -= 1
+            self._busy.release()
+
+    def state(self) -> ArmState:
+        """As measured. Fails if the arm may not move."""
+        if self._stop.is_set() and self._requests:
+            raise CannotDo("stopped", "The arm was stopped.")
+        state = self.arm.state()
+        if state.error:
+            raise CannotDo(
+                "robot_error",
+                f"The robot reports an error ({state.error}). Clear its way, then `tutee recover`.",
+            )
+        if state.width < EMPTY or (self.held and state.width > MAX_WIDTH - EMPTY):
+            self.held = None
+        return state
+
+    def require_empty_hand(self) -> None:
+        width = self.state().width
+        opened = self._opening is not None and abs(width - self._opening) < _FINGER_TOLERANCE
+        if self.held or not (opened or width < EMPTY or width > MAX_WIDTH - 2 * EMPTY):
+            what = f"object {self.held.thing.id}" if self.held else "something"
+            raise CannotDo("hand_full", f"The hand holds {what}. Place it, or `tutee release`.")
+
+    def require_held(self) -> Held:
+        self.state()
+        if self.held is None:
+            raise CannotDo("dropped", "The object slipped from the hand. Teach a better grasp.")
+        return self.held
+
+    def at_home(self) -> bool:
+        return bool(np.abs(self.arm.state().joints - self.settings.look_joints).max() < ARRIVED)
+
+    def look(self) -> Scene:
+        return self.eyes.look(self.held.load if self.held else None)
+
+    def survey(self) -> Scene:
+        """A look, with the held object back among the others as it was last seen."""
+        self.state()
+        scene, held = self.look(), self.held
+        if held is None:
+            return scene
+        others = [thing for thing in scene.objects if thing.id != held.thing.id]
+        return replace(scene, objects=(*others, held.thing))
+
+    def router(self, terrain: Terrain) -> Router:
+        """What the arm now hides from the camera is taken to be where it was last seen."""
+        if self.at_home() or self._remembered is None:
+            self._remembered = terrain
+        else:
+            for number, points in self._remembered.bodies.items():
+                terrain = terrain.including(number, points)
+        return Router(terrain, self.settings, self.planner)
+
+    def home(self) -> None:
+        """Go to where the arm looks from, with whatever it holds."""
+        with self.request():
+            state = self.state()
+            if self.at_home():
+                return
+            router, held = self.router(terrain_of(self.look())), self.held
+            space = router.space(state.width)
+            if held:
+                space = router.around(held.thing.id, held.grasp, held.shape)
+            way = router.travel(state.joints, np.array(self.settings.look_joints), space)
+            if way is None:
+                raise CannotDo("no_path", "The arm's way home is blocked. Clear it.")
+            self.follow(way)
+
+    def release(self) -> None:
+        """Open the hand where it is."""
+        with self.request():
+            self._open(MAX_WIDTH)
+
+    def follow(self, trajectory: Trajectory) -> None:
+        held = self.held
+        check_trajectory(trajectory, self.state(), self.settings, held.load if held else None)
+        self.arm.follow(trajectory, self._stop)
+        errors = np.abs(self.state().joints - trajectory.positions[-1])
+        if errors.max() > ARRIVED:
+            raise CannotDo(
+                "not_arrived",
+                f"Joint {errors.argmax() + 1} ended {errors.max():.2f} rad from its target, though "
+                "the controller reported success. Check for a blockage, and the controller's gains.",
+            )
+        if held:
+            self.require_held()
+
+    def pick(self, frame: Frame, taken: Held, pick: Pick) -> None:
+        self.require_empty_hand()
+        self.require_unchanged(frame)
+        self._open(taken.grasp.opening)
+        self.follow(pick.travel)
+        self.require_unchanged(frame)
+        self.follow(pick.approach)
+        self.held, self._opening = taken, None  # from here on, assume so until the width says not
+        self.arm.grasp(self.settings.grip_force)
+        self.state()
+        if not self.held:
+            self._open(taken.grasp.opening)
+            self.follow(pick.approach.reversed())
+            raise CannotDo("missed_grasp", "The fingers closed on nothing. Check the calibration.")
+        self.follow(pick.lift)
+
+    def put(self, frame: Frame, put: Put, motion: Floats) -> None:
+        held = self.require_held()
+        self.follow(put.travel)
+        if put.lower and put.retreat and put.leave:
+            self.require_unchanged(frame)
+            self.follow(put.lower)
+            self._open(held.grasp.opening)
+            self.eyes.moved(held.thing.id, motion)
+            if self._remembered:
+                placed = transform(motion, held.shape.surface)
+                self._remembered = self._remembered.without(held.thing.id).including(
+                    held.thing.id, placed
+                )
+            self.follow(put.retreat)
+            self.follow(put.leave)
+
+    def require_unchanged(self, planned_on: Frame) -> None:
+        held = self.held
+        workspace = replace(self.settings.workspace, low=(*self.settings.workspace.low[:2], 0.004))
+        tcp = self.kinematics.tcp(self.state().joints)
+
+        def matters(points: Floats) -> Mask:
+            inside = workspace.contains(points)
+            if held:  # it is gone from the table, and may hang otherwise than it was gripped
+                corners = held.shape.corners
+                was = Box(tuple(corners.min(axis=0)), tuple(corners.max(axis=0)))
+                inside &= ~was.contains(points, _AROUND_OBJECT)
+                inside &= length(points - tcp[:3, 3]) > length(held.load).max() + _AROUND_OBJECT
+            return inside
+
+        if changed(planned_on, self.eyes.glance(held.load if held else None), matters):
+            raise CannotDo(
+                "scene_changed", "The table changed after the plan was made. Keep clear, and retry."
+            )
+
+    def _open(self, width: float) -> None:
+        if self._stop.is_set():
+            raise CannotDo("stopped", "The arm was stopped.")
+        self.arm.move_fingers(width)
+        if abs(self.arm.state().width - width) > _FINGER_TOLERANCE:
+            raise CannotDo("gripper_stuck", "The fingers did not open as asked. Check the hand.")
+        self.held, self._opening = None, width

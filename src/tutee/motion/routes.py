@@ -1,0 +1,168 @@
+"""The arm's motions for one grasp, and for one goal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tutee.geometry.arrays import Floats, length
+from tutee.geometry.poses import invert, make_pose, transform
+from tutee.grasping.grasp import APPROACH_LENGTH, Grasp
+from tutee.motion.planner import Planner
+from tutee.motion.shape import Shape
+from tutee.motion.space import AMPLE, TIGHT, Space
+from tutee.motion.terrain import Terrain
+from tutee.motion.timing import along, joined
+from tutee.robot.arm import Trajectory
+from tutee.robot.kinematics import Kinematics
+from tutee.robot.settings import Settings
+
+LIFT = 0.1
+UP = np.array([0.0, 0.0, 1.0])
+_LOWERING = 0.06
+_RETREAT = 0.08
+_SOLUTIONS_TRIED = 3
+_NEAR_THINGS = 0.25  # metres a second, on average and at full speed, on the straight parts
+
+
+@dataclass(frozen=True, eq=False)
+class Pick:
+    travel: Trajectory
+    approach: Trajectory
+    lift: Trajectory
+
+
+@dataclass(frozen=True, eq=False)
+class Put:
+    """An object that stays in the hand needs only `travel`."""
+
+    travel: Trajectory
+    lower: Trajectory | None = None
+    retreat: Trajectory | None = None
+    leave: Trajectory | None = None  # back to where the arm looks from
+
+
+Lines = tuple[Floats, Floats]  # two straight paths, both from the joints at the object
+
+
+class Router:
+    """The straight parts are found first, since they are cheap and fail most often."""
+
+    def __init__(self, terrain: Terrain, settings: Settings, planner: Planner) -> None:
+        self.terrain, self.settings, self._planner = terrain, settings, planner
+        self.kinematics = Kinematics(settings)
+        self._rest: dict[int, Terrain] = {}
+
+    def space(self, opening: float) -> Space:
+        return Space(self.terrain, self.settings, self.kinematics, opening)
+
+    def around(self, object_id: int, grasp: Grasp, shape: Shape | None = None) -> Space:
+        """Without the object on the table. With its shape, it is in the hand."""
+        if object_id not in self._rest:
+            self._rest[object_id] = self.terrain.without(object_id)
+        load = None if shape is None else transform(invert(grasp.world_from_tcp), shape.skin)
+        return Space(self._rest[object_id], self.settings, self.kinematics, grasp.opening, load)
+
+    def pick_lines(self, object_id: int, shape: Shape, grasp: Grasp, near: Floats) -> Lines | None:
+        """The way in, backwards, and the way up. The grasp's own search cleared the hand."""
+        pose, empty = grasp.world_from_tcp, self.space(grasp.opening)
+        laden = self.around(object_id, grasp, shape)
+        rise = max(LIFT, 0.005 - float(laden.headroom(pose, AMPLE)))
+        for joints in self._solutions(pose, near, self.around(object_id, grasp), None):
+            back = self._line(joints, -APPROACH_LENGTH * pose[:3, 2], self.around(object_id, grasp))
+            if back is not None and empty.free(back[-1:], TIGHT)[0]:
+                up = self._line(joints, rise * UP, laden)
+                if up is not None:
+                    return back, up
+        return None
+
+    def put_lines(
+        self, object_id: int, shape: Shape, grasp: Grasp, motion: Floats, near: Floats
+    ) -> Lines | None:
+        """The way down, backwards, and the empty hand's way out."""
+        pose, laden = motion @ grasp.world_from_tcp, self.around(object_id, grasp, shape)
+        rise = max(_LOWERING, 0.005 - float(laden.headroom(pose, AMPLE)))
+        for joints in self._solutions(pose, near, laden, None):
+            up = self._line(joints, rise * UP, laden)
+            out = self._line(joints, -_RETREAT * pose[:3, 2], self.around(object_id, grasp))
+            if up is not None and out is not None:
+                return up, out
+        return None
+
+    def hand_fits(self, object_id: int, grasp: Grasp, poses: Floats) -> Floats:
+        """Whether the open hand is clear at each of these poses, and on its way out."""
+        space = self.around(object_id, grasp)
+        fits: Floats = np.ones(len(poses), bool)
+        for back in np.linspace(0, _RETREAT, 5):
+            fits[fits] = space.headroom(poses[fits] @ make_pose(position=-back * UP), TIGHT) > 0
+        return fits
+
+    def pick(self, grasp: Grasp, lines: Lines, start: Floats) -> Pick | None:
+        back, up = lines
+        travel = self.travel(start, back[-1], self.space(grasp.opening))
+        return travel and Pick(travel, self._straight(back[::-1]), self._straight(up))
+
+    def put(
+        self,
+        object_id: int,
+        shape: Shape,
+        grasp: Grasp,
+        motion: Floats,
+        lines: Lines,
+        start: Floats,
+    ) -> Put | None:
+        up, out = lines
+        travel = self.travel(start, up[-1], self.around(object_id, grasp, shape))
+        if travel is None:
+            return None
+        empty = self.around(object_id, grasp)
+        placed = empty.terrain.including(object_id, transform(motion, shape.skin))
+        home = np.array(self.settings.look_joints)
+        leave = self.travel(out[-1], home, replace(empty, terrain=placed))
+        return leave and Put(travel, self._straight(up[::-1]), self._straight(out), leave)
+
+    def hold(
+        self, object_id: int, shape: Shape, grasp: Grasp, motion: Floats, start: Floats
+    ) -> Put | None:
+        laden = self.around(object_id, grasp, shape)
+        for joints in self._solutions(motion @ grasp.world_from_tcp, start, laden, AMPLE):
+            if travel := self.travel(start, joints, laden):
+                return Put(travel)
+        return None
+
+    def travel(self, start: Floats, goal: Floats, space: Space) -> Trajectory | None:
+        """An arm that was stopped among the objects first backs out the way that it came."""
+        if space.free(start[None], TIGHT)[0]:
+            return self._planner.plan(start, goal, space)
+        tcp = self.kinematics.tcp(start)
+        rise = (0.005 - float(space.headroom(tcp, AMPLE))) * UP
+        shift = -APPROACH_LENGTH * tcp[:3, 2] if space.load is None else rise
+        out = self.kinematics.line(start, shift)
+        if out is None or not space.free(out[-1:], TIGHT)[0]:
+            return None
+        rest = self._planner.plan(out[-1], goal, space)
+        return rest and joined([self._straight(out), rest])
+
+    def _solutions(
+        self, pose: Floats, near: Floats, space: Space, margins: tuple[float, ...] | None
+    ) -> Iterator[Floats]:
+        solutions, given = self.kinematics.solutions(pose, near), list[Floats]()
+        for start in range(0, min(len(solutions), 40), 8):
+            batch = solutions[start : start + 8]
+            for joints in batch[space.free(batch, margins)]:
+                if all(length(joints - other) > 0.4 for other in given):
+                    yield joints
+                    given.append(joints)
+                    if len(given) == _SOLUTIONS_TRIED:
+                        return
+
+    def _line(self, start: Floats, shift: Floats, space: Space) -> Floats | None:
+        path = self.kinematics.line(start, shift)
+        return path if path is not None and space.free(path, None).all() else None
+
+    def _straight(self, path: Floats) -> Trajectory:
+        ends = self.kinematics.tcp(path[[0, -1]])[:, :3, 3]
+        slowest = float(length(ends[1] - ends[0])) / (_NEAR_THINGS * self.settings.speed)
+        return along(path, self.settings, least_duration=slowest)

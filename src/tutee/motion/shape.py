@@ -1,0 +1,94 @@
+"""An object's whole shape, as far as moving it or avoiding it needs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import cv2
+import numpy as np
+
+from tutee.geometry.arrays import Floats
+from tutee.geometry.hulls import convex_hull, one_per_cell, surface_points
+from tutee.geometry.poses import transform
+from tutee.grasping.sight import Sight
+from tutee.grasping.solid import guess_solid
+from tutee.perception.scene import Scene, SceneObject
+
+_FOOT = 0.008  # the lowest band of what is seen is taken to reach down to the support
+_RAISED = 0.015  # an object seen lower than this stands on the table
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """In the world frame, where the object was seen."""
+
+    surface: Floats  # Nx3: what was seen, and what symmetry adds
+    corners: Floats  # of the convex hull of that, down to what it stands on
+    centre_of_mass: Floats
+
+    @property
+    def centre(self) -> Floats:
+        """Of its box, whose first side is along its length."""
+        (x, y), _, _ = cv2.minAreaRect(self.corners[:, :2].astype(np.float32))
+        return np.array([x, y, (self.corners[:, 2].min() + self.corners[:, 2].max()) / 2])
+
+    @property
+    def base(self) -> float:
+        return float(self.corners[:, 2].min())
+
+    @cached_property
+    def skin(self) -> Floats:
+        """Points all over the hull."""
+        spacing = max(0.007, float(np.ptp(self.corners, axis=0).max()) / 25)
+        return surface_points(convex_hull(self.corners), spacing)
+
+    def moved(self, motion: Floats) -> Shape:
+        parts = (self.surface, self.corners, self.centre_of_mass)
+        return Shape(*(transform(motion, part) for part in parts))
+
+
+_known: WeakKeyDictionary[SceneObject, Shape] = WeakKeyDictionary()
+
+
+def shape_of(scene: Scene, thing: SceneObject) -> Shape:
+    if thing not in _known:
+        solid = guess_solid(thing.cloud.points, Sight(scene, thing.id))
+        surface = solid.surface[one_per_cell(solid.surface, 0.003)]
+        lowest = np.quantile(surface[:, 2], 0.01)
+        foot = surface[surface[:, 2] < lowest + _FOOT] * (1, 1, 0)
+        base = _support_height(scene, thing, lowest)
+        points = np.vstack([surface, foot])
+        points[:, 2] = np.maximum(points[:, 2], base)
+        _known[thing] = Shape(surface, convex_hull(points).vertices, solid.centre_of_mass)
+    return _known[thing]
+
+
+def object_by_id(scene: Scene, object_id: int) -> SceneObject:
+    return {thing.id: thing for thing in scene.objects}[object_id]
+
+
+def support_of(scene: Scene, thing: SceneObject) -> SceneObject | None:
+    """The object that it stands on or lies in."""
+    lowest = thing.cloud.points[:, 2].min()
+    if lowest < _RAISED:
+        return None
+    beneath = []
+    for other in scene.objects:
+        points = other.cloud.points
+        if other is not thing and points[:, 2].min() < lowest - 0.005 < points[:, 2].max() + 0.03:
+            outline = cv2.convexHull(points[:, :2].astype(np.float32))
+            if cv2.pointPolygonTest(outline, thing.centre[:2].tolist(), True) > -0.005:
+                beneath.append(other)
+    return max(beneath, key=lambda other: other.centre[2], default=None)
+
+
+def _support_height(scene: Scene, thing: SceneObject, lowest: float) -> float:
+    support = support_of(scene, thing)
+    if support is None:
+        return 0.0
+    points = support.cloud.points[support.cloud.points[:, 2] < lowest + _FOOT]
+    distances = np.linalg.norm(points[:, :2] - thing.centre[:2], axis=1)
+    nearest = points[np.argsort(distances)[: max(len(points) // 4, 1)]]
+    return float(min(np.median(nearest[:, 2]), lowest))

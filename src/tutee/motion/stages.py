@@ -1,0 +1,55 @@
+"""What pick-and-place asks of the other stages, which may run in other processes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from tutee.geometry.arrays import Floats
+from tutee.geometry.bodies import Body
+from tutee.grasping.grasp import Grasp
+from tutee.motion.shape import Shape
+from tutee.perception.scene import Scene
+
+
+@dataclass(frozen=True, eq=False)
+class Aim:
+    """An object's number, and either a relation or a spot."""
+
+    moving: int
+    relation: str = ""
+    anchor: int | None = None
+    region: Body | None = None  # in place of an anchor
+    spot: tuple[float, float] | None = None
+    hold: bool = False  # keep it in the hand, in the air
+    caveats: tuple[str, ...] = ()  # for the user
+
+
+@dataclass(frozen=True, eq=False)
+class Goals:
+    """Different from one another, and the best first."""
+
+    motions: Floats  # Nx4x4, each a rigid motion of the object in the world frame
+    scores: Floats  # how likely the relation then holds
+    costs: Floats
+
+    def __len__(self) -> int:
+        return len(self.costs)
+
+
+class Stages(Protocol):
+    def judge(self, scene: Scene, aim: Aim) -> float:
+        """Concept inference: how likely the aim holds in this scene."""
+        ...
+
+    def goals(self, scene: Scene, aim: Aim, shape: Shape) -> Goals:
+        """Goal generation. The shape is given, since the object may by now be in the hand."""
+        ...
+
+    def stops(self, scene: Scene, object_id: int, shape: Shape) -> Goals:
+        """Goal generation: where the object can be put down to take another grasp."""
+        ...
+
+    def grasps(self, scene: Scene, object_id: int) -> list[Grasp]:
+        """Grasp planning, the best first."""
+        ...

@@ -1,0 +1,72 @@
+"""Whether a placement worked, by what the camera sees afterwards."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from tutee.geometry.arrays import Floats, length
+from tutee.geometry.camera import Frame
+from tutee.geometry.poses import transform
+from tutee.motion.plans import Plan
+from tutee.motion.shape import object_by_id
+from tutee.motion.stages import Aim, Stages
+from tutee.motion.witness import contradicts, shows
+from tutee.perception.scene import Scene
+
+_SAME_PLACE = 0.04
+
+
+def find_again(scene: Scene, plan: Plan, motion: Floats) -> Aim | None:
+    """The aim in a later scene's numbers, or None if an object of it is not there."""
+    aim = plan.aim
+    strangers = {thing.id for thing in plan.scene.objects} - {aim.moving, aim.anchor}
+    expected = transform(motion, plan.shape.centre)
+    moving = _number_of(scene, aim.moving, expected, strangers | {aim.anchor})
+    if moving is None or aim.anchor is None:
+        return None if moving is None else replace(aim, moving=moving)
+    was = object_by_id(plan.scene, aim.anchor).centre
+    anchor = _number_of(scene, aim.anchor, was, strangers | {moving})
+    return None if anchor is None else replace(aim, moving=moving, anchor=anchor)
+
+
+def score_placed(scene: Scene, plan: Plan, found: Aim | None, stages: Stages) -> float:
+    """The new view's score. If all lies exactly as planned, the first view counts as well."""
+    fresh = None if found is None else stages.judge(scene, found)
+    if not _as_planned(scene.frame, plan):
+        return fresh or 0.0
+    if fresh is None:  # it touches its anchor so closely that the two look like one
+        return plan.score
+    both = np.clip([fresh, plan.score], 0.01, 0.99)
+    odds = np.sqrt(np.prod(both / (1 - both)))
+    return max(fresh, float(odds / (1 + odds)))
+
+
+def score_held(frame: Frame, plan: Plan) -> float:
+    return plan.score if _as_planned(frame, plan) else 0.0
+
+
+def _as_planned(frame: Frame, plan: Plan) -> bool:
+    assert plan.goal is not None
+    if plan.aim.anchor is not None:
+        if contradicts(frame, object_by_id(plan.scene, plan.aim.anchor).cloud.points):
+            return False
+    return shows(frame, transform(plan.goal, plan.shape.surface))
+
+
+def _number_of(scene: Scene, number: int, expected: Floats, taken: set[int | None]) -> int | None:
+    """Whatever lies where it should; else wherever tracking says that it went."""
+    distances = {
+        thing.id: float(length(thing.centre - expected))
+        for thing in scene.objects
+        if thing.id not in taken
+    }
+    if distances.get(number, np.inf) < 2 * _SAME_PLACE:
+        return number
+    nearest = min(distances, key=lambda other: distances[other], default=None)
+    if nearest is not None and distances[nearest] < _SAME_PLACE:
+        return nearest
+    if number in distances:
+        return number
+    return nearest if nearest is not None and distances[nearest] < 4 * _SAME_PLACE else None
