@@ -136,7 +136,7 @@ class ConceptVerbs(ObjectVerbs):
         if concept.settings.method != "tutee":
             raise BadInput(
                 "needs_poses",
-                "The paper's method learns from known poses only. Teach the concept with the default method.",
+                "The paper's method needs known poses. Teach it with the default method.",
             )
         if anchor is None and concept.needs_anchor:
             raise missing_anchor(concept.name)
@@ -148,7 +148,7 @@ class ConceptVerbs(ObjectVerbs):
     def demonstrate_concept(
         self, scene: Scene, moving: Reference, name: str, anchor: Reference | None, holds: bool
     ) -> Concept | None:
-        """As `correct_concept`; for a concept not yet taught, it adds to its lesson and returns None."""
+        """As `correct_concept`. For one not yet taught, it adds to its lesson and returns None."""
         if canonical_name(name) in self.concept_names():
             return self.correct_concept(scene, moving, name, anchor, holds)
         example = self._example(scene, moving, anchor, holds)
@@ -158,10 +158,10 @@ class ConceptVerbs(ObjectVerbs):
     def concept_examples(self, name: str) -> Image:
         """Imagined scenes in which the concept holds, and others in which it does not."""
         from tutee.concepts.picture import draw_examples
-        from tutee.concepts.shelf import available_stage
+        from tutee.concepts.scenes import make_stage
 
         concept = self.concept(name)
-        return draw_examples(concept, available_stage(concept.settings))
+        return draw_examples(concept, make_stage(concept.settings))
 
     def rename_concept(self, old: str, new: str) -> None:
         from tutee.concepts.relation import concept_name

@@ -171,11 +171,11 @@ def _described(taught: Concept, lead: str) -> Reply:
     lines = [f"{lead} {taught.name!r}: {summary.words}."]
     if summary.contradictions:
         lines.append(
-            f"Taken as slips, since they go against the rest: answers {', '.join(map(str, summary.contradictions))}."
+            f"These answers go against the rest, and count as slips: {summary.contradictions}."
         )
     if summary.enough is False:
         lines.append(
-            f"It is not yet sure of this. Add answers with `tutee concept teach {taught.name} --more`."
+            f"It is not sure yet. Add answers: `tutee concept teach {taught.name} --more`."
         )
     fields = {"moving": settings.moving, "anchor": settings.anchor, "method": settings.method}
     return Reply(

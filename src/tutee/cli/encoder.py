@@ -20,8 +20,8 @@ def encoder() -> None:
     type=click.Path(exists=True, file_okay=False),
     help="Add <category>/<mesh> files to the library.",
 )
-@click.option("--views", type=click.IntRange(1), default=320_000, show_default=True)
-@click.option("--steps", type=click.IntRange(1), default=20_000, show_default=True)
+@click.option("--views", type=click.IntRange(1), default=300_000, show_default=True)
+@click.option("--steps", type=click.IntRange(1), default=12_000, show_default=True)
 def train(folder: Path, meshes: str | None, views: int, steps: int) -> Reply:
     """Train the encoder in FOLDER, on a GPU if there is one. Run it again to resume."""
     from tutee.shapes.library import Library

@@ -38,7 +38,8 @@ def hold_lesson(lesson: Lesson, queries: int) -> None:
         progress(f"Going on after {len(lesson.stored.answers)} answers.")
     while (answered := sum(answer.label is not None for answer in lesson.stored.answers)) < queries:
         query = lesson.query()
-        question = f"{lesson.name}? The orange {query.state.moving.category}, to the blue {query.state.anchor.category}"
+        moving, anchor = query.state.moving.category, query.state.anchor.category
+        question = f"{lesson.name}? The orange {moving}, to the blue {anchor}"
         number = len(lesson.stored.answers) + 1
         picture = draw_query(query, lesson.method.stage.library, f"{number}. {question}")
         picture.save(_PICTURE, compress_level=1)

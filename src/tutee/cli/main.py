@@ -14,6 +14,7 @@ from tutee.errors import BadInput, CannotDo, TuteeError
 
 # Each module of `tutee.cli` named here lists its commands in COMMANDS.
 _MODULES = (
+    "demo",
     "look",
     "object",
     "affordance",

@@ -24,7 +24,7 @@ from tutee.perception.shape.estimate import ShapeEstimate
 from tutee.shapes.views import FEWEST_POINTS
 
 _TRAINING_STATES = 3000
-_SAMPLES_FOR_SEARCH = 24
+_SAMPLES_FOR_SEARCH = 40
 
 
 @dataclass(frozen=True, eq=False)

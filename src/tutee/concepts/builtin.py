@@ -1,7 +1,7 @@
 """The nine concepts of the bootstrapping paper, as simulated teachers. No learner reads this."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -34,7 +34,7 @@ _WORLD, _RELATIVE = Features(False, True, False), Features(False, False, False)
 @dataclass(frozen=True)
 class Definition:
     test: Callable[[Measures], Mask]
-    features: Features = Features()
+    features: Features = field(default_factory=Features)
     moving: tuple[str, ...] | None = None  # the categories that it applies to; None is all
     anchor: tuple[str, ...] | None = None
 

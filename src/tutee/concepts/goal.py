@@ -15,17 +15,17 @@ from tutee.geometry.poses import (
     rotation_from_vector,
 )
 
-_GUESSES = 280
+_GUESSES = 400
 _CLEARANCE = 0.01
 # Costs, beside the log of the chance that the concept holds.
-_A_RADIAN, _A_METRE, _A_METRE_INSIDE, _A_METRE_TOO_FAR = 0.008, 0.06, 4.0, 2.0
+_A_RADIAN, _A_METRE, _A_METRE_INSIDE, _A_METRE_TOO_FAR = 0.008, 0.06, 6.0, 2.0
 _FARTHEST = 0.45
 
 
 def free_space_goal(
     merit: Callable[[Floats], Floats], moving: Body, anchor: Body | None, rng: np.random.Generator
 ) -> Floats:
-    """The motion that goes deep into the concept, clear of the anchor, and no farther than it must."""
+    """A short motion that goes deep into the concept and stays clear of the anchor."""
     start = moving.pose[:3, 3]
     around = start if anchor is None else anchor.pose[:3, 3]
 

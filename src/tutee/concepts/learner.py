@@ -26,6 +26,7 @@ _SAMPLES = 160
 _RULES_KEPT = 21
 _FIELD_PRIOR = 0.05
 _CHECK_EVERY = 5
+_CHECK_MORE_FROM = 24
 _TABLE_BONUS = 1.15
 _ENOUGH_DOUBT = 0.03
 _ENOUGH_LOG_ODDS = 2.0
@@ -82,22 +83,20 @@ class Learner:
         index = int(np.argmax(on_table(scenes.pairs)))
         if any(answer.label is not None for answer in answers):
             evidence = Evidence.of(answers)
-            model, _ = self._infer(evidence, rng, breadth=2400 // max(len(answers), 50))
+            model, sense = self._infer(evidence, rng, breadth=2400 // max(len(answers), 50))
+            # Checks are what tells a concept from chance, so a doubtful lesson gets more of them.
+            doubtful = len(answers) >= _CHECK_MORE_FROM and sense < 2 * _ENOUGH_LOG_ODDS
+            checking = len(answers) % (2 if doubtful else _CHECK_EVERY) == 0
             if evidence.labels.any():
                 liked = evidence.pairs[np.flatnonzero(evidence.labels)]
                 scenes = Scenes.join(scenes, self.stage.varied(liked, rng, _VARIATIONS))
-            index = _choose(model, scenes.pairs, evidence, len(answers), rng)
+            index = _choose(model, scenes.pairs, evidence, checking, rng)
         return self.stage.query(scenes, index)
 
     def believe(self, evidence: Evidence, *, thorough: bool = True) -> Belief:
         rng = np.random.default_rng(self.seed)
         breadth = (24000 if thorough else 2400) // max(len(evidence.labels), 50)
-        model, log_evidence = self._infer(evidence, rng, breadth)
-        yes, no = evidence.weights[evidence.labels].sum(), evidence.weights[~evidence.labels].sum()
-        by_chance = logsumexp(
-            yes * np.log(_COIN_BIASES) + no * np.log1p(-_COIN_BIASES), b=1 / len(_COIN_BIASES)
-        )
-
+        model, sense = self._infer(evidence, rng, breadth)
         chances = model.probability(self._pool.pairs[:_CANDIDATES])
         wrong = np.minimum(chances, 1 - chances)
         doubt = (
@@ -110,27 +109,36 @@ class Learner:
         return Belief(
             replace(model, odds_factor=float(1 / base_rate - 1)),
             float(doubt),
-            float(log_evidence - by_chance),
+            sense,
         )
 
     def _infer(
         self, evidence: Evidence, rng: np.random.Generator, breadth: int
     ) -> tuple[PoseModel, float]:
+        """The posterior, and the log odds that the answers are not coin tosses."""
         measures, labels = Measures(evidence.pairs), evidence.labels
+        yes, no = evidence.weights[labels].sum(), evidence.weights[~labels].sum()
+        by_chance = logsumexp(
+            yes * np.log(_COIN_BIASES) + no * np.log1p(-_COIN_BIASES), b=1 / len(_COIN_BIASES)
+        )
         rules = infer_rules(measures, labels, evidence.weights, self._prior, rng, _SAMPLES, breadth)
         for_rules = rules.log_evidence + np.log1p(-_FIELD_PRIOR)
         if min(labels.sum(), (~labels).sum()) < 3:
-            return PoseModel(rules.samples), for_rules
+            return PoseModel(rules.samples), float(for_rules - by_chance)
         repeated = np.repeat(np.arange(len(labels)), evidence.weights)
         field, for_field = fit_field(Measures(evidence.pairs[repeated]), labels[repeated])
         for_field += np.log(_FIELD_PRIOR)
         share = float(expit(for_field - for_rules))
         model = PoseModel(rules.samples, field, share) if share > 0.1 else PoseModel(rules.samples)
-        return model, float(np.logaddexp(for_rules, for_field))
+        return model, float(np.logaddexp(for_rules, for_field) - by_chance)
 
 
 def _choose(
-    model: PoseModel, candidates: Pairs, evidence: Evidence, turn: int, rng: np.random.Generator
+    model: PoseModel,
+    candidates: Pairs,
+    evidence: Evidence,
+    checking: bool,
+    rng: np.random.Generator,
 ) -> int:
     measures = Measures(candidates)
     votes = np.array([rule.holds(measures) for rule in model.rules], np.float32)
@@ -140,9 +148,9 @@ def _choose(
         chances = expit(model.field.log_odds(measures))
         worth = chances * (1 - chances) * rng.random(len(chances))
     # A state that is believed true exposes a missing condition, which no sample may have guessed.
-    checking = turn % _CHECK_EVERY == 0 and evidence.labels.sum() >= 3
+    checking = checking and evidence.labels.sum() >= 3
     if checking or worth.max() < 1e-4:
-        expect_yes = (chances.mean() < 0.5) == (rng.random() < 0.75)
+        expect_yes = (chances.mean() < 0.5) == (rng.random() < 0.6)
         worth = ((chances > 0.5) == expect_yes) + rng.random(len(chances))
     worth = worth * np.where(on_table(candidates), 1.0 if checking else _TABLE_BONUS, 1.0)
     asked = np.isin(candidates.moving_pose[:, 0, 3], evidence.pairs.moving_pose[:, 0, 3])

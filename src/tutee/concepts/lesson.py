@@ -20,7 +20,8 @@ from tutee.memory.store import Change
 
 Teacher = Callable[[State], bool]
 # Well-chosen queries are coin tosses to the learner too, so only a longer lesson can be judged.
-_ANSWERS_TO_JUDGE = 25
+_ANSWERS_TO_JUDGE = 30
+_LOG_ODDS_OF_SENSE = 0.5
 
 
 class Lesson:
@@ -133,7 +134,7 @@ class Lesson:
             )
         if isinstance(self.method, Bootstrapper) and len(labels) >= _ANSWERS_TO_JUDGE:
             belief = self.method.belief(lesson.answers, lesson.examples, thorough=True)
-            if belief.log_odds_of_sense < 0:
+            if belief.log_odds_of_sense < _LOG_ODDS_OF_SENSE:
                 raise CannotDo(
                     "answers_random",
                     f"The {len(labels)} answers look no different from coin tosses, so "

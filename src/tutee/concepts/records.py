@@ -36,7 +36,9 @@ class StoredLesson:
 
     def write(self, change: Change) -> None:
         """All of it, as new records."""
-        self._add(change, "lesson", Payload(asdict(self.settings)))
+        settings = asdict(self.settings)
+        settings["local"] = {"meshes": settings.pop("meshes")}
+        self._add(change, "lesson", Payload(settings))
         for answer in self.answers:
             self.write_answer(change, answer)
         for example in self.examples:
@@ -80,7 +82,7 @@ def read_lessons(memory: Memory, name: str) -> list[StoredLesson]:
         number = data.pop("lesson")
         if record.part == "lesson":
             data |= {role: data[role] and tuple(data[role]) for role in _ROLES}
-            data["features"] = Features(**data["features"])
+            data |= {"features": Features(**data["features"]), **data.pop("local", {})}
             lessons[number] = StoredLesson(name, number, LessonSettings(**data))
         lesson = lessons[number]
         lesson.record_ids.append(record.id)

@@ -46,7 +46,7 @@ def parse_chain(text: str) -> Chain:
         found = repr(tokens[0]) if tokens else "the end"
         return BadInput(
             "bad_relation",
-            f"In {text!r}, expected {expected} but found {found}. Write it like 'near and not front'.",
+            f"In {text!r}, expected {expected} but found {found}. Try 'near and not front'.",
         )
 
     def take(token: str) -> bool:
@@ -103,7 +103,7 @@ class Relation:
         return Situation(self, moving, moving if anchor is None else anchor)
 
     def caveats(self, moving: str | None, anchor: str | None) -> list[str]:
-        """A sentence for each object known to be of a category that a concept was not taught for."""
+        """A sentence for each object of a category that a concept was not taught for."""
         return [
             f"{concept.name!r} was taught with {', '.join(taught)} as the {role}, not {category}."
             for concept in self.concepts.values()

@@ -82,7 +82,8 @@ class Rule:
         ):
             low, high = sorted(each.threshold for each in self.conditions)
             say = first.quantity.unit.say
-            return f"{first.quantity.noun} is {'not ' * self.negated}between {say(low)} and {say(high)}"
+            between = "not between" if self.negated else "between"
+            return f"{first.quantity.noun} is {between} {say(low)} and {say(high)}"
         joint = ", or " if self.negated else ", and "
         return joint.join(each.words(opposite=self.negated) for each in self.conditions)
 

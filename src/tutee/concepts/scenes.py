@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -215,8 +216,13 @@ class Stage:
 
 
 def make_stage(settings: LessonSettings) -> Stage:
-    library = Library(settings.meshes)
-    return Stage(library, library.chosen(settings.moving), library.chosen(settings.anchor))
+    """A memory must stay usable on a machine that lacks the lesson's mesh folder."""
+    library = Library(settings.meshes if Path(settings.meshes or "").is_dir() else None)
+    moving, anchor = (
+        library.chosen(set(names or ()) & set(library.categories) or None)
+        for names in (settings.moving, settings.anchor)
+    )
+    return Stage(library, moving, anchor)
 
 
 def uniform_pairs(rng: np.random.Generator, moving_size: Floats, anchor_size: Floats) -> Pairs:

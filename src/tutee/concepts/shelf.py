@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import asdict, replace
-from pathlib import Path
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from tutee.concepts.answers import LessonSettings
 from tutee.concepts.bootstrapped import Bootstrapper
 from tutee.concepts.concept import Concept, Summary
 from tutee.concepts.records import KIND, StoredLesson, concept_names, find_lesson
-from tutee.concepts.scenes import Stage, make_stage
+from tutee.concepts.scenes import make_stage
 from tutee.errors import Unknown, needs_extra
 from tutee.memory.records import Payload
 from tutee.memory.store import Memory
 from tutee.perception.shape.encoder import current_encoder
-from tutee.shapes.library import CATEGORIES
 
 if TYPE_CHECKING:
     from tutee.concepts.paper.method import PaperMethod
@@ -70,22 +67,11 @@ class Shelf:
                 lesson.name, lesson.settings, Summary(**stored.data["summary"]), stored
             )
         self.progress(f"Building {lesson.name!r} from its {len(lesson.labels)} stored answers.")
-        concept = method(available_stage(lesson.settings), lesson.settings).build(
+        concept = method(make_stage(lesson.settings), lesson.settings).build(
             lesson.name, lesson.answers, lesson.examples, self.progress
         )
         self.keep(concept, lesson)
         return concept
-
-
-def available_stage(settings: LessonSettings) -> Stage:
-    """A memory must stay usable on a machine that lacks the lesson's mesh folder."""
-    if settings.meshes is None or Path(settings.meshes).is_dir():
-        return make_stage(settings)
-    moving, anchor = (
-        tuple(set(names or ()) & set(CATEGORIES)) or None
-        for names in (settings.moving, settings.anchor)
-    )
-    return make_stage(replace(settings, meshes=None, moving=moving, anchor=anchor))
 
 
 def _fingerprint(lesson: StoredLesson) -> str:

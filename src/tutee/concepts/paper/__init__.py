@@ -1,1 +1,1 @@
-"""Perceptual Concept Bootstrapping as published (Bobu et al.): `--method paper`, and the baseline."""
+"""Perceptual Concept Bootstrapping as Bobu et al. published it, for `--method paper`."""

@@ -1,0 +1,85 @@
+"""The main job, from an empty memory to a placed mug."""
+
+from __future__ import annotations
+
+import tempfile
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from tutee.agent.cell import open_sim
+from tutee.agent.placing import PlaceVerbs
+from tutee.concepts.records import KIND
+from tutee.geometry.arrays import Floats
+
+MUG, CAN = (0.52, 0.22), (0.46, -0.18)
+_TABLE = [
+    {"name": "mug", "category": "mug", "at": MUG, "yaw_deg": 60, "color": (0.9, 0.45, 0.15)},
+    {"name": "can", "category": "can", "at": CAN, "color": (0.2, 0.45, 0.85)},
+    {
+        "name": "banana",
+        "category": "banana",
+        "at": (0.66, 0.02),
+        "yaw_deg": 80,
+        "color": (0.95, 0.85, 0.25),
+    },
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Demo:
+    words: str
+    score: float  # of `near`, as the robot saw it afterwards
+    kept: bool  # False if the memory already had a `near`, which stays as it was
+    scene: Path
+    animation: Path
+    true_poses: dict[str, Floats]
+
+
+class DemoVerbs(PlaceVerbs):
+    def demo(self, folder: Path = Path("tutee-output/demo")) -> Demo:
+        """Teach `near` and carry it out in simulation. Files go to a folder that is new."""
+        if "near" not in self.memory.counts(KIND):
+            return _run(self, _new_folder(folder), kept=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            return _run(
+                PlaceVerbs(scratch, progress=self.progress), _new_folder(folder), kept=False
+            )
+
+
+def point(at: tuple[float, float]) -> str:
+    return "@{},{}".format(*at)
+
+
+def _run(agent: PlaceVerbs, folder: Path, *, kept: bool) -> Demo:
+    from tutee.formats.scene_file import SceneFile, write_scene_file
+    from tutee.sim.recorder import Recorder
+
+    say = agent.progress
+    say("[1/4] A simulated teacher answers yes or no about 'near'.")
+    concept = agent.teach_concept("near", "builtin:near")
+
+    say("[2/4] A depth camera looks at a simulated table with a Panda.")
+    scene, animation = folder / "scene.yaml", folder / "demo.gif"
+    write_scene_file(scene, SceneFile.model_validate({"objects": _TABLE}))
+    cell = open_sim(scene)
+    assert cell.simulation is not None
+    recorder = Recorder(cell.simulation.world)
+    recorder.caption = "place the mug near the can"
+
+    say("[3/4] The arm places the mug near the can, and looks again.")
+    placement = agent.place(cell, point(MUG), "near", point(CAN))
+
+    say("[4/4] Drawing the animation.")
+    recorder.caption = f"seen afterwards: near (score {placement.score:.2f})"
+    recorder.save(animation)
+    return Demo(
+        concept.words, placement.score, kept, scene, animation, cell.simulation.world.true_poses()
+    )
+
+
+def _new_folder(wanted: Path) -> Path:
+    numbered = (wanted.with_name(f"{wanted.name}-{n}") if n > 1 else wanted for n in count(1))
+    folder = next(path for path in numbered if not path.exists())
+    folder.mkdir(parents=True)
+    return folder

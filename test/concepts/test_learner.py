@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+
+from tutee import Body, State
+from tutee.bench.concepts.cases import balanced_accuracy
+from tutee.bench.concepts.lessons import Course
+from tutee.bench.concepts.others import OTHERS
+from tutee.concepts.builtin import BUILTIN, Definition
+from tutee.concepts.learner import Evidence
+from tutee.concepts.pairs import Pairs
+from tutee.concepts.quantities import Measures
+from tutee.concepts.rule_posterior import RulePrior, infer_rules
+from tutee.geometry.boxes import box_gap
+from tutee.geometry.poses import make_pose, rotation_from_vector
+
+
+def learn(truth, queries, noise=0.0):
+    course = Course(truth)
+    answers = course.answers(queries, noise, seed=7)
+    belief = course.method(7).belief(answers, thorough=True)
+    test = course.stage.uniform(np.random.default_rng(1), 6000).pairs
+    return belief, balanced_accuracy(belief.model.probability(test), truth.labels(test)), answers
+
+
+@pytest.mark.parametrize(
+    ("truth", "words"),
+    [
+        (BUILTIN["aligned_vert"], "of the anchor's top, either way round"),
+        (BUILTIN["above_bb"], "overlap of their footprints"),
+        (OTHERS["ring"], "horizontal distance from the anchor is between 12 cm and 22 cm"),
+        (OTHERS["up and to the right"], "in the table's axes, its direction"),
+    ],
+)
+def test_it_learns_and_words_a_concept_from_plausible_queries(truth, words):
+    belief, accuracy, answers = learn(truth, 55)
+    assert accuracy > 0.96 and words in belief.model.words()
+    assert belief.log_odds_of_sense > 0
+    assert (box_gap(*Evidence.of(answers).pairs.parts) > 0).all()
+
+
+def test_wrong_answers_are_outvoted():
+    assert learn(BUILTIN["near"], 80, noise=0.1)[1] > 0.95
+
+
+def test_the_field_takes_over_where_no_rule_fits():
+    egg = Definition(lambda m: (((m.offset - (0.05, 0.05, 0)) / (0.2, 0.1, 0.15)) ** 2).sum(-1) < 1)
+    assert learn(egg, 70)[1] > 0.88
+
+
+def test_it_says_enough_only_when_it_is():
+    course = Course(BUILTIN["near"])
+    answers = course.answers(30, 0, seed=0)
+    assert not course.method(0).belief(answers[:6]).enough
+    assert course.method(0).belief(answers).enough
+
+
+def test_the_evidence_of_all_labellings_sums_to_one():
+    stage = Course(BUILTIN["near"]).stage
+    rng = np.random.default_rng(0)
+    prior, measures = (
+        RulePrior(Measures(stage.uniform(rng, 500).pairs)),
+        Measures(stage.uniform(rng, 3).pairs),
+    )
+    posteriors = [
+        infer_rules(measures, np.array(labels, bool), np.ones(3, int), prior, rng, 4, 400)
+        for labels in np.ndindex(2, 2, 2)
+    ]
+    assert sum(np.exp(each.log_evidence) for each in posteriors) == pytest.approx(1, abs=0.08)
+
+
+def test_wide_containers_as_anchors_are_also_shown_holding_things():
+    stage = Course(Definition(None, moving=("ball",), anchor=("bowl",))).stage
+    assert (Measures(stage.plausible(np.random.default_rng(0), 400).pairs)["outside"] < 1).any()
+
+
+@pytest.mark.parametrize(
+    ("name", "true", "false"),
+    [
+        ("near", {"at": (0.149, 0, 0)}, {"at": (0.151, 0, 0)}),
+        ("above", {"at": (0.41, 0, 1)}, {"at": (0.42, 0, 1)}),
+        ("top", {"at": (0, 0.41, 1)}, {"at": (0, 0, -1)}),
+        ("above_bb", {"at": (0.049, 0, 1)}, {"at": (0.051, 0, 1)}),
+        ("front", {"at": (1, 0.41, 0)}, {"at": (1, 0.42, 0)}),
+        ("forward", {"at": (0.01, 1, 0)}, {"at": (-0.01, 1, 0)}),
+        ("upright", {"turn": (0.39, 0, 0)}, {"turn": (np.pi, 0, 0)}),
+        ("aligned_vert", {"turn": (np.pi, 0, 0)}, {"turn": (0.4, 0, 0)}),
+        ("aligned_horiz", {"turn": (0, 0, np.pi - 0.39)}, {"turn": (0, 0, 0.4)}),
+    ],
+)
+def test_the_builtin_teachers_have_the_papers_boundaries(name, true, false):
+    def state(at=(1, 0, 0), turn=(0, 0, 0)):
+        size = np.full(3, 0.1)
+        return State(Body(make_pose(rotation_from_vector(turn), at), size), Body(np.eye(4), size))
+
+    assert BUILTIN[name].labels(Pairs.of([state(**true), state(**false)])).tolist() == [True, False]
