@@ -41,6 +41,15 @@ def test_things_taught_once_are_named_in_the_next_scene(cli, taught):
     assert cli("object", "ask", "BOWL", "--sim", "next.yaml")["category"] == "bowl"
 
 
+def test_look_lists_the_relations_that_hold(cli):
+    Path("scene.yaml").write_text(FIRST + "  - {name: apple, category: apple, at: [0.45, -0.1]}")
+    cli("concept", "teach", "near", "--teacher", "builtin:near", "--queries", 25)
+    reply = cli("look", "--sim", "scene.yaml")
+    can, apple, _ = (one["id"] for one in sorted(reply["objects"], key=lambda o: o["centre"][1]))
+    held = {(one["moving"], one["concept"], one["anchor"]) for one in reply["relations"]}
+    assert held == {(can, "near", apple), (apple, "near", can)}
+
+
 def test_references(agent, see, taught):
     agent.teach_object("hammer", see("hammer"))
     scene = open_sim("next.yaml").look()

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import permutations
 from typing import TYPE_CHECKING
 
-from tutee.agent.objects import ObjectVerbs
+from tutee.agent.concepts import ConceptVerbs
 from tutee.geometry.arrays import Floats
 from tutee.perception.scene import Scene
 
@@ -44,7 +45,7 @@ class Sight:
         return draw_scene(self.scene, {one.id: one.category or "" for one in self.objects})
 
 
-class LookVerbs(ObjectVerbs):
+class LookVerbs(ConceptVerbs):
     def look(self, cell: Cell) -> Sight:
         return self.describe_scene(cell.look())
 
@@ -56,4 +57,24 @@ class LookVerbs(ObjectVerbs):
             )
             for one in scene.objects
         )
-        return Sight(scene, objects, ())
+        return Sight(scene, objects, self._held_relations(scene))
+
+    def _held_relations(self, scene: Scene) -> tuple[HeldRelation, ...]:
+        concepts = [self.concept(name) for name in self.concept_names()]
+        if not concepts:
+            return ()
+        from tutee.perception.shape.estimate import estimate_shape
+
+        shapes = {one.id: estimate_shape(one.cloud, on_table=True) for one in scene.objects}
+        pairs, singles = list(permutations(shapes, 2)), [(number, None) for number in shapes]
+        judged = (
+            HeldRelation(
+                moving,
+                concept.name,
+                anchor,
+                concept.judge(shapes[moving], shapes[anchor or moving]),
+            )
+            for concept in concepts
+            for moving, anchor in (pairs if concept.needs_anchor else singles)
+        )
+        return tuple(relation for relation in judged if relation.score > 0.5)

@@ -5,14 +5,13 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy.signal import resample_poly
 
-from tutee.errors import BadInput, CannotDo, Unknown
+from tutee.errors import BadInput, CannotDo, Unknown, needs_extra
 from tutee.formats.files import reading
 from tutee.geometry.arrays import Floats
 from tutee.names import canonical_name
@@ -32,10 +31,9 @@ _LEAD_IN = re.compile(r"^((this|that|it)( is|'s) (called )?)?(an? |the |my )?")
 def hear_name(path: Path, known: Sequence[str] = (), language: str = "en") -> str:
     """The name in "mug" or "This is a mug". One word gives Whisper no context, so it is told
     to expect the `known` names and those of household things."""
-    if not all(map(find_spec, ("soundfile", "torch", "transformers"))):
-        raise CannotDo("missing_extra", "Naming by voice needs `pip install 'tutee[voice]'`.")
-    speech = _read_speech(path)
-    name = name_in(heard := _transcribe(speech, known, language))
+    with needs_extra("voice"):
+        heard = _transcribe(_read_speech(path), known, language)
+    name = name_in(heard)
     if not name or len(name.split()) > _MOST_WORDS:
         raise CannotDo(
             "not_understood", f"Heard {heard!r} in {path}. Say only the name, or type it."
@@ -84,6 +82,7 @@ def _transcribe(speech: Floats, known: Sequence[str], language: str) -> str:
 
 @lru_cache(maxsize=1)
 def _whisper(source: str) -> tuple[Any, Any]:
+    import torch  # noqa: F401  (transformers would go on without it, and fail later)
     import transformers
 
     transformers.logging.set_verbosity_error()
