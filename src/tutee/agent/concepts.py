@@ -123,7 +123,9 @@ class ConceptVerbs(ObjectVerbs):
     def caveats(
         self, relation: Relation, moving: SceneObject, anchor: SceneObject | None
     ) -> tuple[str, ...]:
-        categories = (one and self.ask_object(one.cloud).category for one in (moving, anchor))
+        categories = (
+            self.ask_object(one.cloud).category if one else None for one in (moving, anchor)
+        )
         return tuple(relation.caveats(*categories))
 
     def correct_concept(
@@ -182,7 +184,7 @@ class ConceptVerbs(ObjectVerbs):
             raise BadInput(
                 "region_as_example", "An example needs an object as its anchor, not a region."
             )
-        return TableExample(subject.cloud, other and other.cloud, holds)
+        return TableExample(subject.cloud, other.cloud if other else None, holds)
 
 
 def lesson_settings(

@@ -130,7 +130,7 @@ def _view(items: Sequence[Item], query: Query, elevation_deg: float, side: int) 
             [(step, steps[0], 0), (step, steps[-1], 0)],
             [(steps[0], step, 0), (steps[-1], step, 0)],
         ):
-            line = corner + np.linspace(*ends, 13)
+            line = corner + np.linspace(ends[0], ends[1], 13)
             pen.line(
                 pixels(line[transform(invert(world_from_camera), line)[:, 2] > 0.05]),
                 (195, 192, 185),

@@ -63,4 +63,4 @@ class PoseModel:
         rules = self.rules[:_RULES_FOR_SEARCH]
         return np.broadcast_to(
             sum(rule.softly(measures) for rule in rules) / len(rules), pairs.shape
-        )  # type: ignore[arg-type]
+        )

@@ -70,7 +70,7 @@ def export_items(memory: Memory, path: Path, names: Sequence[str] = ()) -> list[
 def import_items(
     memory: Memory, path: Path, on_clash: str, check: Callable[[Item], None]
 ) -> list[Item]:
-    """All or nothing, as one step of `undo`. `check` reads an item back, and raises if it cannot."""
+    """All or nothing, as one step of `undo`. `check` reads an item back, or raises."""
     if on_clash not in CLASH_POLICIES:
         raise Unknown("clash_policy", on_clash, CLASH_POLICIES)
     items = _read(path)

@@ -14,9 +14,9 @@ def add_sensor_noise(depth: Floats, rng: np.random.Generator, strength: float = 
     At strength 1 it is about as bad as a Kinect: 1.5 mm of noise and 3 mm steps at a metre.
     """
     height, width = depth.shape
-    rows, columns = np.indices(depth.shape, dtype=np.float32)
-    rows = np.clip(np.rint(rows + 0.45 * strength * _blotches(depth, rng)), 0, height - 1)
-    columns = np.clip(np.rint(columns + 0.45 * strength * _blotches(depth, rng)), 0, width - 1)
+    pixels = np.indices(depth.shape, dtype=np.float32)
+    rows = np.clip(np.rint(pixels[0] + 0.45 * strength * _blotches(depth, rng)), 0, height - 1)
+    columns = np.clip(np.rint(pixels[1] + 0.45 * strength * _blotches(depth, rng)), 0, width - 1)
     ragged = depth[rows.astype(np.intp), columns.astype(np.intp)]
 
     nearest, farthest = ndimage.minimum_filter(ragged, 3), ndimage.maximum_filter(ragged, 3)

@@ -51,7 +51,7 @@ class Cases:
         pairs = replace(pairs, moving_pose=motions @ pairs.moving_pose)
         relative = invert(pairs.anchor_pose) @ pairs.moving_pose
         near = np.flatnonzero(box_gap(*pairs.parts) < 0)
-        inside = sum(_hulls_cut(*self.meshes[false[index]], relative[index]) for index in near)
+        inside = sum(_hulls_cut(self.meshes[false[index]], relative[index]) for index in near)
         return float(self.truth.labels(pairs).mean()), inside / len(false)
 
 
@@ -120,9 +120,9 @@ def _rested(objects: Sequence[Specimen], which: Ints, rng: np.random.Generator) 
     return placed
 
 
-def _hulls_cut(moving: Mesh, anchor: Mesh, anchor_from_moving: Floats) -> bool:
+def _hulls_cut(meshes: tuple[Mesh, Mesh], anchor_from_moving: Floats) -> bool:
     """Whether a vertex of either lies within the other's convex hull."""
-    first, second = transform(anchor_from_moving, moving.vertices), anchor.vertices
+    first, second = transform(anchor_from_moving, meshes[0].vertices), meshes[1].vertices
     return any(
         (Delaunay(a[::4]).find_simplex(b) >= 0).any() for a, b in ((first, second), (second, first))
     )

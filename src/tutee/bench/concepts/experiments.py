@@ -87,7 +87,7 @@ class Experiments:
                     )
 
     def paper(self) -> None:
-        """Its best label queries and its demonstrations, through to clouds, and the direct baseline."""
+        """Its best label queries and its demonstrations, through to clouds; the direct baseline."""
         plan, seed, last = self._plan, self._seed, self._plan.paper_queries[-1]
         for series, strategy in ((PAPER, "confrand"), ("demo", "demo"))[
             : 2 if plan.ablation_epochs else 1

@@ -50,7 +50,7 @@ def train_encoder(
         points, context, truth = _batch(examples, np.random.default_rng(step), device)
         with torch.autocast(device.type, torch.bfloat16, enabled=in_bfloat16):
             losses = loss_of(points, context, truth)
-        losses.sum().backward()
+        torch.autograd.backward(losses.sum())
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, error_if_nonfinite=True)
         for optimizer in optimizers:
             optimizer.param_groups[0]["lr"] = rate
@@ -97,7 +97,8 @@ def _examples(
 
 def _optimizers(network: ShapeNetwork) -> list[torch.optim.Optimizer]:
     """Muon for the hidden matrices, which needs fewer steps than Adam; Adam for the rest."""
-    hidden, others = [], []
+    hidden: list[Tensor] = []
+    others: list[Tensor] = []
     for name, weights in network.named_parameters():
         is_hidden = weights.ndim == 2 and "_stem" not in name and "_head" not in name
         (hidden if is_hidden else others).append(weights)
