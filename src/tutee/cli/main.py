@@ -22,6 +22,7 @@ _MODULES = (
     "concept",
     "place",
     "region",
+    "task",
     "encoder",
     "memory",
     "bench",

@@ -1,1 +1,1 @@
-"""Object mapping from hints."""
+"""Object mapping: which objects here stand for those that a task was taught with."""

@@ -1,1 +1,1 @@
-"""Experiences, task schemata and planning."""
+"""Tasks: experiences, the schemata learned from them, and planning with those."""

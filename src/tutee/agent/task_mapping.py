@@ -1,0 +1,193 @@
+"""Matching a task's objects to those on the table, with the teacher's hints."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from tutee.agent.cell import Cell
+from tutee.agent.task_teaching import TaskTeachingVerbs, survey
+from tutee.agent.things import Traits, listed, matching, read_traits, the_one
+from tutee.errors import BadInput, CannotDo
+from tutee.names import canonical_name
+from tutee.perception.scene import Scene
+from tutee.tasks.demonstration import Demonstration, Move, Thing
+from tutee.tasks.store import DEMONSTRATION, read_task
+
+if TYPE_CHECKING:
+    from tutee.tasks.casting import Casting
+
+_MOVED = 0.03  # metres
+
+
+@dataclass
+class Transfer:
+    """A task and this table. Whoever gives hints one by one keeps it between them."""
+
+    name: str
+    shown: Demonstration
+    things: list[Thing]  # here, as first seen
+    traits: Traits
+    scene: Scene  # the latest look
+    casting: Casting = field(init=False)
+    hints: dict[str, str | None] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.recast()
+
+    def recast(self) -> None:
+        from tutee.tasks.casting import cast
+
+        self.casting = cast(self.shown, self.things, self.hints)
+
+    @property
+    def step_to_show(self) -> Move | None:
+        """The first step whose objects the teacher has not all named."""
+        named = {*self.hints, None} | {move.anchor for move in self.shown.moves} - {
+            *self.shown.cast
+        }
+        return next((m for m in self.shown.moves if not {m.moving, m.anchor} <= named), None)
+
+    @property
+    def words(self) -> str:
+        casting, here = self.casting, {thing.id: thing for thing in self.things}
+        pairs = [f"every {kind} is every {category}" for kind, category in casting.kinds.items()]
+        pairs += [
+            f"{thing} is {here[casting.mapping[name]] if name in casting.mapping else 'absent'}"
+            for name, thing in self.shown.cast.items()
+            if thing.category not in casting.kinds
+        ]
+        if casting.question is None:
+            return f"The task's {', '.join(pairs)}."
+        return (
+            f"I guess, {casting.confidence:.0%} sure, that the task's {', '.join(pairs)}. "
+            f"Which object stands for {listed([self.shown.cast[casting.question]])}? "
+            f"In view: {listed(self.things)}."
+        )
+
+    @property
+    def fields(self) -> dict[str, object]:
+        casting = self.casting
+        return {
+            "mapping": {source: int(target) for source, target in casting.mapping.items()},
+            "every": casting.kinds,
+            "confidence": casting.confidence,
+            "question": None if casting.question is None else int(casting.question),
+        }
+
+
+class TaskMappingVerbs(TaskTeachingVerbs):
+    def propose_mapping(
+        self,
+        cell: Cell,
+        name: str,
+        arguments: Sequence[str] = (),
+        *,
+        traits: str | os.PathLike[str] | None = None,
+    ) -> Transfer:
+        """Look, and match the task's objects. Nothing moves."""
+        from tutee.tasks.scope import Scope
+
+        name, said = canonical_name(name), read_traits(traits)
+        records = read_task(self.memory, name, DEMONSTRATION)
+        scene = survey(cell, home=False)
+        things = self.things_in(scene, said)
+        if not things:
+            raise CannotDo("no_such_object", "The table is empty. Put the task's objects on it.")
+        # A number or a place in the file means an object here; a category holds for both tables.
+        general = {key: each for key, each in said.items() if key[:1].isalpha()}
+        transfers = []
+        for record in reversed(records):
+            shown = Demonstration.from_json(record.data)
+            shown = replace(shown, things=tuple(self.with_traits(shown.things, general)))
+            if len(arguments) in (0, len(shown.arguments)):
+                transfers.append(Transfer(name, shown, things, said, scene))
+                for source, target in zip(shown.arguments, arguments, strict=False):
+                    self.hint(transfers[-1], source, target)
+        if not transfers:
+            taken = listed(shown.cast[each] for each in shown.arguments) or "no objects"
+            raise BadInput("bad_arguments", f"The task {name!r} was taught with: {taken}.")
+
+        def misfit(transfer: Transfer) -> tuple[float, int]:
+            scope = Scope.of_kinds(thing.category or "" for thing in transfer.shown.cast.values())
+            misfits = scope.misfits(Scope.of_kinds(thing.category or "" for thing in things))
+            return -transfer.casting.confidence, len(misfits)
+
+        return min(transfers, key=misfit)
+
+    def hint(self, transfer: Transfer, source: str | int, target: str | int | None) -> Transfer:
+        """The task's object `source` is `target` here. None or `none`: it has no counterpart."""
+        cast, hints = transfer.shown.cast, transfer.hints
+        sources = matching(cast.values(), source)
+        if len({transfer.shown.role(thing.id) for thing in sources}) == 1:
+            sources = sorted(sources, key=lambda thing: thing.id in hints)[:1]
+        thing = the_one(sources, source, cast.values(), "of the task")
+        number = None
+        if target is not None and str(target).strip().casefold() != "none":
+            targets = matching(transfer.things, target)
+            if thing.category in transfer.shown.every:
+                targets = sorted(targets, key=lambda each: each.id in hints.values())[:1]
+            number = the_one(targets, target, transfer.things, "in view").id
+        return self._add_hints(transfer, {thing.id: number})
+
+    def retract_hint(self, transfer: Transfer, source: str | int | None = None) -> Transfer:
+        """Take back the hint about this object of the task, or the latest."""
+        hinted = [transfer.shown.cast[name] for name in transfer.hints]
+        meant = hinted if source is None else matching(hinted, source)
+        if not meant:
+            raise BadInput("no_such_hint", "There is no such hint to take back.")
+        del transfer.hints[meant[-1].id]
+        transfer.recast()
+        return transfer
+
+    def watch_step(self, cell: Cell, transfer: Transfer) -> Transfer:
+        """The teacher has done `transfer.step_to_show` by hand: take hints from what moved."""
+        from tutee.concepts.relation import SURE
+
+        step = transfer.step_to_show
+        if step is None:
+            raise CannotDo("nothing_to_show", "Every object of the task has its hint.")
+        before = {str(each.id): each.centre for each in transfer.scene.objects}
+        scene = cell.look()
+        known = {thing.id for thing in transfer.things}
+        moved = [
+            str(each.id)
+            for each in scene.objects
+            if str(each.id) in known.intersection(before)
+            and math.dist(each.centre, before[str(each.id)]) > _MOVED
+        ]
+        if len(moved) != 1:
+            transfer.scene = scene
+            raise CannotDo(
+                "unclear_step",
+                f"I saw {len(moved)} objects move. Move just the one for this step, or give a hint: "
+                f"{transfer.shown.move_in_words(step)}.",
+            )
+        hints: dict[str, str | None] = {step.moving: moved[0]}
+        if step.anchor in transfer.shown.cast:
+            scores = {
+                other: self.judge_move(cell, scene, Move(moved[0], step.relation, other))
+                for other in known
+            }
+            likely = [other for other, score in scores.items() if score > 1 - SURE]
+            if len(likely) == 1 and scores[likely[0]] > 0.5:
+                hints[step.anchor] = likely[0]
+        transfer.scene = scene
+        return self._add_hints(transfer, hints)
+
+    def _add_hints(self, transfer: Transfer, new: dict[str, str | None]) -> Transfer:
+        for source, target in new.items():
+            for other, its in transfer.hints.items():
+                if (other == source) != (its == target) and (other == source or its is not None):
+                    cast = transfer.shown.cast
+                    raise BadInput(
+                        "contradictory_hint",
+                        f"That the task's {cast[source]} is {target or 'absent'} contradicts the "
+                        f"hint that its {cast[other]} is {its or 'absent'}. Take that back first.",
+                    )
+        transfer.hints.update(new)
+        transfer.recast()
+        return transfer

@@ -1,0 +1,115 @@
+"""Objects as tasks know them: what is seen of them, and what was said about their category."""
+
+from __future__ import annotations
+
+import colorsys
+import math
+import os
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from tutee.agent.objects import ObjectVerbs
+from tutee.agent.references import parse_reference
+from tutee.errors import BadInput, CannotDo
+from tutee.geometry.cloud import Cloud
+from tutee.names import canonical_name
+from tutee.perception.scene import Scene
+from tutee.tasks.demonstration import Thing
+
+_LEAST_SATURATION = 0.15
+_POINTING_SLACK = 0.05
+
+# For an object's category, number or place: its affordances, then its properties.
+Traits = dict[str, tuple[Sequence[str], Sequence[str]]]
+
+
+class ThingVerbs(ObjectVerbs):
+    def things_in(self, scene: Scene, traits: Traits, known: Collection[str] = ()) -> list[Thing]:
+        """Those whose numbers are not `known` yet."""
+        new = tuple(each for each in scene.objects if str(each.id) not in known)
+        answers = self.name_objects(replace(scene, objects=new))
+        things = [
+            Thing(
+                str(each.id),
+                answers[each.id].category,
+                hue_of(each.cloud),
+                (float(each.size[0]), float(each.size[1]), float(each.size[2])),
+                (float(each.centre[0]), float(each.centre[1])),
+            )
+            for each in new
+        ]
+        return self.with_traits(things, traits)
+
+    def with_traits(self, things: Sequence[Thing], traits: Traits) -> list[Thing]:
+        taught = [(each.name, (each.affordances, each.properties)) for each in self.list_objects()]
+        said = {thing.id: thing for thing in things}
+        for reference, (affordances, properties) in [*taught, *traits.items()]:
+            for thing in matching(said.values(), reference):
+                said[thing.id] = replace(
+                    thing,
+                    affordances=tuple(sorted({*thing.affordances, *affordances})),
+                    properties=tuple(sorted({*thing.properties, *properties})),
+                )
+        return list(said.values())
+
+
+def hue_of(cloud: Cloud) -> float | None:
+    """Of the median colour; None if that is nearly grey."""
+    if cloud.colors is None:
+        return None
+    hue, saturation, _ = colorsys.rgb_to_hsv(*np.median(cloud.colors, axis=0))
+    return float(360 * hue) if saturation >= _LEAST_SATURATION else None
+
+
+def read_traits(path: str | os.PathLike[str] | None) -> Traits:
+    if path is None:
+        return {}
+    from tutee.formats.config import Config, read_config
+
+    class Entry(Config):
+        affordances: tuple[str, ...] = ()
+        properties: tuple[str, ...] = ()
+
+    class TraitsFile(Config):
+        objects: dict[str, Entry]
+
+    return {
+        reference: (
+            [*map(canonical_name, each.affordances)],
+            [*map(canonical_name, each.properties)],
+        )
+        for reference, each in read_config(Path(path), TraitsFile).objects.items()
+    }
+
+
+def matching(things: Iterable[Thing], reference: str | int) -> list[Thing]:
+    """By number, by where it was first seen, or all of a category."""
+    meant = parse_reference(str(reference))
+    if not isinstance(meant, tuple):
+        return [thing for thing in things if str(meant) in (thing.id, thing.category)]
+    gaps = {thing: math.dist(thing.position, meant) for thing in things}
+    near = [thing for thing, gap in gaps.items() if gap <= thing.size[0] / 2 + _POINTING_SLACK]
+    return sorted(near, key=gaps.__getitem__)[:1]
+
+
+def the_one(
+    found: Sequence[Thing], reference: str | int, among: Iterable[Thing], where: str
+) -> Thing:
+    if len(found) > 1:
+        raise BadInput(
+            "ambiguous_object",
+            f"{len(found)} objects {where} are {reference!r}: {listed(found)}. Give its number.",
+            candidates=[int(thing.id) for thing in found],
+        )
+    if not found:
+        raise CannotDo(
+            "no_such_object", f"No object {where} is {reference!r}. There are: {listed(among)}."
+        )
+    return found[0]
+
+
+def listed(things: Iterable[Thing]) -> str:
+    return ", ".join(f"{each} (@{each.position[0]:.2f},{each.position[1]:.2f})" for each in things)

@@ -1,0 +1,5 @@
+(define (problem experience)
+  (:domain clearing)
+  (:objects table1 - table counter1 - counter mug plate - item left right - arm)
+  (:init (robot-at counter1) (at mug table1) (at plate table1) (free left) (free right))
+  (:goal (and (at mug counter1) (at plate counter1) (wiped table1))))

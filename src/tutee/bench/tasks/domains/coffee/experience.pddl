@@ -1,0 +1,6 @@
+(define (problem experience)
+  (:domain coffee)
+  (:objects counter table1 - place mug1 mug2 - mug ann bo - guest)
+  (:init (waiter-at table1) (machine-at counter) (hand-free) (at mug1 counter) (at mug2 counter)
+    (clean mug1) (clean mug2) (seated ann table1) (seated bo table1))
+  (:goal (and (served ann) (served bo))))

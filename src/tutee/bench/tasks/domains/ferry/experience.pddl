@@ -1,0 +1,5 @@
+(define (problem experience)
+  (:domain ferry)
+  (:objects c1 c2 - car p1 p2 p3 - port)
+  (:init (moored p1) (empty) (at c1 p1) (at c2 p3))
+  (:goal (and (at c1 p2) (at c2 p1))))

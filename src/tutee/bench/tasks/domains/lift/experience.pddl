@@ -1,0 +1,6 @@
+(define (problem experience)
+  (:domain lift)
+  (:objects p1 p2 - passenger f1 f2 f3 - floor)
+  (:init (lift-at f1) (above f2 f1) (above f3 f1) (above f3 f2) (waits p1 f2) (wants p1 f3)
+    (waits p2 f3) (wants p2 f1))
+  (:goal (and (served p1) (served p2))))

@@ -1,0 +1,5 @@
+(define (problem experience)
+  (:domain logistics)
+  (:objects x1 x2 - parcel t1 - truck a1 - airport p1 - place c1 - city)
+  (:init (at t1 a1) (at x1 p1) (at x2 p1) (within a1 c1) (within p1 c1))
+  (:goal (and (at x1 a1) (at x2 a1))))

@@ -1,0 +1,6 @@
+(define (problem experience)
+  (:domain rover)
+  (:objects r1 - rover s1 s2 s3 - site)
+  (:init (at r1 s1) (track s1 s2) (track s2 s1) (track s2 s3) (track s3 s2) (in-sight s3)
+    (soil s2) (soil s3) (marker s1) (has-drill r1) (has-camera r1) (empty r1))
+  (:goal (and (soil-reported s2) (soil-reported s3) (picture-reported s2))))

@@ -1,0 +1,5 @@
+(define (problem experience)
+  (:domain satellite)
+  (:objects s1 - satellite i1 - instrument m1 - mode d1 d2 d3 - direction)
+  (:init (carries s1 i1) (supports i1 m1) (reference i1 d1) (pointing s1 d3) (spare-power s1))
+  (:goal (and (imaged d2 m1) (imaged d3 m1))))

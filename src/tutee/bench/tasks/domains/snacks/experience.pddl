@@ -1,0 +1,6 @@
+(define (problem experience)
+  (:domain snacks)
+  (:objects c1 - child b1 - bread f1 - filling s1 - sandwich t1 - tray p1 - place)
+  (:init (unused-bread b1) (unused-filling f1) (unmade s1) (at t1 kitchen) (tolerant c1)
+    (waiting c1 p1))
+  (:goal (and (fed c1))))

@@ -1,0 +1,6 @@
+(define (problem experience)
+  (:domain spanner)
+  (:objects shed gate - spot w1 w2 - spanner n1 n2 - nut)
+  (:init (fitter-at shed) (path shed gate) (lies w1 shed) (lies w2 shed) (sound w1) (sound w2)
+    (fixed n1 gate) (fixed n2 gate) (loose n1) (loose n2))
+  (:goal (and (tight n1) (tight n2))))

@@ -1,0 +1,6 @@
+(define (problem experience)
+  (:domain stacking)
+  (:objects a b c d - block)
+  (:init (on-table a) (on-table b) (on-table c) (on-table d) (clear a) (clear b) (clear c)
+    (clear d) (hand-empty))
+  (:goal (and (on b a) (on c b) (on d c))))

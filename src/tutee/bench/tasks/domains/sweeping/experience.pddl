@@ -1,0 +1,6 @@
+(define (problem experience)
+  (:domain sweeping)
+  (:objects t1 t2 t3 t4 - tile)
+  (:init (at t1) (swept t1) (beside t1 t2) (beside t2 t1) (beside t2 t3) (beside t3 t2)
+    (beside t3 t4) (beside t4 t3) (beside t4 t1) (beside t1 t4))
+  (:goal (and (swept t2) (swept t3) (swept t4))))

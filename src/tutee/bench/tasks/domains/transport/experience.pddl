@@ -1,0 +1,5 @@
+(define (problem experience)
+  (:domain transport)
+  (:objects t1 t2 - town v1 - van x1 - parcel l0 l1 - level)
+  (:init (road t1 t2) (road t2 t1) (parked v1 t2) (at x1 t1) (room v1 l1) (next l0 l1))
+  (:goal (and (at x1 t2))))

@@ -1,0 +1,206 @@
+"""The abstract level: the steps of the schema that lead from the present state to one fact.
+
+The schema is read backwards from the fact, cheapest first, and deletions are ignored. Only the
+actions that are looked at are ever grounded.
+"""
+
+from __future__ import annotations
+
+import heapq
+import time
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count, islice
+from math import inf
+from typing import Any
+
+from tutee.tasks.agenda import Agenda
+from tutee.tasks.facts import unify
+from tutee.tasks.guide import DEPARTURE, Appraisal, Guide, Method
+from tutee.tasks.routes import Routes
+from tutee.tasks.strips import NOT, Action, Atom, Binding, Call, ground, holds
+
+_BATCH = 6  # matches taken from a query before other leads get their turn
+_NEXT_BATCH = 0.5
+_CHOOSE, _QUERY = 0, 1
+
+
+class OutOfTime(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Outline:
+    """The action that supplies each fact on the way. Facts left to the concrete level have none."""
+
+    suppliers: dict[Atom, Action]
+    cost: float
+
+    @property
+    def direct(self) -> bool:
+        """Whether it has no travel and no departure from the schema."""
+        return self.cost < self.work + 1
+
+    @property
+    def work(self) -> int:
+        """How many steps it has, travel aside."""
+        return sum(not action.operator.travels for action in self.suppliers.values())
+
+
+@dataclass(slots=True)
+class _Lead:
+    action: Action
+    supplies: Atom
+    cost: float
+    priority: float
+    missing: list[Atom]
+    waiting: int
+
+
+class Outliner:
+    def __init__(
+        self, guide: Guide, routes: Routes, agenda: Agenda, deadline: float, abstract: bool
+    ) -> None:
+        self.effort = 0  # actions looked at
+        self._guide = guide
+        self._routes = routes
+        self._agenda = agenda
+        self._deadline = deadline
+        self._abstract = abstract
+
+    def outline(
+        self,
+        wanted: Atom,
+        banned: Collection[Atom | Call] = (),
+        kept: Collection[Atom] = (),
+        bound: float = inf,
+    ) -> Outline | None:
+        """None if nothing leads there within `bound`, short of a banned fact or action.
+
+        Facts in `kept`, like settled goals, are given up only when nothing else will do.
+        """
+        if self._routes.is_place(wanted):
+            route = self._routes.route(wanted, self._agenda.facts)
+            return Outline(self._routes.actions(route), len(route)) if route else None
+        self._wanted, self._banned, self._kept = wanted, banned, kept
+        self._queue: list[tuple[float, int, int, Any]] = []
+        self._ticket = count()
+        self._chosen: dict[Atom, _Lead] = {}
+        self._waiters: dict[Atom, list[_Lead]] = {wanted: []}
+        self._priorities: dict[Atom, float] = {}
+        self._seen: set[tuple[Atom, Call]] = set()
+        self._open(wanted, 0.0)
+        while self._queue and wanted not in self._chosen:
+            priority, kind, _, entry = heapq.heappop(self._queue)
+            if priority > bound:
+                return None
+            if kind == _CHOOSE:
+                self._choose(entry)
+            elif entry[0] not in self._chosen and entry[1] == self._priorities[entry[0]]:
+                self._query(priority, *entry)
+        return self._read_off(wanted) if wanted in self._chosen else None
+
+    def _push(self, priority: float, kind: int, entry: Any) -> None:
+        heapq.heappush(self._queue, (priority, kind, next(self._ticket), entry))
+
+    def _open(self, atom: Atom, priority: float) -> None:
+        self._priorities[atom] = priority
+        for method in self._guide.methods(atom[0]):
+            self._push(priority + method.queries[0][0], _QUERY, (atom, priority, method, 0, None))
+
+    def _query(
+        self,
+        priority: float,
+        atom: Atom,
+        base: float,
+        method: Method,
+        index: int,
+        matches: Iterator[Binding] | None,
+    ) -> None:
+        if time.monotonic() > self._deadline:
+            raise OutOfTime
+        if matches is None:
+            binding = unify(method.effect, atom, {}, method.ranges)
+            if binding is None:
+                return
+            matches = self._agenda.facts.match(method.queries[index][1], binding, method.ranges)
+            if self._agenda.cut_off:
+                matches = self._within_reach(method.operator.needs, matches)
+            if index + 1 < len(method.queries):
+                entry = (atom, base, method, index + 1, None)
+                self._push(base + method.queries[index + 1][0], _QUERY, entry)
+        batch = list(islice(matches, _BATCH))
+        for binding in batch:
+            self._consider(self._guide.appraise(method.operator, binding), atom, base)
+        if len(batch) == _BATCH:
+            self._push(priority + _NEXT_BATCH, _QUERY, (atom, base, method, index, matches))
+
+    def _within_reach(self, needs: Sequence[Atom], matches: Iterator[Binding]) -> Iterator[Binding]:
+        apart = self._agenda.cut_off.isdisjoint
+        return (match for match in matches if apart([ground(need, match) for need in needs]))
+
+    def _consider(self, appraisal: Appraisal, atom: Atom, base: float) -> None:
+        action = appraisal.action
+        guide, state, banned = self._guide, self._agenda.facts.atoms, self._banned
+        if (atom, action.call) in self._seen or action.call in banned:
+            return
+        self._seen.add((atom, action.call))
+        self.effort += 1
+        tolls, details = guide.tolls[action.operator], guide.details[action.operator]
+        missing, toll, deferred = [], 0.0, 0
+        for index, need in enumerate(action.needs):
+            if need in state or (need[0].startswith(NOT) and holds(need, state)) or need in missing:
+                continue
+            if need == atom or need in banned:
+                return
+            if self._routes.is_place(need):
+                route = self._routes.route(need, self._agenda.facts)
+                if route is None:
+                    self._agenda.cut_off.add(need)
+                    return
+                deferred += len(route)
+            elif self._abstract and details[index]:
+                deferred += 1
+            else:
+                toll += tolls[index]
+                missing.append(need)
+        losses = len(self._agenda.spoilt_by(action))
+        if self._kept and atom != self._wanted:
+            losses += sum(map(action.breaks, self._kept))
+        cost = appraisal.cost(state) + DEPARTURE * losses + deferred
+        lead = _Lead(action, atom, cost, base + cost + toll, missing, 0)
+        for need in missing:
+            if need not in self._chosen:
+                lead.waiting += 1
+                self._waiters.setdefault(need, []).append(lead)
+                # The toll has paid for the need's own step.
+                if lead.priority - 1 < self._priorities.get(need, inf):
+                    self._open(need, lead.priority - 1)
+        if not lead.waiting:
+            self._push(lead.priority, _CHOOSE, lead)
+
+    def _choose(self, lead: _Lead) -> None:
+        if lead.supplies in self._chosen:
+            return
+        self._chosen[lead.supplies] = lead
+        for waiter in self._waiters[lead.supplies]:
+            waiter.waiting -= 1
+            if not waiter.waiting:
+                self._push(waiter.priority, _CHOOSE, waiter)
+
+    def _read_off(self, wanted: Atom) -> Outline:
+        suppliers, cost, pending = {}, 0.0, [wanted]
+        while pending:
+            atom = pending.pop()
+            if atom not in suppliers:
+                lead = self._chosen[atom]
+                suppliers[atom] = lead.action
+                cost += lead.cost
+                pending += lead.missing
+        # A first step that happens to supply a second fact saves the step that was meant for it.
+        for atom, action in reversed(list(suppliers.items())):
+            if not self._chosen[atom].missing and len(action.adds) > 1:
+                others = [other for other in action.adds if other != atom and other in suppliers]
+                if not any(atom in suppliers[other].adds for other in others):
+                    suppliers.update(dict.fromkeys(others, action))
+        return Outline(suppliers, cost)

@@ -1,0 +1,121 @@
+"""A schema in words."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+
+from tutee.tasks.demonstration import Demonstration
+from tutee.tasks.goals import Clause, Term
+from tutee.tasks.learner import learn
+from tutee.tasks.schema import Loop, Schema, Step, argument_variable
+from tutee.tasks.scope import spell_group, spell_relation
+from tutee.tasks.strips import Atom, ground, spell
+
+_MOST_LINES = 12  # of the goal, and of each part of the scope
+
+
+def describe(schema: Schema) -> str:
+    experience, scope = schema.experience, schema.scope
+    arguments = [
+        f"{argument_variable(index)} - {experience.problem.objects[name]}"
+        for index, name in enumerate(experience.arguments)
+    ]
+    goal = [spell_clause(clause) for clause in schema.goal]
+    goal += [f"where {spell(atom)}" for atom in schema.givens]
+    order = [
+        f"{first[0]} before {second[0]}, where object {first[1]} of the first is object "
+        f"{second[1]} of the second"
+        for first, second in sorted(schema.order)
+    ]
+    groups = [
+        f"{'several' if several else 'one'}: {spell_group(group)}"
+        for group, several in scope.summaries.items()
+    ]
+    relations = [
+        f"{'always' if always else 'maybe'}: {spell_relation(*key)}"
+        for key, always in scope.relations.items()
+    ]
+    sections = {
+        "Arguments": arguments,
+        "Goal": _at_most(goal),
+        "Steps": list(spell_steps(schema.body, _spell_step)),
+        "Order of goals": order,
+        "Scope": _at_most(groups) + _at_most(relations),
+    }
+    return _sections(sections)
+
+
+def describe_demonstration(shown: Demonstration) -> str:
+    moves = {clause.predicate: move for clause, move in shown.clauses.items()}
+
+    def spell_move(step: Step) -> Iterator[str]:
+        move = moves[step.head[0]]
+        words, thing = shown.move_in_words(move), shown.cast[move.moving]
+        general = thing.category in shown.every
+        yield words.replace(str(thing), f"each {thing.category}", 1) if general else words
+
+    objects = [
+        f"{thing}: {'no hue' if thing.hue is None else f'hue {thing.hue:.0f}'}, "
+        f"{' x '.join(f'{100 * side:.0f}' for side in thing.size)} cm, "
+        f"at {thing.position[0]:.2f},{thing.position[1]:.2f}"
+        + "".join(f", {trait}" for trait in (*thing.affordances, *thing.properties))
+        for thing in shown.cast.values()
+    ]
+    return _sections(
+        {
+            "Arguments": [str(shown.cast[name]) for name in shown.arguments],
+            "Goal": shown.goal_in_words().split("; "),
+            "Steps": list(spell_steps(learn(shown.experience).body, spell_move)),
+            "Shown with": objects,
+        }
+    )
+
+
+def _sections(sections: dict[str, list[str]]) -> str:
+    return "\n".join(
+        f"{title}:" + "".join(f"\n  {line}" for line in lines)
+        for title, lines in sections.items()
+        if lines
+    )
+
+
+def spell_clause(clause: Clause) -> str:
+    return spell((clause.predicate, *map(_spell_term, clause.terms)))
+
+
+def spell_steps(
+    parts: Iterable[Step | Loop], spell_step: Callable[[Step], Iterable[str]]
+) -> Iterator[str]:
+    for part in parts:
+        if isinstance(part, Loop):
+            yield "repeat:"
+            yield from (f"  {line}" for line in spell_steps(part.body, spell_step))
+        else:
+            yield from spell_step(part)
+
+
+def _spell_term(term: Term) -> str:
+    return term.name or f"<every {term.kind}>"
+
+
+def _spell_step(step: Step) -> Iterator[str]:
+    way = step.ways[0]
+    names = dict(zip(way.operator.parameters, way.variables, strict=True))
+
+    def said(atom: Atom) -> str:
+        return spell(tuple("_" if term.startswith("?_") else term for term in ground(atom, names)))
+
+    if way.achieves:
+        note = f", which reaches {' '.join(map(said, way.achieves))}"
+    elif way.operator.travels:
+        note = ", as needed"
+    else:
+        note = f", towards {' '.join(map(said, way.serves))}" if way.serves else ""
+    yield spell(step.head) + note
+    if way.features:
+        yield "    prefers " + ", ".join(" & ".join(map(said, each)) for each in way.features)
+
+
+def _at_most(lines: list[str]) -> list[str]:
+    rest = len(lines) - _MOST_LINES
+    return lines if rest <= 0 else [*lines[:_MOST_LINES], f"and {rest} more"]
