@@ -5,6 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from tutee.geometry.arrays import Floats, Ints
+from tutee.geometry.threads import one_blas_thread
 from tutee.objects.description import COLOR, describe
 from tutee.objects.judgement import Judgement, judge, metric_weights
 from tutee.objects.learner import NOTHING_TAUGHT, Answer, Learner, shares
@@ -48,6 +49,7 @@ class DefaultLearner(Learner):
             for column in (self._rows, self._row_labels, self._keys):
                 column[row] = column[self._count]
 
+    @one_blas_thread()
     def lookalikes(self, view: View) -> dict[int, str]:
         """The key and category of each lesson that may be another capture of this very sight."""
         if not self._count:
@@ -76,6 +78,7 @@ class DefaultLearner(Learner):
         confidence = judgement.familiarity * float(shares(judgement.scores).max())
         return Answer(best if judgement.familiarity >= 0.5 else None, best, confidence)
 
+    @one_blas_thread()
     def _judge(self, view: View) -> tuple[Ints, Judgement]:
         query = view.by(self._descriptor)
         rows = self._nearest(query)

@@ -55,7 +55,8 @@ def _color_histogram(colors: Floats | None) -> Floats:
     hue[:, 0] += hue[:, -1]
     colored = saturation[:, 1:].T @ hue[:, :-1]
     grey = saturation[:, 0] @ _soft_bins(np.sqrt(value), _GREYS)
-    return np.sqrt(np.concatenate([colored.ravel(), grey]) / len(value))
+    roots: Floats = np.sqrt(np.concatenate([colored.ravel(), grey]) / len(value))
+    return roots
 
 
 def _soft_bins(shares: Floats, count: int) -> Floats:

@@ -75,7 +75,7 @@ def judge(query: Floats, views: Floats, labels: Ints) -> Judgement:
 def _with_comparable_colors(descriptions: Floats) -> Floats:
     """The query is last. A view that lacks colour takes the mean of the others'."""
     colors = descriptions[:, COLOR]
-    colored = colors.any(axis=1)
+    colored = np.count_nonzero(colors, axis=1) > 0
     if colored[-1]:
         colors[~colored] = colors[colored].mean(axis=0)
     else:

@@ -172,7 +172,7 @@ def _some(count: int, most: int) -> Ints:
 
 def _quantiles(values: Floats, *shares: float) -> Floats:
     """Along the first axis; several times quicker than `np.quantile` on so few values."""
-    return np.sort(values, axis=0)[np.rint(np.array(shares) * (len(values) - 1)).astype(int)]
+    return np.sort(values, axis=0)[[round(share * (len(values) - 1)) for share in shares]]
 
 
 def _extent(points: Floats) -> Floats:

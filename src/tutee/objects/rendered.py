@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tutee.geometry.arrays import Floats, length
+from tutee.geometry.arrays import Floats, Mask, length
 from tutee.geometry.camera import Intrinsics
 from tutee.geometry.cloud import Cloud
 from tutee.geometry.mesh import Mesh
@@ -55,7 +55,7 @@ def rendered_view(
     return cloud
 
 
-def _unhidden(points_camera: Floats, rng: np.random.Generator) -> Floats:
+def _unhidden(points_camera: Floats, rng: np.random.Generator) -> Mask:
     """One time in five, a neighbour's corner hides part of the object."""
     if rng.random() > 0.2 or len(points_camera) < _FEWEST_POINTS:
         return np.ones(len(points_camera), bool)
@@ -64,5 +64,4 @@ def _unhidden(points_camera: Floats, rng: np.random.Generator) -> Floats:
         np.quantile(along[:, 0], rng.uniform(0.55, 0.9)),
         np.quantile(along[:, 1], rng.uniform(0, 0.5)),
     )
-    unhidden: Floats = (along < corner).any(axis=1)
-    return unhidden
+    return np.asarray((along < corner).any(axis=1))

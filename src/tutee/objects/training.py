@@ -97,8 +97,8 @@ def _network(measures: Floats) -> dict[str, Floats]:
     with torch.no_grad():
         heads = network.eval()(objects).split(_HEADS, dim=-1)
         units = torch.tensor(np.repeat([_view_distance(head.numpy()) for head in heads], _HEADS))
-        last.weight /= units[:, None]
-        last.bias /= units
+        last.weight.div_(units[:, None])
+        last.bias.div_(units)
     return {
         f"{name}{index}": parameter.detach().numpy()
         for index, layer in enumerate((first, second, last))

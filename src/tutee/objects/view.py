@@ -10,6 +10,7 @@ from scipy.spatial import cKDTree
 
 from tutee.geometry.arrays import Floats
 from tutee.geometry.cloud import Cloud
+from tutee.geometry.threads import one_blas_thread
 from tutee.objects.strays import without_strays
 
 _MOST_POINTS = 20_000
@@ -32,7 +33,8 @@ class View:
 
     def by(self, descriptor: Descriptor) -> Floats:
         if descriptor not in self._descriptions:
-            self._descriptions[descriptor] = descriptor(self)
+            with one_blas_thread():
+                self._descriptions[descriptor] = descriptor(self)
         return self._descriptions[descriptor]
 
     def coincides_with(self, other: View) -> bool:

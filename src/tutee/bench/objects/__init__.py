@@ -58,10 +58,8 @@ def run(options: Options) -> Report:
     options.progress("Speed")
     timed = list(sets.few_shot.values())[-1].views
     clouds = [view.raw for view in timed[:: len(timed) // 30 + 1]]
-    results["Milliseconds"] = {
-        f"{stored} views": time_verbs(clouds, stored)
-        for stored in (200, options.by_size(quick=2000, standard=20_000, full=20_000))
-    }
+    most = options.by_size(quick=2000, standard=20_000, full=20_000)
+    results["Milliseconds"] = time_verbs(clouds, 200) | time_verbs(clouds, most)
     return Report([_table(title, rows) for title, rows in results.items()], results)
 
 

@@ -24,7 +24,9 @@ def next_table(meshes: Meshes, trials: int, seed: int) -> dict[str, dict[str, fl
     rng = np.random.default_rng(seed)
 
     def draw(category: str) -> Specimen:
-        return Specimen(category, category, meshes[category][rng.integers(len(meshes[category]))])
+        return Specimen(
+            category, category, meshes[category][int(rng.integers(len(meshes[category])))]
+        )
 
     others = sorted(set(meshes) - set(TAUGHT))
     outcomes: dict[str, list[tuple[str, str | None]]] = {"1 view": [], "2 views": []}
@@ -46,7 +48,7 @@ def next_table(meshes: Meshes, trials: int, seed: int) -> dict[str, dict[str, fl
 
 def _views(things: Sequence[Specimen], rng: np.random.Generator) -> list[tuple[str, View]]:
     """For each thing that is found, the segment that covers most of it."""
-    camera, centring = CameraEntry(), make_pose(position=-_MIDDLE)
+    camera, centring = CameraEntry.model_validate({}), make_pose(position=-_MIDDLE)
     items = [Item(prop.mesh, centring @ prop.pose) for prop in scatter(things, rng)]
     photo = photograph(items, centring @ look_at(camera.at, camera.look_at), rng)
     scene = segment(photo.frame)

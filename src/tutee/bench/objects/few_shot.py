@@ -33,7 +33,7 @@ class Labelled:
     @property
     def held_out(self) -> Mask:
         """The default's settings were chosen by the answers for the even-numbered views."""
-        return np.arange(len(self.views)) % 2 == 1
+        return np.resize([False, True], len(self.views))
 
     def changed(self, change: Callable[[Cloud], Cloud]) -> "Labelled":
         views = [View(change(view.raw)) for view in self.views]
@@ -45,9 +45,9 @@ def answers(
 ) -> dict[int, Answer]:
     """For each view that is not taught, or for its altered copy in `asked`."""
     learner = make_learner(learner_name)
-    for index in np.flatnonzero(taught):
+    for index in np.flatnonzero(taught).tolist():
         learner.teach(data.names[index], data.views[index])
-    return {int(i): learner.ask((asked or data).views[i]) for i in np.flatnonzero(~taught)}
+    return {i: learner.ask((asked or data).views[i]) for i in np.flatnonzero(~taught).tolist()}
 
 
 def first_views(data: Labelled) -> Mask:

@@ -17,7 +17,7 @@ _VIEWS_EACH = 20
 _FILLER_POINTS = 400  # keeps the database small; no answer reads a stored view's points
 
 
-def time_verbs(clouds: Sequence[Cloud], stored: int) -> dict[str, float]:
+def time_verbs(clouds: Sequence[Cloud], stored: int) -> dict[str, dict[str, float]]:
     """Median milliseconds. Each answer follows a write, so it pays for catching up with it."""
     with tempfile.TemporaryDirectory() as folder:
         _fill(folder, clouds, stored)
@@ -33,7 +33,12 @@ def time_verbs(clouds: Sequence[Cloud], stored: int) -> dict[str, float]:
                     ("answer after undo", agent.ask_object, other),
                 ):
                     times.setdefault(name, []).append(_timed(verb, *arguments))
-    return {name: float(np.median(each)) for name, each in times.items()}
+    return {
+        f"{stored} views, {clock}": {
+            name: float(np.median(each, axis=0)[column]) for name, each in times.items()
+        }
+        for column, clock in enumerate(("elapsed", "CPU"))
+    }
 
 
 def _fill(folder: str, clouds: Sequence[Cloud], stored: int) -> None:
@@ -50,7 +55,7 @@ def _fill(folder: str, clouds: Sequence[Cloud], stored: int) -> None:
             change.add(KIND, name, lesson.part, Payload(lesson.data, lesson.arrays))
 
 
-def _timed(verb: Callable[..., Any], *arguments: Any) -> float:
-    start = time.perf_counter()
+def _timed(verb: Callable[..., Any], *arguments: Any) -> tuple[float, float]:
+    wall, cpu = time.perf_counter(), time.process_time()
     verb(*arguments)
-    return 1000 * (time.perf_counter() - start)
+    return 1000 * (time.perf_counter() - wall), 1000 * (time.process_time() - cpu)

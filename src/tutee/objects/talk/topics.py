@@ -3,14 +3,14 @@
 import numpy as np
 from sklearn.decomposition import LatentDirichletAllocation
 
-from tutee.geometry.arrays import Floats
+from tutee.geometry.arrays import Floats, Ints
 from tutee.objects.learner import Learner
 from tutee.objects.talk.descriptors import word_counts
 from tutee.objects.talk.instances import distance_scores, least_by_label
 from tutee.objects.view import View
 
 _TOPICS = 30
-_ALPHA = 1.0
+_ALPHA = 0.3  # with the paper's 1, variational Bayes makes a category's topics all alike
 _BETA = 0.1
 _ROUNDS = 8
 
@@ -53,8 +53,8 @@ class Topics(Learner):
         divergences = ((asked - stored) * np.log(asked / stored)).sum(axis=1)
         return distance_scores(np.sqrt(least_by_label(divergences, self._view_labels)))
 
-    def _owners(self) -> Floats:
-        return np.array(self._view_labels) * self._local
+    def _owners(self) -> Ints:
+        return np.array([label if self._local else 0 for label in self._view_labels])
 
 
 def _mixtures(counts: Floats, topics: Floats) -> Floats:
