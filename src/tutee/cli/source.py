@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
@@ -11,12 +12,13 @@ from typing import Any
 
 import click
 
-from tutee.cli.reply import Command, Reply
-from tutee.errors import BadInput, TuteeError
+from tutee.cli.reply import Command, Reply, open_stack, uses_ros
+from tutee.errors import BadInput, CannotDo, TuteeError
 
 Handler = Callable[..., Reply]
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
+yes_option = click.option("--yes", "-y", is_flag=True, help="Move a real arm without asking.")
 
 
 class SignedCommand(Command):
@@ -41,6 +43,19 @@ def with_moving_source(command: Handler) -> Handler:
     return _source(command, required=True, moves=True)
 
 
+def confirmation(yes: bool) -> Callable[[CannotDo], None]:
+    """What shows a plan of the ROS stack, and returns only if it may go ahead."""
+
+    def confirm(question: CannotDo) -> None:
+        intent = question.details["intent"]
+        click.echo(intent if yes else f"{intent} Go ahead? [y/N] ", nl=yes, err=True)
+        if not yes and sys.stdin.readline().strip().casefold() not in ("y", "yes"):
+            message = f"{intent} It was not confirmed. Answer yes, or give --yes."
+            raise CannotDo(question.reason, message, **question.details)
+
+    return confirm
+
+
 def _source(command: Handler, *, required: bool, moves: bool) -> Handler:
     @click.option("--sim", type=_FILE, metavar="SCENE.yaml", help="Simulate this scene afresh.")
     @click.option(
@@ -48,25 +63,34 @@ def _source(command: Handler, *, required: bool, moves: bool) -> Handler:
     )
     @click.option("--save-scene", type=_FILE, help="Keep the simulated table as it ends up.")
     @wraps(command)
-    def run(sim: Path | None, frame: Path | None, save_scene: Path | None, **rest: Any) -> Reply:
-        if (sim and frame) or (required and not (sim or frame)):
-            raise BadInput("bad_usage", "Give one source: --sim SCENE.yaml or --frame PATH.")
+    def run(
+        sim: Path | None,
+        frame: Path | None,
+        save_scene: Path | None,
+        yes: bool = False,
+        **rest: Any,
+    ) -> Reply:
+        given = sum(map(bool, (sim, frame, uses_ros())))
+        if given > 1 or (required and not given):
+            raise BadInput("bad_usage", "Give one source: --sim SCENE.yaml, --frame PATH or --ros.")
         if save_scene and not sim:
             raise BadInput("bad_usage", "--save-scene needs --sim.")
-        source = sim or frame
-        if source is None:
+        if not given:
             return command(cell=None, **rest)
 
         from tutee.agent.cell import open_recording, open_sim
 
-        cell = open_sim(source) if sim else open_recording(source)
+        if source := sim or frame:
+            cell = open_sim(source) if sim else open_recording(source)
+        else:
+            cell, open_stack().rig.confirm = open_stack().cell, confirmation(yes)
 
         def finish() -> dict[str, Any]:
             if cell.simulation and moves:
                 cell.simulation.world.settle()
             if cell.simulation and save_scene:
                 cell.simulation.save(save_scene)
-            return cell.true_poses() if moves else {}
+            return (cell if source else open_stack()).true_poses() if moves else {}
 
         try:
             reply = command(cell=cell, **rest)
@@ -75,4 +99,4 @@ def _source(command: Handler, *, required: bool, moves: bool) -> Handler:
             raise
         return replace(reply, fields={**reply.fields, **finish()})
 
-    return run
+    return yes_option(run) if moves else run

@@ -48,7 +48,7 @@ class ObjectEntry(Config):
 
 
 class CameraEntry(Config):
-    at: Triple = (1.1, 0.15, 0.8)
+    at: Triple = (0.98, 0.1, 0.9)
     look_at: Triple = (0.48, 0.0, 0.05)
     fov_deg: float = Field(60.0, ge=10, le=140)
     width: int = Field(640, ge=64, le=2048)

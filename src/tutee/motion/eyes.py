@@ -37,11 +37,15 @@ class Eyes(Protocol):
 
 class CameraEyes:
     def __init__(
-        self, camera: Camera, arm_state: Callable[[], ArmState] | None, settings: Settings
+        self,
+        camera: Camera,
+        arm_state: Callable[[], ArmState] | None,
+        settings: Settings,
+        tracker: Tracker | None = None,
     ) -> None:
         self._camera = camera
         self._robot = None if arm_state is None else (Kinematics(settings), arm_state)
-        self._tracker = Tracker()
+        self._tracker = tracker or Tracker()
 
     def glance(self, held: Floats | None = None) -> Frame:
         frame = self._camera.capture()

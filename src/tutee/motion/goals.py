@@ -28,7 +28,7 @@ from tutee.robot.settings import Settings
 
 POSSIBLE = 0.3  # a goal scored lower is not worth a try
 SPOT_TOLERANCE = 0.02
-_GOOD = 0.9
+_TIPPING_GAIN = 0.25  # an object is tipped over only to gain this much in score
 _MOST_GOALS = 48
 _REACH = (0.28, 0.8)  # from the base's axis
 _EASY_REACH = (0.36, 0.7)
@@ -122,12 +122,14 @@ class GoalSearch:
         )
 
     def _at_rest(self) -> Goals:
-        tried = [self._search_face(Face(self._shape, np.eye(3)))]
-        found = self._ranked(tried)
-        if self._axes is not None and not (found.scores > _GOOD).any():
-            faces = (Face(self._shape, turn) for turn in turns_onto_sides(self._axes))
-            found = self._ranked(tried + [self._search_face(f) for f in faces if f.stands])
-        return found
+        level = self._ranked([self._search_face(Face(self._shape, np.eye(3)))])
+        wanted = level.scores.max(initial=0) + _TIPPING_GAIN
+        if self._axes is None or wanted > 0.85:
+            return level
+        faces = (Face(self._shape, turn) for turn in turns_onto_sides(self._axes))
+        tried = [self._search_face(face) for face in faces if face.stands]
+        tipped = self._ranked(tried) if tried else level
+        return tipped if tipped.scores.max(initial=0) > wanted else level
 
     def _search_face(self, face: Face) -> tuple[Floats, Floats]:
         def evaluate(places: Floats) -> tuple[Floats, Floats]:

@@ -88,7 +88,7 @@ class Placer:
         score = 0.0 if plan.halfway else score_placed(scene, plan, found, self._stages)
         if found is None and score <= SURE:
             raise _lost()
-        return scene, found or aim, score
+        return *(found or (scene, aim)), score
 
     def _look_again(self, plan: Plan) -> tuple[Scene, Aim]:
         self._rig.home()
@@ -96,7 +96,7 @@ class Placer:
         found = find_again(scene, plan, np.eye(4))
         if found is None:
             raise _lost()
-        return scene, found
+        return found
 
     def _plan_again(self, scene: Scene, aim: Aim, failed: Sequence[Grasp], cause: CannotDo) -> Plan:
         def untried(grasp: Grasp) -> bool:
@@ -132,7 +132,7 @@ def lift(rig: Rig, plan: Plan, replan: Callable[[Scene, int], Plan] | None = Non
                 found = find_again(scene, plan, np.eye(4))
                 if found is None:
                     raise _lost() from error
-                plan = replan(scene, found.moving)
+                plan = replan(scene, found[1].moving)
         return plan
 
 

@@ -58,16 +58,18 @@ class Face:
         cells = anchor.cells(offsets + places[:, None] * (1, 1, 0))
         depths = offsets[..., 2]
 
-        def needed(terrain: Terrain, *margins: float) -> Floats:
-            """The least height of its centre over this layer."""
-            height: Floats = (terrain.layer(*margins).take(cells) - depths).max(axis=1)
-            return height
-
-        heights = np.maximum(needed(anchor, *_NEAREST), self._height)
+        lowered = (anchor.layer(*_NEAREST).take(cells) - depths).max(axis=1)
+        heights = np.maximum(lowered, self._height)
         raised = heights > self._height + 1e-4
-        fault = np.maximum(needed(others, *_NEAREST) - heights, 0)
-        crowded = np.maximum(needed(others, *_ROOMY), np.where(raised, 0, needed(anchor, *_ROOMY)))
-        risk = np.clip((crowded - heights) / 0.01, 0, 1)
+
+        def intrusion(margins: tuple[float, ...]) -> Floats:
+            """Nothing but its support may lie under it, where it may have a foot that is unseen."""
+            beside = np.where(raised, 0, anchor.layer(*margins).take(cells).max(axis=1))
+            highest = np.maximum(others.layer(*margins).take(cells).max(axis=1), beside)
+            depth: Floats = np.maximum(highest - (heights - self._height) - 1e-6, 0)
+            return depth
+
+        fault, risk = intrusion(_NEAREST), np.minimum(intrusion(_ROOMY) / 0.01, 1)
         if raised.any():
             gaps = heights[raised, None] + depths[raised] - anchor.layer().take(cells[raised])
             toppling, risk[raised] = self._on_top(

@@ -128,20 +128,24 @@ class Rig:
                 terrain = terrain.including(number, points)
         return Router(terrain, self.settings, self.planner)
 
+    def way_home(self) -> Trajectory | None:
+        """To where the arm looks from, with whatever it holds; None if it is there."""
+        state = self.state()
+        if self.at_home():
+            return None
+        router, held = self.router(terrain_of(self.look())), self.held
+        space = router.space(state.width)
+        if held:
+            space = router.around(held.thing.id, held.grasp, held.shape)
+        way = router.travel(state.joints, np.array(self.settings.look_joints), space)
+        if way is None:
+            raise CannotDo("no_path", "The arm's way home is blocked. Clear it.")
+        return way
+
     def home(self) -> None:
-        """Go to where the arm looks from, with whatever it holds."""
         with self.request():
-            state = self.state()
-            if self.at_home():
-                return
-            router, held = self.router(terrain_of(self.look())), self.held
-            space = router.space(state.width)
-            if held:
-                space = router.around(held.thing.id, held.grasp, held.shape)
-            way = router.travel(state.joints, np.array(self.settings.look_joints), space)
-            if way is None:
-                raise CannotDo("no_path", "The arm's way home is blocked. Clear it.")
-            self.follow(way)
+            if way := self.way_home():
+                self.follow(way)
 
     def release(self) -> None:
         """Open the hand where it is."""
@@ -157,7 +161,7 @@ class Rig:
             raise CannotDo(
                 "not_arrived",
                 f"Joint {errors.argmax() + 1} ended {errors.max():.2f} rad from its target, though "
-                "the controller reported success. Check for a blockage, and the controller's gains.",
+                "the controller reported success. Check its gains, and for a blockage.",
             )
         if held:
             self.require_held()

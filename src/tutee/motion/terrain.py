@@ -85,24 +85,39 @@ def terrain_of(scene: Scene) -> Terrain:
 
 
 def _terrain(scene: Scene) -> Terrain:
-    bodies = {thing.id: shape_of(scene, thing).surface for thing in scene.objects}
+    points = scene.frame.points()
+    bodies = {
+        thing.id: np.vstack([shape_of(scene, thing).surface, _floor(scene, points, thing.id)])
+        for thing in scene.objects
+    }
     middle = np.zeros(2)
     if not scene.calibrated and scene.objects:
         middle = np.median([thing.centre[:2] for thing in scene.objects], axis=0)
-    clutter = _clutter(scene)
+    clutter = _clutter(scene, points)
     return Terrain(
         {0: clutter[(np.abs(clutter[:, :2] - middle) < _HALF_SIDE).all(axis=1)], **bodies}, middle
     )
 
 
-def _clutter(scene: Scene) -> Floats:
+def _floor(scene: Scene, points_camera: Floats, object_id: int) -> Floats:
+    """Readings that the object encloses: a plate's floor is too low to be told from the table."""
+    own = (scene.labels == object_id).view(np.uint8)
+    outlines = cv2.findContours(own, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    enclosed = cv2.drawContours(np.zeros_like(own), outlines, -1, 1, cv2.FILLED).view(bool)
+    readings = points_camera[enclosed & (scene.labels == 0) & (scene.frame.depth > 0)]
+    points = transform(scene.world_from_camera, readings)
+    floor: Floats = points[points[:, 2] < _CLUTTER_HEIGHTS[0]]
+    return floor
+
+
+def _clutter(scene: Scene, points_camera: Floats) -> Floats:
     """Readings above the table that belong to no object, such as a wall or a person's hand."""
     depth, square = np.asarray(scene.frame.depth, np.float32), np.ones((3, 3), np.uint8)
     nearest, farthest = cv2.erode(depth, square), cv2.dilate(depth, square)
     # Pixels at an edge fly, and those beside an object are its own ragged outline.
     steady = (nearest > 0) & (farthest - nearest < 0.03)
     steady &= cv2.dilate((scene.labels > 0).view(np.uint8), square, iterations=3) == 0
-    points = transform(scene.world_from_camera, scene.frame.points()[::2, ::2][steady[::2, ::2]])
+    points = transform(scene.world_from_camera, points_camera[::2, ::2][steady[::2, ::2]])
     points = points[(points[:, 2] > _CLUTTER_HEIGHTS[0]) & (points[:, 2] < _CLUTTER_HEIGHTS[1])]
     return points[one_per_cell(points, CELL)] if len(points) else points
 

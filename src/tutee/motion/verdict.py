@@ -18,22 +18,33 @@ from tutee.perception.scene import Scene
 _SAME_PLACE = 0.04
 
 
-def find_again(scene: Scene, plan: Plan, motion: Floats) -> Aim | None:
-    """The aim in a later scene's numbers, or None if an object of it is not there."""
+Found = tuple[Scene, Aim]
+
+
+def find_again(scene: Scene, plan: Plan, motion: Floats) -> Found | None:
+    """The aim in a later scene's numbers, or None if an object of it is not there.
+
+    An anchor that stayed where it was keeps the fuller of its two views.
+    """
     aim = plan.aim
     strangers = {thing.id for thing in plan.scene.objects} - {aim.moving, aim.anchor}
     expected = transform(motion, plan.shape.centre)
-    moving = _number_of(scene, aim.moving, expected, strangers | {aim.anchor})
+    moving = _number_of(scene, aim.moving, expected, {*strangers, aim.anchor})
     if moving is None or aim.anchor is None:
-        return None if moving is None else replace(aim, moving=moving)
-    was = object_by_id(plan.scene, aim.anchor).centre
-    anchor = _number_of(scene, aim.anchor, was, strangers | {moving})
-    return None if anchor is None else replace(aim, moving=moving, anchor=anchor)
+        return None if moving is None else (scene, replace(aim, moving=moving))
+    was = object_by_id(plan.scene, aim.anchor)
+    anchor = _number_of(scene, aim.anchor, was.centre, {*strangers, moving})
+    if not contradicts(scene.frame, was.cloud.points) and (
+        anchor != was.id or len(object_by_id(scene, was.id).cloud) < len(was.cloud)
+    ):
+        others = [thing for thing in scene.objects if thing.id != was.id]
+        scene, anchor = replace(scene, objects=(*others, was)), was.id
+    return None if anchor is None else (scene, replace(aim, moving=moving, anchor=anchor))
 
 
-def score_placed(scene: Scene, plan: Plan, found: Aim | None, stages: Stages) -> float:
+def score_placed(scene: Scene, plan: Plan, found: Found | None, stages: Stages) -> float:
     """The new view's score. If all lies exactly as planned, the first view counts as well."""
-    fresh = None if found is None else stages.judge(scene, found)
+    fresh = None if found is None else stages.judge(*found)
     if not _as_planned(scene.frame, plan):
         return fresh or 0.0
     if fresh is None:  # it touches its anchor so closely that the two look like one
@@ -49,9 +60,9 @@ def score_held(frame: Frame, plan: Plan) -> float:
 
 def _as_planned(frame: Frame, plan: Plan) -> bool:
     assert plan.goal is not None
-    if plan.aim.anchor is not None:
-        if contradicts(frame, object_by_id(plan.scene, plan.aim.anchor).cloud.points):
-            return False
+    anchor = plan.aim.anchor
+    if anchor is not None and contradicts(frame, object_by_id(plan.scene, anchor).cloud.points):
+        return False
     return shows(frame, transform(plan.goal, plan.shape.surface))
 
 

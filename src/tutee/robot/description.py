@@ -13,6 +13,7 @@ from scipy.spatial.transform import Rotation
 
 from tutee.formats.meshes import read_mesh
 from tutee.geometry.arrays import Floats
+from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import make_pose, transform
 
 LINKS = (*(f"panda_link{number}" for number in range(8)), "panda_hand")
@@ -51,6 +52,16 @@ def convex_pieces(link: str) -> tuple[Floats, ...]:
             vertices = np.array(list(product((-0.5, 0.5), repeat=3))) * _numbers(shape, "size")
         pieces.append(transform(_origin(collision), vertices))
     return tuple(pieces)
+
+
+@cache
+def skin(link: str) -> Mesh:
+    """The link as a camera sees it, in the link's frame. Its convex pieces are far fuller."""
+    import trimesh
+
+    visual = _read_only_urdf().findall(f"link[@name='{link}']/visual")[0]
+    shell = trimesh.load_mesh(visual.findall("geometry/mesh")[0].attrib["filename"])
+    return Mesh(np.array(shell.vertices), np.array(shell.faces)).transformed(_origin(visual))
 
 
 def _origin(element: ElementTree.Element) -> Floats:

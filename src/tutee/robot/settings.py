@@ -38,6 +38,7 @@ class Settings:
     obstacles: tuple[Box, ...] = ()
     look_joints: Joints = READY  # out of a fixed camera's way, or aiming one on the wrist
     finger_extension: float = 0.0  # how much longer the fingers are than Franka's
+    base_height: float = 0.0  # of the base above the table, as on a mounting plate
     grip_force: float = 60.0  # newtons
     attempts: int = 3
 

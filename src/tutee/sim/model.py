@@ -64,6 +64,7 @@ def _robot(settings: Settings) -> Any:
     extras = ElementTree.SubElement(robot, "mujoco")
     ElementTree.SubElement(extras, "compiler", strippath="false", fusestatic="false")
     spec = mujoco.MjSpec.from_string(ElementTree.tostring(robot, encoding="unicode"))
+    spec.body(LINKS[0]).pos[2] = settings.base_height
 
     for name in (*LINKS, *FINGERS):
         body = spec.body(name)

@@ -11,11 +11,14 @@ from scipy.spatial import cKDTree
 from tutee.bench.graspable import holding_grasps, is_graspable
 from tutee.bench.tables import Specimen, scatter
 from tutee.concepts.builtin import BUILTIN
+from tutee.formats.scene_file import CameraEntry
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.bodies import Body, State
 from tutee.geometry.hulls import convex_hull, one_per_cell, surface_points
 from tutee.geometry.poses import make_pose, transform, yaw_rotation
+from tutee.shapes.render import render
 from tutee.shapes.resting import resting_rotations
+from tutee.sim.devices import SimCamera
 from tutee.sim.props import make_prop
 from tutee.sim.world import World
 
@@ -66,7 +69,12 @@ def draw_trial(
             continue
         others = [pool[index] for index in rng.integers(len(pool), size=_OBJECTS - 2)]
         trial = Trial(concept, moving, anchor, World(scatter([moving, anchor, *others], rng)))
-        if trial.world.at_rest() and not trial.holds() and _solvable(trial, rng):
+        if (
+            trial.world.at_rest()
+            and not trial.holds()
+            and _in_view(trial)
+            and _solvable(trial, rng)
+        ):
             return trial
     return None
 
@@ -76,6 +84,17 @@ def _lying(specimen: Specimen) -> Specimen | None:
     rotations, odds = resting_rotations(specimen.mesh)
     on_side = rotations[(np.abs(rotations[:, 2, 2]) < 0.6) & (odds > 0.002)]
     return replace(specimen, rotation=on_side[0]) if len(on_side) else None
+
+
+def _in_view(trial: Trial) -> bool:
+    """The camera sees at least half of both objects, so that a user could name them."""
+    camera = SimCamera(trial.world, CameraEntry(width=160, height=120))
+    items, view = trial.world.items(), (camera.intrinsics, camera.world_from_camera)
+    ids = render(items, *view).ids
+    return all(
+        (ids == index).sum() > 0.5 * (render([items[index]], *view).ids == 0).sum()
+        for index in (0, 1)
+    )
 
 
 def _solvable(trial: Trial, rng: np.random.Generator) -> bool:

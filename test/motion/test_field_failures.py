@@ -1,0 +1,190 @@
+"""The closed loop. A placement's trajectories are: travel, approach, lift, travel, lower..."""
+
+import threading
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from placing_tables import block, centre, table
+
+import tutee
+from tutee.errors import CannotDo
+from tutee.geometry.poses import make_pose
+from tutee.motion.placing import lift
+from tutee.motion.plans import plan_lift
+from tutee.motion.timing import along
+from tutee.sim.world import SIM_SETTINGS
+
+START, SPOT = (0.5, 0.15), (0.5, -0.15)
+APPROACH, CARRY, LOWER, LEAVE = (("follow", number) for number in (2, 4, 5, 7))
+
+
+@pytest.fixture
+def agent():
+    return tutee.Agent()
+
+
+@pytest.fixture
+def setup():
+    return table(block("cube", START), block("other", (0.35, 0.35)))
+
+
+def place(agent, cell, **options):
+    return agent.carry_out(cell, agent.plan_place(cell, "@0.5,0.15", "at", SPOT), **options)
+
+
+def reason_of(call, *arguments, **options):
+    with pytest.raises(CannotDo) as failure:
+        call(*arguments, **options)
+    return failure.value.reason
+
+
+def shove(world, name, x, y):
+    return lambda *_: world.put(name, make_pose(position=(x, y, 0.03)))
+
+
+def arrived(world):
+    return np.allclose(centre(world, "cube"), (*SPOT, 0.03), atol=0.008)
+
+
+def test_a_box_that_is_wider_than_estimated_is_held(agent):
+    cell, world, arm = table(block("cube", START))
+    scene = cell.look()
+    grasps = [replace(grasp, width=0.033) for grasp in agent.grasps_for(scene, 1)]
+    lift(cell.rig, plan_lift(scene, 1, grasps, cell.rig))
+    assert arm.state().width == pytest.approx(0.04, abs=0.002)
+    assert centre(world, "cube")[2] > 0.125
+
+
+def test_empty_fingers_are_a_miss_and_the_retry_finds_the_object(agent, setup):
+    cell, world, arm = setup
+    arm.before["grasp", 1] = shove(world, "cube", 0.62, 0.22)
+    assert place(agent, cell).picks == 2
+    assert arrived(world)
+
+
+def test_retries_are_bounded(agent):
+    cell, world, arm = table(block("cube", START), settings=replace(SIM_SETTINGS, attempts=2))
+    arm.before["grasp", 1] = shove(world, "cube", 0.62, 0.22)
+    arm.before["grasp", 2] = shove(world, "cube", *START)
+    assert reason_of(place, agent, cell) == "missed_grasp"
+    assert arm.log.count("grasp") == 2
+    assert cell.rig.held is None
+
+
+def test_a_retry_with_the_object_in_hand_neither_regrasps_nor_forgets_it(agent, setup):
+    cell, world, arm = setup
+    arm.before[CARRY] = shove(world, "other", 0.62, 0.3)
+    assert place(agent, cell).picks == 1
+    assert arm.log.count("grasp") == 1
+    assert arm.log.count("follow") > 7
+    assert arrived(world)
+
+
+def test_after_a_reflex_nothing_is_sent_until_recovery(agent, setup):
+    cell, world, arm = setup
+
+    def trip_soon(_):
+        due = world.time + 0.3
+        world.watchers.append(lambda: due < world.time < due + 0.02 and world.drive.trip())
+
+    arm.before[CARRY] = trip_soon
+    assert reason_of(place, agent, cell) == "reflex"
+    sent, held = list(arm.log), cell.rig.held.thing.id
+    assert sent[-1] == "follow" and sent.count("follow") == 4
+    assert reason_of(agent.place, cell, held, "at", SPOT) == "robot_error"
+    assert arm.log == sent and world.drive.gripping
+
+    arm.recover()
+    assert reason_of(agent.place, cell, "@0.35,0.35", "at", SPOT) == "hand_full"
+    agent.place(cell, held, "at", SPOT)
+    assert arm.log.count("grasp") == 1
+    assert arrived(world)
+
+
+def test_a_joint_that_stops_short_is_noticed_before_the_fingers_close(agent, setup):
+    cell, world, arm = setup
+    short = 0.1 * np.eye(7)[6]
+    arm.before[APPROACH] = lambda way: along(
+        way.positions[[0, -1]] + [0 * short, short], SIM_SETTINGS
+    )
+    assert reason_of(place, agent, cell, retry=False) == "not_arrived"
+    assert "grasp" not in arm.log
+    agent.place(cell, "@0.5,0.15", "at", SPOT)
+    assert arrived(world)
+
+
+@pytest.mark.parametrize("yaw_deg", [0, 45, 90])
+def test_the_fingers_close_across_a_bar(agent, yaw_deg):
+    cell, _, arm = table(block("bar", START, (0.12, 0.03, 0.03), yaw_deg))
+    scene = cell.look()
+    lift(cell.rig, plan_lift(scene, 1, agent.grasps_for(scene, 1), cell.rig))
+    closing = cell.rig.kinematics.tcp(arm.state().joints)[:3, 1]
+    assert abs(closing @ (np.cos(np.radians(yaw_deg)), np.sin(np.radians(yaw_deg)), 0)) < 0.2
+    assert arm.state().width == pytest.approx(0.03, abs=0.002)
+
+
+@pytest.mark.parametrize(("name", "to"), [("other", SPOT), ("cube", (0.52, 0.17))])
+def test_a_scene_that_changed_since_planning_stops_the_motion(agent, setup, name, to):
+    cell, world, arm = setup
+    plan = agent.plan_place(cell, "@0.5,0.15", "at", SPOT)
+    shove(world, name, *to)()
+    assert reason_of(agent.carry_out, cell, plan, retry=False) == "scene_changed"
+    assert not arm.log
+
+
+def test_a_dropped_object_is_noticed_and_fetched(agent, setup):
+    cell, world, arm = setup
+    arm.before[CARRY] = shove(world, "cube", 0.6, 0.05)
+    assert place(agent, cell).picks == 2
+    assert arrived(world)
+
+
+def test_no_success_is_reported_that_was_not_seen(agent, setup):
+    cell, world, arm = setup
+    arm.before[LEAVE] = shove(world, "cube", 0.5, -0.2)
+    assert reason_of(place, agent, cell, retry=False) == "not_achieved"
+
+
+def test_another_thread_is_refused_and_can_stop_the_arm(agent, setup):
+    cell, world, arm = setup
+    reasons = []
+
+    def interfere():
+        reasons.append(reason_of(agent.place, cell, 1, "at", SPOT))
+        cell.rig.stop()
+
+    def in_mid_motion():
+        if arm.log.count("follow") == 4 and abs(world.drive.velocities).max() > 0.3 and not reasons:
+            other = threading.Thread(target=interfere)
+            other.start()
+            other.join()
+
+    world.watchers.append(in_mid_motion)
+    assert reason_of(place, agent, cell) == "stopped"
+    assert reasons == ["busy"]
+    world.step(0.3)
+    assert abs(world.drive.velocities).max() < 0.01
+    assert (
+        world.drive.gripping and centre(world, "cube")[1] > 0.05 and centre(world, "cube")[2] > 0.1
+    )
+
+
+def test_any_planner_is_checked(agent, setup):
+    class Reckless:
+        def plan(self, start, goal, space):
+            return along(np.array([start, goal]), replace(space.settings, speed=1.0))
+
+    cell, _, arm = setup
+    cell.rig.planner = Reckless()
+    assert reason_of(place, agent, cell) == "unsafe_trajectory"
+    assert "follow" not in arm.log
+
+
+def test_fingers_that_hold_something_unknown_are_not_opened(agent, setup):
+    cell, world, arm = setup
+    world.drive.put(arm.state().joints, 0.03)
+    assert reason_of(place, agent, cell) == "hand_full"
+    cell.rig.release()
+    place(agent, cell)
+    assert arrived(world)
