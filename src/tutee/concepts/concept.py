@@ -15,6 +15,7 @@ from tutee.errors import BadInput
 from tutee.geometry.arrays import Floats
 from tutee.geometry.bodies import State
 from tutee.geometry.cloud import Cloud
+from tutee.geometry.threads import one_blas_thread
 from tutee.memory.records import Payload
 from tutee.perception.shape.estimate import ShapeEstimate, estimate_shape
 
@@ -49,10 +50,12 @@ class Concept(ABC):
         """From poses and boxes."""
         return float(self.score_pairs(Pairs.of([state]))[0])
 
+    @one_blas_thread()
     def score(self, moving: Cloud, anchor: Cloud | None = None) -> float:
         """From two clouds in the world frame."""
         return self.judge(*self._estimates(moving, anchor))
 
+    @one_blas_thread()
     def goal(self, moving: Cloud, anchor: Cloud | None = None, seed: int = 0) -> Floats:
         """A 4x4 rigid motion of `moving`, in free space, after which the concept holds."""
         return self.find_goal(*self._estimates(moving, anchor), np.random.default_rng(seed))

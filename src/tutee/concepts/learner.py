@@ -18,6 +18,7 @@ from tutee.concepts.rule_posterior import RulePrior, infer_rules
 from tutee.concepts.rules import Rule
 from tutee.concepts.scenes import Scenes, Stage, on_table
 from tutee.geometry.arrays import Floats, Ints, Mask
+from tutee.geometry.threads import one_blas_thread
 
 _POOL = 4000
 _CANDIDATES = 1300  # of the pool, for one query
@@ -77,6 +78,7 @@ class Learner:
             Measures(self._pool.pairs), [use for use in doubted if doubted[use]]
         )
 
+    @one_blas_thread()
     def next_query(self, answers: Sequence[Answer]) -> Query:
         rng = np.random.default_rng([self.seed, len(answers)])
         scenes = self._pool[rng.permutation(len(self._pool.pairs))[:_CANDIDATES]]
@@ -93,6 +95,7 @@ class Learner:
             index = _choose(model, scenes.pairs, evidence, checking, rng)
         return self.stage.query(scenes, index)
 
+    @one_blas_thread()
     def believe(self, evidence: Evidence, *, thorough: bool = True) -> Belief:
         rng = np.random.default_rng(self.seed)
         breadth = (24000 if thorough else 2400) // max(len(evidence.labels), 50)
