@@ -22,12 +22,19 @@ from tutee.perception.scene import Scene
 
 if TYPE_CHECKING:
     from tutee.grasping.repertoire import Repertoire
+    from tutee.motion.plans import Plan
 
 
 @dataclass(frozen=True)
 class AffordanceLesson:
     affordance: str
     views: int  # that it has now
+
+
+@dataclass(frozen=True, eq=False)
+class Lift:
+    plan: Plan  # the last one made; its `grasp` is the one used
+    picks: int = 0  # how often the arm went for the object; after any, it is in the hand
 
 
 class GraspVerbs(ObjectVerbs):
@@ -119,6 +126,56 @@ class GraspVerbs(ObjectVerbs):
         if self.memory.counts(records.GRASP):
             taught = [one.grasp for one in self._repertoire.recall(cloud, judge, seed).transfers]
         return taught + search(judge, seed=seed)
+
+    def try_grasp(
+        self,
+        cell: Cell,
+        reference: str | int,
+        *,
+        plan_only: bool = False,
+        on_plan: Callable[[Plan], None] = lambda _: None,
+    ) -> Lift:
+        """Lift the object 10 cm and hold it. A recording is only planned on.
+
+        `on_plan` sees the first plan before the arm goes for the object.
+        """
+        with cell.request():
+            if cell.rig and not plan_only:
+                cell.rig.require_empty_hand()
+                cell.rig.home()
+            plan = self.plan_grasp(cell, reference)
+            on_plan(plan)
+            if plan_only or cell.rig is None:
+                return Lift(plan)
+            return self.carry_out_grasp(cell, plan)
+
+    def plan_grasp(self, cell: Cell, reference: str | int) -> Plan:
+        """Look and plan. Nothing moves."""
+        with cell.request():
+            scene = cell.look()
+            return self._plan_lift(cell, scene, self.find_object(scene, reference).id, [])
+
+    def carry_out_grasp(self, cell: Cell, plan: Plan, *, retry: bool = True) -> Lift:
+        """Without `retry`, the arm makes no motion that is not in the plan."""
+        from tutee.motion.placing import lift
+
+        plans = [plan]
+
+        def replan(scene: Scene, object_id: int) -> Plan:
+            self.progress("That did not hold. Trying another grasp.")
+            failed = [old.grasp for old in plans if old.grasp]
+            plans.append(self._plan_lift(cell, scene, object_id, failed))
+            return plans[-1]
+
+        self.progress(f"Picking up object {plan.aim.moving}.")
+        return Lift(lift(cell.require_rig(), plan, replan if retry else None), len(plans))
+
+    def _plan_lift(self, cell: Cell, scene: Scene, object_id: int, failed: list[Grasp]) -> Plan:
+        from tutee.motion.plans import plan_lift
+
+        grasps = (cell.stages.grasps if cell.stages else self.grasps_for)(scene, object_id)
+        grasps.sort(key=lambda grasp: any(map(grasp.resembles, failed)))
+        return plan_lift(scene, object_id, grasps, cell.rig or cell.settings)
 
     def _new_affordance_name(self, cloud: Cloud) -> str:
         stem = (self.ask_object(cloud).category or "shape")[:70]

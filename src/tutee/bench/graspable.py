@@ -79,7 +79,9 @@ def true_grasps(
     surfaces = {key: surface_points(mesh, 0.003) for key, mesh in meshes.items()}
     kinds = [np.full(len(cloud), OWN if key == name else OTHER) for key, cloud in surfaces.items()]
     centre = points.mean(axis=0)
-    obstacles = in_blocks(np.concatenate(list(surfaces.values())), np.concatenate(kinds), centre)
+    obstacles = in_blocks(
+        np.concatenate(list(surfaces.values())), np.concatenate(kinds), centre, 0.0005
+    )
     room, openings = clearances(poses, widths, obstacles)
 
     costs = 10 * length((poses[:, :3, 3] - centre)[:, :2]) + slants + 0.3 * (1 + poses[:, 2, 2])

@@ -5,16 +5,19 @@ from __future__ import annotations
 import re
 from dataclasses import asdict
 from itertools import takewhile
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from tutee.cli.pictures import picture_option
 from tutee.cli.reply import Command, Group, Reply, open_agent, open_memory
-from tutee.cli.source import with_source
+from tutee.cli.source import with_moving_source, with_source
 from tutee.errors import BadInput
 
 if TYPE_CHECKING:
     from tutee.agent.cell import Cell
+    from tutee.motion.plans import Plan
 
 _NUMBERS = re.compile(r"[-+]?[\d.][-+\d.,eE]*")
 
@@ -61,6 +64,38 @@ def teach(cell: Cell, reference: str, pose: str | None, affordance: str | None) 
     return Reply(
         f"Learned grasp {taught.id} for the affordance {taught.affordance}.", asdict(taught)
     )
+
+
+@grasp.command("try")
+@click.argument("reference", metavar="OBJECT")
+@click.option("--plan-only", is_flag=True, help="Plan, and move nothing.")
+@picture_option
+@with_moving_source
+def try_(cell: Cell, reference: str, plan_only: bool, picture: Path | None) -> Reply:
+    """Lift an object 10 cm and hold it, by a taught grasp if one fits."""
+
+    def draw(plan: Plan) -> None:
+        if picture:
+            from tutee.motion.picture import draw_plan
+
+            draw_plan(plan).save(picture)
+
+    done = open_agent().try_grasp(cell, reference, plan_only=plan_only, on_plan=draw)
+    plan = done.plan
+    assert plan.grasp
+    how = f"object {plan.aim.moving} with {'a taught' if plan.grasp.taught else 'its own'} grasp"
+    words = f"The arm holds {how}." if done.picks else f"The arm would lift {how}. Nothing moved."
+    if not plan.reach_checked:
+        words += " Reach is unchecked: the frame has no calibration."
+    fields = {
+        "object": plan.aim.moving,
+        "grasp": vars(plan.grasp),
+        "taught": plan.grasp.taught,
+        "held": done.picks > 0,
+        "picks": done.picks,
+        "reach": "checked" if plan.reach_checked else "unchecked",
+    }
+    return Reply(words, fields)
 
 
 @grasp.command("list")

@@ -13,8 +13,8 @@ from tutee.robot.hand import BODY_BOXES, FINGER_BOXES, MAX_WIDTH, hand_corners
 AMPLE = 0.006  # more spare room than this makes no difference
 TABLE_MARGIN = 0.002  # for the fingertips
 _BODY_TABLE_MARGIN = 0.012
-_FINGER_MARGINS = np.array([0.0005, 0.004, 0.0])  # for each kind of obstacle
-_BODY_MARGINS = np.array([0.004, 0.008, 0.002])
+_FINGER_MARGIN = 0.004  # to other things
+_BODY_MARGINS = np.array([0.004, 0.008, 0.002])  # for each kind of obstacle
 _SLACKS = np.array([0.036, 0.024, 0.016, 0.010])  # openings beyond the width, the best first
 
 
@@ -37,6 +37,7 @@ def clearances(poses: Floats, widths: Floats, obstacles: Obstacles) -> tuple[Flo
         obstacles.block_starts,
         obstacles.block_centres,
         obstacles.block_radius,
+        obstacles.own_margin,
     )
     room[height_over_table(poses[:, None], openings) < -1e-6] = -1.0
     best = room.argmax(axis=1)[:, None]
@@ -85,6 +86,7 @@ def _room(
     starts: Ints,
     centres: Floats,
     radius: float,
+    own_margin: float,
 ) -> Floats:
     room = np.empty_like(half_openings)
     room[:] = AMPLE
@@ -109,10 +111,10 @@ def _room(
                 for k in range(room.shape[1]):
                     room[n, k] = min(room[n, k], spare)
                     if close:
-                        across = y - half_openings[n, k]
+                        across, margin = y - half_openings[n, k], own_margin
                         if kind == OTHER:  # nor may it lie between the fingers
-                            across = max(across, 0.0)
-                        gap = _distance(x, across, z, finger) - _FINGER_MARGINS[kind]
+                            across, margin = max(across, 0.0), _FINGER_MARGIN
+                        gap = _distance(x, across, z, finger) - margin
                         room[n, k] = min(room[n, k], gap)
             if max(room[n, 0], room[n, 1], room[n, 2], room[n, 3]) < 0:
                 break

@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tutee.geometry.arrays import Floats
+from tutee.geometry.arrays import Floats, Mask, length
 from tutee.robot.hand import MAX_WIDTH
 
 APPROACH_LENGTH = 0.10  # the hand's way in is clear for this far
+_ALIKE_DISTANCE = 0.02
+_ALIKE_COSINE = np.cos(np.radians(20))
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,3 +25,14 @@ class Grasp:
     def flipped(self) -> Grasp:
         """The same grasp with the fingers swapped, which the wrist may reach more easily."""
         return replace(self, world_from_tcp=self.world_from_tcp @ np.diag([-1.0, -1.0, 1.0, 1.0]))
+
+    def resembles(self, other: Grasp) -> bool:
+        return bool(alike(self.world_from_tcp, other.world_from_tcp))
+
+
+def alike(pose: Floats, others: Floats) -> Mask:
+    """Which hand poses hold the same place from the same side, either way round."""
+    near = length(others[..., :3, 3] - pose[:3, 3]) < _ALIKE_DISTANCE
+    parallel = others[..., :3, 2] @ pose[:3, 2] > _ALIKE_COSINE
+    same: Mask = near & parallel & (np.abs(others[..., :3, 1] @ pose[:3, 1]) > _ALIKE_COSINE)
+    return same

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tutee.geometry.arrays import Floats, Ints
+from tutee.geometry.arrays import Floats, Ints, Mask
 from tutee.grasping.grid import Grid, grown, skin, thinned
 from tutee.grasping.sight import Sight
-from tutee.grasping.solid import Solid, footprint
+from tutee.grasping.solid import Solid, footprint, overhang
 
 OWN = 0  # the object itself, which may lie between the fingers
 OTHER = 1  # anything else, and the hidden space that it may reach into
@@ -19,6 +19,7 @@ UNSEEN = 2  # other hidden space: a finger may dip into it, at a cost, but not t
 _SURROUNDINGS = 0.30  # the hand, its wrist and its way in
 _ABOVE_TABLE = 0.008  # an unlabelled reading this high is a thing
 _HIDDEN_REACH = 0.06  # how far a neighbour may extend unseen
+_AROUND = np.ones((7, 7), np.uint8)
 _SPACING = 0.005
 _BLOCK = 0.025
 
@@ -32,31 +33,15 @@ class Obstacles:
     block_starts: Ints  # B + 1 indices into the points
     block_centres: Floats
     block_radius: float
+    own_margin: float  # the object's points may lie this far inside it
 
 
 def find_obstacles(solid: Solid, object_id: int, sight: Sight) -> Obstacles:
     grid = Grid.around(solid.surface, _SURROUNDINGS, 0.008, 400_000)
-    rows, columns = np.nonzero((sight.labels != object_id)[::2, ::2] & (sight.depth[::2, ::2] > 0))
-    rows, columns = 2 * rows, 2 * columns
-    points = sight.points_at(rows, columns)
-    labelled = sight.labels[rows, columns] > 0
-    beside = cv2.dilate(sight.outline.view(np.uint8), np.ones((7, 7), np.uint8))
-    beside = beside[rows, columns] > 0
-    # Unlabelled readings beside the object are its own ragged edge.
-    things = np.flatnonzero(labelled | ((points[:, 2] > _ABOVE_TABLE) & ~beside))
-    things = things[grid.holds(points[things])]
-    others = points[things]
-    slip_behind = points[things[beside[things]]]
-
-    behind, pixels = sight.look_up(grid.centres())
-    hidden = behind > grid.step / 2
+    others, reached = _things_in_view(grid, object_id, sight)
+    hidden = sight.look_up(grid.centres())[0] > grid.step / 2
     hidden[..., 0] = False  # the table's own noise
-    own_shadow = sight.on_object(pixels)
-    taken = hidden & np.where(
-        own_shadow,
-        grid.under(grid.heights(slip_behind), _HIDDEN_REACH),
-        grid.under(grid.heights(others), _HIDDEN_REACH),
-    )
+    taken = hidden & reached
     own = footprint(grid, solid.surface)[..., None] & (grid.axis(2) < solid.surface[:, 2].max())
     taken &= ~grown(own)
     groups = {
@@ -65,10 +50,41 @@ def find_obstacles(solid: Solid, object_id: int, sight: Sight) -> Obstacles:
         UNSEEN: grid.centres_of(skin(hidden & ~own) & ~taken),
     }
     kinds = np.repeat(list(groups), [len(group) for group in groups.values()])
-    return in_blocks(np.concatenate(list(groups.values())), kinds, solid.centre_of_mass)
+    return in_blocks(
+        np.concatenate(list(groups.values())), kinds, solid.centre_of_mass, solid.grid.step - 0.002
+    )
 
 
-def in_blocks(points: Floats, kinds: Ints, middle: Floats) -> Obstacles:
+def _things_in_view(grid: Grid, object_id: int, sight: Sight) -> tuple[Floats, Mask]:
+    """The points of all but the object, and the cells that anything may reach into unseen."""
+    rows, columns = 2 * np.argwhere(sight.depth[::2, ::2] > 0).T
+    points, labels = sight.points_at(rows, columns), sight.labels[rows, columns]
+    # Unlabelled readings beside the object are its own ragged edge.
+    beside = cv2.dilate(sight.outline.view(np.uint8), _AROUND)[rows, columns] > 0
+    things = np.flatnonzero((labels > 0) | ((points[:, 2] > _ABOVE_TABLE) & ~beside))
+    things = things[grid.holds(points[things])]
+    points, labels, rows, columns = points[things], labels[things], rows[things], columns[things]
+
+    # Where a thing touches the object or passes behind another, it may go on for a long way.
+    cut_off = beside[things] & (labels != object_id)
+    reached = np.zeros(grid.shape, bool)
+    for label in np.unique(labels):
+        its = labels == label
+        in_front = np.where((sight.labels > 0) & (sight.labels != label), sight.depth, np.inf)
+        nearest = cv2.erode(in_front.astype(np.float32), _AROUND)[rows[its], columns[its]]
+        cut_off[its] |= nearest < sight.depth[rows[its], columns[its]] - 0.01
+        if label != object_id:
+            reach = overhang(points[its], sight.eye) + grid.step
+            reached |= grid.under(grid.heights(points[its]), reach)
+    others = labels != object_id
+    reached |= grid.under(grid.heights(points[cut_off & others]), _HIDDEN_REACH)
+    own_way_on = grid.under(grid.heights(points[cut_off & ~others]), _HIDDEN_REACH / 2)
+    if own_way_on.any():
+        reached[own_way_on] |= ~sight.on_object(sight.look_up(grid.centres_of(own_way_on))[1])
+    return points[others], reached
+
+
+def in_blocks(points: Floats, kinds: Ints, middle: Floats, own_margin: float) -> Obstacles:
     cells = np.rint((points - middle) / _BLOCK).astype(np.int64)
     # The nearest blocks come first, because they settle most collisions.
     keys = ((cells**2).sum(axis=1) << 36) + (cells + 2048) @ (1 << 24, 1 << 12, 1)
@@ -80,4 +96,5 @@ def in_blocks(points: Floats, kinds: Ints, middle: Floats) -> Obstacles:
         np.append(starts, len(points)),
         (middle + cells[order[starts]] * _BLOCK).astype(np.float32),
         _BLOCK * 3**0.5 / 2,
+        own_margin,
     )

@@ -46,9 +46,9 @@ def balance_costs(poses: Floats, solid: Solid) -> dict[str, Floats]:
     off_axis = length(lever - dot(lever, closing)[:, None] * closing)
     heft = 0.5 + solid.mass / 0.3
     return {
-        "twist": heft * 10.0 * twist,
+        "twist": np.log1p(heft * 20.0 * twist) / 2,
         # These matter once the hand turns or speeds up.
-        "lever": heft * (2.0 * off_axis + 2.5 * length(lever[:, :2])),
+        "lever": np.log1p(heft * (3.0 * off_axis + 4.0 * length(lever[:, :2]))) / 1.5,
         # From above is the easiest to reach, and to set down among other things.
         "tilt": 0.15 * (1 + poses[:, 2, 2]),
     }

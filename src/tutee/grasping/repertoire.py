@@ -21,7 +21,7 @@ from tutee.objects.learner import Answer
 from tutee.objects.view import View
 
 _MOST_TEMPLATES = 8  # of one affordance, the newest; this bounds the time to match
-_WORST_MISMATCH = 0.9
+WORST_MISMATCH = 0.9
 _WORST_MISMATCH_IF_UNKNOWN = 0.8
 
 
@@ -88,7 +88,7 @@ class Repertoire:
         answer = self.ask_affordance(cloud)
         if answer.best is None:
             return Recalled(None, [])
-        worst = _WORST_MISMATCH if answer.category else _WORST_MISMATCH_IF_UNKNOWN
+        worst = WORST_MISMATCH if answer.category else _WORST_MISMATCH_IF_UNKNOWN
         return Recalled(answer.best, transfer(self.templates(answer.best), judge, worst, seed=seed))
 
 

@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from tutee.geometry.arrays import length
 from tutee.grasping.candidates import candidates, jittered
-from tutee.grasping.grasp import Grasp
+from tutee.grasping.grasp import Grasp, alike
 from tutee.grasping.judge import Judge, Trials
 from tutee.perception.scene import Scene
 
 _POLISH = ((0.007, 0.08), (0.004, 0.05), (0.002, 0.03))  # metres and radians, for each round
 _POLISHED_PER_ROUND = 600
 _WORSE_THAN_BEST = 2.5
-_ALIKE_DISTANCE = 0.02
-_ALIKE_COSINE = np.cos(np.radians(20))
 
 
 def find_grasps(scene: Scene, object_id: int, *, count: int = 64, seed: int = 0) -> list[Grasp]:
@@ -57,11 +54,7 @@ def distinct(trials: Trials, count: int) -> list[int]:
     left, chosen = np.concatenate([order[leads], order[~leads]]), []
     while len(left) and len(chosen) < count:
         chosen.append(int(left[0]))
-        pose, others = trials.poses[left[0], :3], trials.poses[left, :3]
-        alike = length(others[..., 3] - pose[:, 3]) < _ALIKE_DISTANCE
-        alike &= others[..., 2] @ pose[:, 2] > _ALIKE_COSINE
-        alike &= np.abs(others[..., 1] @ pose[:, 1]) > _ALIKE_COSINE
-        left = left[~alike]
+        left = left[~alike(trials.poses[left[0]], trials.poses[left])]
     return sorted(chosen, key=lambda index: trials.costs[index])
 
 

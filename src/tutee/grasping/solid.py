@@ -20,6 +20,7 @@ _MOST_CONTRADICTED = 0.06
 _MOST_CONTRADICTED_IF_HOLLOW = 0.3  # a handle breaks the symmetry of a vessel's body
 _SHALLOWEST_PIT = 0.006
 _LOWEST_VIEW_OF_TOP = np.radians(8)
+_UNBOUNDED = 0.12
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,22 +39,19 @@ def guess_solid(seen: Floats, sight: Sight) -> Solid:
     """Hidden space is solid where it lies under the surface, as seen or as symmetry extends it."""
     seen = thinned(seen, _FINEST_CELL)
     hollow = _is_hollow(seen, sight)
-    top = seen[seen[:, 2].argmax()]
-    elevation = np.arctan2(sight.eye[2] - top[2], length(sight.eye[:2] - top[:2]))
     mirrored, revealed = _mirrored(seen, sight, hollow)
     surface = np.concatenate([seen, mirrored])
 
-    # A rounded far side bulges past the silhouette, and with the top unseen, nothing bounds it.
-    doubt = (1 - 0.8 * revealed) * 0.45 * min(top[2], 0.1) * (1 - np.sin(elevation))
-    top_unseen = elevation < _LOWEST_VIEW_OF_TOP
-    if top_unseen:
-        doubt = 0.12
+    doubt = overhang(seen, sight.eye)
+    top_unseen = doubt == _UNBOUNDED
+    if not top_unseen:
+        doubt *= 1 - 0.8 * revealed
     grid = Grid.around(surface, doubt + 0.008, _FINEST_CELL, _MOST_CELLS)
     behind = sight.look_up(grid.centres())[0]
     hidden = ~(behind < 0)  # or without a reading
     heights = ndimage.grey_closing(grid.heights(surface), 3)
     if top_unseen:
-        heights = np.where(footprint(grid, surface), top[2], 0.0)
+        heights = np.where(footprint(grid, surface), seen[:, 2].max(), 0.0)
     if not hollow:  # a shiny lid gives no readings, but is there
         heights = np.where(heights > 0, heights, _walls(heights)[0])
     filled = hidden & grid.under(heights)
@@ -71,9 +69,21 @@ def guess_solid(seen: Floats, sight: Sight) -> Solid:
     density = ndimage.gaussian_filter(filled.astype(np.float32), 0.55, truncate=2.0)
 
     body = grid.centres_of(filled)
-    mass = float(np.clip(len(body) * grid.step**3 * 700, 0.02, 1.5))
+    mass = float(np.clip(len(body) * grid.step**3 * 600, 0.02, 1.0))
     envelope = grid.centres_of(skin(possible))
     return Solid(grid, density, seen, surface, envelope, body.mean(axis=0), mass, hollow)
+
+
+def overhang(seen: Floats, eye: Floats) -> float:
+    """How far behind its seen points an object may reach.
+
+    A rounded far side bulges past the silhouette, and with the top unseen, nothing bounds it.
+    """
+    top = seen[seen[:, 2].argmax()]
+    elevation = np.arctan2(eye[2] - top[2], length(eye[:2] - top[:2]))
+    if elevation < _LOWEST_VIEW_OF_TOP:
+        return _UNBOUNDED
+    return float(0.45 * min(top[2], 0.1) * (1 - np.sin(elevation)))
 
 
 def footprint(grid: Grid, points: Floats) -> Mask:
