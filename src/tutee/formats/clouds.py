@@ -3,6 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from tutee.errors import BadInput
 from tutee.formats.files import reading, unsupported
 from tutee.formats.numpy_files import read_numpy_points
@@ -38,7 +40,7 @@ def read_points(path: Path, unit: Unit | None) -> RawPoints:
     return in_metres(path, raw, unit)
 
 
-def in_metres(path: Path, raw: RawPoints, unit: Unit | None) -> RawPoints:
+def in_metres(path: Path | str, raw: RawPoints, unit: Unit | None) -> RawPoints:
     points = raw.xyz[raw.valid()]
     if not len(points):
         raise BadInput("empty_cloud", f"{path} is empty: it holds no valid points.")
@@ -50,8 +52,6 @@ def in_metres(path: Path, raw: RawPoints, unit: Unit | None) -> RawPoints:
 
 
 def _of_frame(path: Path) -> RawPoints:
-    import numpy as np
-
     from tutee.formats.frames import is_recording, read_frame
 
     with reading(path, "a cloud"):

@@ -12,20 +12,26 @@ MOST_POINTS = 20_000_000  # also pixels, vertices and faces
 @contextmanager
 def reading(path: Path, kind: str) -> Iterator[None]:
     """Refuse a missing or empty file, and turn a parser's failure into a `BadInput`."""
-    try:
+    with parsing(path, kind):
         if path.stat().st_size == 0 and not path.is_dir():
             raise BadInput("empty_file", f"{path} is empty. Save or copy it again.")
+        yield
+
+
+@contextmanager
+def parsing(source: Path | str, kind: str) -> Iterator[None]:
+    try:
         yield
     except (TuteeError, MemoryError, ImportError):
         raise
     except FileNotFoundError as error:
-        raise BadInput("no_such_file", f"{error.filename or path} does not exist.") from error
+        raise BadInput("no_such_file", f"{error.filename or source} does not exist.") from error
     except (PermissionError, IsADirectoryError, NotADirectoryError) as error:
-        raise BadInput("unreadable_file", f"{path} cannot be read: {error.strerror}.") from error
+        raise BadInput("unreadable_file", f"{source} cannot be read: {error.strerror}.") from error
     except Exception as error:  # Parsers raise anything at all on damaged input.
         detail = " ".join(str(error).split())[:200] or type(error).__name__
         raise BadInput(
-            "bad_file", f"{path} is damaged, cut off or not {kind} ({detail})."
+            "bad_file", f"{source} is damaged, cut off or not {kind} ({detail})."
         ) from error
 
 

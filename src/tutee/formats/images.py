@@ -2,13 +2,14 @@
 
 import warnings
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 from PIL import Image
 
 from tutee.errors import BadInput
 from tutee.formats.camera_files import CameraInfo
-from tutee.formats.files import check_count, reading
+from tutee.formats.files import MOST_POINTS, check_count, parsing, reading
 from tutee.formats.numpy_files import read_arrays
 from tutee.formats.points import color_bytes
 from tutee.formats.units import depth_scale
@@ -17,12 +18,23 @@ from tutee.geometry.camera import Frame, Intrinsics
 
 
 def read_image(path: Path, mode: str | None = None) -> Floats:
-    with reading(path, "an image"), warnings.catch_warnings():
+    with reading(path, "an image"):
         if path.suffix.lower() == ".npy":
             return read_arrays(path, ())[""]
+        return decode_image(path, path, mode)
+
+
+def decode_image(source: Path | str, file: Path | IO[bytes], mode: str | None = None) -> Floats:
+    with parsing(source, "an image"), warnings.catch_warnings():
         warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-        with Image.open(path) as image:
-            check_count(path, image.width * image.height, "pixels")
+        try:
+            image = Image.open(file)
+        except Image.DecompressionBombError as error:
+            raise BadInput(
+                "too_large", f"{source} is over the limit of {MOST_POINTS:,} pixels."
+            ) from error
+        with image:
+            check_count(source, image.width * image.height, "pixels")
             return np.asarray(image.convert(mode) if mode else image)
 
 

@@ -45,21 +45,25 @@ def _load(path: Path, suffix: str) -> Any:
     if suffix == ".ply":
         content = load_ply(path)
         return trimesh.Trimesh(content.get("vertices"), content.get("faces"), process=False)
+    _check_length(path, suffix)
     if suffix == ".obj":
         with path.open(encoding="utf-8-sig", errors="replace") as text:
             return trimesh.load_mesh(text, "obj", process=False, skip_materials=True)
-    _check_binary_header(path, suffix)
     # STL repeats each vertex for every face; merging restores the surface.
     return trimesh.load_mesh(path, suffix[1:], process=suffix == ".stl", skip_materials=True)
 
 
-def _check_binary_header(path: Path, suffix: str) -> None:
+def _check_length(path: Path, suffix: str) -> None:
     size = path.stat().st_size
     with path.open("rb") as file:
         start = file.read(512)
         file.seek(max(size - 512, 0))
         end = file.read()
-    if suffix == ".glb":
+    if suffix == ".obj":
+        last = end.strip().rpartition(b"\n")[2].split()
+        if last[:1] == [b"f"] and len(last) < 4:
+            raise ValueError("its last face is incomplete")
+    elif suffix == ".glb":
         if not start.startswith(b"glTF"):
             raise ValueError("it does not start with glTF")
         check_complete(path, struct.unpack_from("<I", start, 8)[0], size)

@@ -19,7 +19,7 @@ def mesh_scale(path: Path, size: float, unit: Unit | None) -> float:
     return _stated(unit) if unit else _inferred(path, size, 2.5, (60.0, 2500.0))
 
 
-def cloud_scale(path: Path, points: Floats, unit: Unit | None) -> float:
+def cloud_scale(path: Path | str, points: Floats, unit: Unit | None) -> float:
     """Metres per unit, for valid Nx3 points of an object or a scene."""
     if unit:
         return _stated(unit)
@@ -51,7 +51,7 @@ def _stated(unit: str) -> float:
 
 
 def _inferred(
-    path: Path, span: float, most_metres: float, millimetres: tuple[float, float]
+    path: Path | str, span: float, most_metres: float, millimetres: tuple[float, float]
 ) -> float:
     if span <= most_metres:
         return 1.0

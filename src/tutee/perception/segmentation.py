@@ -57,6 +57,8 @@ def _readable(frame: Frame, ignore: Mask | None) -> Frame:
     if frame.depth.dtype.kind != "f" or (frame.color is not None and frame.color.dtype != np.uint8):
         raise BadInput("bad_frame", "A frame's depth is floats in metres, and its colour is uint8.")
     seen = (frame.depth > 0) & (frame.depth < 100)
+    if not seen.any() and np.any(np.isfinite(frame.depth) & (frame.depth > 0)):
+        raise BadInput("unknown_unit", "The frame's depth must be in metres, not millimetres.")
     if ignore is not None:
         rim = np.ones((2 * _IGNORED_RIM + 1,) * 2, np.uint8)
         seen &= cv2.dilate((ignore != 0).view(np.uint8), rim) == 0
@@ -83,10 +85,8 @@ def _find_objects(surface: Surface, table: Table) -> Ints:
     is_object = (sizes >= _FEWEST_SAMPLES) & (bases < _HIGHEST_BASE)
     is_object &= mean(last.table[patches]) < 0.5
     # Between the camera and the table that it sees, the image's border hides what things stand on.
-    at_border = (
-        mean(((surface.cells < 2) | (surface.cells > np.subtract(surface.index.shape, 3))) @ (1, 1))
-        > 0
-    )
+    to_border = np.minimum(surface.cells, np.subtract(surface.index.shape, 1) - surface.cells)
+    at_border = mean(np.minimum(*to_border.T) < 0.05 * len(surface.index)) > 0
     is_near = mean(surface.depth[tuple(surface.cells.T)]) < table.distance
     allowance = _UNSEEN_TABLE * (at_border & is_near)
     is_object &= mean(table.margins(surface.points[:, :2]) > -allowance[regions]) > 0.25

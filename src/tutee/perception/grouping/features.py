@@ -1,18 +1,16 @@
 """What the network is told about regions and pairs of them. Nothing depends on where they stand."""
 
-from __future__ import annotations
-
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from tutee.geometry.arrays import Floats, Ints
 from tutee.geometry.compiled import compiled
-from tutee.geometry.poses import invert
 from tutee.perception.grouping.regions import (
     CC,
     DIRECTIONS,
+    DOWN,
+    HALF,
     HUES,
     MOMENT,
     NN,
@@ -21,70 +19,14 @@ from tutee.perception.grouping.regions import (
     RIM,
     SEAM_COLUMNS,
     SQUARE,
+    UP,
     C,
     N,
     P,
-    Regions,
 )
-from tutee.perception.grouping.surface import Surface
 
 NODE_FEATURES = 34
-PAIR_FEATURES = SEAM_COLUMNS + 39
-_NEAREST = 6  # regions that are compared though they do not meet in the image
-_FARTHEST = 0.25
-_PROBES = 12
-_UP, _DOWN, _HALF = DIRECTIONS, DIRECTIONS + 1, DIRECTIONS // 2
-
-
-@dataclass(frozen=True, eq=False)
-class Graph:
-    nodes: Floats
-    pairs: Ints  # Ex2; row e + E/2 is row e reversed
-    edges: Floats
-    weights: Floats  # of each pair among its first region's pairs
-
-
-def describe(surface: Surface, regions: Regions, *, distant_pairs: bool) -> Graph:
-    count, sums, reach = len(regions), regions.sums, regions.reach
-    candidates = np.vstack([regions.pairs, _nearest(reach)]) if distant_pairs else regions.pairs
-    keys = np.unique(_unordered(candidates, count))
-    one_way = np.stack(np.divmod(keys, count), axis=1)
-    pairs = np.vstack([one_way, one_way[:, ::-1]])
-    seams = np.zeros((len(pairs), SEAM_COLUMNS))
-    backward = regions.pairs[:, 0] > regions.pairs[:, 1]
-    rows = np.searchsorted(keys, _unordered(regions.pairs, count)) + len(keys) * backward
-    seams[rows] = regions.seams
-
-    means = sums / sums[:, :1]
-    eye = surface.table_from_camera[2, 3]
-    nodes = _node_features(sums, means, reach, eye, surface.noise, surface.table_color)
-    nodes[:, -2:] = surface.has_color, distant_pairs
-    edges = _pair_features(sums, means, reach, pairs, seams)
-    centres = means[:, P : P + 3] @ surface.table_from_camera[:3, :3]
-    centres += invert(surface.table_from_camera)[:3, 3]
-    edges[:, -3:] = np.tile(_sight_lines(centres, one_way, surface.depth, surface.camera), (2, 1))
-    weights = np.sqrt(seams[:, 0] + 1)
-    weights /= np.bincount(pairs[:, 0], weights, count)[pairs[:, 0]]
-    return Graph(nodes, pairs, edges, weights.astype(np.float32))
-
-
-def _unordered(pairs: Ints, count: int) -> Ints:
-    keys: Ints = np.minimum(*pairs.T) * count + np.maximum(*pairs.T)
-    return keys
-
-
-def _nearest(reach: Floats) -> Ints:
-    """Pairs whose boxes are nearest, from among the regions that are more than a speck."""
-    high, low = reach[:, [0, _HALF // 2, _UP]], -reach[:, [_HALF, 3 * _HALF // 2, _DOWN]]
-    sizeable = np.flatnonzero((high - low).max(axis=1) > 0.03)
-    gaps = np.zeros((len(reach), len(sizeable)))
-    for top, bottom in zip(high.T, low.T, strict=True):
-        apart = np.maximum(bottom[:, None] - top[sizeable], bottom[sizeable] - top[:, None])
-        gaps += np.maximum(apart, 0) ** 2
-    gaps[sizeable, np.arange(len(sizeable))] = np.inf
-    order = np.argsort(gaps, axis=1, kind="stable")[:, :_NEAREST]
-    rows, ranks = np.nonzero(np.take_along_axis(gaps, order, 1) < _FARTHEST**2)
-    return np.stack([rows, sizeable[order[rows, ranks]]], axis=1)
+PAIR_FEATURES = SEAM_COLUMNS + 45
 
 
 @compiled
@@ -106,7 +48,7 @@ def _spread(means: Floats, a: int, b: int) -> float:
 
 @compiled
 def _axis(means: Floats, a: int, b: int, share: float) -> tuple[float, float, float]:
-    """The vertical that the normals of a and b come nearest to meeting, and by how much they miss."""
+    """The vertical that the normals of a and b come nearest to meeting, and their miss."""
     rest = 1 - share
     xx = share * means[a, NN] + rest * means[b, NN]
     xy = share * means[a, NN + 1] + rest * means[b, NN + 1]
@@ -131,7 +73,7 @@ def _bearing(means: Floats, a: int) -> tuple[float, float]:
 
 
 @compiled
-def _node_features(
+def node_features(
     sums: Floats, means: Floats, reach: Floats, eye: float, noise: float, table_color: Floats
 ) -> Floats:
     features = np.zeros((len(sums), NODE_FEATURES), np.float32)
@@ -141,8 +83,8 @@ def _node_features(
         ahead_x, ahead_y = _bearing(means, a)
         distance = math.sqrt(x * x + y * y + (eye - z) ** 2)
         narrow, wide = 9.0, 0.0
-        for k in range(_HALF):
-            width = reach[a, k] + reach[a, k + _HALF]
+        for k in range(HALF):
+            width = reach[a, k] + reach[a, k + HALF]
             narrow, wide = min(narrow, width), max(wide, width)
         axis_x, axis_y, miss = _axis(means, a, a, 1.0)
         rim = 4 * math.sqrt(sums[a, 0])
@@ -152,9 +94,9 @@ def _node_features(
         values = (
             math.log(sums[a, 0]) / 2 - 2,
             _soft(z),
-            _soft(reach[a, _UP]),
-            _soft(-reach[a, _DOWN]),
-            _soft(reach[a, _UP] + reach[a, _DOWN]),
+            _soft(reach[a, UP]),
+            _soft(-reach[a, DOWN]),
+            _soft(reach[a, UP] + reach[a, DOWN]),
             min(z / (noise * distance), 16.0) / 8,
             nz,
             nx * ahead_x + ny * ahead_y,
@@ -189,9 +131,7 @@ def _node_features(
 
 
 @compiled
-def _pair_features(
-    sums: Floats, means: Floats, reach: Floats, pairs: Ints, seams: Floats
-) -> Floats:
+def pair_features(sums: Floats, means: Floats, reach: Floats, pairs: Ints, seams: Floats) -> Floats:
     features = np.zeros((len(pairs), PAIR_FEATURES), np.float32)
     for e in range(len(pairs)):
         a, b = pairs[e, 0], pairs[e, 1]
@@ -210,12 +150,12 @@ def _pair_features(
             ours, theirs = ours + offset * means[a, N + k], theirs + offset * means[b, N + k]
         for k in range(9):
             hues += abs(means[a, HUES + k] - means[b, HUES + k])
-        # Seen from above: how far apart they are, how far b sticks out, and whether a side is flush.
+        # From above: how far apart they are, how far b sticks out, and whether a side is flush.
         gap = out = -9.0
         flush = flush_both = 9.0
         growth = joint = own = 0.0
         for k in range(DIRECTIONS):
-            opposite = (k + _HALF) % DIRECTIONS
+            opposite = (k + HALF) % DIRECTIONS
             beyond = reach[b, k] - reach[a, k]
             gap, out = max(gap, -reach[a, k] - reach[b, opposite]), max(out, beyond)
             flush, growth = min(flush, abs(beyond)), growth + max(beyond, 0.0) / DIRECTIONS
@@ -229,7 +169,25 @@ def _pair_features(
         squares /= 0.002 + math.hypot(means[a, SQUARE], means[a, SQUARE + 1]) * math.hypot(
             means[b, SQUARE], means[b, SQUARE + 1]
         )
+        # Two ends of one hidden box are equally broad, and lie along one of its sides.
+        level = math.hypot(dx, dy) + 1e-6
+        ux, uy = dx / level, dy / level
+        breadth_a, breadth_b = _breadth(means, a, -uy, ux), _breadth(means, b, -uy, ux)
+        cos2, sin2 = ux * ux - uy * uy, 2 * ux * uy
+        along_side = (cos2 * cos2 - sin2 * sin2) * means[a, SQUARE] + 2 * cos2 * sin2 * means[
+            a, SQUARE + 1
+        ]
+        along_side /= 0.03 + math.hypot(means[a, SQUARE], means[a, SQUARE + 1])
+        faces = 0.0
+        for k in range(9):
+            faces += (means[a, NN + k] - means[b, NN + k]) ** 2
         values = (
+            math.sqrt(abs(breadth_a - breadth_b) / (breadth_a + breadth_b + 0.002)) * 2,
+            _soft(level - 1.7 * (_breadth(means, a, ux, uy) + _breadth(means, b, ux, uy))),
+            along_side,
+            2 * math.sqrt(faces),
+            _soft(2 * abs(reach[b, UP] - reach[a, UP])),
+            _soft(2 * abs(ours) + 2 * abs(theirs)),
             1.0 * (seams[e, 0] > 0),
             min(seams[e, 0] / math.sqrt(sums[a, 0]), 4.0) / 2,
             min(seams[e, 1] / math.sqrt(sums[a, 0]), 4.0) / 2,
@@ -245,10 +203,10 @@ def _pair_features(
             2 * ours / distance,
             2 * theirs / distance,
             _soft(math.sqrt(_spread(means, b, a))),
-            _soft(reach[b, _UP] - reach[a, _UP]),
-            _soft(reach[a, _DOWN] - reach[b, _DOWN]),
-            _soft(-reach[b, _DOWN] - reach[a, _UP]),
-            _soft(-reach[a, _DOWN] - reach[b, _UP]),
+            _soft(reach[b, UP] - reach[a, UP]),
+            _soft(reach[a, DOWN] - reach[b, DOWN]),
+            _soft(-reach[b, DOWN] - reach[a, UP]),
+            _soft(-reach[a, DOWN] - reach[b, UP]),
             _soft(gap),
             _soft(out),
             _soft(flush),
@@ -276,26 +234,13 @@ def _pair_features(
 
 
 @compiled
-def _radius(means: Floats, a: int, x: float, y: float) -> float:
-    square = means[a, PP] + means[a, PP + 4] - 2 * (x * means[a, P] + y * means[a, P + 1])
-    return math.sqrt(max(square + x * x + y * y, 0.0))
+def _breadth(means: Floats, a: int, x: float, y: float) -> float:
+    """The deviation of a's points along a horizontal direction."""
+    square = x * x * means[a, PP] + 2 * x * y * means[a, PP + 1] + y * y * means[a, PP + 4]
+    return math.sqrt(max(square - (x * means[a, P] + y * means[a, P + 1]) ** 2, 0.0))
 
 
 @compiled
-def _sight_lines(centres: Floats, pairs: Ints, depth: Floats, camera: Floats) -> Floats:
-    """How much of the line between two centres is seen to be empty, is hidden, or has no reading."""
-    shares = np.zeros((len(pairs), 3), np.float32)
-    for e in range(len(pairs)):
-        a, b = pairs[e, 0], pairs[e, 1]
-        for probe in range(_PROBES):
-            t = (probe + 0.5) / _PROBES
-            x = centres[a, 0] + t * (centres[b, 0] - centres[a, 0])
-            y = centres[a, 1] + t * (centres[b, 1] - centres[a, 1])
-            z = max(centres[a, 2] + t * (centres[b, 2] - centres[a, 2]), 0.001)
-            column = min(max(int(x / z * camera[0] + camera[2] + 0.5), 0), depth.shape[1] - 1)
-            row = min(max(int(y / z * camera[1] + camera[3] + 0.5), 0), depth.shape[0] - 1)
-            if depth[row, column] == 0:
-                shares[e, 2] += 2 / _PROBES
-            elif abs(depth[row, column] - z) > 0.012:
-                shares[e, int(depth[row, column] < z)] += 2 / _PROBES
-    return shares
+def _radius(means: Floats, a: int, x: float, y: float) -> float:
+    square = means[a, PP] + means[a, PP + 4] - 2 * (x * means[a, P] + y * means[a, P + 1])
+    return math.sqrt(max(square + x * x + y * y, 0.0))

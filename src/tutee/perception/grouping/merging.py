@@ -7,12 +7,13 @@ import numpy as np
 
 from tutee.geometry.arrays import Floats, Ints
 from tutee.geometry.compiled import compiled
-from tutee.perception.grouping.features import Graph, describe
+from tutee.perception.grouping.graph import Graph, describe
 from tutee.perception.grouping.network import Weights, judge
 from tutee.perception.grouping.regions import Regions
 from tutee.perception.grouping.surface import Surface
 
-THRESHOLDS = (0.95, 0.9, 0.75, 0.6, 0.5)
+THRESHOLDS = (0.95, 0.8, 0.55, 0.45)
+_SLIVER = 120  # samples
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,11 @@ def merge_rounds(
         graph = describe(surface, regions, distant_pairs=number > 0)
         same, table = judge(weights, graph)
         pairs, sizes = graph.pairs[: len(same)], regions.sums[:, 0]
-        say = np.sqrt(np.minimum(sizes[pairs[:, 0]], sizes[pairs[:, 1]]))
+        smaller = np.minimum(sizes[pairs[:, 0]], sizes[pairs[:, 1]])
+        if number == len(thresholds) - 1:
+            # A sliver is better given to its likeliest neighbour than left as a phantom object.
+            same = same / (same + (1 - same) * np.clip(smaller / _SLIVER, 0.2, 1) ** 2)
+        say = np.sqrt(smaller)
         order = np.argsort(-same, kind="stable")
         roots = _link(len(regions), pairs[order], same[order], say[order], threshold)
         groups = np.unique(roots, return_inverse=True)[1]

@@ -12,7 +12,8 @@ import numpy as np
 from scipy.special import expit
 
 from tutee.geometry.arrays import Floats
-from tutee.perception.grouping.features import NODE_FEATURES, PAIR_FEATURES, Graph
+from tutee.perception.grouping.features import NODE_FEATURES, PAIR_FEATURES
+from tutee.perception.grouping.graph import Graph
 from tutee.perception.grouping.regions import sum_rows
 
 WEIGHTS_FILE = Path(__file__).with_name("merging.npz")

@@ -22,14 +22,13 @@ HUES = 37  # a soft histogram of 3x3 chromas
 RIM = 46  # how many sides meet: the table, something farther, something nearer, nothing
 COLUMNS = 50
 DIRECTIONS = 16  # of `Regions.reach` around the vertical, followed by up and down
+HALF, UP, DOWN = DIRECTIONS // 2, DIRECTIONS, DIRECTIONS + 1
 
 # Columns of `Regions.seams`, after the length: joined, skipped cells, depth step, its size,
 # normals' agreement, convexity, step along either normal, colour contrast, height, normals' z.
 SEAM_COLUMNS = 14
 _LONGEST_SKIP = 8  # cells without a reading that a seam may cross
-_HEADINGS = np.array(
-    [f(np.arange(DIRECTIONS // 2) * math.tau / DIRECTIONS) for f in (np.cos, np.sin)]
-)
+_HEADINGS = np.array([f(np.arange(HALF) * math.tau / DIRECTIONS) for f in (np.cos, np.sin)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,12 +110,12 @@ def _sum_samples(
         sums[a, corner + 1] += (1 - u) * v
         sums[a, corner + 3] += u * (1 - v)
         sums[a, corner + 4] += u * v
-        for k in range(DIRECTIONS // 2):
+        for k in range(HALF):
             along = x * _HEADINGS[0, k] + y * _HEADINGS[1, k]
             reach[a, k] = max(reach[a, k], along)
-            reach[a, k + DIRECTIONS // 2] = max(reach[a, k + DIRECTIONS // 2], -along)
-        reach[a, DIRECTIONS] = max(reach[a, DIRECTIONS], points[i, 2])
-        reach[a, DIRECTIONS + 1] = max(reach[a, DIRECTIONS + 1], -points[i, 2])
+            reach[a, k + HALF] = max(reach[a, k + HALF], -along)
+        reach[a, UP] = max(reach[a, UP], points[i, 2])
+        reach[a, DOWN] = max(reach[a, DOWN], -points[i, 2])
     return sums, reach
 
 

@@ -12,15 +12,15 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from tutee.geometry.arrays import Floats
-from tutee.perception.grouping.features import Graph
+from tutee.perception.grouping.graph import Graph
 from tutee.perception.grouping.merging import THRESHOLDS, merge_rounds
 from tutee.perception.grouping.network import WEIGHTS_FILE, Weights, layer_shapes, logits
 from tutee.perception.grouping.regions import sum_rows
 from tutee.perception.training.clutter import Rng
 from tutee.perception.training.examples import Example, make_examples
 
-_ROLLOUTS_A_STEP = 3
-_BATCH = (2, 14)  # graphs of patches, and graphs of the later rounds
+_ROLLOUTS_A_STEP = 2
+_BATCH = (1, 14)  # graphs of patches, and graphs of the later rounds
 _REMEMBERED = 6000
 _PEAK_RATE = 3e-3
 
@@ -42,7 +42,7 @@ def train(
     parameters = _initial(rng)
     weights = {name: value.detach().numpy() for name, value in parameters.items()}  # views
     optimiser = torch.optim.AdamW(parameters.values(), weight_decay=0.02, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _PEAK_RATE, steps, pct_start=0.05)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _PEAK_RATE, steps, pct_start=0.02)
     pools: tuple[deque[_Lesson], ...] = deque(maxlen=_REMEMBERED // 3), deque(maxlen=_REMEMBERED)
     losses = []
     for step in range(1, steps + 1):
@@ -51,7 +51,7 @@ def train(
             pools[0].append(first)
             pools[1].extend(later)
         # An untrained network merges nothing, so its later graphs are large.
-        counts = _BATCH if step > 100 else (1, 2)
+        counts = _BATCH if step > 300 else (1, 2)
         batch = [
             pool[index]
             for pool, count in zip(pools, counts, strict=True)
@@ -79,7 +79,7 @@ def _initial(rng: Rng) -> dict[str, torch.Tensor]:
 
 
 def _roll_out(example: Example, weights: Weights, rng: Rng) -> list[_Lesson]:
-    thresholds = [min(cut + rng.normal(0, 0.02), 0.985) for cut in THRESHOLDS[:4]]
+    thresholds = [min(cut + rng.normal(0, 0.02), 0.985) for cut in THRESHOLDS]
     lessons = []
     for stage in merge_rounds(example.surface, example.regions, weights, thresholds):
         truth = sum_rows(example.truth, stage.before, len(stage.graph.nodes))
@@ -133,8 +133,8 @@ def save_weights(path: Path, weights: Weights) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scenes", type=int, default=4000)
-    parser.add_argument("--steps", type=int, default=16_000)
+    parser.add_argument("--scenes", type=int, default=3000)
+    parser.add_argument("--steps", type=int, default=12_000)
     parser.add_argument("--out", type=Path, default=WEIGHTS_FILE)
     options = parser.parse_args()
     examples = [example for seed in range(options.scenes) for example in make_examples(seed)]

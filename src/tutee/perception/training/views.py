@@ -41,7 +41,7 @@ def varied_view(
         "f4"
     )
     labels = rendering.ids + 1
-    is_plain = rng.random() < 0.25  # as a simulator gives it
+    is_plain = rng.random() < 0.2  # as a simulator gives it
     if is_plain:
         noisy = add_sensor_noise(depth, rng, rng.uniform(0, 1.2)) if rng.random() < 0.7 else depth
         noisy = noisy + (noisy > 0) * rng.choice([0, 0.001]) * rng.standard_normal(
@@ -55,7 +55,7 @@ def varied_view(
         ends = rng.integers(0, depth.shape[::-1], (2, 2)).tolist()
         cv2.line(noisy, ends[0], ends[1], 0.0, int(rng.integers(15, 60)))
     color = None
-    if rng.random() < 0.8:
+    if rng.random() < 0.75:
         color = _paint(rng, items, labels, normals, is_plain)
         if not is_plain:
             color = _photographed(rng, color, depth)
@@ -127,19 +127,20 @@ def _paint(
     if rng.random() < 0.25:  # look-alikes
         paints[1:] = paints[rng.integers(1, min(3, count), count - 1)]
     color = paints.astype(np.float32)[labels]
-    for label in range(0 if is_plain else count):
-        if label and rng.random() < 0.6:
+    printed = rng.choice([0.4, 0.8, 1.0])
+    for label in range(1, 0 if is_plain else count):
+        if rng.random() < printed:
             own = labels == label
             rows, columns = np.nonzero(own)
             # Print comes in blocks, and differs from face to face.
-            turn = rng.normal(size=(2, 2)) / np.exp(rng.uniform(2, 4.5))
+            turn = rng.normal(size=(2, 2)) / np.exp(rng.uniform(2.3, 5))
             blocks = np.floor(np.column_stack([rows, columns]) @ turn) @ (7, 13)
             faces = np.rint(normals[own] @ unit(rng.normal(size=3)) * rng.choice([0, 1.2]))
             inks = np.where(
-                rng.random((32, 1)) < rng.uniform(0.2, 0.8), rng.random((32, 3)), paints[label]
+                rng.random((32, 1)) < rng.uniform(0.25, 1), rng.random((32, 3)), paints[label]
             )
             color[own] = inks[(blocks + 5 * faces).astype(int) % 32]
-        elif label and rng.random() < 0.3:  # a lid, a rim or a lining of another colour
+        elif rng.random() < 0.3:  # a lid, a rim or a lining of another colour
             color[(labels == label) & (np.abs(normals @ unit(rng.normal(size=3))) > 0.7)] = (
                 rng.random(3)
             )

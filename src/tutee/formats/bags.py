@@ -1,0 +1,168 @@
+"""The first frame of a ROS 2 bag, with the camera's pose at that time if the bag has it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from rosbags.rosbag2 import Reader
+from rosbags.typesys import Stores, get_typestore
+
+from tutee.errors import BadInput, CannotDo, Unknown
+from tutee.formats.files import reading
+from tutee.formats.messages import (
+    COLOR_ENCODINGS,
+    DEPTH_ENCODINGS,
+    encoding_of,
+    frame_from_cloud,
+    frame_from_images,
+    pose_of,
+    stamp_of,
+)
+from tutee.geometry.arrays import Floats
+from tutee.geometry.camera import Frame
+from tutee.geometry.history import TransformHistory
+
+_IMAGES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
+_CLOUD = "sensor_msgs/msg/PointCloud2"
+_INFO = "sensor_msgs/msg/CameraInfo"
+_TRANSFORMS = "tf2_msgs/msg/TFMessage"
+_ALIGNED = ("aligned", "depth_to_rgb", "registered")
+_WINDOW_NS = 5_000_000_000  # around the first frame, in which its companions are sought
+_COLOR_WINDOW_NS = 1_000_000_000
+
+
+def read_bag(path: Path, topic: str | None) -> Frame:
+    """`path` is the bag's folder, or one of its .mcap or .db3 files."""
+    if path.is_dir() and not (path / "metadata.yaml").exists():  # the recorder was killed
+        path = min([*path.glob("*.mcap"), *path.glob("*.db3")])
+    with reading(path, "a ROS 2 bag"), Reader(path) as reader:
+        bag = _Bag(reader)
+        topic = topic or _choose(path, bag)
+        if topic not in bag.first:
+            raise Unknown("topic", topic, bag.first)
+        arrival, message, world_from_message = _first_located(path, bag, topic)
+        if bag.types[topic] == _CLOUD:
+            frame, message_from_camera = frame_from_cloud(topic, message)
+        else:
+            info = _info_of(bag, topic)
+            if info is None:
+                raise BadInput(
+                    "missing_intrinsics",
+                    f"{path} has no camera intrinsics for {topic}. Record its camera_info too.",
+                )
+            frame = frame_from_images(topic, message, info, _color_of(bag, arrival, message))
+            message_from_camera = np.eye(4)
+    if world_from_message is None:
+        return frame
+    return replace(frame, world_from_camera=world_from_message @ message_from_camera)
+
+
+@cache
+def _typestore() -> Any:
+    return get_typestore(Stores.LATEST)  # the messages read here are alike in all distributions
+
+
+class _Bag:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self.types = {link.topic: link.msgtype for link in reader.connections if link.msgcount}
+        self.first: dict[str, Any] = {}
+        for topic in self.topics(*_IMAGES, _CLOUD, _INFO):
+            for _, message in self.messages(topic):
+                self.first[topic] = message
+                break
+
+    def topics(self, *types: str) -> list[str]:
+        return sorted(topic for topic, kind in self.types.items() if kind in types)
+
+    def messages(
+        self, topic: str, around: int | None = None, reach: int = _WINDOW_NS
+    ) -> Iterator[tuple[int, Any]]:
+        """Each with its time of arrival in nanoseconds."""
+        links = [link for link in self._reader.connections if link.topic == topic]
+        window = (None, None) if around is None else (max(around - reach, 0), around + reach)
+        for link, arrival, data in self._reader.messages(links, *window):
+            yield arrival, _typestore().deserialize_cdr(data, link.msgtype)
+
+
+def _choose(path: Path, bag: _Bag) -> str:
+    depths = [
+        topic
+        for topic in bag.topics(*_IMAGES)
+        if encoding_of(bag.first[topic]) in DEPTH_ENCODINGS
+        and not {"ir", "infra1", "infra2", "confidence"} & set(topic.split("/"))
+    ]
+    usable = [topic for topic in depths if _info_of(bag, topic) is not None]
+    usable = [topic for topic in usable if bag.types[topic] == _IMAGES[0]] or usable
+    aligned = [topic for topic in usable if any(word in topic for word in _ALIGNED)]
+    found = aligned or usable or bag.topics(_CLOUD) or depths[:1]
+    if not found:
+        others = ", ".join(sorted(bag.types)) or "nothing"
+        raise BadInput(
+            "no_depth",
+            f"{path} holds no depth image or point cloud, only: {others}. "
+            "Record the camera's depth and camera_info topics.",
+        )
+    if len(found) > 1:
+        raise BadInput(
+            "ambiguous_frame",
+            f"{path} has several cameras: {', '.join(found)}. Record one, or pass its `topic`.",
+        )
+    return found[0]
+
+
+def _info_of(bag: _Bag, topic: str) -> Any | None:
+    raw_topic = topic if bag.types[topic] == _IMAGES[0] else topic.rpartition("/")[0]
+    sibling, infos = raw_topic.rpartition("/")[0] + "/camera_info", bag.topics(_INFO)
+    if sibling in infos:
+        return bag.first[sibling]
+    frame_id = bag.first[topic].header.frame_id
+    return next((bag.first[t] for t in infos if bag.first[t].header.frame_id == frame_id), None)
+
+
+def _color_of(bag: _Bag, arrival: int, depth: Any) -> Any | None:
+    """Only an image in the depth's own optical frame is registered to it."""
+    topics = [
+        topic
+        for topic in bag.topics(*_IMAGES)
+        if encoding_of(bag.first[topic]) in COLOR_ENCODINGS.keys() - {"mono8"}
+        and bag.first[topic].header.frame_id == depth.header.frame_id
+    ]
+    if not topics:
+        return None
+    nearby = (message for _, message in bag.messages(topics[0], arrival, _COLOR_WINDOW_NS))
+    return min(nearby, key=lambda color: abs(stamp_of(color) - stamp_of(depth)), default=None)
+
+
+def _first_located(path: Path, bag: _Bag, topic: str) -> tuple[int, Any, Floats | None]:
+    """The first message whose pose is known, or the very first if the bag has no calibration."""
+    start, first = next(bag.messages(topic))
+    history = TransformHistory()
+    for name in bag.topics(_TRANSFORMS):
+        is_static = name.endswith("tf_static")
+        for _, message in bag.messages(name, None if is_static else start):
+            for link in message.transforms:
+                stamp = None if is_static else stamp_of(link)
+                history.add(
+                    link.header.frame_id, link.child_frame_id, pose_of(link.transform), stamp
+                )
+    bases = [frame for frame in history.frames() if frame.endswith("_link0")]
+    if len(bases) != 1:
+        return start, first, None
+    for arrival, message in bag.messages(topic, start):
+        try:
+            return (
+                arrival,
+                message,
+                history.lookup(bases[0], message.header.frame_id, stamp_of(message)),
+            )
+        except CannotDo as error:
+            if error.reason == "no_transform":
+                return start, first, None
+            cause = error
+    raise BadInput(cause.reason, f"{path}: {cause.message}")

@@ -1,0 +1,29 @@
+import numpy as np
+import pytest
+
+import tutee
+from tutee.bench.segmentation.scenes import read_labelled
+from tutee.bench.segmentation.scores import score
+
+
+def test_overlap_on_the_kinect_scenes(data):
+    overlaps = []
+    for folder in sorted((data / "scenes").iterdir()):
+        shot = read_labelled(folder)
+        labels = tutee.segment(shot.frame).labels
+        overlaps.append(score(labels, shot.truth, shot.frame.depth > 0).overlap)
+    assert np.mean(overlaps) >= 0.93
+
+
+@pytest.mark.parametrize(("name", "height"), [("000002", 0.58), ("000006", 0.65)])
+def test_the_table_is_found_rather_than_the_floor(data, name, height):
+    scene = tutee.segment(tutee.read_frame(data / "scenes_unlabelled" / f"{name}-depth.png"))
+    assert scene.world_from_camera[2, 3] == pytest.approx(height, abs=0.02)
+    assert 7 <= len(scene.objects) <= 15
+    assert max(item.size.max() for item in scene.objects) < 0.35
+
+
+def test_the_original_cloud_gives_the_same_objects_as_its_images(data):
+    from_cloud = tutee.segment(tutee.read_frame(data / "formats" / "osd_learn2.pcd"))
+    from_images = tutee.segment(tutee.read_frame(data / "scenes" / "osd_learn2"))
+    assert np.mean(from_cloud.labels == from_images.labels) > 0.999

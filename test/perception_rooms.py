@@ -1,0 +1,52 @@
+"""Small simulated scenes for the perception tests."""
+
+import numpy as np
+import trimesh
+
+from tutee.bench.segmentation.scenes import FLOOR, TABLE, photograph
+from tutee.geometry.mesh import Mesh
+from tutee.geometry.poses import look_at, make_pose, rotation_from_vector, yaw_rotation
+from tutee.shapes.library import generate
+from tutee.shapes.render import Item
+
+RED, GREEN, BLUE, YELLOW = (0.8, 0.1, 0.1), (0.1, 0.7, 0.2), (0.1, 0.2, 0.8), (0.9, 0.8, 0.1)
+WALL = Item(FLOOR.mesh, make_pose(rotation_from_vector((0, np.pi / 2, 0)), (-0.55, 0, 0)))
+ROOM = (TABLE, FLOOR, WALL)
+
+
+def block(*size):
+    box = trimesh.creation.box(size)
+    return Mesh(np.array(box.vertices), np.array(box.faces))
+
+
+def put(mesh, x, y, color=RED, z=0.0, yaw=0.0):
+    mesh = generate(mesh) if isinstance(mesh, str) else mesh
+    return Item(mesh, make_pose(yaw_rotation(yaw), (x, y, z + mesh.size[2] / 2)), color)
+
+
+def camera(elevation=45.0, azimuth=0.0, distance=0.9, roll=0.0):
+    up, around = np.radians([elevation, azimuth])
+    eye = distance * np.array(
+        [np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)]
+    )
+    return look_at(eye, (0, 0, 0)) @ make_pose(yaw_rotation(np.radians(roll)))
+
+
+def shoot(items, pose=None, room=ROOM, seed=0, intrinsics=None):
+    pose = camera() if pose is None else pose
+    return photograph(items, pose, np.random.default_rng(seed), room, intrinsics)
+
+
+def numbers_of(scene, truth):
+    """For each true object in view, the number that covers most of it."""
+    return {
+        int(item): int(
+            np.bincount(scene.labels[(truth == item) & (scene.frame.depth > 0)]).argmax()
+        )
+        for item in np.unique(truth[scene.frame.depth > 0])
+        if item
+    }
+
+
+def three_things():
+    return [put("mug", 0.05, -0.18), put("can", -0.05, 0, GREEN), put("bowl", 0.05, 0.2, BLUE)]
