@@ -16,7 +16,8 @@ from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import invert, look_at, make_pose, rotation_from_axes, transform
 from tutee.shapes.generators.solids import lathe, to_mesh
 from tutee.shapes.library import Library
-from tutee.shapes.render import Item, render
+from tutee.shapes.render import Item
+from tutee.shapes.renderers import view_renderer
 
 MOVING_COLOR, ANCHOR_COLOR = (0.98, 0.6, 0.15), (0.3, 0.55, 0.95)
 _ARROWS = {"front": (0, (0.85, 0.1, 0.1)), "top": (2, (0.1, 0.62, 0.2))}
@@ -116,7 +117,7 @@ def _view(items: Sequence[Item], query: Query, elevation_deg: float, side: int) 
         middle + toward * radius / np.tan(np.radians(_FIELD_OF_VIEW / 2)), middle
     )
     intrinsics = Intrinsics.from_fov(side, side, _FIELD_OF_VIEW)
-    rendering = render(items, intrinsics, world_from_camera)
+    rendering = view_renderer()(items, intrinsics, world_from_camera)
 
     def pixels(points: Floats) -> list[float]:
         return list(intrinsics.project(transform(invert(world_from_camera), points)).ravel())

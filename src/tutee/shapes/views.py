@@ -9,7 +9,8 @@ from tutee.geometry.camera import Intrinsics
 from tutee.geometry.cloud import Cloud
 from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import look_at, make_pose, random_rotations, transform, yaw_rotation
-from tutee.shapes.render import Item, render
+from tutee.shapes.render import Item
+from tutee.shapes.renderers import view_renderer
 from tutee.shapes.resting import resting_height, resting_rotations
 from tutee.shapes.sensor import add_sensor_noise
 
@@ -33,7 +34,7 @@ def view_together(
     """One cloud for each item, from one random camera. The items hide one another."""
     target = np.mean([item.pose[:3, 3] for item in items], axis=0)
     world_from_camera = look_at(random_eye(rng, target), target)
-    image = render(items, intrinsics, world_from_camera)
+    image = view_renderer()(items, intrinsics, world_from_camera)
     seen = np.nonzero(image.ids >= 0)
     depth = image.depth[seen] + rng.normal(0, noise, len(seen[0]))
     points = transform(world_from_camera, intrinsics.rays()[seen] * depth[:, None])
@@ -75,7 +76,7 @@ def _measured_points(item: Item, eye: Floats, rng: np.random.Generator) -> Float
     side, focal = int(diagonal / pixel) + 3, float(length(eye - centre)) / pixel
     intrinsics = Intrinsics(side, side, focal, focal, side / 2, side / 2)
     world_from_camera = look_at(eye, centre)
-    image = render([item], intrinsics, world_from_camera)
+    image = view_renderer()([item], intrinsics, world_from_camera)
     depth, seen = image.depth, image.ids >= 0
     if rng.random() < 0.3:
         depth = add_sensor_noise(depth, rng, rng.uniform(0.4, 1.4))
