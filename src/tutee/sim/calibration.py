@@ -5,7 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from tutee.geometry.camera import Frame
+from tutee.geometry.poses import invert, rotation_angle
 from tutee.perception.calibration.figure import Sighting, arm_items
+from tutee.perception.calibration.fit import Calibration, calibrate
 from tutee.robot.arm import ArmState
 from tutee.robot.description import FINGERS, LINKS
 from tutee.robot.hand import MAX_WIDTH
@@ -16,6 +18,14 @@ from tutee.sim.simulation import Simulation
 
 _HAND_BETWEEN = (0.3, -0.35, 0.15), (0.65, 0.35, 0.45)
 _JOINT_NOISE = 0.001  # radians between the joints as they are and as they are reported
+
+
+def rehearse(simulation: Simulation, views: int, seed: int = 0) -> tuple[Calibration, float, float]:
+    """A calibration, and its true errors of position and angle."""
+    sightings = posed_sightings(simulation, views, seed)
+    found = calibrate(sightings, Kinematics(simulation.world.settings))
+    miss = invert(simulation.camera.world_from_camera) @ found.world_from_camera
+    return found, float(np.linalg.norm(miss[:3, 3])), float(rotation_angle(miss))
 
 
 def posed_sightings(simulation: Simulation, count: int, seed: int = 0) -> list[Sighting]:

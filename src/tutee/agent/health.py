@@ -1,0 +1,103 @@
+"""Whether tutee is installed whole. Nothing here stops at a failure, so that all are listed."""
+
+from __future__ import annotations
+
+import os
+import platform
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+
+from tutee.errors import CannotDo, TuteeError
+
+_LIBRARIES = ("cv2", "frankik", "manifold3d", "mujoco", "numba", "onnxruntime", "open3d", "scipy")
+_REINSTALL = "In tutee's folder, run: rm -r .venv && make setup"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A failure's `message` ends with its fix."""
+
+    check: str
+    ok: bool
+    message: str
+    reason: str = ""
+
+
+def examine(check: str, probe: Callable[[], str]) -> Finding:
+    try:
+        return Finding(check, True, probe())
+    except TuteeError as error:
+        return Finding(check, False, error.message, error.reason)
+    except Exception as error:  # a broken library raises anything
+        return Finding(check, False, f"{error!r}. {_REINSTALL}", "broken_installation")
+
+
+def check_installation(memory: Path | None) -> list[Finding]:
+    return [
+        examine("libraries", _libraries),
+        examine("robot model", _robot_model),
+        examine("shape encoder", _encoder),
+        examine("renderer", check_renderer),
+        examine("memory", lambda: _memory(memory)),
+    ]
+
+
+def _libraries() -> str:
+    for name in _LIBRARIES:
+        try:
+            import_module(name)
+        except (ImportError, OSError) as error:
+            # `make setup` also installs the system's libraries that Open3D links.
+            fix = "Run: make setup" if "shared object" in str(error) else _REINSTALL
+            raise CannotDo("missing_library", f"{name} does not load ({error}). {fix}") from error
+    return f"All load in Python {platform.python_version()}."
+
+
+def _robot_model() -> str:
+    from tutee.robot.description import LINKS, convex_pieces, skin
+
+    skin(LINKS[-1])
+    return f"{sum(bool(convex_pieces(link)) for link in LINKS)} links."
+
+
+def _encoder() -> str:
+    from tutee.geometry.cloud import Cloud
+    from tutee.perception.shape.encoder import current_encoder
+    from tutee.perception.shape.estimate import estimate_shape
+
+    points = np.random.default_rng(0).uniform(0, 0.1, (200, 3))
+    estimate_shape(Cloud(points, None, np.ones(3)))
+    return f"{current_encoder().id} runs."
+
+
+def check_renderer() -> str:
+    from tutee.geometry.camera import Intrinsics
+    from tutee.geometry.hulls import convex_hull
+    from tutee.geometry.poses import look_at
+    from tutee.shapes.render import Item
+    from tutee.shapes.renderers import view_renderer
+
+    diamond = Item(convex_hull(0.1 * np.vstack([np.eye(3), -np.eye(3)])), np.eye(4))
+    lens, pose = Intrinsics.from_fov(33, 33, 20), look_at((1, 1, 1), (0, 0, 0))
+    depth = view_renderer()([diamond], lens, pose).depth[16, 16]
+    name = os.environ.get("TUTEE_RENDERER") or "cpu"
+    if abs(depth - 2.9 / np.sqrt(3)) > 0.002:
+        raise CannotDo("bad_renderer", f"{name} draws a test shape wrongly. Use another renderer.")
+    return f"{name} draws a test shape at its true depth."
+
+
+def _memory(folder: Path | None) -> str:
+    from tutee.memory.store import Memory, default_folder
+
+    folder = (folder or default_folder()).expanduser().absolute()
+    existing = next(path for path in (folder, *folder.parents) if path.exists())
+    if not (existing.is_dir() and os.access(existing, os.W_OK)):
+        raise CannotDo("bad_memory", f"{existing} is no folder to write in. Give --memory DIR.")
+    if existing != folder:
+        return f"{folder} will be created by the first lesson."
+    Memory(folder).revision("concept")
+    return f"{folder} opens."

@@ -1,0 +1,127 @@
+"""The profile of a real cell: its robot and camera, where things stand, and how it may move."""
+
+from __future__ import annotations
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from tutee.errors import BadInput, Unknown
+from tutee.formats.config import Config, read_config, read_mapping
+
+Robot = Literal["panda", "fr3"]
+CameraModel = Literal["realsense", "azure_kinect"]
+ROBOTS, CAMERAS = get_args(Robot), get_args(CameraModel)
+FROM_TF = "tf"
+
+_PRESETS = Path(__file__).with_name("presets")
+_Metres = Annotated[float, Field(ge=-5, le=5)]
+_Corner = tuple[_Metres, _Metres, _Metres]
+
+
+class BoxEntry(Config):
+    low: _Corner
+    high: _Corner
+
+    @model_validator(mode="after")
+    def _in_order(self) -> BoxEntry:
+        if not all(low < high for low, high in zip(self.low, self.high, strict=True)):
+            raise ValueError("each number of `low` must be less than that of `high`")
+        return self
+
+
+class Profile(Config):
+    """What is None keeps the default for hardware."""
+
+    robot: Robot
+    camera: CameraModel = "realsense"
+    calibration: str = Field(FROM_TF, min_length=1)
+    table_height: float = Field(0.0, ge=-0.3, le=0.1)
+    workspace: BoxEntry | None = None
+    # A heading with every line under it commented out is null.
+    obstacles: Annotated[tuple[BoxEntry, ...], BeforeValidator(lambda given: given or ())] = ()
+    finger_extension: float | None = None
+    look_joints: tuple[float, ...] | None = None
+    speed: float | None = None
+    grip_force: float | None = None
+    planner: Literal["auto", "moveit_py", "move_group", "built_in"] = "auto"
+    names: Annotated[dict[str, str | list[str]], BeforeValidator(lambda given: given or {})] = (
+        Field({})
+    )
+
+    @model_validator(mode="after")
+    def _sound(self) -> Profile:
+        if self.workspace and self.workspace.low[2] < 0:
+            raise ValueError("the workspace reaches under the table, whose top is z = 0")
+        known = _names(self.robot, self.camera)
+        for name, value in self.names.items():
+            if name not in known:
+                raise ValueError(Unknown("name", name, known).message)
+            if type(value) is not type(known[name]):
+                raise ValueError(f"{name} must have the form of {known[name]}")
+        return self
+
+    def parameters(self) -> dict[str, Any]:
+        """As the nodes name them."""
+        motion = {
+            "workspace": self.workspace and [*self.workspace.low, *self.workspace.high],
+            "obstacles": [side for box in self.obstacles for side in (*box.low, *box.high)] or None,
+            "look_joints": self.look_joints and list(self.look_joints),
+            "finger_extension": self.finger_extension,
+            "speed": self.speed,
+            "grip_force": self.grip_force,
+        }
+        return {
+            **_preset(self.robot),
+            **_preset(self.camera),
+            **self.names,
+            **{name: value for name, value in motion.items() if value is not None},
+            "calibration": self.calibration,
+            "table_height": self.table_height,
+            "planner": self.planner,
+        }
+
+
+def read_profile(source: Path | str) -> Profile:
+    """A file, or a robot's name: that robot with a RealSense whose pose is in tf."""
+    path = Path(source).expanduser()
+    if str(source) in ROBOTS and not path.is_file():
+        return Profile.model_validate({"robot": str(source)})
+    if not path.exists():
+        raise BadInput(
+            "no_such_file",
+            f"The profile {path} does not exist. Write one with `tutee profile init`, or name a "
+            f"robot: {', '.join(ROBOTS)}.",
+        )
+    profile = read_config(path, Profile)
+    if profile.calibration == FROM_TF:
+        return profile
+    calibration = path.absolute().parent / Path(profile.calibration).expanduser()
+    return profile.model_copy(update={"calibration": str(calibration)})
+
+
+def profile_text(robot: str, camera: str, calibration: str, **motion: Any) -> str:
+    """A commented profile. `motion` has the values of the keys from `workspace` on."""
+    names = "".join(
+        f"  # {name}: {json.dumps(value)}\n" for name, value in _names(robot, camera).items()
+    )
+    values = {name: json.dumps(value) for name, value in motion.items()}
+    return (
+        (_PRESETS / "profile.txt")
+        .read_text()
+        .format(robot=robot, camera=camera, calibration=json.dumps(calibration), **values)
+    ) + names
+
+
+@cache
+def _preset(name: str) -> dict[str, Any]:
+    return read_mapping(_PRESETS / f"{name}.yaml")
+
+
+def _names(robot: str, camera: str) -> dict[str, Any]:
+    """Those that a profile may change."""
+    both = {**_preset(robot), **_preset(camera)}
+    return {name: value for name, value in both.items() if name not in ("arm.model", "arm.driver")}
