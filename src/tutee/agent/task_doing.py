@@ -42,6 +42,7 @@ class TaskOutcome:
     skipped: tuple[Move, ...]  # those that held from the start
     failures: tuple[str, ...]  # of steps that later succeeded or became needless
     moved: bool
+    unknown: tuple[str, ...]  # objects left alone, as their category is not known
 
 
 class TaskDoingVerbs(TaskMappingVerbs):
@@ -93,7 +94,13 @@ class TaskDoingVerbs(TaskMappingVerbs):
                 skipped = tuple(met) if skipped is None else skipped
                 if not moves or not pending:
                     steps = tuple(progress.done or pending)
-                    return TaskOutcome(steps, skipped, tuple(failures), bool(progress.done))
+                    return TaskOutcome(
+                        steps,
+                        skipped,
+                        tuple(failures),
+                        bool(progress.done),
+                        tuple(progress.unknown),
+                    )
                 held = str(cell.rig.held.thing.id) if cell.rig and cell.rig.held else None
                 move = progress.choose([each for each in pending if held in (None, each.moving)])
                 if move is None:

@@ -163,8 +163,8 @@ class TaskMappingVerbs(TaskTeachingVerbs):
             transfer.scene = scene
             raise CannotDo(
                 "unclear_step",
-                f"I saw {len(moved)} objects move. Move just the one for this step, or give a hint: "
-                f"{transfer.shown.move_in_words(step)}.",
+                f"I saw {len(moved)} objects move. Give a hint, or move just the one for this "
+                f"step: {transfer.shown.move_in_words(step)}.",
             )
         hints: dict[str, str | None] = {step.moving: moved[0]}
         if step.anchor in transfer.shown.cast:

@@ -106,6 +106,11 @@ def do(
     lines = [f"{'Done' if outcome.moved else 'Would do'}: {step}" for step in steps]
     lines += [f"Already so: {step}" for step in skipped]
     lines.append("The goal holds." if outcome.moved else "Nothing was moved.")
+    if outcome.unknown:
+        lines.append(
+            f"Left alone, as I do not know what they are: objects {', '.join(outcome.unknown)}. "
+            "If the task means one, name it with `tutee object teach`."
+        )
     fields = {**asdict(outcome), **transfer.fields, "done": steps * outcome.moved}
     return Reply("\n".join(lines), {**fields, "steps": steps, "skipped": skipped})
 

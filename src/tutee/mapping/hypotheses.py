@@ -32,7 +32,7 @@ _HUE_SHIFTS = tuple(np.arange(0.0, 360, 15))
 _SIZE_SHIFTS = tuple(2 ** np.linspace(-1, 1, 13) - 1)
 # Gaps this small show that the scenes were laid out alike in a feature.
 _CLOSE = {"hue": 0.035, "size": 0.15, "spatial": 0.1, "affordances": 0.2, "properties": 0.2}
-_MOST_FAVOUR = 12.0  # for a hypothesis under which every pair is that close
+_MOST_FAVOUR = 60.0  # for a hypothesis under which every pair matches exactly
 
 _Variant = tuple[float, float, _Sense]  # with the shifts of hue and size
 
@@ -62,7 +62,7 @@ class Hypotheses:
         # A feature that tells nothing apart would only repeat the sets without it.
         telling = {feature for feature in FEATURES if np.ptp(gap(feature, 0.0)) > 0} or {"spatial"}
         sets = [chosen for chosen in FEATURE_SETS if telling.issuperset(chosen)]
-        tiers = [min(len(chosen), 3) - 1 for chosen in sets]
+        tiers = [_tier(chosen) for chosen in sets]
         likeliest = _likeliest_shifts(comparison)
         features, prior, scores, terms = [], [], [], []
         for chosen, tier in zip(sets, tiers, strict=True):
@@ -85,11 +85,13 @@ class Hypotheses:
             return np.pad(scaled**2, ((0, 0), (0, regrets.shape[2] - scaled.shape[1])))
 
         rows = np.arange(best.shape[1])
-        misfit = [
-            max(surprises(*term)[rows, columns].sum() for term in own) / min(stacked.shape[1:])
-            for own, columns in zip(terms, best, strict=True)
-        ]
-        weights = np.array(prior) * (1 + _MOST_FAVOUR * np.exp(-np.square(misfit)))
+        misfit = np.array(
+            [
+                max(surprises(*term)[rows, columns].sum() for term in own) / min(stacked.shape[1:])
+                for own, columns in zip(terms, best, strict=True)
+            ]
+        )
+        weights = np.array(prior) * (1 + _MOST_FAVOUR * np.exp(-(misfit**2)) / (1 + 8 * misfit))
         return Hypotheses(features, weights / weights.sum(), stacked, regrets)
 
 
@@ -103,13 +105,15 @@ def _likeliest_shifts(comparison: Comparison) -> tuple[float, float]:
     return float(turns[np.argmax(fits)]), float(np.exp(np.log1p(comparison.size_change).mean()) - 1)
 
 
+def _tier(features: FeatureSet) -> int:
+    """An index into the shares. A feature beside its own shift is as unusual as a large set."""
+    redundant = any(f"{feature}_shift" in features for feature in features)
+    return 2 if redundant else min(len(features), 3) - 1
+
+
 def _variants(features: FeatureSet, hue_shift: float, size_shift: float) -> Iterator[_Variant]:
     shifted = {"hue_shift", "size_shift"}.intersection(features)
-    if (
-        len(features) > 2
-        or {"hue", "hue_shift"} <= {*features}
-        or {"size", "size_shift"} <= {*features}
-    ):
+    if _tier(features) == 2:
         return product([hue_shift], [size_shift], _ONE_SENSE if shifted else _FEW_SENSES)
     hues = (hue_shift, *_HUE_SHIFTS) if "hue_shift" in features else (0.0,)
     sizes = (size_shift, *_SIZE_SHIFTS) if "size_shift" in features else (0.0,)

@@ -27,6 +27,7 @@ _TEMPERATURES, _EXCEPTIONS, _STRICTNESS_PRIOR = np.array(
     [(3e-4, 0.03, 0.3), (0.015, 0.08, 0.2), (0.08, 0.2, 0.24), (0.35, 0.5, 0.18), (1e6, 0, 0.08)],
     np.float32,
 ).T
+_CLOSE_CALL = 4e-6
 _MOST_CANDIDATES = 24
 _TWIN_HUE, _TWIN_SIZE = 3 / 360, 0.03
 
@@ -188,7 +189,9 @@ def _chances(regrets: Floats, sources: int) -> Floats:
     """For each strictness, the chance of each target; targets are the last axis."""
     shape = (-1,) + (1,) * regrets.ndim
     excess = regrets - regrets.min(axis=-1, keepdims=True)
-    odds = np.exp(-np.minimum(excess / _TEMPERATURES.reshape(shape), 30))
+    # Among many objects, a hypothesis that is only nearly the teacher's gets close calls wrong.
+    temperatures = np.maximum(_TEMPERATURES, np.float32(_CLOSE_CALL * sources**2))
+    odds = np.exp(-np.minimum(excess / temperatures.reshape(shape), 30))
     slip = (_EXCEPTIONS / sources).reshape(shape)
     odds *= (1 - slip) / odds.sum(axis=-1, keepdims=True)
     return np.asarray(odds + slip / regrets.shape[-1])

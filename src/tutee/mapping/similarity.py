@@ -46,7 +46,7 @@ class Comparison:
                 np.isnan(turn), self._colourless_gap, abs((turn + 180) % 360 - 180) / 360
             )
         if feature.startswith("size"):
-            return np.abs(self.size_change - (size_shift if feature == "size_shift" else 0.0))
+            return abs(self.size_change - (size_shift if feature == "size_shift" else 0.0))
         return self._gaps[feature]
 
     def distance(self, feature: str, hue_shift: float = 0.0, size_shift: float = 0.0) -> Floats:
@@ -84,7 +84,7 @@ class Comparison:
 
 
 def closeness(gap: Floats, width: float) -> Floats:
-    return np.exp(-0.5 * np.minimum(gap / width, 12) ** 2)
+    return np.asarray(np.exp(-0.5 * np.minimum(gap / width, 12) ** 2))
 
 
 def _layout(items: Sequence[Item]) -> Floats:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
-from graphlib import CycleError, TopologicalSorter
+from collections.abc import Collection
 
 from tutee.tasks.facts import Facts
 from tutee.tasks.guide import ready
-from tutee.tasks.schema import Precedence, Slot
+from tutee.tasks.order import Precedence, predecessors
 from tutee.tasks.strips import NOT, Action, Atom, Problem, holds, negate
 
 
@@ -25,7 +24,7 @@ class Agenda:
         self.due: dict[Atom, None] = {}
         self.cut_off: set[Atom] = set()  # places that no route leads to any more
         self._changes: list[tuple[list[Atom], list[Atom]]] = []
-        earlier = _predecessors(problem.goal, order)
+        earlier = predecessors(problem, order)
         self._waiting = {goal: len(earlier[goal]) for goal in problem.goal}
         self._later: dict[Atom, list[Atom]] = defaultdict(list)
         for goal, others in earlier.items():
@@ -80,25 +79,3 @@ class Agenda:
                 for later in self._later.get(goal, ()):
                     self._waiting[later] += -1 if free and met else 1
                     goals.append(later)
-
-
-def _predecessors(goals: Sequence[Atom], order: Collection[Precedence]) -> dict[Atom, list[Atom]]:
-    filling: dict[Slot, dict[str, list[Atom]]] = defaultdict(lambda: defaultdict(list))
-    for goal in goals:
-        for place, name in enumerate(goal[1:], 1):
-            filling[goal[0], place][name].append(goal)
-    earlier: dict[Atom, list[Atom]] = {goal: [] for goal in goals}
-    for first, second in sorted(order):
-        for name, seconds in filling[second].items():
-            for goal in seconds:
-                earlier[goal] += [other for other in filling[first].get(name, ()) if other != goal]
-    while order:
-        try:
-            TopologicalSorter(earlier).prepare()
-            break
-        except CycleError as error:
-            # The order was a coincidence of the experience, or the goal is impossible.
-            cycle = set(error.args[1])
-            for goal in cycle:
-                earlier[goal] = [other for other in earlier[goal] if other not in cycle]
-    return earlier

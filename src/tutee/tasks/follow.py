@@ -10,10 +10,10 @@ from math import inf
 
 from tutee.tasks.agenda import Agenda
 from tutee.tasks.guide import Guide
+from tutee.tasks.order import Precedence, precedences
 from tutee.tasks.outline import Outline, Outliner
 from tutee.tasks.refine import Refiner
 from tutee.tasks.routes import Routes
-from tutee.tasks.schema import Precedence, shared_slots
 from tutee.tasks.strips import Action, Atom
 
 _MOST_RESTARTS = 8
@@ -27,6 +27,7 @@ _TIE = 0.5  # costs closer than this differ only by features
 class Manner:
     abstract: bool = False  # leave what the hierarchy hides to the concrete level
     waves: bool = False  # take all goals through one stage before the next: collect, then deliver
+    linked: bool = False  # keep the order of goals whose objects are linked, as tiles in a row
     hoard: bool = False  # take each step that is on offer, as there may be no way back
 
 
@@ -47,6 +48,8 @@ def follow(guide: Guide, routes: Routes, manner: Manner, deadline: float) -> lis
     """None if the schema leads to a dead end."""
     phases = {goal: guide.phase(goal) for goal in guide.problem.goal}
     lessons = _Lessons(set(guide.schema.order), phases)
+    if manner.linked:
+        lessons.order |= guide.schema.linked_order
     for _ in range(_MOST_RESTARTS):
         try:
             return _Attempt(guide, routes, lessons, manner, deadline).run()
@@ -67,6 +70,7 @@ class _Attempt:
         self._waves = manner.waves
         self._work_left: dict[Atom, int] = {}
         self._usual_cost = 0.0
+        self._outlines: dict[Atom, Outline | None] = {}  # from the present state
 
     def run(self) -> list[Action] | None:
         agenda = self._agenda
@@ -94,6 +98,7 @@ class _Attempt:
         due, phases = self._agenda.due, self._lessons.phases
         phase = min(map(phases.__getitem__, due))
         goals = {goal: None for goal in due if phases[goal] == phase}
+        self._outlines.clear()
         if self._waves:
             goals = self._hindmost(goals)
         if len(goals) > 1 and not self._waves:
@@ -123,17 +128,18 @@ class _Attempt:
         left, begun = self._work_left, self._refiner.begun
         for goal in goals:
             if goal in begun or goal not in left:
-                outline = self._outliner.outline(goal)
+                outline = self._outlines[goal] = self._outliner.outline(goal)
                 left[goal] = outline.work if outline else 0
                 begun.pop(goal, None)
         most = max(left[goal] for goal in goals)
-        return {goal: None for goal in goals if left[goal] == most}
+        # Those that were just outlined go first: they cost nothing to compare.
+        return {goal: None for goal in (*self._outlines, *goals) if left[goal] == most}
 
     def _cheapest(self, goals: Iterable[Atom], enough: float) -> tuple[Atom, Outline | None]:
         best: tuple[Atom, Outline | None] = ((), None)
         bound, weary = inf, self._outliner.effort + _MOST_EFFORT
         for goal in goals:
-            outline = self._outliner.outline(goal, bound=bound)
+            outline = self._outlines.get(goal) or self._outliner.outline(goal, bound=bound)
             if outline is None and best[1] is None:
                 return goal, None
             if outline and outline.cost < bound:
@@ -144,7 +150,7 @@ class _Attempt:
 
     def _learn_order(self, goal: Atom, undone: Atom) -> None:
         order = self._lessons.order
-        rules = {rule for rule in shared_slots(goal, undone) if not {rule, rule[::-1]} & order}
+        rules = {rule for rule in precedences(goal, undone) if not {rule, rule.reversed()} & order}
         if self._sort_of(goal) != self._sort_of(undone) and not rules:
             if self._move_sort(undone, max(self._lessons.phases.values()) + 1):
                 raise _Restart

@@ -65,10 +65,10 @@ def generalise(
         terms = [Term(kinds[name], name) for name in atom[1:]]
         for place, name in enumerate(atom[1:], 1):
             alike = members[kinds[name]] - {*atom[1:place], *atom[place + 1 :]}
-            if len(alike) > 1 and alike.isdisjoint(particular):
-                if all((*atom[:place], other, *atom[place + 1 :]) in wanted for other in alike):
-                    terms[place - 1] = Term(kinds[name])
-                    break
+            variants = ((*atom[:place], other, *atom[place + 1 :]) for other in alike)
+            if len(alike) > 1 and alike.isdisjoint(particular) and wanted.issuperset(variants):
+                terms[place - 1] = Term(kinds[name])
+                break
         clauses[Clause(atom[0], tuple(terms))] = None
     return tuple(clauses)
 

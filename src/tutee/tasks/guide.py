@@ -16,6 +16,7 @@ from tutee.tasks.strips import Action, Atom, Binding, Operator, Problem, ground
 # A step of the schema costs about 1.
 DEPARTURE = 4.0  # an operator, a precondition to supply or an outcome that the schema lacks
 _FEATURE_WEIGHT = 0.05
+_DISTURBANCE = 0.25
 _MOST_UNBOUND_NEEDS = 6  # their subsets are tried one by one
 # The prefix of the facts that list the goals which may be reached now.
 READY = "ready "
@@ -32,7 +33,7 @@ class Method:
     operator: Operator
     effect: Atom
     ranges: Ranges
-    # Which patterns to match against the state, and the least that the matches cost; cheapest first.
+    # The least that a match costs, and the patterns to match against the state; cheapest first.
     queries: tuple[tuple[float, tuple[Atom, ...]], ...]
 
 
@@ -42,11 +43,10 @@ class Appraisal(NamedTuple):
     ways: list[tuple[float, list[Atom]]]
 
     def cost(self, state: set[Atom]) -> float:
+        # Of the ways to get something out of the way, the one that disturbs least is best.
+        astray = DEPARTURE + _DISTURBANCE * len(self.action.deletes)
         return min(
-            [
-                cost + DEPARTURE if aims and state.isdisjoint(aims) else cost
-                for cost, aims in self.ways
-            ]
+            [cost + astray * bool(aims and state.isdisjoint(aims)) for cost, aims in self.ways]
         )
 
 
@@ -138,7 +138,8 @@ class Guide:
                 verified += ground(feature[0], binding) in facts.atoms
             else:
                 verified += next(facts.match(feature, binding, {}), None) is not None
-        return (len(way.features) + 1) / (verified + 1)
+        # The tenth lets the more specific of two steps win where all features of both hold.
+        return (len(way.features) + 1.1) / (verified + 1)
 
     def _suppliers(self, operator: Operator, need: Atom) -> Iterator[tuple[Operator, Atom]]:
         def objects(owner: Operator, term: str) -> set[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import chain, combinations
 from typing import TypeVar
 
 from tutee.errors import BadInput, Unknown
@@ -13,18 +13,17 @@ from tutee.tasks.causes import Causes
 from tutee.tasks.experience import STATIC, Experience, key_propositions
 from tutee.tasks.goals import generalise, relating
 from tutee.tasks.loops import Fold, find_loops
+from tutee.tasks.order import Precedence, links_in, precedences
 from tutee.tasks.schema import (
     Feature,
     Loop,
-    Precedence,
     Schema,
     Step,
     Way,
     argument_variable,
-    shared_slots,
 )
 from tutee.tasks.scope import Scope
-from tutee.tasks.strips import Action, Atom, ground, validate
+from tutee.tasks.strips import Action, Atom, Problem, ground, validate
 
 MOST_STEPS = 2000
 
@@ -53,7 +52,7 @@ def learn(experience: Experience) -> Schema:
         _Generaliser(experience, actions, causes).body(),
         generalise(problem.goal, problem.objects, experience.arguments),
         givens,
-        _order_of_goals(causes.reached),
+        *_order_of_goals(problem, causes.reached),
         Scope.of(problem, experience.hierarchy),
     )
 
@@ -75,14 +74,20 @@ def _infer_goal(
     return goal, tuple(atom for atom in facts if atom in init and len(experience.arguments) > 1)
 
 
-def _order_of_goals(reached: dict[Atom, int]) -> frozenset[Precedence]:
+def _order_of_goals(
+    problem: Problem, reached: dict[Atom, int]
+) -> tuple[frozenset[Precedence], frozenset[Precedence]]:
+    """The orders that the experience never broke: of goals that share an object, or link two."""
+    links = links_in(problem)
     seen = {
         rule
         for first, second in combinations(sorted(reached, key=reached.__getitem__), 2)
         if reached[first] < reached[second]
-        for rule in shared_slots(first, second)
+        for rule in precedences(first, second, links)
     }
-    return frozenset(rule for rule in seen if rule[::-1] not in seen)
+    kept = frozenset(rule for rule in seen if rule.reversed() not in seen)
+    linked = frozenset(rule for rule in kept if rule.link)
+    return kept - linked, linked
 
 
 class _Generaliser:
@@ -177,7 +182,7 @@ class _Generaliser:
             ),
             _common([list(self._features(action)) for action in actions]),
             tuple(achieves),
-            tuple(achieves) or _common(serves) or tuple(dict.fromkeys(sum(serves, []))),
+            tuple(achieves) or _common(serves) or tuple(dict.fromkeys(chain(*serves))),
             min(min(purposes[place].values(), default=len(self._actions)) for place in places),
             tuple(dict.fromkeys(prepared)),
         )

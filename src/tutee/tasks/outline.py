@@ -133,7 +133,11 @@ class Outliner:
         for binding in batch:
             self._consider(self._guide.appraise(method.operator, binding), atom, base)
         if len(batch) == _BATCH:
-            self._push(priority + _NEXT_BATCH, _QUERY, (atom, base, method, index, matches))
+            # Each wait is twice the last, so a long way to the fact does not ground all matches.
+            waited = priority - base - method.queries[index][0]
+            self._push(
+                priority + waited + _NEXT_BATCH, _QUERY, (atom, base, method, index, matches)
+            )
 
     def _within_reach(self, needs: Sequence[Atom], matches: Iterator[Binding]) -> Iterator[Binding]:
         apart = self._agenda.cut_off.isdisjoint
@@ -166,7 +170,7 @@ class Outliner:
                 missing.append(need)
         losses = len(self._agenda.spoilt_by(action))
         if self._kept and atom != self._wanted:
-            losses += sum(map(action.breaks, self._kept))
+            losses += 2 * sum(map(action.breaks, self._kept))
         cost = appraisal.cost(state) + DEPARTURE * losses + deferred
         lead = _Lead(action, atom, cost, base + cost + toll, missing, 0)
         for need in missing:

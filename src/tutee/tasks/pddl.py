@@ -157,7 +157,7 @@ def _operator(path: Path, node: Any) -> Operator:
 
 
 def _literals(path: Path, node: Any, mark: str = "") -> Iterator[Atom]:
-    """The literals of a conjunction. The grammar drops the `?` of a variable; `mark` restores it."""
+    """Of a conjunction. The grammar drops the `?` of a variable, and `mark` restores it."""
     parts = node.children
     if node.data in _ATOMS:
         terms = [

@@ -140,7 +140,8 @@ def _follow(guide: Guide, deadline: float) -> list[Action] | None:
     travels = any(operator.travels for operator in guide.operators)
     manners = [Manner(layered, waves=True)] * travels + [Manner(abstract=True)] * layered
     routes = Routes(guide)
-    for manner in [*manners, Manner(), Manner(hoard=True)]:
+    manners += [Manner()] + [Manner(linked=True)] * bool(guide.schema.linked_order)
+    for manner in [*manners, Manner(hoard=True)]:
         if (actions := follow(guide, routes, manner, deadline)) is not None:
             return actions
     return None

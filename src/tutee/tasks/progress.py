@@ -29,13 +29,13 @@ class Progress:
         self.done: list[Move] = []
         self.failures: Counter[Move] = Counter()
         for move in shown.moves:
-            if move.anchor in shown.cast and move.anchor not in self._mapping:
-                if move.moving in self._mapping or shown.cast[move.moving].category in self._kinds:
-                    raise CannotDo(
-                        "no_such_object",
-                        f"Nothing here stands for the task's {shown.cast[move.anchor]}. Put it on "
-                        "the table, or give a hint.",
-                    )
+            here = move.moving in self._mapping or shown.cast[move.moving].category in self._kinds
+            if here and move.anchor in shown.cast and move.anchor not in self._mapping:
+                raise CannotDo(
+                    "no_such_object",
+                    f"Nothing here stands for the task's {shown.cast[move.anchor]}. Put it on the "
+                    "table, or give a hint.",
+                )
         if not self._mapping.keys() & {move.moving for move in shown.moves} and not self._kinds:
             raise CannotDo("no_such_object", "Nothing here stands for what the task moves.")
 
@@ -47,6 +47,16 @@ class Progress:
                 self._mapping[source] = found.id
         self.things.update((thing.id, thing) for thing in strangers)
         self._seen = seen
+
+    @property
+    def unknown(self) -> list[str]:
+        """Objects that might be meant by "every cup", had they been recognised."""
+        return [
+            name
+            for name, thing in self.things.items()
+            if self._kinds and not thing.category and name in self._seen
+            if name not in self._mapping.values()
+        ]
 
     def pending(self, holds: Callable[[Move], bool]) -> tuple[list[Move], list[Move]]:
         """A new plan from the table as it is: the steps to do, and those that hold already."""

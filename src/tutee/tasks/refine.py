@@ -142,7 +142,7 @@ class Refiner:
                 if need[0] == fact[0] and need not in way.operator.deletes
                 if (binding := unify(need, fact, {}, self._guide.ranges[way.operator])) is not None
             ]
-            while seeds and any([self._take_chances(way, binding) for way, binding in seeds]):
+            while sum(self._take_chances(way, binding) for way, binding in seeds):
                 pass
 
     def _take_chances(self, way: Way, binding: Binding) -> bool:

@@ -7,15 +7,12 @@ from dataclasses import dataclass
 
 from tutee.tasks.experience import Experience
 from tutee.tasks.goals import Clause
+from tutee.tasks.order import Precedence
 from tutee.tasks.scope import Scope
 from tutee.tasks.strips import Atom, Operator
 
 # One stamped proposition, or two that link an object of the step to an argument of the task.
 Feature = tuple[Atom, ...]
-# A goal's predicate, and the place of one of its objects.
-Slot = tuple[str, int]
-# Of two goals that share an object in these slots, the first is reached first.
-Precedence = tuple[Slot, Slot]
 
 
 def argument_variable(index: int) -> str:
@@ -53,7 +50,8 @@ class Schema:
     body: tuple[Step | Loop, ...]
     goal: tuple[Clause, ...]
     givens: tuple[Atom, ...]  # facts that tie the goal's other objects to the task's arguments
-    order: frozenset[Precedence]
+    order: frozenset[Precedence]  # of goals that share an object
+    linked_order: frozenset[Precedence]  # more often chance, so kept to only after a dead end
     scope: Scope
 
 
@@ -63,10 +61,3 @@ def steps_in(parts: Iterable[Step | Loop]) -> Iterator[Step]:
             yield from steps_in(part.body)
         else:
             yield part
-
-
-def shared_slots(first: Atom, second: Atom) -> Iterator[Precedence]:
-    for place, name in enumerate(first[1:], 1):
-        for other_place, other in enumerate(second[1:], 1):
-            if name == other and (first[0], place) != (second[0], other_place):
-                yield (first[0], place), (second[0], other_place)

@@ -53,11 +53,10 @@ class Operator:
 
     @cached_property
     def travels(self) -> bool:
-        """Whether all that it changes is where something is, as driving or turning does."""
+        """Whether all that it gives up is where something was, as driving or turning does."""
         lost = [atom for atom in self.deletes if atom not in self.adds]
         gained = {atom[0] for atom in self.adds}
-        changing = [atom for atom in self.needs if atom in lost]
-        return bool(changing) and all(atom[0] in gained for atom in lost)
+        return len(lost) == 1 and lost[0] in self.needs and lost[0][0] in gained
 
 
 class Action:

@@ -22,11 +22,7 @@ def describe(schema: Schema) -> str:
     ]
     goal = [spell_clause(clause) for clause in schema.goal]
     goal += [f"where {spell(atom)}" for atom in schema.givens]
-    order = [
-        f"{first[0]} before {second[0]}, where object {first[1]} of the first is object "
-        f"{second[1]} of the second"
-        for first, second in sorted(schema.order)
-    ]
+    order = [str(rule) for rule in sorted(schema.order | schema.linked_order)]
     groups = [
         f"{'several' if several else 'one'}: {spell_group(group)}"
         for group, several in scope.summaries.items()

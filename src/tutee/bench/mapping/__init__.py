@@ -75,7 +75,7 @@ def run(options: Options) -> Report:
 def ask(trial: Trial, mapper: Mapper) -> Asking:
     right: list[bool] = []
     sure: list[bool] = []
-    seconds = []
+    seconds: list[float] = []
     while True:
         right.append(trial.accepts(mapper.predict()))
         sure.append(mapper.sure)

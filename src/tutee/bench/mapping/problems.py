@@ -71,7 +71,7 @@ def analogue_trials(count: int, rng: np.random.Generator) -> Iterator[Trial]:
                 source,
                 hue=(source.hue or 0) + turn * ("hue_shift" in features) + rng.normal(0, 2),
                 size=source.size * (1 + growth * ("size_shift" in features)) * rng.normal(1, 0.01),
-                position=source.position + rng.normal(0, 0.003, 2),
+                position=rng.normal(source.position, 0.003).tolist(),
             )
             targets.append(_blend(seen, _random_item(rng), features))
         targets += [_random_item(rng) for _ in range(count // 4)]

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
-import signal
+import resource
 import subprocess
 import sys
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -19,23 +19,27 @@ def find_driver() -> Path | None:
     return Path(spec.origin).parent / "downward/fast-downward.py" if spec and spec.origin else None
 
 
-def lama_first(driver: Path, domain: Path, problem: Path, cap: float) -> list[Call] | None:
-    """None if it finds no plan within `cap` seconds. It writes beside the problem."""
+def lama_first(
+    driver: Path, domain: Path, problem: Path, cap: int
+) -> tuple[list[Call] | None, float]:
+    """Its plan, if it finds one within `cap` seconds of CPU, and the seconds that it took."""
     plan = problem.with_suffix(".plan")
     plan.unlink(missing_ok=True)
-    command = [sys.executable, driver, "--alias", "lama-first", "--plan-file", plan]
-    with subprocess.Popen(
-        [*command, "--overall-memory-limit", "4G", domain, problem],
-        cwd=problem.parent,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    ) as process:
-        try:
-            process.communicate(timeout=cap)
-        except subprocess.TimeoutExpired:
-            return None
-        finally:
-            if process.poll() is None:
-                os.killpg(process.pid, signal.SIGKILL)  # the driver and its two stages
-    return read_plan(plan) if plan.exists() else None
+    limits = ["--overall-time-limit", str(cap), "--overall-memory-limit", "4G"]
+    seconds = cpu_seconds(
+        [driver, "--alias", "lama-first", "--plan-file", plan, *limits, domain, problem],
+        plan.parent,
+    )
+    return read_plan(plan) if plan.exists() else None, seconds
+
+
+def cpu_seconds(arguments: Sequence[str | Path], folder: Path) -> float:
+    """Of a Python process and all that it starts."""
+
+    def spent() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    before = spent()
+    subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, check=False)
+    return spent() - before

@@ -2,58 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from itertools import combinations, pairwise
 from pathlib import Path
 from random import Random
 
+from tutee.bench.tasks.draft import Draft
+
 DOMAINS = Path(__file__).with_name("domains")
-
-
-@dataclass
-class Draft:
-    """A problem under way."""
-
-    size: int
-    random: Random
-    objects: dict[str, list[str]] = field(default_factory=dict)
-    init: list[str] = field(default_factory=list)
-    goal: list[str] = field(default_factory=list)
-
-    def some(self, kind: str, count: int) -> list[str]:
-        self.objects[kind] = [f"{kind}{number + 1}" for number in range(max(1, count))]
-        return self.objects[kind]
-
-    def rest(self, kind: str) -> list[str]:
-        """As many as make up the problem's size."""
-        return self.some(kind, self.size - sum(map(len, self.objects.values())))
-
-    def share(self, kind: str, low: float, high: float, least: int = 1) -> list[str]:
-        return self.some(kind, max(least, int(self.size * self.random.uniform(low, high))))
-
-    def any(self, names: Sequence[str]) -> str:
-        return self.random.choice(names)
-
-    def few(self, names: Sequence[str], share: float) -> list[str]:
-        return self.random.sample(names, max(1, int(len(names) * share)))
-
-    def connect(self, predicate: str, names: Sequence[str]) -> None:
-        """A connected map with about three ways out of each place."""
-        links = [(name, self.any(names[:at])) for at, name in enumerate(names) if at]
-        links += [(self.any(names), self.any(names)) for _ in names[::2]]
-        self.both_ways(predicate, (link for link in links if link[0] != link[1]))
-
-    def both_ways(self, predicate: str, links: Iterable[tuple[str, str]]) -> None:
-        for one, other in links:
-            self.init += [f"{predicate} {one} {other}", f"{predicate} {other} {one}"]
-
-    def towers(self, names: Sequence[str]) -> list[list[str]]:
-        shuffled = self.random.sample(names, len(names))
-        cuts = self.random.sample(range(1, len(names)), self.random.randint(0, len(names) // 5))
-        return [shuffled[low:high] for low, high in pairwise([0, *sorted(cuts), len(names)])]
-
-
 GENERATORS: dict[str, Callable[[Draft], None]] = {}
 
 
@@ -61,15 +17,7 @@ def generate(domain: str, size: int, seed: int) -> str:
     """PDDL for a problem with `size` objects, or the fewest that the domain allows."""
     draft = Draft(size, Random(f"{domain} {size} {seed}"))
     GENERATORS[domain](draft)
-    objects = "\n    ".join(f"{' '.join(names)} - {kind}" for kind, names in draft.objects.items())
-    init, goal = (
-        "\n    ".join(f"({fact})" for fact in dict.fromkeys(facts))
-        for facts in (draft.init, draft.goal)
-    )
-    return (
-        f"(define (problem {domain}-{size})\n  (:domain {domain})\n  (:objects\n    {objects})\n"
-        f"  (:init\n    {init})\n  (:goal (and\n    {goal})))\n"
-    )
+    return draft.pddl(domain)
 
 
 def generator(function: Callable[[Draft], None]) -> Callable[[Draft], None]:
@@ -226,3 +174,55 @@ def sweeping(draft: Draft) -> None:
     start = draft.any(tiles)
     draft.init += [f"at {start}", f"swept {start}"]
     draft.goal += [f"swept {tile}" for tile in draft.few(tiles, draft.random.choice([0.5, 1]))]
+
+
+@generator
+def grippers(draft: Draft) -> None:
+    rooms, robots = draft.share("room", 0.02, 0.15, least=2), draft.share("robot", 0.01, 0.04)
+    draft.init += [f"in {robot} {draft.any(rooms)}" for robot in robots]
+    for at, gripper in enumerate(draft.some("gripper", 2 * len(robots))):
+        draft.init += [f"part {gripper} {robots[at // 2]}", f"free {gripper}"]
+    for ball in draft.rest("ball"):
+        draft.init.append(f"at {ball} {draft.any(rooms)}")
+        draft.goal.append(f"at {ball} {draft.any(rooms)}")
+
+
+@generator
+def laundry(draft: Draft) -> None:
+    draft.init += [f"vacant {washer}" for washer in draft.share("washer", 0.02, 0.06)]
+    drawers = draft.share("drawer", 0.05, 0.2)
+    draft.init += [f"{draft.any(['open', 'shut'])} {drawer}" for drawer in drawers]
+    draft.goal += [f"shut {drawer}" for drawer in drawers]
+    for garment in draft.rest("garment"):
+        draft.init.append(f"{draft.any(['dirty', 'dirty', 'wet', 'dry'])} {garment}")
+        draft.goal.append(f"in {garment} {draft.any(drawers)}")
+
+
+@generator
+def garden(draft: Draft) -> None:
+    spots = draft.share("spot", 0.15, 0.4, least=2)
+    draft.connect("path", spots)
+    draft.init += [f"at {spots[0]}", "can-empty", *(f"tap {s}" for s in draft.few(spots, 0.2))]
+    for bed in draft.rest("bed"):
+        draft.init += [f"lies {bed} {draft.any(spots)}", f"{draft.any(['weedy', 'bare'])} {bed}"]
+        draft.goal.append(f"watered {bed}")
+
+
+@generator
+def assembly(draft: Draft) -> None:
+    tools, parts = draft.share("tool", 0.04, 0.15), draft.rest("part")
+    draft.init += ["hand-free", f"fastened {parts[0]}", *(f"racked {tool}" for tool in tools)]
+    for at, part in enumerate(parts[1:], 1):
+        draft.init += [f"rests-on {part} {draft.any(parts[:at])}", f"stocked {part}"]
+        draft.init.append(f"takes {part} {draft.any(tools)}")
+    draft.goal += [f"fastened {part}" for part in draft.few(parts, 1)]
+
+
+@generator
+def library(draft: Draft) -> None:
+    places = draft.share("place", 0.15, 0.4, least=2)
+    draft.connect("aisle", places)
+    draft.init += [f"trolley-at {draft.any(places)}", f"desk {draft.any(places)}"]
+    for book in draft.rest("book"):
+        draft.init += [f"{how} {book} {draft.any(places)}" for how in ("lying", "belongs")]
+        draft.goal.append(f"shelved {book}")

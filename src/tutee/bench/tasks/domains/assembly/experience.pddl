@@ -1,0 +1,6 @@
+(define (problem experience)
+  (:domain assembly)
+  (:objects base p1 p2 - part t1 t2 - tool)
+  (:init (fastened base) (rests-on p1 base) (rests-on p2 p1) (takes p1 t1) (takes p2 t2)
+    (stocked p1) (stocked p2) (racked t1) (racked t2) (hand-free))
+  (:goal (and (fastened p1) (fastened p2))))

@@ -1,0 +1,6 @@
+(define (problem experience)
+  (:domain garden)
+  (:objects s1 s2 - spot b1 b2 - bed)
+  (:init (at s1) (path s1 s2) (path s2 s1) (tap s1) (lies b1 s2) (lies b2 s2) (weedy b1)
+    (bare b2) (can-empty))
+  (:goal (and (watered b1) (watered b2))))

@@ -1,0 +1,5 @@
+(define (problem experience)
+  (:domain grippers)
+  (:objects r - robot g - gripper a1 a2 - room b1 b2 - ball)
+  (:init (part g r) (free g) (in r a1) (at b1 a1) (at b2 a1))
+  (:goal (and (at b1 a2) (at b2 a2))))

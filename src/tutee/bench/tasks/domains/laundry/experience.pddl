@@ -1,0 +1,5 @@
+(define (problem experience)
+  (:domain laundry)
+  (:objects shirt sock - garment w - washer d - drawer)
+  (:init (dirty shirt) (wet sock) (vacant w) (shut d))
+  (:goal (and (in shirt d) (in sock d) (shut d))))

@@ -1,0 +1,6 @@
+(define (problem experience)
+  (:domain library)
+  (:objects b1 b2 - book p1 p2 p3 - place)
+  (:init (trolley-at p1) (aisle p1 p2) (aisle p2 p1) (aisle p2 p3) (aisle p3 p2) (desk p2)
+    (lying b1 p1) (lying b2 p1) (belongs b1 p3) (belongs b2 p3))
+  (:goal (and (shelved b1) (shelved b2))))
