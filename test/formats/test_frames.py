@@ -79,7 +79,7 @@ def test_a_lens_distortion_is_undone(folder, frame):
     depth = np.full((240, 320), 1000, np.uint16)
     depth[:, round(x * (1 + 0.2 * x * x) * LENS.fx + LENS.cx)] = 500
     Image.fromarray(depth).save(folder / "depth.png")
-    assert tutee.read_frame(folder).depth[121].argmin() == 298
+    assert tutee.read_frame(folder).depth[121, 297:300].tolist() == [1, 0.5, 1]
 
 
 @pytest.mark.parametrize("scale", [1, 1000])

@@ -24,7 +24,7 @@ def test_training_learns_which_patches_belong_together(examples):
     pytest.importorskip("torch")
     from tutee.perception.training.train import train
 
-    weights = train(examples[:1], steps=100)
+    weights = train(examples[:1], steps=60)
     graph = describe(examples[0].surface, examples[0].regions, distant_pairs=False)
     same, _ = judge(weights, graph)
     first, second = examples[0].truth.argmax(axis=1)[graph.pairs[: len(same)]].T

@@ -23,6 +23,7 @@ _FEWEST_SAMPLES = 20  # about 2 square centimetres
 _FEWEST_POINTS = 10
 _HIGHEST_BASE = 0.4
 _UNSEEN_TABLE = 0.15
+_WALL_CLEARANCE = 0.025
 _IGNORED_RIM = 2  # pixels around the ignored ones, whose depth is a blend
 
 
@@ -84,11 +85,12 @@ def _find_objects(surface: Surface, table: Table) -> Ints:
     np.minimum.at(bases, regions, surface.points[:, 2])
     is_object = (sizes >= _FEWEST_SAMPLES) & (bases < _HIGHEST_BASE)
     is_object &= mean(last.table[patches]) < 0.5
-    # Between the camera and the table that it sees, the image's border hides what things stand on.
+    # Near the camera, the image's border hides what things stand on. Far from it, what runs off
+    # the image along the table's edge is a strip of wall.
     to_border = np.minimum(surface.cells, np.subtract(surface.index.shape, 1) - surface.cells)
     at_border = mean(np.minimum(*to_border.T) < 0.05 * len(surface.index)) > 0
     is_near = mean(surface.depth[tuple(surface.cells.T)]) < table.distance
-    allowance = _UNSEEN_TABLE * (at_border & is_near)
+    allowance = at_border * np.where(is_near, _UNSEEN_TABLE, -_WALL_CLEARANCE)
     is_object &= mean(table.margins(surface.points[:, :2]) > -allowance[regions]) > 0.25
     is_object[0] = False
     order = np.flatnonzero(is_object)[

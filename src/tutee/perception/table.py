@@ -140,7 +140,8 @@ def _merit(grid: Grid, plane: Plane, planes: list[Plane], clutter: Mask) -> floa
         elif _rise(plane, other) > 0 and other.area > plane.area:
             merit *= 0.002  # a tray or a box
     # Most cameras are roughly upright, and see a table's normal point up the image or at them.
-    return merit * (1.0 if plane.normal[1] < -0.3 or plane.normal[2] < -0.97 else 0.2)
+    _, down, ahead = plane.normal
+    return merit * (1.0 if down < -0.3 else 0.3 if ahead < -0.95 and down < 0.1 else 0.08)
 
 
 def _rise(upper: Plane, lower: Plane) -> float:
