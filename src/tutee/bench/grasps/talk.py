@@ -18,7 +18,7 @@ from tutee.bench.grasps.trial import Outcome, Table
 from tutee.bench.tables import Specimen
 from tutee.errors import BadInput, CannotDo
 from tutee.formats.scene_file import CameraEntry
-from tutee.geometry.arrays import Floats, Mask
+from tutee.geometry.arrays import Floats, Mask, length
 from tutee.geometry.poses import invert, rotation_from_vector, transform, yaw_rotation
 from tutee.grasping.grasp import Grasp
 from tutee.grasping.judge import Judge
@@ -30,6 +30,7 @@ from tutee.sim.props import make_prop
 WAYS = ("templates without affordances", "templates with affordances", "tutee")
 ROUNDS = (6, 8)
 _HANDLE, _LYING = "handle", "lying bottle"
+_RIMS = ("bowl", "cup")
 _AFFORDANCES = {
     _HANDLE: ("mug",),
     "bowl": ("bowl",),
@@ -49,7 +50,7 @@ class TalkTrial:
     taught: int  # how many objects
     way: str
     failure: str
-    as_taught: bool  # held by a template of its own affordance; a mug, by its handle too
+    as_taught: bool  # held by a template of its own affordance, and on the part that was taught
 
 
 def talk_trials(
@@ -98,7 +99,7 @@ class _Subject:
 
     def teach(self, agent: GraspVerbs) -> None:
         def preference(poses: Floats) -> Floats:
-            return 5.0 * (~self._on_handle(poses) & (self._affordance == _HANDLE))
+            return 5.0 * ~self._on_part(poses)
 
         for grasp in holding_grasps(self._table.world, "0", preference):
             try:
@@ -120,8 +121,7 @@ class _Subject:
             used, as_taught = outcome.grasp, False
             if used and not outcome.failure:
                 source = next(source for grasp, source in sourced if grasp.resembles(used))
-                on_part = self._affordance != _HANDLE or self._on_handle(used.world_from_tcp)
-                as_taught = bool(source == self._affordance and on_part)
+                as_taught = source == self._affordance and bool(self._on_part(used.world_from_tcp))
             yield TalkTrial(name, self._affordance, taught, way, outcome.failure, as_taught)
 
     def _proposals(self, agent: GraspVerbs, number: int) -> list[list[tuple[Grasp, str | None]]]:
@@ -151,9 +151,13 @@ class _Subject:
             self._outcomes[key] = self._table.lift_once(0, number, grasps)
         return self._outcomes[key]
 
-    def _on_handle(self, poses: Floats) -> Mask:
-        """Beyond the round body, on the -x side of the mesh."""
+    def _on_part(self, poses: Floats) -> Mask:
+        """Whether each hand is where the teacher wants it: on a handle, on a rim, or anywhere."""
         mesh = self._specimen.mesh
         local = transform(invert(self._table.world.true_poses()["0"]), poses[..., :3, 3])
-        beyond: Mask = local[..., 0] < mesh.vertices[:, 0].max() - mesh.size[1]
-        return beyond
+        wanted: Mask = np.ones(local.shape[:-1], bool)
+        if self._affordance == _HANDLE:  # beyond the round body, on the -x side
+            wanted = local[..., 0] < mesh.vertices[:, 0].max() - mesh.size[1]
+        elif self._affordance in _RIMS:
+            wanted = length((local - mesh.centre)[..., :2]) > 0.3 * mesh.size[1]
+        return wanted
