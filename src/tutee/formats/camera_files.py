@@ -68,7 +68,7 @@ def read_camera_info(path: Path) -> CameraInfo:
             return from_ros(path, message["width"], message["height"], message["k"], *lens)
     ours = {_OTHER_NAMES.get(key, key): value for key, value in content.items()}
     file = check_config(path, ours, _CameraFile)
-    matrix = (file.fx, 0, file.cx, 0, file.fy, file.cy, 0, 0, 1)
+    matrix = np.array([file.fx, 0, file.cx, 0, file.fy, file.cy, 0, 0, 1])
     pose = None if file.world_from_camera is None else np.array(file.world_from_camera)
     intrinsics = from_matrix(path, file.width, file.height, matrix)
     return CameraInfo(intrinsics, (), file.depth_unit_m, pose, file.stamp)

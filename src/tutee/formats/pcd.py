@@ -34,7 +34,7 @@ def read_pcd(path: Path) -> RawPoints:
                 _check_compressed(path, file, header.points * dtype.itemsize, held)
                 file.seek(0)
                 records = PointCloud.from_fileobj(file).pc_data
-            fields = {name: records[name] for name in records.dtype.names}
+            fields = {name: records[name] for name in dtype.names}
     if header.width > 1 and header.height > 1:
         fields = {name: part.reshape(header.height, header.width) for name, part in fields.items()}
     return from_fields(path, fields, np.array(header.viewpoint[:3]))

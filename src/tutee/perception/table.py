@@ -141,7 +141,8 @@ def _merit(grid: Grid, plane: Plane, planes: list[Plane], clutter: Mask) -> floa
             merit *= 0.002  # a tray or a box
     # Most cameras are roughly upright, and see a table's normal point up the image or at them.
     _, down, ahead = plane.normal
-    return merit * (1.0 if down < -0.3 else 0.3 if ahead < -0.95 and down < 0.1 else 0.08)
+    prior = 1.0 if down < -0.3 else 0.3 if ahead < -0.95 and down < 0.1 else 0.08
+    return float(merit * prior)
 
 
 def _rise(upper: Plane, lower: Plane) -> float:

@@ -45,7 +45,7 @@ def run(options: Options) -> Report:
     tuned, held_out = results.get("real, tuned on"), results.get("real, held out")
     if tuned and held_out:
         results["real, all"] = {method: tuned[method] + held_out[method] for method in _METHODS}
-    rows = [
+    rows: list[list[Any]] = [
         [name, len(frames), method, *_summary(frames)]
         for name, methods in results.items()
         for method, frames in methods.items()

@@ -27,7 +27,7 @@ def score(predicted: Ints, truth: Ints, seen: Mask) -> Scores:
     each = 2 * shared[1:, 1:] / np.maximum(ours[:, None] + theirs, 1)
     rows, columns = linear_sum_assignment(each, maximize=True)
     overlap = 2 * shared[rows + 1, columns + 1].sum() / (ours.sum() + theirs.sum())
-    found = np.count_nonzero(each[rows, columns] >= 0.75) / np.count_nonzero(theirs)
+    found = float(np.count_nonzero(each[rows, columns] >= 0.75) / np.count_nonzero(theirs))
     return Scores(float(overlap), _boundary(predicted, truth, rows + 1, columns + 1), found)
 
 
@@ -38,10 +38,10 @@ def _boundary(predicted: Ints, truth: Ints, ours: Ints, theirs: Ints) -> float:
     precise = recalled = 0
     for our, their in zip(ours, theirs, strict=True):
         a, b = (our_edges == our).astype(np.uint8), (their_edges == their).astype(np.uint8)
-        precise += np.count_nonzero(a & cv2.dilate(b, disc))
-        recalled += np.count_nonzero(b & cv2.dilate(a, disc))
-    precision = precise / max(np.count_nonzero(our_edges), 1)
-    recall = recalled / max(np.count_nonzero(their_edges), 1)
+        precise += cv2.countNonZero(a & cv2.dilate(b, disc))
+        recalled += cv2.countNonZero(b & cv2.dilate(a, disc))
+    precision = precise / max(int(np.count_nonzero(our_edges)), 1)
+    recall = recalled / max(int(np.count_nonzero(their_edges)), 1)
     return float(2 * precision * recall / max(precision + recall, 1e-9))
 
 

@@ -103,7 +103,7 @@ def _settle(
     free = np.flatnonzero(heights < floor + _CLEARANCE)
     if not len(free):
         return None
-    chosen = free[0] if way == "touching" else free[min(rng.integers(8), len(free) - 1)]
+    chosen = free[0] if way == "touching" else free[min(int(rng.integers(8)), len(free) - 1)]
     return np.append(places[chosen], floor) if length(places[chosen]) < 0.36 else None
 
 

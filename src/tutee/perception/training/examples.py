@@ -39,7 +39,8 @@ def make_examples(seed: int) -> list[Example]:
     items = arrange(rng, count, draw)
     examples = []
     for _ in range(_VIEWS_A_SCENE if items else 0):
-        in_line = rng.permutation(len(items))[:2] if len(items) > 1 and rng.random() < 0.4 else []
+        hides = len(items) > 1 and rng.random() < 0.4
+        in_line = rng.permutation(len(items))[:2] if hides else np.empty(0, int)
         pose = random_viewpoint(rng, [items[index] for index in in_line])
         lens = cropped_to(items, Intrinsics.from_fov(640, 480, rng.uniform(54, 72)), invert(pose))
         frame, labels = varied_view(rng, items, lens, pose)
