@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from importlib import import_module
 
 import numpy as np
 from scipy.special import expit, logsumexp
@@ -65,6 +66,7 @@ class Learner:
 
     def __init__(self, stage: Stage, seed: int = 0, features: Features | None = None) -> None:
         self.stage, self.seed = stage, seed
+        import_module("sklearn.gaussian_process")  # now, not between two queries
         rng = np.random.default_rng(seed)
         self._pool = stage.plausible(rng, _POOL)
         self._uniform = stage.uniform(rng, _POOL).pairs
