@@ -84,6 +84,7 @@ class TaskDoingVerbs(TaskMappingVerbs):
         progress = Progress(transfer.shown, transfer.casting, transfer.things)
         left_at: dict[Move, list[Floats | None]] = {}
         failures: list[str] = []
+        planned: list[Move] = []
         skipped = None
         with cell.request():
             while True:
@@ -91,6 +92,12 @@ class TaskDoingVerbs(TaskMappingVerbs):
                 seen = {str(thing.id) for thing in scene.objects}
                 progress.see(seen, self.things_in(scene, transfer.traits, progress.things))
                 pending, met = progress.pending(partial(self._holds, cell, scene, left_at))
+                failures += [
+                    f"{move}: object {move.moving} went out of view."
+                    for move in planned
+                    if move.moving not in seen and move not in (*pending, *progress.done)
+                ]
+                planned = pending
                 skipped = tuple(met) if skipped is None else skipped
                 if not moves or not pending:
                     steps = tuple(progress.done or pending)

@@ -52,6 +52,15 @@ class Transfer:
         return next((m for m in self.shown.moves if not {m.moving, m.anchor} <= named), None)
 
     @property
+    def absent(self) -> list[Thing]:
+        """The task's objects that have no counterpart here. Their steps are left out."""
+        return [
+            thing
+            for name, thing in self.shown.cast.items()
+            if name not in self.casting.mapping and thing.category not in self.shown.every
+        ]
+
+    @property
     def words(self) -> str:
         casting, here = self.casting, {thing.id: thing for thing in self.things}
         pairs = [f"every {kind} is every {category}" for kind, category in casting.kinds.items()]
@@ -74,6 +83,7 @@ class Transfer:
         return {
             "mapping": {source: int(target) for source, target in casting.mapping.items()},
             "every": casting.kinds,
+            "absent": [int(thing.id) for thing in self.absent],
             "confidence": casting.confidence,
             "question": None if casting.question is None else int(casting.question),
         }

@@ -105,7 +105,9 @@ def do(
     steps, skipped = ([str(move) for move in each] for each in (outcome.done, outcome.skipped))
     lines = [f"{'Done' if outcome.moved else 'Would do'}: {step}" for step in steps]
     lines += [f"Already so: {step}" for step in skipped]
-    lines.append("The goal holds." if outcome.moved else "Nothing was moved.")
+    lines += [f"Left out: nothing here stands for the task's {each}." for each in transfer.absent]
+    lines += [f"On the way: {failure}" for failure in outcome.failures]
+    lines += ["Nothing was moved."] * (not outcome.moved)
     if outcome.unknown:
         lines.append(
             f"Left alone, as I do not know what they are: objects {', '.join(outcome.unknown)}. "

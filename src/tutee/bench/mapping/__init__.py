@@ -38,7 +38,7 @@ def run(options: Options) -> Report:
     # Pairs of scenes for each number of objects. Each has 26 ground truths.
     scenes = options.by_size(
         quick={5: 1, 6: 1, 7: 2, 20: 1},
-        standard={5: 10, 6: 10, 7: 10, 20: 4, 50: 1},
+        standard={5: 10, 6: 10, 7: 10, 20: 5, 50: 4},
         full={5: 10, 6: 10, 7: 10, 20: 10, 50: 10},
     )
     orders = options.by_size(quick=1, standard=2, full=20)

@@ -19,6 +19,7 @@ from tutee.errors import CannotDo
 EXAMPLES = ("stacking", "clearing", "coffee")
 # The planner was developed without these.
 HELD_OUT = ("grippers", "laundry", "garden", "assembly", "library")
+_TIME_LIMIT = 300  # on the clock, so that a busy machine changes no result
 _COMMAND = "import sys; from tutee.cli.main import main; sys.exit(main())"
 
 
@@ -85,7 +86,7 @@ def _run(
     domain = DOMAINS / name / "domain.pddl"
     start = time.process_time()
     try:
-        steps = verbs.plan_task(name, problem).steps
+        steps = verbs.plan_task(name, problem, time_limit=_TIME_LIMIT).steps
     except CannotDo:
         steps = None
     seconds = time.process_time() - start
@@ -99,7 +100,9 @@ def _run(
         "--problem",
         str(problem),
     ]
-    as_command = cpu_seconds(["-c", _COMMAND, *arguments], problem.parent)
+    as_command = cpu_seconds(
+        ["-c", _COMMAND, *arguments, f"--time-limit={_TIME_LIMIT}"], problem.parent
+    )
     theirs, their_seconds = lama_first(driver, domain, problem, cap) if driver else (None, None)
     their_length = None if theirs is None else len(theirs)
     return Run(name, size, length, seconds, as_command, their_length, their_seconds)
