@@ -10,7 +10,16 @@ from typing import TYPE_CHECKING, Any, TypeVar
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-BENCHMARKS = ("concepts", "segmentation", "objects", "grasps", "place", "tasks", "mapping")
+BENCHMARKS = (
+    "concepts",
+    "segmentation",
+    "objects",
+    "grasps",
+    "place",
+    "tasks",
+    "mapping",
+    "calibration",
+)
 
 T = TypeVar("T")
 

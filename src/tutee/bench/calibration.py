@@ -1,0 +1,52 @@
+"""How near `tutee calibrate` comes to a simulated camera's true pose, and how well it knows."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from tutee.bench.run import Options, Report, Table
+from tutee.errors import CannotDo
+from tutee.formats.scene_file import CameraEntry, ObjectEntry, SceneFile
+from tutee.sim.calibration import rehearse
+from tutee.sim.devices import SimCamera
+from tutee.sim.simulation import Simulation
+
+_VIEWS = 8
+_NOISES = (1.0, 2.5)
+_TARGET = np.array([0.45, 0.0, 0.1])
+_COLUMNS = ("true mm", "reported mm", "true degrees", "reported degrees")
+
+
+def run(options: Options) -> Report:
+    things = [
+        ObjectEntry(name="box", category="box", at=(0.5, 0.1)),
+        ObjectEntry(name="can", category="can", at=(0.45, -0.2)),
+    ]
+    table, rng = Simulation.load(SceneFile(objects=things)), np.random.default_rng(options.seed)
+    count = options.by_size(quick=2, standard=16, full=100)
+    rows, results = [], {}
+    for noise in _NOISES:
+        options.progress(f"Calibrating {count} cameras with noise {noise:g}.")
+        errors = []
+        for seed in rng.integers(2**31, size=count).tolist():
+            camera = SimCamera(table.world, _camera(rng, noise))
+            try:
+                found, miss, turn = rehearse(replace(table, camera=camera), _VIEWS, seed)
+            except CannotDo:
+                continue
+            angles = np.degrees([turn, found.angle_error]).tolist()
+            errors.append([1000 * miss, 1000 * found.position_error, *angles])
+        spreads = [f"{np.median(one):.2f} / {max(one):.2f}" for one in zip(*errors, strict=True)]
+        rows.append([f"{noise:g}", f"{len(errors)} of {count}", *(spreads or ["-"] * 4)])
+        results[f"noise {noise:g}"] = [dict(zip(_COLUMNS, one, strict=True)) for one in errors]
+    return Report([Table("Errors, median / worst", ("noise", "found", *_COLUMNS), rows)], results)
+
+
+def _camera(rng: np.random.Generator, noise: float) -> CameraEntry:
+    azimuth, elevation = np.radians([rng.uniform(-120, 120), rng.uniform(25, 75)])
+    flat = np.cos(elevation)
+    toward = np.array([flat * np.cos(azimuth), flat * np.sin(azimuth), np.sin(elevation)])
+    at = _TARGET + rng.uniform(0.9, 1.5) * toward
+    return CameraEntry(at=tuple(at), look_at=tuple(_TARGET), noise=noise)
