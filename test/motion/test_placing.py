@@ -104,7 +104,7 @@ def test_inside_a_bowl(agent):
 
 @pytest.mark.parametrize("tipped", [(0, 1.57, 0), (1.57, 0, 0)])
 def test_a_lying_bottle_is_stood_up(agent, tipped):
-    cell, world, _ = table(shaped("bottle", (0.5, 0), 1, rotation_from_vector(tipped)))
+    cell, world, _ = table(shaped("bottle", (0.5, 0), 2, rotation_from_vector(tipped)))
     place(agent, cell, "bottle", "upright")
     assert holds(world, "upright", "bottle")
 

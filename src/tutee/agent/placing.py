@@ -39,11 +39,16 @@ class PlaceVerbs(GraspVerbs, RegionVerbs):
         `on_plan` sees the first plan before anything moves. A recording is only planned on.
         """
         from tutee.motion.placing import Placement
+        from tutee.motion.plans import NoGrasp
 
         with cell.request():
             if cell.rig and not plan_only:
                 cell.rig.home()
-            plan = self.plan_place(cell, moving, relation, anchor, hold=hold)
+            try:
+                plan = self.plan_place(cell, moving, relation, anchor, hold=hold)
+            except NoGrasp as failure:
+                on_plan(failure.plan)
+                raise
             on_plan(plan)
             if plan_only or cell.rig is None:
                 return Placement(plan, plan.score)

@@ -8,6 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
+from tutee.concepts.relation import SURE
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats, length, unit
 from tutee.geometry.cem import cem
@@ -26,9 +27,11 @@ from tutee.motion.terrain import Terrain
 from tutee.perception.scene import Scene
 from tutee.robot.settings import Settings
 
-POSSIBLE = 0.3  # a goal scored lower is not worth a try
+POSSIBLE = 0.15  # a goal scored lower is not worth a try
+_LONG_SHOT = 0.3  # nor is one below this, if the relation plainly asks for the air
 SPOT_TOLERANCE = 0.02
-_TIPPING_GAIN = 0.25  # an object is tipped over only to gain this much in score
+_TIPPING_GAIN = 0.12  # an object is tipped over only to gain this much in score
+_STEADY, _PRECARIOUS = 0.17, 0.06  # radians of tilt that topple it
 _MOST_GOALS = 48
 _REACH = (0.28, 0.8)  # from the base's axis
 _EASY_REACH = (0.36, 0.7)
@@ -101,20 +104,28 @@ class GoalSearch:
     def stops(self) -> Goals:
         """Places to put it down on the way, on each side that it can stand on."""
         turns = [np.eye(3), *([] if self._axes is None else turns_onto_sides(self._axes))]
-        faces = [face for turn in turns if (face := Face(self._shape, turn)).stands]
+        faces = [Face(self._shape, turn) for turn in turns]
+        faces = faces[:1] + [face for face in faces[1:] if face.steadiness > _STEADY]
         found = [self._ranked([self._search_face(face)], 12) for face in faces]
         return Goals(*map(np.concatenate, zip(*(vars(one).values() for one in found), strict=True)))
 
     def goals(self) -> Goals:
         found = self._in_the_air() if self._aim.hold else self._at_rest()
-        if len(found):
-            return found
-        if not self._aim.hold and self._aim.spot is None and len(self._in_the_air()):
+        best, aim = found.scores.max(initial=0), self._aim
+        # Alone, an object that looks the wrong way up may just be misjudged.
+        enough = _LONG_SHOT if aim.anchor is not None else 0
+        if (
+            best <= enough
+            and not (aim.hold or aim.spot)
+            and self._in_the_air().scores.max(initial=0) > SURE
+        ):
             raise CannotDo(
                 "needs_hold",
                 "There is no place to leave the object where that holds, but it does in the air. "
                 "Clear some room, or add --hold to keep it there in the hand.",
             )
+        if len(found):
+            return found
         raise CannotDo(
             "no_reachable_goal",
             "That holds at no free place on the table that is in view and within reach. "
@@ -124,12 +135,15 @@ class GoalSearch:
     def _at_rest(self) -> Goals:
         level = self._ranked([self._search_face(Face(self._shape, np.eye(3)))])
         wanted = level.scores.max(initial=0) + _TIPPING_GAIN
-        if self._axes is None or wanted > 0.85:
+        if self._axes is None or wanted > 0.75:
             return level
-        faces = (Face(self._shape, turn) for turn in turns_onto_sides(self._axes))
-        tried = [self._search_face(face) for face in faces if face.stands]
-        tipped = self._ranked(tried) if tried else level
-        return tipped if tipped.scores.max(initial=0) > wanted else level
+        faces = [Face(self._shape, turn) for turn in turns_onto_sides(self._axes)]
+        # Better a doubtful side that it stands on than a likely one that it topples from.
+        for least, most in ((_STEADY, np.inf), (_PRECARIOUS, _STEADY)):
+            tried = [self._search_face(face) for face in faces if least < face.steadiness <= most]
+            if tried and (tipped := self._ranked(tried)).scores.max(initial=0) > wanted:
+                return tipped
+        return level
 
     def _search_face(self, face: Face) -> tuple[Floats, Floats]:
         def evaluate(places: Floats) -> tuple[Floats, Floats]:

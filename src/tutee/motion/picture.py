@@ -26,7 +26,7 @@ def draw_plan(plan: Plan) -> Image.Image:
     def pixels(points: Floats) -> Floats:
         return scene.frame.intrinsics.project(transform(invert(scene.world_from_camera), points))
 
-    if plan.goal is not None and plan.grasp:
+    if plan.goal is not None:
         pen = ImageDraw.Draw(picture, "RGBA")
         there = plan.shape.moved(plan.goal)
         outline = cv2.convexHull(pixels(there.corners).astype(np.float32)).ravel().tolist()
@@ -36,6 +36,7 @@ def draw_plan(plan: Plan) -> Image.Image:
         back = (tail - tip) * 10 / max(np.linalg.norm(tail - tip), 1)
         barbs = [tip + back + side * back[::-1] * (0.5, -0.5) for side in (1, -1)]
         pen.line(np.ravel([tail, tip, barbs[0], tip, barbs[1]]).tolist(), "white", 2)
+    if plan.goal is not None and plan.grasp:
         arrived = replace(plan.grasp, world_from_tcp=plan.goal @ plan.grasp.world_from_tcp)
         draw_grasp(picture, scene, arrived, "#{:02x}{:02x}{:02x}".format(*_GOAL))
     if plan.grasp:

@@ -9,9 +9,9 @@ import numpy as np
 
 from tutee.concepts.relation import SURE
 from tutee.errors import CannotDo
-from tutee.geometry.arrays import length
 from tutee.grasping.grasp import Grasp
 from tutee.motion.choice import released
+from tutee.motion.pivot import let_hang_if_pivoted, put_back_if_pivoted
 from tutee.motion.plans import Plan, plan_placement
 from tutee.motion.rig import Held, Rig
 from tutee.motion.shape import object_by_id
@@ -19,7 +19,7 @@ from tutee.motion.stages import Aim, Stages
 from tutee.motion.verdict import find_again, score_held, score_placed
 from tutee.perception.scene import Scene
 
-_RETRIED = ("missed_grasp", "dropped", "scene_changed", "not_arrived", "not_achieved")
+_RETRIED = ("missed_grasp", "dropped", "scene_changed", "not_arrived", "not_achieved", "pivoted")
 _MOST_REGRASPS = 2
 _SETTLING = 0.5  # seconds for which a lifted object must stay in the hand
 
@@ -49,7 +49,8 @@ class Placer:
             while plan.moves:
                 picks += plan.pick is not None
                 try:
-                    scene, aim, score = self._attempt(plan)
+                    plan = self._take(plan, retry)
+                    scene, aim, score = self._deliver(plan)
                     if score > SURE:
                         return Placement(plan, score, picks, scene)
                     raise _unfinished(plan, score)
@@ -60,22 +61,31 @@ class Placer:
                     if spent or not retry or error.reason not in (*_RETRIED, "regrasp_pending"):
                         raise
                     self._progress(f"{error.message.partition('. ')[0].rstrip('.')}. Going on.")
-                    if plan.grasp and error.reason in ("missed_grasp", "dropped"):
+                    if plan.grasp and error.reason in ("missed_grasp", "dropped", "pivoted"):
                         failed.append(plan.grasp)
                     if error.reason not in ("not_achieved", "regrasp_pending"):
                         scene, aim = self._look_again(plan)
                     plan = self._plan_again(scene, aim, failed, error)
             return Placement(plan, plan.score, picks, plan.scene)
 
-    def _attempt(self, plan: Plan) -> tuple[Scene, Aim, float]:
-        rig, aim = self._rig, plan.aim
-        assert plan.put and plan.goal is not None and plan.grasp
-        if plan.pick:
-            self._progress(f"Picking up object {aim.moving}.")
-            taken = Held(object_by_id(plan.scene, aim.moving), plan.shape, plan.grasp)
-            rig.pick(plan.scene.frame, taken, plan.pick)
-        else:
+    def _take(self, plan: Plan, may_replan: bool) -> Plan:
+        """Returns the plan to go on with."""
+        rig = self._rig
+        if plan.pick is None:
             rig.require_unchanged(plan.scene.frame)
+            return plan
+        self._progress(f"Picking up object {plan.aim.moving}.")
+        _pick(rig, plan)
+        if not (may_replan and plan.tips):
+            put_back_if_pivoted(rig, plan.pick)
+        elif let_hang_if_pivoted(rig):
+            return plan_placement(plan.scene, plan.aim, self._stages, rig)
+        return plan
+
+    def _deliver(self, plan: Plan) -> tuple[Scene, Aim, float]:
+        """The scene afterwards, the aim in its numbers, and its score."""
+        rig, aim = self._rig, plan.aim
+        assert plan.put and plan.goal is not None
         self._progress("Putting it down for another grasp." if plan.halfway else "Moving it.")
         rig.put(plan.scene.frame, plan.put, released(plan.goal[None])[0])
         self._progress("Looking again.")
@@ -100,8 +110,7 @@ class Placer:
 
     def _plan_again(self, scene: Scene, aim: Aim, failed: Sequence[Grasp], cause: CannotDo) -> Plan:
         def untried(grasp: Grasp) -> bool:
-            shifts = [grasp.world_from_tcp[:3, 2:] - old.world_from_tcp[:3, 2:] for old in failed]
-            return all(length(shift[:, 1]) > 0.015 or length(shift[:, 0]) > 0.4 for shift in shifts)
+            return not any(grasp.resembles(old) for old in failed)
 
         if aim.hold and cause.reason == "not_achieved":
             raise cause  # it hangs otherwise than planned, and only a new grasp could mend that
@@ -116,10 +125,8 @@ def lift(rig: Rig, plan: Plan, replan: Callable[[Scene, int], Plan] | None = Non
     """Pick the object up and hold it. Returns the plan that worked; retries only with `replan`."""
     with rig.request():
         for attempt in range(1, rig.settings.attempts + 1):
-            assert plan.pick and plan.grasp
-            taken = Held(object_by_id(plan.scene, plan.aim.moving), plan.shape, plan.grasp)
             try:
-                rig.pick(plan.scene.frame, taken, plan.pick)
+                _pick(rig, plan)
                 rig.arm.wait(_SETTLING)
                 rig.require_held()
                 break
@@ -134,6 +141,12 @@ def lift(rig: Rig, plan: Plan, replan: Callable[[Scene, int], Plan] | None = Non
                     raise _lost() from error
                 plan = replan(scene, found[1].moving)
         return plan
+
+
+def _pick(rig: Rig, plan: Plan) -> None:
+    assert plan.pick and plan.grasp
+    taken = Held(object_by_id(plan.scene, plan.aim.moving), plan.shape, plan.grasp)
+    rig.pick(plan.scene.frame, taken, plan.pick)
 
 
 def _unfinished(plan: Plan, score: float) -> CannotDo:

@@ -16,8 +16,8 @@ from tutee.robot.arm import Trajectory
 # How far a radian of each joint can carry a point of the hand, in metres.
 _LEVERS = np.array([0.7, 0.7, 0.5, 0.55, 0.3, 0.3, 0.15])
 _CHECK_EVERY = {AMPLE: 0.025, TIGHT: 0.008}
-_TREE_STEP = 0.9
-_TREE_ROUNDS = 150
+_TREE_STEP = 0.5
+_TREE_ROUNDS = 250
 
 Clear = Callable[[Floats, Floats], bool]
 
@@ -76,21 +76,25 @@ def _connect(start: Floats, goal: Floats, space: Space, clear: Clear) -> list[Fl
     trees = [[[start]], [[goal]]]
     for round_ in range(_TREE_ROUNDS):
         growing, other = trees[round_ % 2], trees[1 - round_ % 2]
-        target = np.clip(rng.normal(start + rng.random() * (goal - start), 0.7), lower, upper)
-        way = _nearest(growing, target)
-        offset = target - way[-1]
-        reached = way[-1] + offset * min(1.0, rng.uniform(0.3, 1) * _TREE_STEP / length(offset))
-        if clear(way[-1], reached):
-            growing.append([*way, reached])
-            meeting = _nearest(other, reached)
-            if clear(reached, meeting[-1]):
-                whole = [*way, reached, *meeting[::-1]]
-                return whole[::-1] if round_ % 2 else whole
+        target = np.clip(rng.normal(start + rng.random() * (goal - start), 0.9), lower, upper)
+        size = len(growing)
+        _grow(growing, target, clear)
+        if len(growing) > size and _grow(other, growing[-1][-1], clear):
+            whole = [*growing[-1], *other[-1][-2::-1]]
+            return whole[::-1] if round_ % 2 else whole
     return None
 
 
-def _nearest(tree: list[list[Floats]], target: Floats) -> list[Floats]:
-    return tree[int(np.argmin(length(np.array([way[-1] for way in tree]) - target)))]
+def _grow(tree: list[list[Floats]], target: Floats, clear: Clear) -> bool:
+    """From its nearest node towards the target, as far as is clear. Whether it got there."""
+    way = tree[int(np.argmin(np.abs(np.array([way[-1] for way in tree]) - target) @ _LEVERS))]
+    steps = int(length(target - way[-1]) / _TREE_STEP) + 1
+    for node in np.linspace(way[-1], target, steps + 1)[1:]:
+        if not clear(way[-1], node):
+            return False
+        way = [*way, node]
+        tree.append(way)
+    return True
 
 
 def _shortened(way: list[Floats], clear: Clear) -> list[Floats]:

@@ -23,7 +23,7 @@ from tutee.perception.scene import Scene
 from tutee.robot.arm import Trajectory
 from tutee.robot.settings import Settings
 
-_WORTH_MOVING = 0.15  # how much surer a goal must be than the scene as it is
+_WORTH_MOVING = 0.05  # how much surer a goal must be than the scene as it is
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +43,11 @@ class Plan:
         return self.grasp is not None
 
     @property
+    def tips(self) -> bool:
+        """Whether the object ends another way up."""
+        return self.goal is not None and bool(self.goal[2, 2] < 0.9)
+
+    @property
     def reach_checked(self) -> bool:
         return self.scene.calibrated
 
@@ -51,6 +56,19 @@ class Plan:
         """In order."""
         parts = [part for part in (self.pick, self.put) if part]
         return [leg for part in parts for leg in vars(part).values() if leg]
+
+
+class NoGrasp(CannotDo):
+    """`plan` has the goal that the object would have gone to."""
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(
+            "no_grasp",
+            f"The hand fits nowhere on object {plan.aim.moving}: it is wider than 8 cm, too flat "
+            "or hemmed in. Clear some room around it, or turn it over.",
+            **({} if plan.goal is None else {"goal": plan.goal}),
+        )
+        self.plan = plan
 
 
 def plan_placement(
@@ -82,7 +100,9 @@ def plan_placement(
         choice = chooser.choose(grasps, goals, hold=aim.hold, in_hand=True)
     else:
         grasps = stages.grasps(scene, aim.moving)
-        grasps = _some([grasp for grasp in grasps if allowed(grasp)] or grasps, aim.moving)
+        if not grasps:
+            raise NoGrasp(Plan(scene, aim, shape, float(goals.scores[0]), goals.motions[0]))
+        grasps = [grasp for grasp in grasps if allowed(grasp)] or grasps
         choice = chooser.choose(grasps, goals, hold=aim.hold)
     if choice:
         goal, score = goals.motions[choice.goal], float(goals.scores[choice.goal])
@@ -113,7 +133,9 @@ def plan_lift(scene: Scene, object_id: int, grasps: Sequence[Grasp], robot: Rig 
     """With the first of the grasps that the arm can make."""
     shape = shape_of(scene, object_by_id(scene, object_id))
     chooser = _chooser(scene, object_id, shape, robot, in_hand=False)[1]
-    choice = chooser.first_pick(_some(list(grasps), object_id))
+    if not grasps:
+        raise NoGrasp(Plan(scene, Aim(object_id), shape, 0.0))
+    choice = chooser.first_pick(grasps)
     if choice is None:
         raise _out_of_reach(object_id)
     return Plan(scene, Aim(object_id), shape, choice.grasp.score, None, choice.grasp, choice.pick)
@@ -133,16 +155,6 @@ def _chooser(
             robot.require_empty_hand()
         router, start = robot.router(terrain), robot.state().joints
     return router, Chooser(router, object_id, shape, start)
-
-
-def _some(grasps: list[Grasp], object_id: int) -> list[Grasp]:
-    if not grasps:
-        raise CannotDo(
-            "no_grasp",
-            f"The hand fits nowhere on object {object_id}: it is too wide, too flat or hemmed in. "
-            "Clear some room around it, or turn it over.",
-        )
-    return grasps
 
 
 def _out_of_reach(object_id: int) -> CannotDo:

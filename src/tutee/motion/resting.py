@@ -8,7 +8,7 @@ import numpy as np
 
 from tutee.geometry.arrays import Floats
 from tutee.geometry.hulls import one_per_cell
-from tutee.geometry.poses import motion_about, rotation_angle, yaw_rotation
+from tutee.geometry.poses import motion_about, yaw_rotation
 from tutee.motion.shape import Shape
 from tutee.motion.terrain import Terrain
 
@@ -37,19 +37,19 @@ class Face:
 
     def __init__(self, shape: Shape, turn: Floats) -> None:
         self.turn = turn
-        self.tipped = bool(rotation_angle(turn) > 1e-6)
         self._pivot = shape.centre_of_mass
         points = (np.vstack([shape.skin, shape.corners]) - self._pivot) @ turn.T
         points = points[np.argsort(points[:, 2])]
         spacing = max(0.007, float(np.ptp(points[:, :2], axis=0).max()) / 22)
         self._underside = points[one_per_cell(points * (1, 1, 0), spacing)]
         self._height = -float(points[0, 2])
-        foot = points[points[:, 2] < points[0, 2] + 1.5 * _CONTACT]
+        foot = points[points[:, 2] < np.quantile(points[:, 2], 0.03) + 1.5 * _CONTACT]
         self._footing = float((foot[:, :2] @ _BEARINGS.T).max(axis=0).min())
 
     @property
-    def stands(self) -> bool:
-        return not self.tipped or self._footing > 0.04 * self._height
+    def steadiness(self) -> float:
+        """The tilt that would topple it on a flat table."""
+        return float(np.arctan2(self._footing, self._height))
 
     def rest(self, places: Floats, anchor: Terrain, others: Terrain) -> Rest:
         """`places` are Nx3: the x and y of its centre of mass, and a yaw."""

@@ -182,6 +182,12 @@ class Rig:
             raise CannotDo("missed_grasp", "The fingers closed on nothing. Check the calibration.")
         self.follow(pick.lift)
 
+    def put_back(self, pick: Pick) -> None:
+        opening = self.require_held().grasp.opening
+        self.follow(pick.lift.reversed())
+        self._open(opening)
+        self.follow(pick.approach.reversed())
+
     def put(self, frame: Frame, put: Put, motion: Floats) -> None:
         held = self.require_held()
         self.follow(put.travel)

@@ -163,6 +163,11 @@ class Router:
         return path if path is not None and space.free(path, None).all() else None
 
     def _straight(self, path: Floats) -> Trajectory:
-        ends = self.kinematics.tcp(path[[0, -1]])[:, :3, 3]
-        slowest = float(length(ends[1] - ends[0])) / (_NEAR_THINGS * self.settings.speed)
-        return along(path, self.settings, least_duration=slowest)
+        return straight(path, self.kinematics, self.settings)
+
+
+def straight(path: Floats, kinematics: Kinematics, settings: Settings) -> Trajectory:
+    """Slower than the joints allow, since it ends or starts among the objects."""
+    ends = kinematics.tcp(path[[0, -1]])[:, :3, 3]
+    slowest = float(length(ends[1] - ends[0])) / (_NEAR_THINGS * settings.speed)
+    return along(path, settings, least_duration=slowest)

@@ -8,10 +8,12 @@ from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
+from scipy.spatial import cKDTree
 
 from tutee.geometry.arrays import Floats
 from tutee.geometry.hulls import convex_hull, one_per_cell, surface_points
 from tutee.geometry.poses import transform
+from tutee.grasping.grid import skin
 from tutee.grasping.sight import Sight
 from tutee.grasping.solid import guess_solid
 from tutee.perception.scene import Scene, SceneObject
@@ -54,12 +56,13 @@ _known: WeakKeyDictionary[SceneObject, Shape] = WeakKeyDictionary()
 
 def shape_of(scene: Scene, thing: SceneObject) -> Shape:
     if thing not in _known:
-        solid = guess_solid(thing.cloud.points, Sight(scene, thing.id))
+        seen = thing.cloud.points[one_per_cell(thing.cloud.points, 0.0025)]
+        solid = guess_solid(_without_strays(seen), Sight(scene, thing.id))
         surface = solid.surface[one_per_cell(solid.surface, 0.003)]
         lowest = np.quantile(surface[:, 2], 0.01)
         foot = surface[surface[:, 2] < lowest + _FOOT] * (1, 1, 0)
         base = _support_height(scene, thing, lowest)
-        points = np.vstack([surface, foot])
+        points = np.vstack([surface, foot, solid.grid.centres_of(skin(solid.density > 0.5))])
         points[:, 2] = np.maximum(points[:, 2], base)
         _known[thing] = Shape(surface, convex_hull(points).vertices, solid.centre_of_mass)
     return _known[thing]
@@ -82,6 +85,15 @@ def support_of(scene: Scene, thing: SceneObject) -> SceneObject | None:
             if cv2.pointPolygonTest(outline, thing.centre[:2].tolist(), True) > -0.005:
                 beneath.append(other)
     return max(beneath, key=lambda other: other.centre[2], default=None)
+
+
+def _without_strays(points: Floats) -> Floats:
+    """One flying pixel would give the hull a spike to stand on."""
+    if len(points) < 50:
+        return points
+    loneliness = cKDTree(points).query(points, [7])[0][:, 0]
+    kept: Floats = points[loneliness < 1.9 * np.median(loneliness)]
+    return kept
 
 
 def _support_height(scene: Scene, thing: SceneObject, lowest: float) -> float:
