@@ -90,8 +90,8 @@ def _sets(options: Options) -> _Sets:
     if folder is None:
         sets.everyday = sorts = data.generated_sorts()
         sets.few_shot["generated sorts"] = Labelled.of(data.render_views(sorts, 12, options.seed))
-        objects = data.generated_objects(options.by_size(quick=16, standard=60, full=99))
-        count = options.by_size(quick=40, standard=100, full=200)
+        objects = data.generated_objects(options.by_size(quick=16, standard=33, full=99))
+        count = options.by_size(quick=40, standard=80, full=200)
         sets.courses["generated objects"] = data.render_views(
             objects, count, options.seed, dropped=True
         )
