@@ -23,6 +23,7 @@ def along(path: Floats, settings: Settings, *, least_duration: float = 0.0) -> T
     rate = 30 * (phase * (1 - phase)) ** 2
     unit = Trajectory(phase, curve(progress), curve(progress, 1) * rate[:, None])
     limits, probes = settings.limits, np.linspace(0, 1, 4 * _KNOTS - 3)
+    probes = np.append(probes, phase[1:] - 1e-9)  # the acceleration jumps at a knot
     for_velocity = np.max(np.abs(unit.velocities) / limits.velocity) / settings.speed
     for_acceleration = np.max(np.abs(unit.at(probes, 2)) / limits.acceleration) / settings.speed
     duration = _HEADROOM * max(for_velocity, np.sqrt(for_acceleration), least_duration, _SHORTEST)
