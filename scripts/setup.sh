@@ -13,5 +13,5 @@ wanted=$(cat pyproject.toml constraints.txt <(pwd) | sha256sum)
 [[ -f .venv/installed && $(<.venv/installed) == "$wanted" ]] && exit 0
 [[ -x .venv/bin/pip ]] || "$python" -m venv .venv
 echo "Installing tutee into .venv; the first time takes some minutes." >&2
-.venv/bin/pip install --quiet --constraint constraints.txt --editable '.[dev,train,voice]'
+.venv/bin/pip install --quiet --constraint constraints.txt --editable '.[dev,ros,train,voice]'
 echo "$wanted" >.venv/installed

@@ -62,6 +62,17 @@ def object_at(scene: Scene, point: tuple[float, float]) -> SceneObject:
     )
 
 
+def object_touched(scene: Scene, point: Floats) -> SceneObject:
+    """The object whose seen surface the point is on; else as `object_at`."""
+    gaps = {
+        thing: np.linalg.norm(thing.cloud.points - point, axis=1).min() for thing in scene.objects
+    }
+    nearest = min(gaps, key=gaps.__getitem__, default=None)
+    if nearest is not None and gaps[nearest] < _SAME_PLACE:
+        return nearest
+    return object_at(scene, (float(point[0]), float(point[1])))
+
+
 def object_named(scene: Scene, category: str, answers: Mapping[int, Answer]) -> SceneObject:
     named = [thing for thing in scene.objects if answers[thing.id].category == category]
     if named:

@@ -1,5 +1,6 @@
 """The `tutee` command."""
 
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
@@ -23,6 +24,10 @@ _MODULES = (
     "place",
     "region",
     "task",
+    "up",
+    "arm",
+    "setup",
+    "serve",
     "encoder",
     "memory",
     "bench",
@@ -38,8 +43,16 @@ _MODULES = (
     metavar="DIR",
     help="The memory folder. Default: $TUTEE_MEMORY, then your data folder.",
 )
+@click.option("--namespace", help="Of the ROS stack. Default: $TUTEE_NAMESPACE, then none.")
+@click.option(
+    "--renderer",
+    type=click.Choice(["cpu", "isaac_gym"]),
+    expose_value=False,
+    callback=lambda _, __, name: name and os.environ.update(TUTEE_RENDERER=name),
+    help="What draws queries and training views. Default: $TUTEE_RENDERER, then cpu.",
+)
 @click.version_option(package_name="tutee")
-def tutee(memory: Path | None) -> None:
+def tutee(memory: Path | None, namespace: str | None) -> None:
     """Teach a Franka Panda concepts, objects, grasps and tasks. Start with `tutee demo`."""
 
 

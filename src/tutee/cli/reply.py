@@ -14,6 +14,9 @@ from tutee.errors import TuteeError
 if TYPE_CHECKING:
     from tutee.agent.agent import Agent
     from tutee.memory.store import Memory
+    from tutee.ros.client import Stack
+
+_ROS, _STACK = "tutee.ros", "tutee.stack"
 
 
 @dataclass(frozen=True)
@@ -25,11 +28,11 @@ class Reply:
 
 
 class Command(click.Command):
-    """Accepts `--json`, which `main` acts on so that usage errors obey it too."""
+    """Accepts `--json`, which `main` acts on so that usage errors obey it too, and `--ros`."""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, ros: bool = True, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.params.append(json_option())
+        self.params += [*([_ros_option()] if ros else []), json_option()]
 
 
 class Group(click.Group):
@@ -41,6 +44,38 @@ def json_option() -> click.Option:
     return click.Option(["--json"], is_flag=True, expose_value=False, help="Print one JSON object.")
 
 
+def _ros_option() -> click.Option:
+    return click.Option(
+        ["--ros"],
+        is_flag=True,
+        expose_value=False,
+        callback=lambda context, _, given: context.meta.update({_ROS: given}),
+        help="Use the running ROS stack, and its memory.",
+    )
+
+
+def uses_ros() -> bool:
+    return bool(click.get_current_context().meta.get(_ROS))
+
+
+def root_option(name: str) -> Any:
+    return click.get_current_context().find_root().params[name]
+
+
+def open_stack() -> Stack:
+    """The one connection, which lasts until the command ends."""
+    from tutee.ros.workspace import share
+
+    context = click.get_current_context()
+    if _STACK not in context.meta:
+        share()
+        from tutee.ros.client import connect
+
+        context.meta[_STACK] = context.with_resource(connect(root_option("namespace") or ""))
+    stack: Stack = context.meta[_STACK]
+    return stack
+
+
 def progress(words: str) -> None:
     click.echo(words, err=True)
 
@@ -49,13 +84,15 @@ def open_memory() -> Memory:
     """For commands that only list, and so need not import the agent."""
     from tutee.memory.store import Memory
 
-    return Memory(_memory_folder())
+    return Memory(memory_folder())
 
 
 def open_agent() -> Agent:
     from tutee.agent.agent import Agent
 
-    return Agent(_memory_folder(), progress=progress)
+    if uses_ros():
+        return open_stack().agent(progress)
+    return Agent(memory_folder(), progress=progress)
 
 
 def print_reply(reply: Reply, as_json: bool) -> None:
@@ -86,6 +123,5 @@ def _print_json(fields: dict[str, Any]) -> None:
     click.echo(to_json(fields))
 
 
-def _memory_folder() -> Path | None:
-    folder: Path | None = click.get_current_context().find_root().params["memory"]
-    return folder
+def memory_folder() -> Path | None:
+    return open_stack().memory if uses_ros() else root_option("memory")

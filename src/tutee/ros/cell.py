@@ -1,0 +1,83 @@
+"""What the parameters say of the cell: its settings, and where its state is kept."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tutee.errors import BadInput
+from tutee.memory.store import default_folder
+from tutee.robot.limits import FR3, PANDA
+from tutee.robot.settings import Box, Settings
+
+if TYPE_CHECKING:
+    from tutee.ros.parameters import Parameters
+    from tutee.ros.station import Station
+
+HAND_FILE = "hand.cdr"
+NUMBER_FILE = "last_number"
+_EMPTY_HAND = 256  # bytes; a held object's points take thousands
+
+
+def settings_from(values: Parameters | Mapping[str, Any]) -> Settings:
+    corners = values["obstacles"]
+    if len(corners) % 6:
+        raise BadInput("bad_parameter", "The parameter obstacles needs six numbers for each box.")
+    return Settings(
+        limits={"panda": PANDA, "fr3": FR3}[values["arm.model"]],
+        speed=values["speed"],
+        workspace=_box(values["workspace"]),
+        obstacles=tuple(_box(corners[at : at + 6]) for at in range(0, len(corners), 6)),
+        look_joints=tuple(values["look_joints"]),
+        finger_extension=values["finger_extension"],
+        base_height=-values["table_height"],
+        grip_force=values["grip_force"],
+        attempts=values["attempts"],
+    )
+
+
+def world_frame(values: Parameters) -> str:
+    """The frame with z = 0 on the table. `segmentation` publishes it, if it is not the base."""
+    base: str = values["base_frame"]
+    return f"{base}_table" if values["table_height"] else base
+
+
+def memory_folder(given: str) -> Path:
+    return (Path(given) if given else default_folder()).expanduser().absolute()
+
+
+def open_memory_folder(station: Station) -> Path:
+    """The node then announces the folder itself, and not the empty default."""
+    folder = memory_folder(station.parameters["memory"])
+    station.parameters.declared["memory"] = str(folder)
+    return folder
+
+
+def state_file(memory: Path, namespace: str, name: str) -> Path:
+    """For what a restarted node must still know."""
+    return memory / "running" / namespace.strip("/") / name
+
+
+def own_state_file(station: Station, name: str) -> Path:
+    return state_file(open_memory_folder(station), station.node.get_namespace(), name)
+
+
+def begin_run(memory: Path, namespace: str, *, new_world: bool) -> None:
+    """Objects are numbered from 1 again, unless a real hand may still hold one of the old."""
+    hand, number = (state_file(memory, namespace, name) for name in (HAND_FILE, NUMBER_FILE))
+    if new_world:
+        hand.unlink(missing_ok=True)
+    if not (hand.exists() and hand.stat().st_size > _EMPTY_HAND):
+        number.unlink(missing_ok=True)
+
+
+def write_state(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(".new")
+    draft.write_bytes(content)
+    draft.replace(path)
+
+
+def _box(corners: list[float]) -> Box:
+    return Box((corners[0], corners[1], corners[2]), (corners[3], corners[4], corners[5]))

@@ -1,0 +1,202 @@
+"""Whether a real cell offers all that its profile names. It only listens, and commands nothing."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from rclpy._rclpy_pybind11 import NodeNameNonExistentError
+
+from tutee.agent.health import Finding, examine
+from tutee.errors import CannotDo, TuteeError
+from tutee.geometry.camera import Frame
+from tutee.geometry.poses import invert
+from tutee.perception.calibration.figure import Sighting
+from tutee.perception.calibration.fit import share_in_place
+from tutee.perception.table import find_table
+from tutee.ros.calls import PATIENCE
+from tutee.ros.devices.franka_mode import RobotMode
+from tutee.ros.devices.franka_types import STAND_INS, STATE_TYPES, driver_type
+from tutee.ros.moveit.installed import resolve_planner
+from tutee.ros.sensors import Sensors
+
+_MOST_OFFSET, _MOST_TILT_DEG = 0.008, 1.0
+_LEAST_IN_PLACE = 0.6
+_WORKING_PLACE = np.array([0.5, 0.0])
+_START_DRIVER = "Start the robot's driver as docs/real-arm.md shows, or correct {} in the profile."
+
+
+class Checkup:
+    """The checks wait side by side from the moment that this is made, against one deadline."""
+
+    def __init__(self, sensors: Sensors) -> None:
+        self._sensors, self._node = sensors, sensors.station.node
+        self._deadline = time.monotonic() + PATIENCE
+        names = ("action", "recovery", "state", "driver", "max_age")
+        self._arm = {name: sensors.station.parameters[f"arm.{name}"] for name in names}
+        self._gripper, self._planner = (
+            sensors.station.parameters[name] for name in ("gripper.node", "planner")
+        )
+        probes: dict[str, Callable[[], str]] = {
+            "camera": self._camera,
+            "joint states": self._joints,
+            "robot state": self._mode,
+            "controller": partial(self._action, self._arm["action"], "arm.action"),
+            "gripper": self._hand,
+            "recovery": self._recovery,
+            "planner": self._moveit,
+            "camera pose": self._pose,
+            "table": self._table,
+            "arm in view": self._arm_in_view,
+        }
+        pool = ThreadPoolExecutor(len(probes) + 3)
+        self._image, self._state = (
+            pool.submit(sensors.camera.read),
+            pool.submit(sensors.joints.state),
+        )
+        self._frame = pool.submit(self._located)
+        self._findings = [pool.submit(examine, *probe) for probe in probes.items()]
+        pool.shutdown(wait=False)
+
+    def findings(self) -> list[Finding]:
+        """Without those that only another's failure kept from running."""
+        findings = [finding.result() for finding in self._findings]
+        return [finding for finding in findings if finding.reason != "unchecked"]
+
+    def _camera(self) -> str:
+        frame, optical = self._image.result()
+        share = float((frame.depth > 0).mean())
+        if share < 0.2:
+            raise CannotDo(
+                "no_depth",
+                f"Only {share:.0%} of the pixels have a depth. Uncover the camera, and put it 0.5 "
+                "to 1.5 m from the table.",
+            )
+        size = f"{frame.intrinsics.width} x {frame.intrinsics.height}"
+        return f"{size} in {optical}, {share:.0%} with depth, fresh by this machine's clock."
+
+    def _joints(self) -> str:
+        state = self._state.result()
+        angles = ", ".join(f"{angle:.3f}" for angle in state.joints)
+        return (
+            f"[{angles}], fingers {1000 * state.width:.0f} mm apart, fresh by this machine's clock."
+        )
+
+    def _mode(self) -> str:
+        topic = self._node.resolve_topic_name(self._arm["state"])
+        offers = self._await(lambda: self._node.get_publishers_info_by_topic(topic))
+        kind = offers[0].topic_type if offers else STATE_TYPES[self._arm["driver"]]
+        if kind.partition("/")[2] != STATE_TYPES[self._arm["driver"]].partition("/")[2]:
+            raise CannotDo(
+                "wrong_driver", f"{topic} is a {kind}: another driver runs. Correct `robot`."
+            )
+        imitated = kind.startswith(STAND_INS)
+        driver_type("franka_msgs/action/Grasp", imitated=imitated)
+        mode = RobotMode(self._sensors.station, imitated=imitated)
+        if error := mode.error(patience=max(self._left(), 1.0) if offers else 0.0):
+            raise CannotDo(
+                "robot_error",
+                f"The robot cannot move: {error}. Free it; after a reflex, run `tutee recover`.",
+            )
+        return "It may move." + (" This is the simulator." if imitated else "")
+
+    def _action(self, name: str, key: str) -> str:
+        name = self._node.resolve_topic_name(name)
+        if not self._await(lambda: self._node.count_publishers(f"{name}/_action/status")):
+            raise CannotDo("driver_missing", f"Nothing offers {name}. {_START_DRIVER.format(key)}")
+        return name
+
+    def _service(self, name: str, key: str) -> str:
+        name = self._node.resolve_service_name(name)
+
+        def offered() -> bool:  # by node, since the graph's own list has clients too
+            for node in self._node.get_node_names_and_namespaces():
+                with suppress(NodeNameNonExistentError):
+                    if name in dict(self._node.get_service_names_and_types_by_node(*node)):
+                        return True
+            return False
+
+        if not self._await(offered):
+            raise CannotDo("driver_missing", f"Nothing offers {name}. {_START_DRIVER.format(key)}")
+        return name
+
+    def _hand(self) -> str:
+        names = (f"{self._gripper}/{name}" for name in ("move", "grasp"))
+        return ", ".join(self._action(name, "gripper.node") for name in names)
+
+    def _recovery(self) -> str:
+        if self._arm["driver"] == "multipanda_ros2":
+            return self._service(self._arm["recovery"], "arm.recovery")
+        found = [self._action(self._arm["recovery"], "arm.recovery")]
+        for name in ("set_hardware_component_state", "switch_controller"):
+            found.append(self._service(f"controller_manager/{name}", "the robot"))
+        return ", ".join(found)
+
+    def _moveit(self) -> str:
+        name = resolve_planner(self._planner)
+        if name == "move_group":
+            self._action("execute_trajectory", "planner")
+            self._service("plan_kinematic_path", "planner")
+        if name == "moveit_py":
+            for topic in map(self._node.resolve_topic_name, ("robot_description", "joint_states")):
+                if not self._await(partial(self._node.count_publishers, topic)):
+                    fix = _START_DRIVER.format("planner")
+                    raise CannotDo("driver_missing", f"Nothing publishes {topic}. {fix}")
+        return name
+
+    def _located(self) -> Frame:
+        frame, optical = _given(self._image)
+        pose = self._sensors.camera.mount.world_from(optical, frame.stamp, max(self._left(), 0.5))
+        return replace(frame, world_from_camera=pose)
+
+    def _pose(self) -> str:
+        x, y, z = self._frame.result().world_from_camera[:3, 3]  # type: ignore[index]
+        return f"At {x:.3f}, {y:.3f}, {z:.3f}."
+
+    def _table(self) -> str:
+        frame = _given(self._frame)
+        plane = (find_table(frame).table_from_camera @ invert(frame.world_from_camera))[2]
+        height = -(plane[:2] @ _WORKING_PLACE + plane[3]) / plane[2]
+        tilt = np.degrees(np.arccos(min(plane[2], 1.0)))
+        words = f"It is seen at z = {1000 * height:+.0f} mm, and {tilt:.1f} degrees off level."
+        if tilt > _MOST_TILT_DEG or abs(height) > _MOST_OFFSET:
+            level = self._sensors.station.parameters["table_height"] + height
+            other = f", or if that is right, set table_height: {level:.3f}" * int(
+                tilt <= _MOST_TILT_DEG
+            )
+            raise CannotDo("bad_calibration", f"{words} Run `tutee calibrate`{other}.")
+        return words
+
+    def _arm_in_view(self) -> str:
+        """The table cannot show a wrong heading, or a shift along it."""
+        frame, state = _given(self._frame), _given(self._state)
+        share = share_in_place(
+            Sighting(frame, state), self._sensors.kinematics, frame.world_from_camera
+        )
+        if share is None:
+            return "None of it should be in view, so the camera's heading is unchecked."
+        words = f"{share:.0%} of it is seen where the calibration puts it."
+        if share < _LEAST_IN_PLACE:
+            raise CannotDo("bad_calibration", f"Only {words} Clear the view, or `tutee calibrate`.")
+        return words
+
+    def _left(self) -> float:
+        return self._deadline - time.monotonic()
+
+    def _await(self, look: Callable[[], Any]) -> Any:
+        while not (found := look()) and self._left() > 0:
+            time.sleep(0.05)
+        return found
+
+
+def _given(outcome: Future[Any]) -> Any:
+    try:
+        return outcome.result()
+    except TuteeError as error:
+        raise CannotDo("unchecked", "") from error

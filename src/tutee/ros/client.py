@@ -1,0 +1,163 @@
+"""A program's way into a running stack. It imports little, so that `tutee stop` is quick."""
+
+from __future__ import annotations
+
+import json
+import os
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from diagnostic_msgs.msg import DiagnosticStatus
+from rclpy.action import get_action_names_and_types
+from tutee_ros import srv
+
+from tutee.errors import CannotDo
+from tutee.ros.calls import PATIENCE, Caller, Canceller, checked
+from tutee.ros.cell import settings_from
+from tutee.ros.graph import NODES, SIMULATOR
+from tutee.ros.inbox import Inbox
+from tutee.ros.station import ALIVE, LATCHED, Station
+from tutee.ros.workspace import namespace_from
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from tutee.agent.agent import Agent
+    from tutee.agent.cell import Cell
+    from tutee.geometry.arrays import Floats
+    from tutee.ros.remote import RemoteRig
+
+_CONTROLLER = "control_msgs/action/FollowJointTrajectory"
+_DISCOVERY = 2.0  # seconds after which whatever runs has been heard of
+
+
+@contextmanager
+def connect(namespace: str = "") -> Iterator[Stack]:
+    station = Station(f"tutee_client_{os.getpid()}", namespace=namespace_from(namespace))
+    try:
+        stack = Stack(station)
+        station.start()
+        yield stack
+    finally:
+        station.close()
+
+
+class Stack:
+    def __init__(self, station: Station) -> None:
+        self.station = station
+        self._inboxes = {
+            name: Inbox(station, DiagnosticStatus, f"{name}/{ALIVE}", LATCHED) for name in NODES
+        }
+        self._facts: dict[str, dict[str, Any]] = {}
+
+    def known(self) -> dict[str, dict[str, Any]]:
+        """The parameters and the host of each node that has been heard of."""
+        for name, inbox in self._inboxes.items():
+            for status in inbox.take():
+                self._facts[name] = {one.key: json.loads(one.value) for one in status.values}
+        return self._facts
+
+    def facts(self, node: str = "teacher") -> dict[str, Any]:
+        deadline = time.monotonic() + 2 * PATIENCE
+        while node not in self.known():
+            if time.monotonic() > deadline - PATIENCE * (not self._facts):
+                raise CannotDo(
+                    "node_missing",
+                    f"No {node} node runs under {self.station.node.get_namespace()}. Start the "
+                    "stack with `tutee up`, and use the same namespace and ROS_DOMAIN_ID.",
+                )
+            time.sleep(0.005)
+        return self._facts[node]
+
+    @property
+    def memory(self) -> Path:
+        facts = self.facts()
+        if facts["host"] != socket.gethostname():
+            raise CannotDo(
+                "other_host",
+                f"The stack's memory is on {facts['host']}. Run this there, or call the services.",
+            )
+        return Path(facts["memory"])
+
+    @cached_property
+    def cell(self) -> Cell:
+        from tutee.ros.remote import open_stack
+
+        return open_stack(self.station, settings_from(self.facts()))
+
+    @property
+    def rig(self) -> RemoteRig:
+        from tutee.ros.remote import remote_rig
+
+        return remote_rig(self.cell)
+
+    def agent(self, progress: Callable[[str], None] = lambda _: None) -> Agent:
+        """On the stack's memory. Its verbs take `cell`."""
+        from tutee.ros.remote import StackAgent
+
+        return StackAgent(self.memory, progress=progress)
+
+    def command(self, name: str) -> Any:
+        """One of execution's services."""
+        return Caller(self.station, srv.Command, f"execution/{name}")()
+
+    def true_poses(self) -> dict[str, dict[str, Floats]]:
+        """The field that a reply has in simulation, and nothing elsewhere."""
+        if SIMULATOR not in self.known():
+            return {}
+        from tf2_msgs.msg import TFMessage
+
+        from tutee.formats.messages import pose_of
+
+        inbox = Inbox(self.station, TFMessage, f"{SIMULATOR}/true_poses", 1)
+        deadline = time.monotonic() + PATIENCE
+        while not (heard := inbox.take()) and time.monotonic() < deadline:
+            time.sleep(0.01)
+        inbox.close()
+        poses = {
+            link.child_frame_id: pose_of(link.transform) for one in heard for link in one.transforms
+        }
+        return {"true_poses": poses} if heard else {}
+
+    def stop(self) -> str:
+        """Asks execution and the controller, each as soon as it is found. One is enough."""
+        began = time.monotonic()
+        execution, asked = Caller(self.station, srv.Command, "execution/stop"), None
+        cancellers: dict[str, Canceller] = {}
+        cancelled: set[str] = set()
+        while (waited := time.monotonic() - began) < 2 * PATIENCE:
+            if not asked and execution.peer.ready():
+                asked = execution.send()
+            for name in self._controllers(guess=waited > _DISCOVERY) - cancellers.keys():
+                cancellers[name] = Canceller(self.station, name)
+            for name, cancel in cancellers.items():
+                if name not in cancelled and cancel.peer.ready():
+                    with suppress(CannotDo):
+                        cancel()
+                        cancelled.add(name)
+            with suppress(CannotDo):
+                if asked:
+                    return str(checked(asked(timeout=0.0)).message)
+            # An execution that is alive but slow must hear of it too, or it would start anew.
+            if cancelled and waited > (PATIENCE if "execution" in self._facts else _DISCOVERY):
+                return "Stopped at the controller; execution did not answer. The hand is as it was."
+            time.sleep(0.005)
+        raise CannotDo(
+            "not_stopped",
+            "Neither execution nor a controller answered. If the arm moves, press its stop button.",
+        )
+
+    def _controllers(self, guess: bool) -> set[str]:
+        """The one that the nodes name; with no node left, all in this namespace."""
+        named = {facts["arm.action"] for facts in self.known().values()}
+        if named or not guess:
+            return named
+        node = self.station.node
+        prefix = node.get_namespace().rstrip("/") + "/"
+        actions = get_action_names_and_types(node)
+        return {name for name, kinds in actions if _CONTROLLER in kinds and name.startswith(prefix)}

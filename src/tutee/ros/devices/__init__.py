@@ -1,0 +1,1 @@
+"""Clients of the camera's and the robot's drivers."""

@@ -1,0 +1,129 @@
+"""A joint trajectory controller and a gripper as an `Arm`."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from threading import Event
+
+from action_msgs.msg import GoalStatus
+from control_msgs.action import FollowJointTrajectory
+from std_srvs.srv import Trigger
+
+from tutee.errors import CannotDo
+from tutee.geometry.arrays import Floats
+from tutee.robot.arm import ArmState, Trajectory
+from tutee.ros.calls import PATIENCE, ActionCaller, Caller, Canceller, stopped
+from tutee.ros.convert import trajectory_message
+from tutee.ros.devices.gripper import CommandGripper, Gripper
+from tutee.ros.devices.joints import JointStates
+from tutee.ros.station import Station
+
+# Takes a trajectory to the controller, given the measured joints, the stop and a watchdog.
+Sender = Callable[[Trajectory, Floats, Event | None, Callable[[], None]], None]
+
+
+def aborted(cause: str) -> CannotDo:
+    return CannotDo(
+        "reflex",
+        f"The robot aborted the motion ({cause}). Clear the arm's way, then `tutee recover`.",
+        cause=cause,
+    )
+
+
+class RosArm:
+    def __init__(self, station: Station, send: Sender | None = None) -> None:
+        self._station, self._send = station, send or self._send_directly
+        self._joints, action = JointStates(station), station.parameters["arm.action"]
+        self._controller = ActionCaller(station, FollowJointTrajectory, action, "driver")
+        self._connect()
+        self._peers = [self._controller.peer, *self._gripper.peers]
+        self._error = ""  # kept from an aborted motion until a person asks for recovery
+        self.cancel_all = Canceller(station, action)
+
+    def require_driver(self) -> None:
+        """So that a missing gripper is named before the arm has moved."""
+        for peer in self._peers:
+            peer.reach()
+
+    def problem(self) -> str:
+        absent = [peer.absence() for peer in self._peers if not peer.ready()]
+        error = self._error and f"The robot stopped ({self._error}). Run `tutee recover`."
+        return " ".join(absent) or error or self._joints.problem()
+
+    def state(self) -> ArmState:
+        return replace(self._joints.state(), error=self._error)
+
+    def follow(self, trajectory: Trajectory, stop: Event | None = None) -> None:
+        station = self._station
+        due, next_look = station.now() + 1.5 * trajectory.duration + 2 * PATIENCE, 0.0
+
+        def watch() -> None:
+            nonlocal next_look
+            if time.monotonic() > next_look:
+                self._watch()
+                next_look = time.monotonic() + 0.1
+                if station.now() > due:
+                    raise CannotDo("not_arrived", "The controller never finished. See its log.")
+
+        try:
+            with self._command():
+                self._send(trajectory, self._joints.state().joints, stop, watch)
+        except CannotDo as failure:
+            if failure.reason == "reflex":
+                self._error = failure.details["cause"]
+            raise
+
+    def move_fingers(self, width: float) -> None:
+        with self._command():
+            self._gripper.move(width)
+
+    def grasp(self, force: float) -> None:
+        with self._command():
+            self._gripper.grasp(force)
+
+    def wait(self, seconds: float) -> None:
+        until = self._station.now() + seconds
+        while self._station.now() < until and not self._station.closing.wait(0.02):
+            self._joints.state()  # which fails if a simulation, and so its clock, has died
+
+    def recover(self) -> None:
+        reply = self._recovery.send()(timeout=6 * PATIENCE)
+        if not reply.success:
+            raise CannotDo("not_recovered", f"The robot did not recover: {reply.message}")
+        self._error = ""
+
+    def _connect(self) -> None:
+        """To what differs between drivers."""
+        self._gripper: Gripper = CommandGripper(self._station)
+        name = self._station.parameters["arm.recovery"]
+        self._recovery = Caller(self._station, Trigger, name, "driver")
+
+    def _watch(self) -> None:
+        self._joints.state()
+
+    def _send_directly(
+        self, trajectory: Trajectory, _: Floats, stop: Event | None, watch: Callable[[], None]
+    ) -> None:
+        message = trajectory_message(trajectory, self._station.parameters["arm.joints"])
+        goal = FollowJointTrajectory.Goal(trajectory=message)
+        outcome = self._controller.run(goal, stop, watch=watch)
+        if outcome is None:
+            raise CannotDo(
+                "controller_refused",
+                "The controller refused the motion. Check that it is active; after a reflex, run "
+                "`tutee recover`.",
+            )
+        if outcome.status == GoalStatus.STATUS_CANCELED:
+            raise stopped()
+        if outcome.status != GoalStatus.STATUS_SUCCEEDED or outcome.result.error_code:
+            raise aborted(outcome.result.error_string or f"error code {outcome.result.error_code}")
+
+    @contextmanager
+    def _command(self) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            self._joints.expire()

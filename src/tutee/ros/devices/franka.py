@@ -1,0 +1,164 @@
+"""A Franka under each of its two drivers, which differ most in how a reflex shows and ends."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+from threading import Event
+from typing import Any
+
+import numpy as np
+from action_msgs.msg import GoalStatus
+from control_msgs.action import FollowJointTrajectory
+
+from tutee.errors import CannotDo
+from tutee.robot.arm import ArmState, Trajectory
+from tutee.ros.calls import PATIENCE, ActionCaller, Caller
+from tutee.ros.convert import trajectory_message
+from tutee.ros.devices.arm import RosArm, Sender, aborted
+from tutee.ros.devices.franka_gripper import FrankaGripper
+from tutee.ros.devices.franka_mode import RobotMode
+from tutee.ros.devices.franka_types import driver_type
+from tutee.ros.station import Station
+
+_RECOVERY_TIME = 6 * PATIENCE
+_ACTIVE = 3  # of lifecycle_msgs/State
+
+
+class FrankaArm(RosArm):
+    def _connect(self) -> None:
+        self._imitated = self._station.parameters["arm.imitated"]
+        self._gripper = FrankaGripper(self._station)
+        self._mode = RobotMode(self._station, imitated=self._imitated)
+
+    def problem(self) -> str:
+        try:
+            if problem := super().problem():
+                return problem
+            error = self._mode.error(patience=0.5)
+        except CannotDo as silence:
+            return silence.message
+        return error and f"The robot cannot move: {error}."
+
+    def state(self) -> ArmState:
+        error = self._mode.error()
+        return replace(self._joints.state(), error=self._error or error)
+
+    def follow(self, trajectory: Trajectory, stop: Event | None = None) -> None:
+        super().follow(trajectory, stop)
+        self._mode.expire()  # the next `state` must tell of a reflex in its last moments
+
+    def recover(self) -> None:
+        self._reset()
+        self._mode.expire()
+        deadline = time.monotonic() + PATIENCE
+        while error := self._mode.error():
+            if time.monotonic() > deadline or self._station.closing.wait(0.05):
+                raise _not_recovered(error)
+        self._error = ""
+
+    def _reset(self) -> None:
+        raise NotImplementedError
+
+    def _watch(self) -> None:
+        try:
+            error = self._mode.error()
+        except CannotDo:
+            error = "its driver fell silent"
+        if error:
+            raise aborted(error)
+        super()._watch()
+
+    def _type(self, name: str) -> Any:
+        return driver_type(name, imitated=self._imitated)
+
+
+class MultipandaArm(FrankaArm):
+    """Its controller never hears of a reflex: it runs on, and reports success."""
+
+    def _connect(self) -> None:
+        super()._connect()
+        kind, name = (
+            self._type("franka_msgs/srv/ErrorRecovery"),
+            self._station.parameters["arm.recovery"],
+        )
+        self._recovery = Caller(self._station, kind, name, "driver")
+
+    def _reset(self) -> None:
+        # The driver resumes at once, and would fling the arm to wherever the controller got to.
+        here = Trajectory(np.array([0.1]), self._joints.state().joints[None], np.zeros((1, 7)))
+        hold = trajectory_message(here, self._station.parameters["arm.joints"])
+        outcome = self._controller.run(FollowJointTrajectory.Goal(trajectory=hold))
+        if outcome is not None and outcome.status != GoalStatus.STATUS_SUCCEEDED:
+            raise _not_recovered("its controller would not hold the arm where it is")
+        reply = self._recovery.send()(timeout=_RECOVERY_TIME)
+        if not reply.success and reply.error != "No errors":
+            raise _not_recovered(reply.error)
+
+
+class FrankaRos2Arm(FrankaArm):
+    """A reflex deactivates its hardware and every controller, the broadcasters too."""
+
+    def _connect(self) -> None:
+        super()._connect()
+        station = self._station
+        self._clearing = self._type("franka_msgs/action/ErrorRecovery")
+        self._switching = self._type("controller_manager_msgs/srv/SwitchController")
+        self._setting = self._type("controller_manager_msgs/srv/SetHardwareComponentState")
+        self._clear = ActionCaller(
+            station, self._clearing, station.parameters["arm.recovery"], "driver"
+        )
+        self._set, self._switch = (
+            Caller(station, kind, f"controller_manager/{name}", "driver")
+            for kind, name in (
+                (self._setting, "set_hardware_component_state"),
+                (self._switching, "switch_controller"),
+            )
+        )
+        self._hardware = station.parameters["arm.hardware"]
+        self._controllers = station.parameters["arm.controllers"]
+
+    def state(self) -> ArmState:
+        if self._error:  # there are no joints to wait for
+            raise CannotDo(
+                "robot_error",
+                f"The robot stopped ({self._error}). Clear its way, then `tutee recover`.",
+            )
+        return super().state()
+
+    def _reset(self) -> None:
+        self._mode.expire()
+        with suppress(CannotDo):
+            if not self._mode.error(patience=1.0):
+                return  # libfranka takes no recovery while its control loop runs
+        deadline = time.monotonic() + _RECOVERY_TIME
+
+        def watch() -> None:
+            if time.monotonic() > deadline:
+                raise _not_recovered("its driver did not answer")
+
+        outcome = self._clear.run(self._clearing.Goal(), watch=watch)
+        if outcome is None or outcome.status != GoalStatus.STATUS_SUCCEEDED:
+            raise _not_recovered("its driver could not clear the error")
+        state = self._setting.Request().target_state
+        state.id, state.label = _ACTIVE, "active"
+        if not self._set.send(name=self._hardware, target_state=state)(_RECOVERY_TIME).ok:
+            raise _not_recovered(f"{self._hardware} did not become active")
+        strictness = self._switching.Request.BEST_EFFORT
+        switch = self._switch.send(activate_controllers=self._controllers, strictness=strictness)
+        if not switch(_RECOVERY_TIME).ok:
+            raise _not_recovered("its controllers did not become active")
+
+
+def open_arm(station: Station, send: Sender | None = None) -> RosArm:
+    kinds = {"generic": RosArm, "multipanda_ros2": MultipandaArm, "franka_ros2": FrankaRos2Arm}
+    return kinds[station.parameters["arm.driver"]](station, send)
+
+
+def _not_recovered(cause: str) -> CannotDo:
+    return CannotDo(
+        "not_recovered",
+        f"The robot did not recover: {cause}. Release its stop button, and see Desk and the "
+        "driver's log.",
+    )

@@ -1,0 +1,59 @@
+"""Whether a Franka may move, by the mode that its driver broadcasts."""
+
+from __future__ import annotations
+
+import math
+import threading
+import time
+
+from tutee.errors import CannotDo
+from tutee.ros.calls import PATIENCE
+from tutee.ros.devices.franka_types import STATE_TYPES, driver_type
+from tutee.ros.inbox import Inbox, best_effort
+from tutee.ros.station import Station
+
+IDLE, MOVE, REFLEX = 1, 2, 4
+_OBSTACLES = {
+    IDLE: "",
+    MOVE: "",
+    3: "it is being guided by hand",
+    REFLEX: "reflex",
+    5: "its stop button is pressed",
+    6: "it is recovering",
+}
+_WHEN_SILENT = {
+    "multipanda_ros2": "Start franka_robot_state_broadcaster, as docs/real-arm.md shows.",
+    "franka_ros2": "The driver falls silent after a reflex: then run `tutee recover`.",
+}
+
+
+class RobotMode:
+    def __init__(self, station: Station, *, imitated: bool) -> None:
+        self._station, parameters = station, station.parameters
+        self._driver, self._max_age = parameters["arm.driver"], parameters["arm.max_age"]
+        kind = driver_type(STATE_TYPES[self._driver], imitated=imitated)
+        self._inbox = Inbox(station, kind, parameters["arm.state"], best_effort(1))
+        self._mode, self._lock = 0, threading.Lock()
+        self._arrived_after = self._emptied = -math.inf
+
+    def expire(self) -> None:
+        with self._lock:
+            self._inbox.take()
+            self._arrived_after, self._emptied = -math.inf, time.monotonic()
+
+    def error(self, patience: float = PATIENCE) -> str:
+        """Why it may not move now, or nothing. Silence is a failure."""
+        deadline = time.monotonic() + patience
+        while True:
+            with self._lock:
+                since, self._emptied = self._emptied, time.monotonic()
+                for message in self._inbox.take():
+                    self._mode, self._arrived_after = message.robot_mode, since
+                if self._arrived_after > time.monotonic() - self._max_age:
+                    return _OBSTACLES.get(self._mode, "its joints are locked, or it is not ready")
+            if time.monotonic() > deadline or self._station.closing.wait(0.002):
+                raise CannotDo(
+                    "no_robot_state",
+                    f"Nothing comes on {self._inbox.topic}, so the robot may be in error. Check "
+                    f"that its driver runs. {_WHEN_SILENT[self._driver]}",
+                )

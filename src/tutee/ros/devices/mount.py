@@ -1,0 +1,49 @@
+"""Where the camera is: by tf alone, or by a calibration file and tf for the links around it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from tf2_msgs.msg import TFMessage
+
+from tutee.formats.handeye import read_mounting
+from tutee.formats.profile import FROM_TF
+from tutee.geometry.arrays import Floats
+from tutee.geometry.poses import invert, make_pose
+from tutee.ros.calls import PATIENCE
+from tutee.ros.cell import world_frame
+from tutee.ros.convert import transform_message
+from tutee.ros.devices.transforms import Transforms
+from tutee.ros.station import LATCHED, Station
+
+
+class Mount:
+    """The file is read for each frame, so a new calibration needs no restart.
+
+    It is not published: tf allows one parent, and the camera's driver has claimed its frames'.
+    """
+
+    def __init__(self, station: Station) -> None:
+        self._transforms, self._source = Transforms(station), station.parameters["calibration"]
+        self._station = station
+        self.world_from_base = make_pose(position=(0, 0, -station.parameters["table_height"]))
+
+    def publish_table(self) -> None:
+        base, table = self._transforms.base, world_frame(self._station.parameters)
+        if table != base:
+            link = transform_message(base, table, invert(self.world_from_base), 0.0)
+            publisher = self._station.node.create_publisher(TFMessage, "/tf_static", LATCHED)
+            publisher.publish(TFMessage(transforms=[link]))
+
+    def world_from(self, frame: str, stamp: float, patience: float = PATIENCE) -> Floats:
+        base_from = self._transforms.base_from
+        if self._source == FROM_TF:
+            return self.world_from_base @ base_from(frame, stamp, patience)
+        mounting = read_mounting(Path(self._source))
+        pose: Floats = (
+            self.world_from_base
+            @ base_from(mounting.parent, stamp, patience)
+            @ mounting.parent_from_child
+            @ base_from(frame, stamp, patience, base=mounting.child)
+        )
+        return pose

@@ -1,0 +1,31 @@
+"""The segmentation node as `Eyes`."""
+
+from __future__ import annotations
+
+from tutee_ros import srv
+
+from tutee.geometry.arrays import Floats
+from tutee.geometry.camera import Frame
+from tutee.perception.scene import Scene
+from tutee.ros import convert
+from tutee.ros.calls import Caller
+from tutee.ros.station import Station
+
+
+class RosEyes:
+    def __init__(self, station: Station) -> None:
+        self._observe = Caller(station, srv.Observe, "segmentation/observe")
+        self._moved = Caller(station, srv.Moved, "segmentation/moved")
+        self.last_frame: Frame | None = None  # of the latest look
+
+    def glance(self, held: Floats | None = None) -> Frame:
+        return convert.frame_from(self._observe(held=convert.packed(held, "d")).scene)
+
+    def look(self, held: Floats | None = None) -> Scene:
+        reply = self._observe(segment=True, held=convert.packed(held, "d"))
+        scene = convert.scene_from(reply.scene)
+        self.last_frame = scene.frame
+        return scene
+
+    def moved(self, object_id: int, motion: Floats) -> None:
+        self._moved(id=int(object_id), motion=convert.pose_message(motion))

@@ -1,0 +1,71 @@
+"""A rig that still knows what its hand holds after a restart."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+from rclpy.serialization import deserialize_message, serialize_message
+from tutee_ros import msg
+
+from tutee.motion.rig import Held, Rig
+from tutee.robot.arm import ArmState
+from tutee.ros import convert
+from tutee.ros.cell import write_state
+from tutee.ros.convert_plans import shape_from, shape_message
+
+_STILL_OPEN = 0.001
+
+
+def hand_message(held: Held | None, opening: float | None = None) -> Any:
+    message = msg.Hand(opening=convert.packed(opening, "d"))
+    if held:
+        assert held.thing.cloud.viewpoint is not None
+        message.object = [convert.object_message(held.thing)]
+        message.shape = [shape_message(held.shape)]
+        message.grasp = [convert.grasp_message(held.grasp)]
+        message.viewpoint = convert.point_message(held.thing.cloud.viewpoint)
+    return message
+
+
+def held_from(message: Any) -> Held | None:
+    if not message.object:
+        return None
+    thing = convert.object_from(message.object[0], convert.xyz(message.viewpoint))
+    return Held(thing, shape_from(message.shape[0]), convert.grasp_from(message.grasp[0]))
+
+
+class DurableRig(Rig):
+    def keep_in(self, file: Path) -> None:
+        """Take over what the file says, and from now on write each change to it."""
+        # Without a readable file, half-closed fingers still count as holding something.
+        with suppress(OSError, RuntimeError):
+            hand = deserialize_message(file.read_bytes(), msg.Hand)
+            self.held, self._opening = held_from(hand), next(iter(hand.opening), None)
+        self._file, self._kept, self._inherited = file, (self.held, self._opening), self.held
+
+    @property
+    def stopping(self) -> Event:
+        return self._stop
+
+    def state(self) -> ArmState:
+        try:
+            state = super().state()
+            if self.held and self.held is self._inherited:
+                self._inherited = None
+                if abs(state.width - self.held.grasp.opening) < _STILL_OPEN:
+                    self.held, self._opening = None, state.width  # the fingers never closed
+            return state
+        finally:
+            self._keep()
+
+    def _open(self, width: float) -> None:
+        super()._open(width)
+        self._keep()
+
+    def _keep(self) -> None:
+        if (now := (self.held, self._opening)) != self._kept:
+            write_state(self._file, serialize_message(hand_message(*now)))
+            self._kept = now

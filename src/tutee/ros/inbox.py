@@ -1,0 +1,47 @@
+"""A subscription that is read when its data is needed.
+
+DDS keeps the latest messages meanwhile, so a fast topic costs an idle node no Python at all.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+
+from tutee.ros.station import Station
+
+
+class Inbox:
+    def __init__(self, station: Station, kind: Any, topic: str, qos: Any) -> None:
+        self._node = station.node
+        unserved = MutuallyExclusiveCallbackGroup()
+        unserved.can_execute = lambda _: False
+        self._subscription = self._node.create_subscription(
+            kind, topic, lambda _: None, qos, callback_group=unserved
+        )
+        self.topic: str = self._subscription.topic_name
+
+    def take(self) -> list[Any]:
+        """What has arrived since the last call, the oldest first."""
+        messages, subscription = [], self._subscription
+        with subscription.handle:
+            while taken := subscription.handle.take_message(subscription.msg_type, False):
+                messages.append(taken[0])
+        return messages
+
+    def close(self) -> None:
+        self._node.destroy_subscription(self._subscription)
+
+
+def best_effort(depth: int) -> Any:
+    """Matches any publisher."""
+    return QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT)
+
+
+def as_published(station: Station, topic: str, depth: int) -> Any:
+    """Reliable if the publisher is, since one lost packet would cost a whole image."""
+    offers = station.node.get_publishers_info_by_topic(station.node.resolve_topic_name(topic))
+    reliable = all(one.qos_profile.reliability == ReliabilityPolicy.RELIABLE for one in offers)
+    return QoSProfile(depth=depth) if reliable else best_effort(depth)

@@ -1,0 +1,75 @@
+"""The planner and the arm that the parameters ask for."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+from std_msgs.msg import String
+
+from tutee.errors import CannotDo
+from tutee.motion.planner import BuiltInPlanner, Planner
+from tutee.robot.settings import Settings
+from tutee.ros.calls import PATIENCE, stopped
+from tutee.ros.devices.arm import RosArm
+from tutee.ros.devices.franka import open_arm
+from tutee.ros.inbox import Inbox
+from tutee.ros.moveit.installed import resolve_planner
+from tutee.ros.moveit.planner import MoveIt
+from tutee.ros.moveit.process import Worker
+from tutee.ros.moveit.setup import Setup, moveit_py_parameters
+from tutee.ros.station import LATCHED, Station
+
+
+def open_motion(station: Station, settings: Settings) -> tuple[RosArm, Planner]:
+    """The node then announces the planner in use, and not `auto`."""
+    parameters = station.parameters
+    name = parameters.declared["planner"] = resolve_planner(parameters["planner"])
+    if name == "built_in":
+        return open_arm(station), BuiltInPlanner()
+    setup = Setup(
+        backend=name,
+        namespace=station.node.get_namespace(),
+        group=parameters["moveit.group"],
+        base=parameters["base_frame"],
+        joints=parameters["arm.joints"],
+        finger=parameters["gripper.joint"],
+        action=parameters["arm.action"],
+        velocity=settings.limits.velocity,
+        acceleration=settings.limits.acceleration,
+        speed=settings.speed,
+    )
+    worker = Worker(lambda: _with_description(station, setup) if name == "moveit_py" else setup)
+    moveit = MoveIt(worker, [*setup.joints, setup.finger], lambda: arm.cancel_all())
+    arm = open_arm(station, moveit.send)
+
+    def unless_closing() -> None:
+        if station.closing.is_set():
+            raise stopped()
+
+    def warm_up() -> None:
+        with suppress(CannotDo):  # the first request tries again, and reports it
+            worker.start(unless_closing)
+        station.closing.wait()
+        with worker.lock:
+            worker.end()
+
+    station.spawn(warm_up)
+    return arm, moveit
+
+
+def _with_description(station: Station, setup: Setup) -> Setup:
+    inbox = Inbox(station, String, "robot_description", LATCHED)
+    deadline = time.monotonic() + PATIENCE
+    try:
+        while not (heard := inbox.take()):
+            if time.monotonic() > deadline or station.closing.wait(0.02):
+                raise CannotDo(
+                    "driver_missing", f"Nothing publishes {inbox.topic}. Start the robot's driver."
+                )
+    finally:
+        inbox.close()
+    setup = replace(setup, urdf=heard[-1].data)
+    moveit_py_parameters(setup)  # so that a wrong description is named, and crashes nothing
+    return setup

@@ -1,0 +1,54 @@
+"""Which ROS and which planners this shell's environment has."""
+
+import os
+from importlib import import_module
+from importlib.util import find_spec
+
+from tutee.errors import CannotDo
+from tutee.ros.workspace import share
+
+_HOW_TO_GET = {
+    "moveit_py": "It is released for Jazzy: sudo apt install ros-jazzy-moveit ros-jazzy-moveit-py.",
+    "move_group": "Install its client: sudo apt install ros-$ROS_DISTRO-pymoveit2.",
+}
+
+
+def installed_planners() -> list[str]:
+    """The preferred one first. Humble's unreleased moveit_py has other signatures."""
+    found = {
+        "moveit_py": find_spec("moveit") and os.environ.get("ROS_DISTRO") != "humble",
+        "move_group": find_spec("pymoveit2"),
+    }
+    return [
+        *(name for name, present in found.items() if present and find_spec("moveit_msgs")),
+        "built_in",
+    ]
+
+
+def ros_summary() -> str:
+    """Its absence is no fault: everything but --ros and a real arm works without it."""
+    try:
+        share()
+    except CannotDo as absence:
+        return f"Not in use. {absence.message}"
+    for package in ("rclpy", "control_msgs.action", "tf2_msgs.msg"):
+        try:
+            import_module(package)
+        except ImportError as error:
+            raise CannotDo(
+                "no_ros", f"{package} does not load ({error}). In tutee's folder, run: make ros"
+            ) from error
+    distribution = os.environ.get("ROS_DISTRO") or "Jazzy's wheels"
+    return f"{distribution}. Planners: {', '.join(installed_planners())}."
+
+
+def resolve_planner(asked: str) -> str:
+    planners = installed_planners()
+    if asked == "auto":
+        return planners[0]
+    if asked not in planners:
+        raise CannotDo(
+            "no_moveit",
+            f"The planner {asked} is not installed. {_HOW_TO_GET[asked]} Or choose built_in.",
+        )
+    return asked

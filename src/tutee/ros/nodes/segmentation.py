@@ -1,0 +1,56 @@
+"""Turns the camera's frames into numbered objects."""
+
+from __future__ import annotations
+
+import threading
+from typing import Any
+
+from tutee_ros import msg, srv
+
+from tutee.motion.eyes import CameraEyes
+from tutee.perception.tracking import Tracker
+from tutee.ros import cell, convert, markers
+from tutee.ros.devices.camera import RosCamera
+from tutee.ros.devices.joints import JointStates
+from tutee.ros.station import Fields, Station
+
+
+class Segmentation:
+    def __init__(self, station: Station) -> None:
+        self._base, self._canvas = cell.world_frame(station.parameters), markers.Canvas(station)
+        camera, joints = RosCamera(station), JointStates(station)
+        camera.mount.publish_table()
+        station.checks += [camera.problem, joints.problem]
+        # After a restart, an old number must be refused, and never mean another object.
+        self._file = cell.own_state_file(station, cell.NUMBER_FILE)
+        self._last = int(self._file.read_bytes() or 0) if self._file.exists() else 0
+        settings = cell.settings_from(station.parameters)
+        self._eyes = CameraEyes(camera, joints.state, settings, Tracker(after=self._last))
+        self._lock = threading.Lock()
+        self._scenes = station.node.create_publisher(msg.Scene, "~/scene", 1)
+        station.serve(srv.Observe, "~/observe", self.observe)
+        station.serve(srv.Moved, "~/moved", self.moved)
+
+    def observe(self, request: Any) -> Fields:
+        held = convert.rows(request.held) if len(request.held) else None
+        with self._lock:
+            if not request.segment:
+                frame = self._eyes.glance(held)
+                return {"scene": convert.frame_message(frame, self._base, color=False)}
+            scene = self._eyes.look(held)
+            if (last := max((thing.id for thing in scene.objects), default=0)) > self._last:
+                self._last = last
+                cell.write_state(self._file, str(last).encode())
+        message = convert.scene_message(scene, self._base)
+        if self._scenes.get_subscription_count():
+            self._scenes.publish(message)
+        self._canvas.show(lambda: markers.objects(scene))
+        return {"scene": message}
+
+    def moved(self, request: Any) -> Fields:
+        with self._lock:
+            self._eyes.moved(request.id, convert.pose_from(request.motion))
+        return {}
+
+
+start = Segmentation

@@ -1,0 +1,87 @@
+"""A simulated table, camera and Franka, on the topics and actions of the real ones."""
+
+from __future__ import annotations
+
+import time
+from pathlib import Path
+from typing import Any
+
+from rosgraph_msgs.msg import Clock
+from tf2_msgs.msg import TFMessage
+
+from tutee.errors import BadInput
+from tutee.formats.messages import pose_of
+from tutee.ros import convert
+from tutee.ros.cell import settings_from, world_frame
+from tutee.ros.sim.camera import CameraDriver
+from tutee.ros.sim.controllers import ArmController, GripperController
+from tutee.ros.sim.franka import IMITATIONS
+from tutee.ros.sim.robot import RobotPublisher
+from tutee.ros.station import Station
+from tutee.ros.workspace import share
+from tutee.sim.simulation import Simulation
+from tutee.sim.world import TICK
+
+_ROUND = 0.02  # seconds on the wall's clock
+_ROUNDS_A_TICK = {True: 2, False: 12}  # each /clock message wakes every node; idle, few will do
+
+
+class Simulator:
+    def __init__(self, station: Station) -> None:
+        self._station, parameters, node = station, station.parameters, station.node
+        self._own_clock = node.get_parameter("use_sim_time").value
+        if parameters["simulator.pace"] != 1 and not self._own_clock:
+            raise BadInput("bad_parameter", "A simulator.pace other than 1 needs use_sim_time.")
+        scene = Path(parameters["simulator.scene"] or share("config", "scene.yaml"))
+        simulation = Simulation.load(scene, settings_from(parameters), parameters["simulator.seed"])
+        self._world, self._base = simulation.world, world_frame(parameters)
+        self._robot = RobotPublisher(station, self._world)
+        CameraDriver(station, simulation, self._now)
+        self._publish_joints = self._robot.publish_joints
+        if imitation := IMITATIONS.get(parameters["arm.driver"]):
+            self._publish_joints = imitation(station, self._world).publish_joints
+        else:
+            ArmController(station, self._world)
+            GripperController(station, self._world)
+        self._clock = node.create_publisher(Clock, "/clock", 1)
+        # For scoring, and for playing a person who moves things. No other node uses them.
+        self._truth = node.create_publisher(TFMessage, "~/true_poses", 1)
+        node.create_subscription(TFMessage, "~/put", self._put, 10)
+        parameters.allow_changes()
+        station.spawn(self._run)
+
+    def _now(self) -> float:
+        return self._world.time if self._own_clock else self._station.now()
+
+    def _run(self) -> None:
+        """On a slow machine the world slows down; it never hurries to catch up."""
+        world, due, rounds, owed = self._world, time.monotonic(), 0, 0.0
+        while not self._station.closing.wait(due - time.monotonic()):
+            due = max(due + _ROUND, time.monotonic() - _ROUND)
+            owed += _ROUND * (self._station.parameters["simulator.pace"] if self._own_clock else 1)
+            while owed > TICK / 2:
+                world.step(TICK)
+                owed -= TICK
+            self._publish_joints(now := self._now())
+            rounds += 1
+            if rounds >= _ROUNDS_A_TICK[world.drive.moving]:
+                rounds = 0
+                self._clock.publish(Clock(clock=convert.time_message(world.time)))
+                self._robot.publish_links(now)
+                self._publish_truth(now)
+
+    def _publish_truth(self, now: float) -> None:
+        if self._truth.get_subscription_count():
+            poses = self._world.true_poses().items()
+            links = [convert.transform_message(self._base, *named, now) for named in poses]
+            self._truth.publish(TFMessage(transforms=links))
+
+    def _put(self, message: Any) -> None:
+        for link in message.transforms:
+            if link.child_frame_id in self._world.true_poses():
+                self._world.put(link.child_frame_id, pose_of(link.transform))
+            else:
+                self._station.log.warning(f"The scene has no {link.child_frame_id!r}.")
+
+
+start = Simulator

@@ -1,0 +1,72 @@
+"""Plans that wait for a person's confirmation."""
+
+from __future__ import annotations
+
+import secrets
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from tutee.errors import CannotDo
+
+if TYPE_CHECKING:
+    from tutee.perception.scene import Scene
+
+_KEPT = 4
+
+
+@dataclass
+class Proposal:
+    id: str
+    words: Sequence[Any]  # the kind of request, then its arguments
+    plan: Any
+    made: float
+    after: Scene | None = None
+
+
+class Proposals:
+    """Only the latest can be carried out, only once, and only while it is fresh."""
+
+    def __init__(self, lifetime: float) -> None:
+        self.lifetime = lifetime
+        self._recent: dict[str, Proposal] = {}
+        self._open: Proposal | None = None
+
+    def add(self, words: Sequence[Any], plan: Any, *, is_open: bool) -> Proposal:
+        proposal = Proposal(f"plan-{secrets.token_hex(3)}", words, plan, time.monotonic())
+        self._recent = {**dict(list(self._recent.items())[1 - _KEPT :]), proposal.id: proposal}
+        self._open = proposal if is_open else None
+        return proposal
+
+    def find(self, plan_id: str) -> Proposal:
+        if plan_id not in self._recent:
+            raise _stale(plan_id)
+        return self._recent[plan_id]
+
+    def claim(self, plan_id: str, words: Sequence[Any]) -> Proposal:
+        """Arguments that are repeated beside the id must be those that it was planned for."""
+        proposal = self._open
+        if (
+            not proposal
+            or proposal.id != plan_id
+            or time.monotonic() > proposal.made + self.lifetime
+        ):
+            raise _stale(plan_id)
+        if any(said and said != meant for said, meant in zip(words, proposal.words, strict=False)):
+            raise CannotDo(
+                "plan_mismatch",
+                f"{plan_id} was made for another request. Send this one without it.",
+            )
+        self.withdraw()
+        return proposal
+
+    def withdraw(self) -> None:
+        self._open = None
+
+
+def _stale(plan_id: str) -> CannotDo:
+    return CannotDo(
+        "plan_expired",
+        f"The plan {plan_id!r:.40} has expired, was used or was replaced. Ask again without it.",
+    )

@@ -1,0 +1,69 @@
+"""The simulated camera's topics."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+
+import numpy as np
+from sensor_msgs.msg import CameraInfo, Image
+from tf2_msgs.msg import TFMessage
+
+from tutee.geometry.poses import make_pose
+from tutee.ros import convert
+from tutee.ros.station import LATCHED, Station
+from tutee.sim.simulation import Simulation
+
+
+class CameraDriver:
+    """Rendering is dear, so it renders only for listeners, and at once for a new one."""
+
+    def __init__(self, station: Station, simulation: Simulation, now: Callable[[], float]) -> None:
+        self._station, self._camera, self._now = station, simulation.camera, now
+        parameters, node = station.parameters, station.node
+        self._frame = parameters["simulator.camera_frame"]
+        self._period = 1 / parameters["simulator.frame_rate"]
+        self._publishers = {
+            part: node.create_publisher(kind, parameters[f"camera.{part}"], 2)
+            for part, kind in (("info", CameraInfo), ("color", Image), ("depth", Image))
+            if parameters[f"camera.{part}"]
+        }
+        pose = make_pose(position=(0, 0, parameters["table_height"])) @ self._camera.world_from_camera
+        link = convert.transform_message(parameters["base_frame"], self._frame, pose, 0.0)
+        node.create_publisher(TFMessage, "/tf_static", LATCHED).publish(
+            TFMessage(transforms=[link])
+        )
+        self._camera.capture()  # the first takes seconds, which no listener should wait for
+        station.spawn(self._run)
+
+    def _run(self) -> None:
+        listeners, due = 0, 0.0
+        while not self._station.closing.wait(0.004):
+            before = listeners
+            listeners = sum(one.get_subscription_count() for one in self._publishers.values())
+            if listeners > before or (listeners and time.monotonic() > due):
+                due = time.monotonic() + self._period
+                self._publish()
+                listeners = sum(one.get_subscription_count() for one in self._publishers.values())
+
+    def _publish(self) -> None:
+        header = convert.header(self._frame, self._now())
+        frame = self._camera.capture()
+        lens = frame.intrinsics
+        matrix = np.array([[lens.fx, 0, lens.cx], [0, lens.fy, lens.cy], [0, 0, 1]])
+        messages = {
+            "info": CameraInfo(
+                width=lens.width,
+                height=lens.height,
+                distortion_model="plumb_bob",
+                d=[0.0] * 5,
+                k=matrix.ravel(),
+                r=np.eye(3).ravel(),
+                p=np.pad(matrix, ((0, 0), (0, 1))).ravel(),
+            ),
+            "color": convert.image_message(np.asarray(frame.color), "rgb8"),
+            "depth": convert.image_message(np.rint(frame.depth * 1000).astype("<u2"), "16UC1"),
+        }
+        for part, publisher in self._publishers.items():
+            messages[part].header = header
+            publisher.publish(messages[part])

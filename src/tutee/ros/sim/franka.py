@@ -1,0 +1,180 @@
+"""The simulated robot behind each Franka driver's names, with the quirks of that driver."""
+
+from __future__ import annotations
+
+import time
+from typing import Any
+
+import numpy as np
+from control_msgs.action import FollowJointTrajectory
+from sensor_msgs.msg import JointState
+
+from tutee.robot.arm import Trajectory
+from tutee.robot.hand import MAX_WIDTH
+from tutee.ros import convert
+from tutee.ros.devices.franka_mode import MOVE, REFLEX
+from tutee.ros.devices.franka_types import STATE_TYPES, driver_type
+from tutee.ros.sim.controllers import ArmController, serve_goals
+from tutee.ros.station import Station
+from tutee.sim.world import World
+
+_POLL = 0.005
+_ARRIVED = 0.002
+_LURCH = 0.4  # seconds in which stiff gains pull the arm to a distant set point
+
+
+def _type(name: str) -> Any:
+    return driver_type(name, imitated=True)
+
+
+class FrankaHand:
+    """As franka_gripper's `move` and `grasp`. A failure aborts the goal."""
+
+    def __init__(self, station: Station, world: World) -> None:
+        self._station, self._world = station, world
+        self._move, self._grasp = (_type(f"franka_msgs/action/{one}") for one in ("Move", "Grasp"))
+        node = station.parameters["gripper.node"]
+        serve_goals(station, self._move, f"{node}/move", self._serve_move)
+        serve_goals(station, self._grasp, f"{node}/grasp", self._serve_grasp)
+
+    def _serve_move(self, handle: Any) -> tuple[bool, Any]:
+        width = handle.request.width
+        done = 0 <= width <= MAX_WIDTH and abs(self._fingers(width, None) - width) < _ARRIVED
+        return done, self._move.Result(success=done)
+
+    def _serve_grasp(self, handle: Any) -> tuple[bool, Any]:
+        goal = handle.request
+        if self._world.drive.gripping:
+            return False, self._grasp.Result(error="the hand is grasping already")
+        miss = self._fingers(goal.width, goal.force) - goal.width
+        held = -goal.epsilon.inner < miss < goal.epsilon.outer
+        return held, self._grasp.Result(success=held)
+
+    def _fingers(self, width: float, force: float | None) -> float:
+        drive = self._world.drive
+        with self._world.lock:
+            drive.start_fingers(width, force)
+        while drive.fingers_moving and not self._station.closing.wait(_POLL):
+            pass
+        return drive.state().width
+
+
+class Imitation(ArmController):
+    """The arm's joints, the fingers' and the robot's mode each have their own topic."""
+
+    def __init__(self, station: Station, world: World) -> None:
+        super().__init__(station, world)
+        FrankaHand(station, world)
+        parameters, node = station.parameters, station.node
+        topics, finger = parameters["arm.joint_states"], parameters["gripper.joint"]
+        self._finger_names = [finger, f"{finger.removesuffix('1')}2"]
+        self._arm, self._hand = (node.create_publisher(JointState, topics[at], 5) for at in (0, -1))
+        self._merged = node.create_publisher(JointState, "joint_states", 5)  # for MoveIt
+        self._state_type = _type(STATE_TYPES[parameters["arm.driver"]])
+        self._modes = node.create_publisher(self._state_type, parameters["arm.state"], 1)
+
+    def publish_joints(self, now: float) -> None:
+        with self._world.lock:
+            state = self._world.drive.state()
+        arm = dict(zip(self._names, state.joints.tolist(), strict=True))
+        hand = dict.fromkeys(self._finger_names, state.width / 2)
+
+        def publish(publisher: Any, joints: dict[str, float]) -> None:
+            stamp, positions = convert.header("", now), list(joints.values())
+            publisher.publish(JointState(header=stamp, name=list(joints), position=positions))
+
+        publish(self._hand, hand)
+        if self._merged.get_subscription_count():
+            publish(self._merged, arm | hand)
+        if self._runs("joint_state_broadcaster"):
+            publish(self._arm, arm)
+        if self._runs("franka_robot_state_broadcaster"):
+            self._modes.publish(self._state_type(robot_mode=REFLEX if state.error else MOVE))
+
+    def _runs(self, controller: str) -> bool:
+        return True
+
+
+class Multipanda(Imitation):
+    """Its controller knows nothing of a reflex, and recovery resumes at that one's set point."""
+
+    def _offer_recovery(self) -> None:
+        self._set_point = self._world.drive.state().joints
+        kind, name = (
+            _type("franka_msgs/srv/ErrorRecovery"),
+            self._station.parameters["arm.recovery"],
+        )
+        self._station.node.create_service(kind, name, self._recover)
+
+    def _active(self) -> bool:
+        return True
+
+    def _follow(self, handle: Any) -> tuple[bool, Any]:
+        path, drive = self._from_here(handle.request.trajectory), self._world.drive
+        end = time.monotonic() + path.duration
+        outcome = super()._follow(handle)
+        if drive.error:
+            while time.monotonic() < end and not handle.is_cancel_requested:
+                if self._station.closing.wait(_POLL):
+                    break
+            outcome = not handle.is_cancel_requested, FollowJointTrajectory.Result()
+        self._set_point = path.positions[-1] if outcome[0] else drive.state().joints
+        return outcome
+
+    def _recover(self, _: Any, reply: Any) -> Any:
+        with self._world.lock:
+            drive = self._world.drive
+            reply.success, reply.error = bool(drive.error), "" if drive.error else "No errors"
+            if drive.error:
+                drive.error = ""
+                ends = np.array([drive.state().joints, self._set_point])
+                drive.start(Trajectory(np.array([0, _LURCH]), ends, np.zeros((2, 7))))
+        return reply
+
+
+class FrankaRos2(Imitation):
+    """A reflex deactivates everything, and the three steps of recovery must come in order."""
+
+    def _offer_recovery(self) -> None:
+        station, parameters = self._station, self._station.parameters
+        self._hardware, self._hardware_active = parameters["arm.hardware"], True
+        self._controller = parameters["arm.action"].split("/")[-2]
+        self._running = set(parameters["arm.controllers"])
+        self._clearing = _type("franka_msgs/action/ErrorRecovery")
+        serve_goals(station, self._clearing, parameters["arm.recovery"], self._clear)
+        for kind, name, serve in (
+            ("SetHardwareComponentState", "set_hardware_component_state", self._set),
+            ("SwitchController", "switch_controller", self._switch),
+        ):
+            service = _type(f"controller_manager_msgs/srv/{kind}")
+            station.node.create_service(service, f"controller_manager/{name}", serve)
+
+    def _runs(self, controller: str) -> bool:
+        with self._world.lock:
+            if self._world.drive.error:
+                self._hardware_active, self._running = False, set()
+            return controller in self._running
+
+    def _active(self) -> bool:
+        return self._runs(self._controller)
+
+    def _clear(self, _: Any) -> tuple[bool, Any]:
+        with self._world.lock:
+            controlled = self._active()
+            self._world.drive.error = ""
+        return not controlled, self._clearing.Result()
+
+    def _set(self, request: Any, reply: Any) -> Any:
+        asked = request.name == self._hardware and request.target_state.id == 3
+        reply.ok = asked and not self._world.drive.error
+        self._hardware_active |= reply.ok
+        return reply
+
+    def _switch(self, request: Any, reply: Any) -> Any:
+        reply.ok = self._hardware_active
+        if reply.ok:
+            self._running |= set(request.activate_controllers)
+        return reply
+
+
+IMITATIONS: dict[str, type[Imitation]] = {"multipanda_ros2": Multipanda, "franka_ros2": FrankaRos2}

@@ -1,0 +1,68 @@
+"""The simulated robot's joint states, frames and description."""
+
+from __future__ import annotations
+
+from xml.etree import ElementTree
+
+from sensor_msgs.msg import JointState
+from std_msgs.msg import String
+from tf2_msgs.msg import TFMessage
+
+from tutee.geometry.poses import invert, make_pose
+from tutee.robot.description import joint_origin, urdf
+from tutee.robot.kinematics import Kinematics
+from tutee.ros import convert
+from tutee.ros.station import LATCHED, Station
+from tutee.sim.world import World
+
+
+class RobotPublisher:
+    def __init__(self, station: Station, world: World) -> None:
+        parameters, node = station.parameters, station.node
+        self._world, self._kinematics = world, Kinematics(world.settings)
+        self._base = parameters["base_frame"]
+        self._prefix = self._base.removesuffix("link0")
+        finger = parameters["gripper.joint"]
+        self._names = [*parameters["arm.joints"], finger, f"{finger.removesuffix('1')}2"]
+        self._joints = node.create_publisher(JointState, parameters["arm.joint_states"][0], 5)
+        self._links = node.create_publisher(TFMessage, "/tf", 10)
+        robot = urdf()
+        for element in robot.iter():
+            for key, value in element.items():
+                element.set(key, f"file://{value}" if key == "filename" else self._renamed(value))
+        description = String(data=ElementTree.tostring(robot, "unicode"))
+        node.create_publisher(String, "robot_description", LATCHED).publish(description)
+
+    def publish_joints(self, now: float) -> None:
+        with self._world.lock:
+            state, velocities = self._world.drive.state(), self._world.drive.velocities
+        message = JointState(
+            header=convert.header("", now),
+            name=self._names,
+            position=convert.packed([*state.joints, state.width / 2, state.width / 2], "d"),
+            velocity=convert.packed([*velocities, 0, 0], "d"),
+        )
+        self._joints.publish(message)
+
+    def publish_links(self, now: float) -> None:
+        state = self._world.drive.state()
+        poses = self._kinematics.links(state.joints)
+        chain = [
+            (f"link{at}", f"link{at + 1}", invert(poses[at]) @ poses[at + 1]) for at in range(7)
+        ]
+        slides = make_pose(position=[(0, side * state.width / 2, 0) for side in (1, -1)])
+        chain += [
+            ("link7", "link8", joint_origin("joint8")),
+            ("link8", "hand", joint_origin("hand_joint")),
+            ("hand", "hand_tcp", self._kinematics.hand_from_tcp),
+            ("hand", "leftfinger", joint_origin("finger_joint1") @ slides[0]),
+            ("hand", "rightfinger", joint_origin("finger_joint2") @ slides[1]),
+        ]
+        links = [
+            convert.transform_message(self._prefix + parent, self._prefix + child, pose, now)
+            for parent, child, pose in chain
+        ]
+        self._links.publish(TFMessage(transforms=links))
+
+    def _renamed(self, name: str) -> str:
+        return self._prefix + name.removeprefix("panda_") if name.startswith("panda_") else name

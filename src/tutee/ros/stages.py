@@ -1,0 +1,64 @@
+"""The stages of pick-and-place, reached over services."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from threading import Event
+from typing import Any
+
+import numpy as np
+from tutee_ros import srv
+
+from tutee.grasping.grasp import Grasp
+from tutee.motion.shape import Shape
+from tutee.motion.stages import Aim, Goals
+from tutee.perception.scene import Scene
+from tutee.ros import convert
+from tutee.ros.calls import Caller, checked
+from tutee.ros.convert_plans import aim_message, shape_message
+from tutee.ros.cell import world_frame
+from tutee.ros.station import Station
+
+
+class RosStages:
+    """Each request carries its scene, so the stages keep no state that a restart could lose."""
+
+    def __init__(self, station: Station, stop: Event) -> None:
+        self._base, self._stop = world_frame(station.parameters), stop
+        self._judge = Caller(station, srv.Judge, "concept_inference/judge")
+        self._goals = Caller(station, srv.FindGoals, "goal_generation/goals")
+        self._stops = Caller(station, srv.FindGoals, "goal_generation/stops")
+        self._grasps = Caller(station, srv.FindGrasps, "grasp_planning/grasps")
+        self._sent: tuple[Scene, Any] | None = None
+        self._early: dict[tuple[Scene, int], Callable[..., Any]] = {}
+
+    def judge(self, scene: Scene, aim: Aim) -> float:
+        reply = self._judge.send(scene=self._message(scene), aim=aim_message(aim))
+        return float(checked(reply(stop=self._stop)).score)
+
+    def goals(self, scene: Scene, aim: Aim, shape: Shape) -> Goals:
+        # Grasps are wanted next, unless it is in the hand. Their node can work meanwhile.
+        on_table = self._grasps.peer.ready() and (scene.labels == aim.moving).any()
+        self._early = {(scene, aim.moving): self._ask_grasps(scene, aim.moving)} if on_table else {}
+        return self._search(self._goals, scene, aim, shape)
+
+    def stops(self, scene: Scene, object_id: int, shape: Shape) -> Goals:
+        return self._search(self._stops, scene, Aim(object_id), shape)
+
+    def grasps(self, scene: Scene, object_id: int) -> list[Grasp]:
+        reply = self._early.pop((scene, object_id), None) or self._ask_grasps(scene, object_id)
+        return [convert.grasp_from(grasp) for grasp in checked(reply(stop=self._stop)).grasps]
+
+    def _ask_grasps(self, scene: Scene, object_id: int) -> Callable[..., Any]:
+        return self._grasps.send(scene=self._message(scene), object=int(object_id))
+
+    def _search(self, service: Caller, scene: Scene, aim: Aim, shape: Shape) -> Goals:
+        request = {"aim": aim_message(aim), "shape": shape_message(shape)}
+        found = checked(service.send(scene=self._message(scene), **request)(stop=self._stop))
+        motions = np.reshape([convert.pose_from(pose) for pose in found.motions], (-1, 4, 4))
+        return Goals(motions, np.array(found.scores), np.array(found.costs))
+
+    def _message(self, scene: Scene) -> Any:
+        if self._sent is None or self._sent[0] is not scene:
+            self._sent = scene, convert.scene_message(scene, self._base, color=False)
+        return self._sent[1]

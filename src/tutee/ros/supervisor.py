@@ -1,0 +1,76 @@
+"""Runs a graph's nodes as processes, and starts again any that dies."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import select
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+
+from tutee.errors import BadInput
+from tutee.ros.graph import READY_PIPE, Graph
+
+_RESTART_DELAY = 1.0
+_GRACE = 10.0
+_BAD_SET_UP = 2  # the exit status of a node that no restart would help
+_PR_SET_PDEATHSIG = 1
+
+
+def start_node(graph: Graph, name: str, ready_pipe: int) -> subprocess.Popen[bytes]:
+    """It writes one byte to the pipe when it is ready, and ends if this process is killed."""
+    prctl = ctypes.CDLL(None).prctl
+    return subprocess.Popen(
+        [sys.executable, "-m", "tutee.ros", name, "--ros-args", *graph.ros_arguments()],
+        env={**os.environ, **graph.environment, READY_PIPE: str(ready_pipe)},
+        stdin=subprocess.DEVNULL,
+        stdout=2,
+        pass_fds=[ready_pipe],
+        start_new_session=True,
+        preexec_fn=lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGTERM),
+    )
+
+
+def supervise(graph: Graph, say: Callable[[str], None]) -> None:
+    """Until SIGINT, SIGTERM or SIGHUP."""
+    ending = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: ending.set())
+    heard, pipe = os.pipe()
+    processes = {name: start_node(graph, name, pipe) for name in graph.nodes}
+    restarts: dict[str, float] = {}
+    starting = len(processes)
+    try:
+        while not ending.is_set():
+            if select.select([heard], [], [], 0.25)[0]:
+                starting -= len(os.read(heard, 1))
+                if starting == 0:
+                    say(f"Ready: {', '.join(graph.nodes)}. Ctrl-C ends them.")
+            for name, process in processes.items():
+                if process.poll() == _BAD_SET_UP:
+                    raise BadInput("node_failed", f"{name} could not start. Its reason is above.")
+                if process.returncode is not None and name not in restarts:
+                    say(f"{name} ended with status {process.returncode}. Starting it again.")
+                    restarts[name] = time.monotonic() + _RESTART_DELAY
+            for name in [name for name, due in restarts.items() if due < time.monotonic()]:
+                processes[name] = start_node(graph, name, pipe)
+                del restarts[name]
+    finally:
+        # execution goes first, so that a driver is still there to hear its cancellation.
+        _end([processes.pop("execution")] if "execution" in processes else [])
+        _end(list(processes.values()))
+
+
+def _end(processes: list[subprocess.Popen[bytes]]) -> None:
+    for process in processes:
+        process.terminate()
+    for process in processes:
+        try:
+            process.wait(_GRACE)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            process.wait()

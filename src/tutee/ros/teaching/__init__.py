@@ -1,0 +1,1 @@
+"""The teacher node's services, one module for each thing that can be taught."""

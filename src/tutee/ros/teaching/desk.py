@@ -1,0 +1,47 @@
+"""What the teacher's services share: the agent, the cell, and the object last pointed at."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from tutee.errors import BadInput
+from tutee.perception.scene import Scene, SceneObject
+from tutee.ros import cell
+from tutee.ros.remote import StackAgent, open_stack
+from tutee.ros.station import Fields, Station
+
+
+class Desk:
+    def __init__(self, station: Station) -> None:
+        self.station = station
+        self.agent = StackAgent(cell.open_memory_folder(station), progress=station.say)
+        self.cell = open_stack(station, cell.settings_from(station.parameters))
+        self.pointed: tuple[Scene, SceneObject] | None = None
+        self.lock = threading.Lock()  # the agent's learners serve one caller at a time
+
+    def serve(self, kind: Any, name: str, handler: Callable[[Any], Fields]) -> None:
+        def handle(request: Any) -> Fields:
+            with self.lock:
+                return handler(request)
+
+        self.station.serve(kind, f"~/{name}", handle)
+
+    def reference(self, typed: str) -> str:
+        """Left empty, it is the object that was pointed at."""
+        if typed.strip():
+            return typed
+        return str(self.require_pointed()[1].id)
+
+    def require_pointed(self) -> tuple[Scene, SceneObject]:
+        if self.pointed is None:
+            raise BadInput(
+                "nothing_pointed_at",
+                "First single the object out: call teacher/point, or use RViz's Publish Point.",
+            )
+        return self.pointed
+
+    def find(self, typed: str) -> SceneObject:
+        reference = self.reference(typed)
+        return self.agent.find_object(self.cell.look(), reference)

@@ -1,0 +1,139 @@
+"""Looking, pointing, and teaching objects, affordances and grasps."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from geometry_msgs.msg import PointStamped, Vector3
+from tutee_ros import msg, srv
+
+from tutee.agent.looking import Sight
+from tutee.agent.references import object_touched
+from tutee.errors import BadInput, TuteeError
+from tutee.geometry.cloud import Cloud
+from tutee.geometry.poses import transform
+from tutee.objects.learner import Answer
+from tutee.ros import convert, markers
+from tutee.ros.cell import world_frame
+from tutee.ros.devices.transforms import Transforms
+from tutee.ros.station import Fields
+from tutee.ros.teaching.desk import Desk
+
+
+class ObjectServices:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, agent, station = desk, desk.agent, desk.station
+        self._transforms, self._canvas = Transforms(station), markers.Canvas(station)
+        self._world = world_frame(station.parameters)
+        desk.serve(srv.Look, "look", self.look)
+        desk.serve(srv.Point, "point", self.point)
+        for suffix, teach, ask, correct in (
+            ("", agent.teach_object, agent.ask_object, agent.correct_object),
+            ("_affordance", agent.teach_affordance, agent.ask_affordance, agent.correct_affordance),
+        ):
+            desk.serve(srv.Teach, f"teach{suffix}", partial(self.name, teach))
+            desk.serve(srv.Ask, f"ask{suffix}", partial(self.ask, ask))
+            desk.serve(srv.Correct, f"correct{suffix}", partial(self.name, correct))
+        desk.serve(srv.SetObject, "set_object", self.set_object)
+        desk.serve(srv.TeachGrasp, "teach_grasp", self.teach_grasp)
+        station.node.create_subscription(
+            PointStamped, "clicked_point", lambda at: station.spawn(lambda: self._click(at)), 1
+        )
+
+    def look(self, _: Any) -> Fields:
+        sight = self._desk.agent.look(self._desk.cell)
+        self._canvas.show(lambda: _drawing(sight))
+        objects = [
+            msg.SeenObject(
+                id=int(one.id),
+                category=one.category or "",
+                confidence=float(one.confidence),
+                centre=convert.point_message(one.centre),
+                size=convert.point_message(one.size, Vector3),
+            )
+            for one in sight.objects
+        ]
+        relations = [
+            f"{one.moving} {one.concept} {one.anchor or ''}".strip() for one in sight.relations
+        ]
+        named = [
+            f"{one.id}: {one.category or 'unknown'} @{one.centre[0]:.2f},{one.centre[1]:.2f}"
+            for one in sight.objects
+        ]
+        words = "; ".join(named) or "The table is empty."
+        return {"objects": objects, "relations": relations, "message": words}
+
+    def point(self, request: Any) -> Fields:
+        desk = self._desk
+        desk.pointed, scene = None, desk.cell.look()  # a miss must not leave the earlier choice
+        if request.object:
+            thing = desk.agent.find_object(scene, request.object)
+        else:
+            frame, stamp = request.point.header.frame_id or self._world, scene.frame.stamp
+            base_from_frame = self._transforms.base_from(frame, stamp, 1.0, base=self._world)
+            thing = object_touched(
+                scene, transform(base_from_frame, convert.xyz(request.point.point))
+            )
+        desk.pointed = scene, thing
+        tail, tip = (markers.over(thing.centre, thing.size, rise) for rise in (0.15, 0.05))
+        self._canvas.show(lambda: [markers.arrow("pointed", tail, tip, markers.YELLOW)])
+        return {"id": int(thing.id), "message": f"An empty `object` now means object {thing.id}."}
+
+    def name(self, verb: Callable[[str, Cloud], Any], request: Any) -> Fields:
+        name, views = vars(verb(request.category, self._desk.find(request.object).cloud)).values()
+        return {"category": name, "views": views, "message": f"Learned: {name} (views: {views})."}
+
+    def ask(self, verb: Callable[[Cloud], Answer], request: Any) -> Fields:
+        answer = verb(self._desk.find(request.object).cloud)
+        return {
+            "category": answer.category or "",
+            "best": answer.best or "",
+            "confidence": float(answer.confidence),
+            "message": answer.category or "Unknown.",
+        }
+
+    def set_object(self, request: Any) -> Fields:
+        now = self._desk.agent.set_object(
+            request.category,
+            affordances=request.affordances,
+            properties=request.properties,
+            remove=request.remove,
+        )
+        return {
+            "message": f"{now.name}: {', '.join([*now.affordances, *now.properties]) or 'none'}."
+        }
+
+    def teach_grasp(self, request: Any) -> Fields:
+        desk = self._desk
+        if len(request.pose):
+            reference, pose = desk.reference(request.object), list(request.pose)
+            scene = desk.cell.look()
+        else:  # the guided hand now hides the object, so the earlier view counts
+            (scene, thing), rig = desk.require_pointed(), desk.cell.require_rig()
+            reference, pose = str(thing.id), rig.kinematics.tcp(rig.arm.state().joints).tolist()
+            if request.object and desk.agent.find_object(scene, request.object) is not thing:
+                raise BadInput("nothing_pointed_at", "Point at that object, then guide the hand.")
+        taught = desk.agent.teach_grasp(scene, reference, pose, request.affordance or None)
+        words = f"Learned grasp {taught.id} for the affordance {taught.affordance}."
+        return {"id": taught.id, "affordance": taught.affordance, "message": words}
+
+    def _click(self, point: Any) -> None:
+        try:
+            with self._desk.lock:
+                words = self.point(srv.Point.Request(point=point))["message"]
+        except TuteeError as error:
+            words = error.message
+        self._desk.station.say(words)
+
+
+def _drawing(sight: Sight) -> Iterator[Any]:
+    centres = {one.id: one.centre for one in sight.objects}
+    for one in sight.objects:
+        if one.category:
+            yield markers.text("names", markers.over(one.centre, one.size, 0.05), one.category)
+    for held in sight.relations:
+        yield from markers.relation(
+            centres[held.moving], centres[held.anchor or held.moving], held.concept
+        )

@@ -1,0 +1,150 @@
+"""Teaching a task step by step, taking hints, and doing a task."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import Any
+
+from tutee_ros import action, srv
+
+from tutee.agent.task_mapping import Transfer
+from tutee.agent.task_teaching import TaskLesson
+from tutee.errors import BadInput, TuteeError
+from tutee.names import canonical_name
+from tutee.ros.remote import StackAgent, remote_rig
+from tutee.ros.station import Fields, Job
+from tutee.ros.teaching.desk import Desk
+from tutee.tasks.store import KIND
+
+
+class TaskServices:
+    """It has an agent of its own, so the other services answer while the arm works."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._station = station = desk.station
+        self._cell, self._rig = desk.cell, remote_rig(desk.cell)
+        self._agent = StackAgent(desk.agent.memory.folder)
+        self._lesson: TaskLesson | None = None
+        self._transfer: Transfer | None = None  # kept while hints or confirmations are awaited
+        self._made_for: tuple[list[str], int] = ([], 0)
+        self._latest = ""
+        station.serve(srv.Achieve, "~/achieve", self.achieve)
+        station.serve(srv.TeachTask, "~/teach_task", self.teach)
+        station.serve(srv.Hint, "~/hint", self.hint)
+        station.serve_action(action.DoTask, "~/do_task", self.do)
+        station.on_close.append(self._rig.stop)
+
+    def achieve(self, request: Any) -> Fields:
+        step = request.step or f"{request.moving} {request.relation} {request.anchor}"
+        with self._request(request.plan_id):
+            lesson = self._take(step)
+        steps = [str(move) for move in lesson.moves]
+        return {"steps": steps, "message": f"Done and recorded: {steps[-1]}."}
+
+    def teach(self, request: Any) -> Fields:
+        goals, agent = [_read_goal(words) for words in request.goal], self._agent
+        with self._request():
+            if request.discard:
+                self._lesson = None
+                return {"message": "The recorded steps are dropped."}
+            name = canonical_name(request.name)
+            for step in request.steps:
+                agent.read_step(step)
+            for step in request.steps:
+                self._take(step)
+            if (self._lesson and self._lesson.moves) or not goals:
+                lesson = self._lesson or TaskLesson()
+                taught = agent.finish_task(self._cell, lesson, name, request.objects)
+                self._lesson = None
+            for category, every in goals:
+                taught = agent.correct_task_goal(name, category, every=every)
+            self._latest = name
+        words = f"Learned {name}. The goal: {taught.goal}."
+        return {"goal": taught.goal, "steps": list(taught.steps), "message": words}
+
+    def hint(self, request: Any) -> Fields:
+        with self._request():
+            names = list(self._agent.memory.counts(KIND))
+            name = request.task or self._latest or (names[0] if len(names) == 1 else "")
+            if not name:
+                raise BadInput("no_task", "Name the `task`, or teach one, or first send do_task.")
+            transfer = self._transfer_for(name, None)
+            if request.by_hand:
+                self._agent.watch_step(self._cell, transfer)
+            elif request.target:
+                self._agent.hint(transfer, request.source, request.target)
+            elif request.source:
+                self._agent.retract_hint(transfer, request.source)
+        return {**_mapping(transfer), "message": transfer.words}
+
+    def do(self, job: Job) -> Fields:
+        goal = job.goal
+        with self._request(goal.plan_id, job):
+            transfer = self._transfer_for(goal.name, list(goal.objects))
+            try:
+                for hint in goal.hints:
+                    if hint.count("=") != 1:
+                        raise BadInput("bad_hint", f"Write {hint!r} as SOURCE=TARGET, as in cup=3.")
+                    self._agent.hint(transfer, *hint.split("="))
+                outcome = self._agent.carry_out_task(self._cell, transfer, plan_only=goal.plan_only)
+            except TuteeError as error:
+                error.details.update(_mapping(transfer), steps=error.details.get("done", []))
+                if error.reason == "needs_hint":
+                    error.message = f"{transfer.words} Call teacher/hint, then send this again."
+                elif error.reason != "needs_confirmation" and not isinstance(error, BadInput):
+                    self._transfer = None
+                raise
+            if not goal.plan_only:
+                self._transfer = None
+        words = "The goal holds." if outcome.moved else "Nothing was moved."
+        return {**_mapping(transfer), "steps": list(map(str, outcome.done)), "message": words}
+
+    def _take(self, step: str) -> TaskLesson:
+        self._agent.read_step(step)
+        lesson = self._lesson if self._lesson and self._lesson.moves else None
+        self._lesson = lesson = lesson or self._agent.start_task(self._cell)
+        self._agent.achieve(self._cell, lesson, step)
+        return lesson
+
+    def _transfer_for(self, name: str, arguments: list[str] | None) -> Transfer:
+        """Hints last only as long as the task, its arguments and the objects in view do."""
+        name, old = canonical_name(name), self._transfer
+        if arguments is None:
+            arguments = self._made_for[0] if old and old.name == name else []
+        wanted = arguments, self._agent.memory.revision(KIND)
+        if old and (old.name, self._made_for) == (name, wanted):
+            seen = {str(thing.id) for thing in self._rig.survey().objects}
+            if seen <= {thing.id for thing in old.things} and seen >= {
+                *old.casting.mapping.values()
+            }:
+                return old
+        transfer = self._agent.propose_mapping(self._cell, name, arguments)
+        self._transfer, self._made_for, self._latest = transfer, wanted, name
+        return transfer
+
+    @contextmanager
+    def _request(self, plan_id: str = "", job: Job | None = None) -> Iterator[None]:
+        with self._rig.request():
+            self._agent.progress = job.progress if job else self._station.say
+            self._rig.approved = plan_id
+            with job.heeded(self._rig.stop) if job else nullcontext():
+                yield
+
+
+def _read_goal(words: str) -> tuple[str, bool]:
+    which, _, category = words.strip().partition(" ")
+    if which.casefold() not in ("every", "this") or not category:
+        raise BadInput("bad_goal", f"Write {words!r} as 'every cup' or 'this cup'.")
+    return category, which.casefold() == "every"
+
+
+def _mapping(transfer: Transfer) -> Fields:
+    casting, step = transfer.casting, transfer.step_to_show
+    return {
+        "sources": list(casting.mapping),
+        "targets": list(casting.mapping.values()),
+        "confidence": float(casting.confidence),
+        "question": casting.question or "",
+        "step_to_show": transfer.shown.move_in_words(step) if step and casting.question else "",
+    }

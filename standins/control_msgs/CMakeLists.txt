@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.16)
+project(control_msgs)
+include(../../cmake/interfaces.cmake)
+generate_interfaces(action_msgs std_msgs trajectory_msgs)
+ament_package()

@@ -1,0 +1,77 @@
+"""Each driver's own quirks, as the simulator plays them."""
+
+import sys
+
+import numpy as np
+import pytest
+from control_msgs.action import FollowJointTrajectory
+from ros_cells import apart, arguments_for, imitated, started
+
+from tutee.errors import CannotDo
+from tutee.geometry.poses import make_pose
+from tutee.ros.convert import trajectory_message
+from tutee.ros.devices.franka import open_arm
+from tutee.ros.moveit.installed import installed_planners, resolve_planner
+
+
+@pytest.fixture(scope="module")
+def panda(tmp_path_factory):
+    with imitated("panda", "built_in", tmp_path_factory.mktemp("cell")) as cell:
+        yield cell
+
+
+def test_an_object_of_any_width_is_held_and_empty_fingers_show(panda):
+    cell = panda.reset()
+    cell.arm.grasp(40)
+    assert cell.arm.state().width < 0.0008
+    with pytest.raises(CannotDo, match="grasping already"):
+        cell.arm.grasp(40)
+    cell.arm.move_fingers(0.03)
+    assert cell.arm.state().width == pytest.approx(0.03, abs=0.002)
+
+    can = cell.world.true_bodies()["can"]
+    top = make_pose(np.diag([1.0, -1, -1]), (*can.pose[:2, 3], can.size[2] - 0.015))
+    cell.put(cell.kinematics.solutions(top, cell.home)[0])
+    cell.arm.grasp(40)
+    assert cell.arm.state().width == pytest.approx(can.size[0], abs=0.004)
+
+
+def test_a_controller_that_ran_on_through_a_reflex_does_not_fling_the_arm(panda):
+    cell = panda.reset()
+    cell.world.drive.trip()
+    cell.arm._mode.expire()
+    path = trajectory_message(cell.sweep(0.1), cell.station.parameters["arm.joints"])
+    path.points = path.points[-1:]
+    path.points[0].time_from_start.sec = 0
+    assert cell.arm._controller.run(FollowJointTrajectory.Goal(trajectory=path)).status == 4
+    assert cell.arm.state().error == "reflex"
+    cell.arm.recover()
+    assert cell.is_still()
+    assert np.abs(cell.joints() - cell.home).max() < 0.002
+    cell.arm.recover()  # for which the driver reports failure, with "No errors"
+
+
+def test_a_gripper_under_another_name_is_named(panda, tmp_path):
+    arguments = arguments_for("panda", tmp_path, **{"gripper.node": "hand"})
+    with started("other", arguments, open_arm) as arm:
+        assert "Nothing offers /hand/move" in arm.problem()
+
+
+def test_a_real_cell_needs_its_drivers_own_messages(tmp_path):
+    with apart("built_in", tmp_path), pytest.raises(CannotDo, match="Source the workspace"):
+        arguments = arguments_for("fr3", tmp_path, **{"arm.imitated": False})
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setitem(sys.modules, "franka_msgs.action", None)
+            with started("caller", arguments, open_arm):
+                pass
+
+
+def test_a_planner_that_is_asked_for_is_never_replaced(tmp_path):
+    if "move_group" not in installed_planners():
+        with pytest.raises(CannotDo, match="pymoveit2"):
+            resolve_planner("move_group")
+    with apart("move_group", tmp_path):
+        assert resolve_planner("auto") == "moveit_py"
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("ROS_DISTRO", "humble")
+            assert resolve_planner("auto") == "move_group"

@@ -1,0 +1,123 @@
+import os
+import signal
+from concurrent.futures import TimeoutError
+
+import numpy as np
+import pytest
+from action_msgs.msg import GoalStatus
+from ros_graph import CAN, CUP, FAST, MUG, eventually
+from std_srvs.srv import Trigger
+
+from tutee.errors import CannotDo
+
+
+def still_holds(graph, number):
+    arm = graph.call("execution/get_arm", "GetArm")
+    return arm.held == number and arm.width < 0.075 and graph.position("can")[2] > 0.1
+
+
+def short_of_home(graph):
+    return np.abs(graph.joints()[1] - graph.stack.cell.settings.look_joints).max() > 0.1
+
+
+def test_cancel_stop_and_a_reflex_each_halt_the_arm_with_the_hand_shut(graph):
+    number = graph.hold(CAN)
+
+    outcome, cancel = graph.start_crawling(number)
+    assert graph.place(MUG, "at", "0.4,0").result.reason == "busy"
+    graph.call("execution/release", "Command", reason="busy")
+    assert not outcome.done()
+    cancel.set()
+    assert outcome.result().status == GoalStatus.STATUS_CANCELED
+    assert outcome.result().result.reason == "stopped"
+    assert graph.rests() and short_of_home(graph) and still_holds(graph, number)
+
+    outcome, _ = graph.start_crawling(number)
+    graph.tutee("stop")
+    assert outcome.result().result.reason == "stopped"
+    assert graph.rests() and short_of_home(graph) and still_holds(graph, number)
+
+    outcome, _ = graph.start_crawling(number)
+    graph.reply("simulator/reflex", Trigger)
+    assert outcome.result().result.reason == "reflex"
+    assert graph.rests() and still_holds(graph, number)
+    graph.call("execution/home", "Home", reason="robot_error")
+    graph.tutee("recover")
+    assert graph.place(str(number), "at", "0.4,0.1").result.ok
+    assert graph.position("can")[:2] == pytest.approx((0.4, 0.1), abs=0.02)
+
+
+def test_stop_is_answered_between_two_calls_that_wait_for_another_node(graph):
+    pid = graph.up.nodes()["segmentation"]
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        looks = [graph.later(graph.call, "teacher/look", "Look") for _ in range(2)]
+        graph.call("execution/stop", "Command")
+        assert not any(look.done() for look in looks)
+    finally:
+        os.kill(pid, signal.SIGCONT)
+    assert [len(look.result().objects) for look in looks] == [3, 3]
+
+
+def test_with_execution_dead_stop_reaches_the_controller_and_the_next_one_knows_the_hand(graph):
+    number = graph.hold(CAN)
+    outcome, _ = graph.start_crawling(number)
+    with graph.killed("execution") as kill:
+        assert "at the controller" in graph.tutee("stop")["message"]
+        assert graph.rests() and short_of_home(graph)
+        kill()
+        assert outcome.exception().reason == "node_lost"
+    assert still_holds(graph, number)
+
+    outcome, _ = graph.start_crawling(number)
+    with graph.killed("execution") as kill:
+        kill()
+        assert outcome.exception().reason == "node_lost"
+    eventually(lambda: "Cancelled a motion that was left running" in graph.up.log)
+    assert graph.rests() and short_of_home(graph)
+    assert graph.place(MUG, "at", "0.4,0.0").result.reason == "hand_full"
+    assert graph.place(str(number), "at", "0.4,0.1").result.ok
+    assert graph.position("can")[:2] == pytest.approx((0.4, 0.1), abs=0.02)
+
+
+@pytest.mark.parametrize(
+    "node", ["segmentation", "concept_inference", "goal_generation", "grasp_planning"]
+)
+def test_a_killed_stage_fails_the_request_and_rejoins(graph, node):
+    old_number = graph.number(CUP)
+    with graph.killed(node) as kill:
+        outcome = graph.later(graph.place, CAN, "at", "0.4,0.1", plan_only=True)
+        with pytest.raises(TimeoutError):
+            outcome.result(0.7)
+        kill()
+        result = outcome.result(30).result
+        assert result.reason in ("node_lost", "node_missing") and node in result.message
+    assert graph.place(CAN, "at", "0.4,0.1", plan_only=True).result.ok
+    if node == "segmentation":
+        graph.call("teacher/ask", "Ask", object=str(old_number), reason="no_such_object")
+
+
+def test_a_killed_teacher_fails_the_call_and_resumes_its_lesson(graph):
+    graph.call("teacher/teach_concept", "TeachConcept", name="over", brief=True)
+    words = graph.call("teacher/answer", "Answer", answer="no").query.words
+    with graph.killed("teacher") as kill:
+        look = graph.later(graph.call, "teacher/look", "Look")
+        with pytest.raises(TimeoutError):
+            look.result(0.5)
+        kill()
+        assert isinstance(look.exception(30), CannotDo)
+    graph.call("teacher/answer", "Answer", answer="no", reason="no_lesson")
+    assert (
+        graph.call("teacher/teach_concept", "TeachConcept", name="over", brief=True).query.words
+        == words
+    )
+
+
+def test_a_killed_driver_fails_the_motion_and_rejoins(graph):
+    outcome, _ = graph.start_crawling(graph.hold(CAN))
+    with graph.killed("simulator") as kill:
+        kill()
+        assert outcome.result(30).result.reason in ("driver_lost", "stale_joints")
+    graph.pace(FAST)
+    assert graph.call("execution/get_arm", "GetArm").held == 0
+    assert graph.place(CAN, "at", "0.4,0.1").result.ok

@@ -1,0 +1,35 @@
+import numpy as np
+from ros_graph import CAN, CUP, MUG
+
+
+def apart(graph, one, other):
+    return np.linalg.norm(graph.position(one) - graph.position(other))
+
+
+def test_a_task_is_taught_by_steps_and_done_with_the_objects_that_hints_name(graph, near):
+    for category in graph.call("teacher/list", "List").categories:
+        graph.call("teacher/forget", "Forget", kind="category", name=category)
+    graph.call("teacher/hint", "Hint", source="1", target="2", reason="no_task")
+    graph.call("teacher/teach_task", "TeachTask", name="tidy", reason="no_steps")
+    mug, cup, can = (str(graph.number(one)) for one in (MUG, CUP, CAN))
+
+    assert len(graph.call("teacher/achieve", "Achieve", step=f"place {can} near {mug}").steps) == 1
+    assert "near" in graph.call("teacher/teach_task", "TeachTask", name="tidy").goal
+    assert list(graph.call("teacher/list", "List").tasks) == ["tidy"]
+
+    graph.put(graph.first_poses)
+    mug_now, can_now = str(graph.number(MUG)), str(graph.number(CAN))
+    graph.call("teacher/hint", "Hint", source=can, target=cup)
+    graph.call("teacher/hint", "Hint", source=mug, target=cup, reason="contradictory_hint")
+    graph.call("teacher/hint", "Hint", source=can, target="")
+    graph.call("teacher/hint", "Hint", source=can, target=mug_now)
+    mapping = graph.call("teacher/hint", "Hint", source=mug, target=can_now)
+    assert dict(zip(mapping.sources, mapping.targets, strict=True)) == {can: mug_now, mug: can_now}
+    assert not mapping.question
+
+    heard = []
+    result = graph.act("teacher/do_task", "DoTask", name="tidy", heard=heard).result
+    assert result.ok, result.message
+    assert heard and len(result.steps) == 1
+    assert apart(graph, "mug", "can") < 0.17
+    assert np.allclose(graph.position("can"), graph.first_poses["can"][:3, 3], atol=0.005)

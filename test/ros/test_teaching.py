@@ -1,0 +1,126 @@
+import io
+
+import numpy as np
+import pytest
+from geometry_msgs.msg import PointStamped
+from PIL import Image
+from ros_graph import CAN, CUP, MUG, eventually
+from sensor_msgs.msg import Image as ImageMessage
+from visualization_msgs.msg import Marker, MarkerArray
+
+from tutee.concepts.builtin import BUILTIN
+from tutee.geometry.bodies import State
+from tutee.geometry.poses import invert, transform
+from tutee.ros import convert
+from tutee.ros.inbox import Inbox
+from tutee.ros.station import LATCHED
+
+
+def teach_near(graph):
+    near = BUILTIN["near"]
+    roles = {"moving": list(near.moving or ()), "anchor": list(near.anchor or ())}
+    query = graph.call(
+        "teacher/teach_concept", "TeachConcept", name="near", brief=True, **roles
+    ).query
+    for _ in range(30):
+        state = State(convert.body_from(query.moving), convert.body_from(query.anchor))
+        reply = graph.call("teacher/answer", "Answer", id=query.id, answer=str(near.teacher(state)))
+        query = reply.query
+    assert reply.belief
+    return graph.call("teacher/finish_concept", "FinishConcept")
+
+
+def test_services_alone_teach_objects_a_concept_and_a_grasp_that_the_arm_then_uses(graph):
+    numbers = [str(one.id) for one in graph.call("teacher/look", "Look").objects]
+    assert len(numbers) == 3
+    assert graph.call("teacher/teach", "Teach", object=MUG, category="Mug").category == "mug"
+    graph.call("teacher/teach", "Teach", object=CAN, category="can")
+    graph.call("teacher/teach", "Teach", object=CUP, category="vase")
+    graph.call("teacher/correct", "Correct", object=CUP, category="cup")
+    named = {graph.call("teacher/ask", "Ask", object=number).category for number in numbers}
+    assert named == {"mug", "cup", "can"}
+
+    assert teach_near(graph).words
+    asked = {"moving": "can", "relation": "near", "anchor": "mug"}
+    assert not graph.call("teacher/ask_concept", "AskConcept", **asked).holds
+    graph.call("teacher/correct_concept", "CorrectConcept", holds=False, **asked)
+
+    can = next(one for one in graph.call("teacher/look", "Look").objects if one.category == "can")
+    top = can.centre.z + can.size.z / 2
+    pose = [*graph.position("can")[:2], top - 0.02, 180.0, 0.0, 0.0]
+    graph.call("teacher/teach_grasp", "TeachGrasp", object="can", pose=pose, affordance="top")
+    assert graph.call("teacher/ask_affordance", "Ask", object="can").category == "top"
+
+    heard = []
+    result = graph.place("can", "near", "mug", heard=heard).result
+    assert result.ok, result.message
+    assert any("Picking up" in words for words in heard)
+    assert graph.call("execution/get_plan", "GetPlan", plan_id=result.plan_id).plan.grasp[0].taught
+    moved, mug = graph.position("can"), graph.position("mug")
+    assert np.linalg.norm(moved - mug) < 0.17 < np.linalg.norm(graph.first_poses["can"][:3, 3] - mug)
+    assert moved[2] == pytest.approx(graph.first_poses["can"][2, 3], abs=0.003)
+    pair = f"{result.object} near {graph.number('mug')}"
+    assert pair in graph.call("teacher/look", "Look").relations
+
+    graph.call("teacher/forget", "Forget", name="top", reason="ambiguous_name")
+    graph.call("teacher/forget", "Forget", name="top", kind="affordance")
+    assert not graph.call("teacher/list", "List").grasps
+    graph.call("teacher/undo", "Command")
+    assert graph.call("teacher/list", "List").grasps
+    graph.call("teacher/forget", "Forget", name="top", kind="affordance")
+
+
+def test_a_query_has_a_picture_and_markers_and_takes_one_answer(graph):
+    meshes = Inbox(graph.station, MarkerArray, "teacher/query_markers", 1)
+    query = graph.call("teacher/teach_concept", "TeachConcept", name="beside").query
+    assert Image.open(io.BytesIO(bytes(query.picture.data))).width > 400
+    assert [one.type for one in query.markers.markers].count(Marker.CUBE) == 2
+    assert Marker.TRIANGLE_LIST in [one.type for one in eventually(meshes.take)[-1].markers]
+    assert eventually(Inbox(graph.station, ImageMessage, "teacher/query_image", LATCHED).take)
+    meshes.close()
+
+    graph.call("teacher/answer", "Answer", id=query.id, answer="perhaps", reason="unknown_answer")
+    graph.call("teacher/answer", "Answer", id=query.id, answer="yes")
+    graph.call("teacher/answer", "Answer", id=query.id, answer="yes", reason="stale_query")
+    graph.call("teacher/finish_concept", "FinishConcept", reason="answers_all_alike")
+    assert graph.call("teacher/answer", "Answer", answer="undo").query.words == query.words
+
+
+def test_a_click_in_any_frame_singles_an_object_out(graph):
+    scene = graph.stack.cell.look()
+    cup = next(one for one in scene.objects if one.id == graph.number(CUP))
+    graph.call("teacher/point", "Point", object="@0.9,0.6", reason="no_such_object")
+    graph.call("teacher/ask", "Ask", reason="nothing_pointed_at")
+
+    clicks = graph.station.node.create_publisher(PointStamped, "clicked_point", 1)
+    eventually(clicks.get_subscription_count)
+    point = convert.point_message(transform(invert(scene.world_from_camera), cup.cloud.points[0]))
+    clicks.publish(PointStamped(header=convert.header("camera_color_optical_frame"), point=point))
+    eventually(lambda: f"now means object {cup.id}" in graph.up.log)
+    graph.call("teacher/teach_affordance", "Teach", category="rim")
+    assert graph.call("teacher/ask_affordance", "Ask", object=CUP).category == "rim"
+    graph.call("teacher/undo", "Command")
+
+
+def test_bad_requests_get_reasons(graph):
+    graph.call("teacher/ask", "Ask", object="999", reason="no_such_object")
+    graph.call("teacher/ask", "Ask", object="teapot", reason="unknown_category")
+    graph.call(
+        "teacher/ask_concept", "AskConcept", moving=MUG, relation="far", reason="unknown_concept"
+    )
+    graph.call("teacher/teach_region", "TeachRegion", name="mat", reason="bad_region")
+    assert graph.place(MUG, "at", "here").result.reason == "bad_point"
+
+
+def test_commands_with_ros_use_the_stacks_memory_and_arm(graph, own_memory, tmp_path):
+    graph.tutee("region", "teach", "mat", "0.4,0,0.2,0.2", "--ros")
+    assert list(graph.call("teacher/list", "List").regions) == ["mat"]
+    assert not own_memory.exists()
+    assert len(graph.tutee("look", "--ros")["objects"]) == 3
+    assert graph.tutee("place", MUG, "far", CAN, "--ros", status=2)["reason"] == "unknown_concept"
+
+    placed = graph.tutee(
+        "place", CAN, "at", "0.42,0.05", "--ros", "--picture", tmp_path / "plan.png"
+    )
+    assert np.array(placed["true_poses"]["can"])[:2, 3] == pytest.approx((0.42, 0.05), abs=0.02)
+    assert (tmp_path / "plan.png").exists()
