@@ -46,6 +46,7 @@ def _names(
 )
 @click.option("--fresh", is_flag=True, help="Drop an unfinished lesson instead of resuming it.")
 @click.option("--more", is_flag=True, help="Add your answers to those of the taught concept.")
+@click.option("--terminal", is_flag=True, help="Ask you here, even if there is a browser.")
 def teach(
     name: str,
     teacher: str | None,
@@ -53,11 +54,13 @@ def teach(
     ask_features: bool,
     fresh: bool,
     more: bool,
+    terminal: bool,
     **options: Any,
 ) -> Reply:
     """Teach a concept by answering pictures with yes or no."""
     from tutee.agent.concepts import lesson_settings
     from tutee.cli.lesson import ask_feature_questions, hold_lesson
+    from tutee.cli.serve import has_browser, teach_on_page
 
     agent = open_agent()
     if teacher and more:
@@ -73,6 +76,8 @@ def teach(
     lesson = agent.begin_lesson(
         name, None if settings == lesson_settings() else settings, fresh=fresh, more=more
     )
+    if not terminal and has_browser() and (taught := teach_on_page(agent, lesson)):
+        return _described(taught, "Taught")
     hold_lesson(lesson, queries + more * len(lesson.stored.answers))
     return _described(lesson.finish(), "Taught")
 

@@ -1,0 +1,55 @@
+"""Renaming and forgetting a taught thing of any kind."""
+
+from tutee.agent.placing import PlaceVerbs
+from tutee.agent.tasks import TaskVerbs
+from tutee.errors import BadInput, Unknown
+from tutee.grasping.records import AFFORDANCE, GRASP
+from tutee.names import canonical_name
+
+# Besides its own, the kinds whose names a thing may not take: a reference could mean either.
+_RIVALS = {
+    "concept": (),
+    "category": ("region",),
+    "region": ("category",),
+    AFFORDANCE: (GRASP,),
+    "task": (),
+}
+
+
+class CuratingVerbs(TaskVerbs, PlaceVerbs):
+    def rename(self, kind: str, old: str, new: str) -> None:
+        """Refused while a task uses the name, since that task would no longer run."""
+        from tutee.concepts.relation import concept_name
+
+        _check_kind(kind)
+        old, new = canonical_name(old), (concept_name if kind == "concept" else canonical_name)(new)
+        if old == new:
+            return
+        with self.memory.change(f"renaming the {kind} {old} to {new}") as change:
+            for task in self.memory.records("task", arrays=False):
+                if [kind, old] in task.data.get("needs", ()):
+                    raise BadInput(
+                        "name_in_use", f"The task {task.name!r} uses {old!r}. Forget that first."
+                    )
+            for rival in _RIVALS[kind]:
+                if new in self.memory.counts(rival):
+                    raise BadInput("name_taken", f"{new!r} is a {rival}. Pick another name.")
+            change.rename(kind, old, new)
+            if kind == AFFORDANCE and old in self.memory.counts(GRASP):
+                change.rename(GRASP, old, new)
+
+    def forget(self, kind: str, name: str) -> None:
+        _check_kind(kind)
+        verbs = {
+            "concept": self.forget_concept,
+            "category": self.forget_object,
+            "region": self.forget_region,
+            AFFORDANCE: self.forget_affordance,
+            "task": self.forget_task,
+        }
+        verbs[kind](name)
+
+
+def _check_kind(kind: str) -> None:
+    if kind not in _RIVALS:
+        raise Unknown("kind", kind, _RIVALS)

@@ -1,0 +1,105 @@
+"""`tutee serve`, and a single lesson on the page for `tutee concept teach`."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+import time
+import webbrowser
+from collections.abc import Callable
+from contextlib import redirect_stdout, suppress
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tutee.cli.reply import Command, Reply, open_agent, open_stack, print_reply, progress, uses_ros
+from tutee.cli.source import with_source
+from tutee.errors import CannotDo
+
+if TYPE_CHECKING:
+    from tutee.agent.agent import Agent
+    from tutee.agent.cell import Cell
+    from tutee.concepts.concept import Concept
+    from tutee.concepts.lesson import Lesson
+    from tutee.web.desk import Desk
+
+_LAST_WORD = 1.0  # seconds for the page to hear that its lesson is over
+
+
+def has_browser() -> bool:
+    """Whether a person sits at this terminal, with a screen. A text browser would not do."""
+    screen = sys.platform == "darwin" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+    return screen and sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def teach_on_page(agent: Agent, lesson: Lesson) -> Concept | None:
+    """None if no browser opens."""
+    from tutee.web.desk import Desk
+    from tutee.web.server import serving
+
+    desk = Desk(agent, None)
+    desk.lessons.open(lesson)
+    with serving(desk) as page:
+        progress(f"Opening the lesson in your browser: {page.url}")
+        if not webbrowser.open(page.launch_url):
+            progress("No browser opened, so the lesson is held here.")
+            return None
+        while desk.lessons.lesson:
+            time.sleep(0.1)
+        time.sleep(_LAST_WORD)
+    if desk.lessons.taught is None:
+        raise CannotDo("interrupted", "Your answers are kept: repeat the command to go on.")
+    return desk.lessons.taught
+
+
+def _replies_early(command: Callable[..., Reply]) -> Callable[..., None]:
+    @wraps(command)
+    def run(**options: Any) -> None:
+        command(**options)
+
+    return run
+
+
+@click.command(cls=Command)
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="Default: a free one.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@_replies_early
+@with_source
+def serve(cell: Cell, port: int, no_browser: bool) -> Reply:
+    """Open the teaching page, until Ctrl-C."""
+    from tutee.web.desk import Desk
+    from tutee.web.pace import keep_real_time
+    from tutee.web.server import serving
+
+    desk = Desk(open_agent(), cell)
+    if cell.simulation:
+        keep_real_time(cell.simulation.world)
+    if uses_ros():
+        _join_stack(desk)
+    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, signal.default_int_handler)
+    with serving(desk, port) as page, suppress(KeyboardInterrupt):
+        reply = Reply(page.url, {"url": page.url})
+        as_json = sys.stdout is sys.stderr  # as `main` arranges it until a command returns
+        with redirect_stdout(sys.__stdout__):
+            print_reply(reply, as_json)
+        progress("Whoever has this address can move the arm. Ctrl-C ends the page.")
+        if has_browser() and not no_browser:
+            webbrowser.open(page.launch_url)
+        while True:
+            time.sleep(1)
+    return reply
+
+
+def _join_stack(desk: Desk) -> None:
+    stack = open_stack()
+    desk.stop_others = stack.stop
+    desk.motion.recover_arm = lambda: stack.command("recover")
+    stack.rig.confirm = lambda question: desk.gate.ask(
+        "Move the arm?", [question.details["intent"]]
+    )
+
+
+COMMANDS = [serve]

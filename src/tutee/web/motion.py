@@ -1,0 +1,117 @@
+"""Asking the arm to move. Each plan is shown, and waits for the person."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from tutee.agent.agent import Agent
+from tutee.agent.supervised import Supervised
+from tutee.agent.task_teaching import TaskLesson
+from tutee.geometry.poses import transform
+from tutee.motion.plans import Plan
+from tutee.motion.shape import object_by_id
+from tutee.robot.kinematics import Kinematics
+from tutee.web.actions import Manner, Notice, action
+from tutee.web.arm import hand_items
+from tutee.web.gate import Gate
+from tutee.web.shapes import GREEN, PURPLE, View, item
+from tutee.web.table import Table, top_of
+
+_POINTS_A_LEG = 24
+
+
+class Motion:
+    def __init__(self, agent: Agent, table: Table, gate: Gate, publish: Callable[[], None]) -> None:
+        self._table, self._gate, self._publish = table, gate, publish
+        self.supervised = Supervised(agent, self._propose)
+        self.recording: TaskLesson | None = None
+        self.recover_arm: Callable[[], object] = lambda: table.cell.require_rig().arm.recover()
+
+    @action(Manner.REQUEST)
+    def place(
+        self,
+        number: int,
+        relation: str,
+        anchor: str | tuple[float, float] | None = None,
+        step: bool = False,
+    ) -> Notice:
+        done = self.supervised.place(self._table.cell, number, relation, anchor)
+        if step and self.recording:
+            self.supervised.record(self.recording, done, anchor)
+        subject = self._table.name_of(number).capitalize()
+        if not done.plan.moves:
+            return Notice(f"{subject} is {self._aim_words(done.plan)} already. Nothing moved.")
+        return Notice(f"Done. {subject} is now {self._aim_words(done.plan)}, as the camera saw.")
+
+    @action(Manner.REQUEST)
+    def lift(self, number: int) -> Notice:
+        self.supervised.lift(self._table.cell, number)
+        return Notice("The grasp holds.")
+
+    @action(Manner.REQUEST)
+    def home(self) -> None:
+        self._table.cell.require_rig().home()
+
+    @action(Manner.REQUEST)
+    def release(self) -> None:
+        rig = self._table.cell.require_rig()
+        self._gate.ask("Open the hand?", ["What it holds will drop. Take hold of it first."])
+        rig.release()
+
+    @action()
+    def recover(self) -> None:
+        self.recover_arm()
+
+    def _propose(self, plan: Plan) -> None:
+        assert plan.grasp
+        table, aim = self._table, plan.aim
+        table.show(plan.scene)
+        self._publish()
+        runnable = table.cell.arm is not None
+        words = list(aim.caveats)
+        if plan.halfway:
+            words.append("It must first put the object down, to take hold of it another way.")
+        if plan.pick and plan.grasp.taught:
+            words.append("It uses a grasp that you taught.")
+        if runnable:
+            seconds = sum(leg.duration for leg in plan.trajectories)
+            words.append(f"The arm will move for about {seconds:.0f} seconds. Keep clear of it.")
+        else:
+            words.append("This is a recording, so nothing can move.")
+        if not plan.reach_checked:
+            words.append("Whether an arm could reach it is unchecked.")
+        subject = table.name_of(aim.moving)
+        heading = (
+            f"Lift {subject}" if plan.goal is None else f"Put {subject} {self._aim_words(plan)}"
+        )
+        drawing = _drawing(plan, Kinematics(table.cell.settings))
+        self._gate.ask(heading, words, runnable=runnable, **drawing)
+
+    def _aim_words(self, plan: Plan) -> str:
+        aim = plan.aim
+        if aim.spot:
+            return "at the spot"
+        anchor = self._table.name_of(aim.anchor) if aim.anchor else "the region" * bool(aim.region)
+        return f"{aim.relation} {anchor}".strip()
+
+
+def _drawing(plan: Plan, kinematics: Kinematics) -> View:
+    assert plan.grasp
+    aim, hand, width = plan.aim, plan.grasp.world_from_tcp, plan.grasp.opening
+    items, marks = [], []
+    if plan.pick or not plan.put:
+        items += hand_items(kinematics, hand, width, PURPLE, glass=0.16)
+        marks.append({"text": "grasp", "at": transform(hand, np.array([0, 0, -0.13]))})
+    if plan.goal is not None:
+        thing = object_by_id(plan.scene, aim.moving)
+        items.append(item(thing.cloud, GREEN, plan.goal, tint=0.7))
+        marks.append({"text": "goal", "at": top_of(transform(plan.goal, thing.centre), thing.size)})
+    legs = [leg.at(np.linspace(0, leg.duration, _POINTS_A_LEG)) for leg in plan.trajectories]
+    return {
+        "items": items,
+        "marks": marks,
+        "path": kinematics.tcp(np.vstack(legs))[:, :3, 3] if legs else [],
+        "roles": {aim.moving: "moving"} | ({aim.anchor: "anchor"} if aim.anchor else {}),
+    }

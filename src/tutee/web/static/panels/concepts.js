@@ -1,0 +1,59 @@
+// Beginning a concept's lesson: its name and the three feature questions.
+
+import { act, field, page, set, ui } from "../api.js";
+import { button, card, choice, form, h, note, row, title } from "../dom.js";
+import { tableScene } from "../table.js";
+import { lessonPanel } from "./lesson.js";
+
+const ANSWERS = [["Yes", true], ["No", false], ["Not sure", null]];
+const EXAMPLES = {
+  single_object: "Yes for “upright”. No for “near”, which needs a second object.",
+  world_frame: "Yes for “above”. No for “near”.",
+  size_matters: "Yes for “touching”. No for “upright”.",
+};
+
+export function conceptsPanel() {
+  const { lesson, knowledge } = page.state;
+  if (lesson.open) return lessonPanel(lesson);
+  if (!page.state.table.source) return { scene: tableScene(), content: h("p", {}, "Your answers are kept. You can close this page.") };
+  const goOn = (name, words) => button(words, () => act("lesson/resume", { name }));
+  return {
+    scene: tableScene(),
+    content: [
+      title("Teach a concept"),
+      knowledge.unfinished.map((name) => card(row(h("span", {}, `The lesson on “${name}” is unfinished.`), goOn(name, "Go on")))),
+      opening(lesson),
+      knowledge.concept.length > 0 && h("h3", {}, "Already taught"),
+      knowledge.concept.map(({ name, about }) => card(row(h("strong", {}, name), goOn(name, "Improve")), note(about))),
+    ],
+  };
+}
+
+function opening({ questions, categories }) {
+  const features = ui.features ?? {};
+  async function begin() {
+    const [moving, anchor] = [ui.showMoving || null, ui.showAnchor || null];
+    if (await act("lesson/begin", { name: ui.conceptName, features, moving, anchor })) {
+      set({ conceptName: "", features: {}, showMoving: "", showAnchor: "" });
+    }
+  }
+  const question = ([key, words]) =>
+    h("fieldset", {}, h("legend", {}, words), note(EXAMPLES[key]),
+      h("div", { className: "segments" }, ANSWERS.map(([label, value]) =>
+        button(label, () => set({ features: { ...features, [key]: value } }), { ariaPressed: `${(features[key] ?? null) === value}` }),
+      )),
+    );
+  const kinds = [["", "any object"], ...categories.map((name) => [name, name.replaceAll("_", " ")])];
+  const shown = (key, label) => h("label", {}, label, choice(label, ui[key] ?? "", kinds, (name) => set({ [key]: name })));
+  return form(
+    begin,
+    h("p", {}, "Teach a word for where or how things stand. You will see scenes and answer yes or no, for about two minutes."),
+    h("label", { htmlFor: "concept-name" }, "The word"),
+    field("conceptName", { id: "concept-name", placeholder: "near, above, in front of, upright…", required: true }),
+    ui.conceptName && [
+      Object.entries(questions).map(question),
+      h("details", {}, h("summary", {}, "Show only certain objects"), row(shown("showMoving", "Object"), shown("showAnchor", "Anchor"))),
+    ],
+    h("button", { className: "primary wide" }, "Start the lesson"),
+  );
+}

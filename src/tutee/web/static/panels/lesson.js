@@ -1,0 +1,96 @@
+// A lesson under way: one scene at a time, and what the robot makes of the answers.
+
+import { act, set, ui } from "../api.js";
+import { button, card, counted, h, link, note, row } from "../dom.js";
+import { posable, posed } from "../posing.js";
+import { ring } from "../table.js";
+import { add, positionOf, transform } from "../view/poses.js";
+
+const FLOOR_RADIUS = 0.7;
+const MARK_INKS = { front: "#c22a22", top: "#1c7a44" };
+let onScreen = null; // an answer counts only for a scene that was drawn
+let considered = null;
+
+export function lessonPanel(lesson) {
+  const { key, name, moving, anchor, number } = lesson;
+  const consider = (pose) => act("lesson/consider", { key, pose }, { quietly: true });
+  const subject = posable("subject", key, moving.pose, { highest: 80, onDrop: consider });
+  const ownPose = () => (subject.touched ? subject.pose() : null);
+  const answer = (label) => () => onScreen === key && act("lesson/answer", { key, label, pose: ownPose() });
+  const undo = () => number > 1 && act("lesson/take_back", { key });
+  const keys = { y: answer(true), n: answer(false), s: answer(null), u: undo };
+  const keyed = (words, letter, more = {}) => button([words, h("kbd", { ariaHidden: "true" }, letter.toUpperCase())], keys[letter], more);
+  const noun = (body, kind) => h("span", { className: kind }, `${{ moving: "orange", anchor: "blue" }[kind]} ${body.category}`);
+  const putBack = () => {
+    subject.forget();
+    consider(null);
+  };
+  return {
+    keys,
+    scene: lessonScene(lesson, subject),
+    caption: !ui.hideRegion && lesson.region?.caption,
+    onShown() {
+      onScreen = document.body.dataset.query = key;
+      if (considered !== key) consider(ownPose());
+      considered = key;
+    },
+    content: [
+      row(note(`${subject.touched ? "Your own example" : `Scene ${number}`} · ${counted(lesson.answered, "answer")}`), link("Pause", () => act("lesson/pause"))),
+      h("h2", { id: "question" }, "Is the ", noun(moving, "moving"), ` “${name}”`, anchor && [" the ", noun(anchor, "anchor")], "?"),
+      h("div", { className: "answers" },
+        keyed("Yes", "y", { className: "yes" }), keyed("No", "n", { className: "no" }),
+        keyed("Skip", "s"), keyed("Undo", "u", { disabled: number === 1 })),
+      belief(lesson),
+      h("h3", {}, "Or show an example"),
+      note("Drag the orange object where you want it, then answer."),
+      subject.sliders(),
+      row(
+        h("label", { className: "check" },
+          h("input", { type: "checkbox", checked: !ui.hideRegion, onchange: (event) => set({ hideRegion: !event.target.checked }) }),
+          "Show where it holds"),
+        subject.touched && link("Put it back", putBack)),
+    ],
+  };
+}
+
+function belief({ belief, missing, considered }) {
+  if (missing.length) {
+    const stuck = missing.length === 1 && " If none comes up, drag the orange object to make one.";
+    return card(h("h3", {}, "So far"), h("p", { id: "wording" }, `I need ${missing.map((word) => `a ${word}`).join(" and ")} to form an idea.`, stuck));
+  }
+  const finish = button(belief?.enough ? "Finish" : "Finish early", () => act("lesson/finish"), { className: belief?.enough ? "primary" : "" });
+  return h("div", { className: belief?.enough ? "card good" : "card" },
+    h("h3", {}, "So far, I think it means"),
+    h("p", { id: "wording", ariaBusy: `${!considered}` }, colored(belief?.words ?? "…")),
+    row(belief?.enough ? h("strong", {}, "That is enough.") : note("Not sure yet. Keep answering."), finish));
+}
+
+// The wording's "it" and "the anchor" take the colours of their objects.
+function colored(words) {
+  const kindOf = (part) => (/^its?$/.test(part) ? "moving" : /^the anchor/.test(part) ? "anchor" : "");
+  return words.split(/\b(its?|the anchor(?:'s)?)\b/).map((part) => h("span", { className: kindOf(part) }, part));
+}
+
+function lessonScene({ moving, anchor, focus, region }, subject) {
+  const bodies = [{ ...moving, pose: subject.pose(), kind: "moving", id: "subject" }, anchor && { ...anchor, kind: "anchor" }].filter(Boolean);
+  const below = ([x, y]) => [x, y, 0];
+  const marks = bodies.flatMap(({ pose, marks }) =>
+    Object.entries(marks).map(([side, ends]) => ({ side, points: ends.map((end) => transform(pose, end)) })),
+  );
+  const toRobot = add(below(focus.centre), [-Math.min(1.1 * focus.radius, 0.9 * FLOOR_RADIUS), 0, 0]);
+  return {
+    focus,
+    floors: [{ outline: ring(focus.centre, FLOOR_RADIUS) }],
+    items: [...bodies.flatMap(({ items, pose, id }) => posed(items, pose, id)), ...(ui.hideRegion ? [] : (region?.items ?? []))],
+    lines: [
+      ...bodies.map(({ pose }) => ({ points: [positionOf(pose), below(positionOf(pose))], color: "#6b6b6b", width: 1, dashed: true, behind: true })),
+      // These show through whatever hides an arrow.
+      ...marks.map(({ side, points }) => ({ points, color: MARK_INKS[side], width: 1.5, dashed: true })),
+    ],
+    labels: [
+      { at: toRobot, text: "the robot’s side", kind: "faint" },
+      ...marks.map(({ side, points }) => ({ at: points[1], text: side, kind: `mark ${side}` })),
+    ],
+    dragged: subject.dragged,
+  };
+}
