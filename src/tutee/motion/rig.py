@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from tutee.grasping.grasp import Grasp
 from tutee.motion.checks import ARRIVED, check_trajectory
 from tutee.motion.eyes import Eyes
 from tutee.motion.planner import BuiltInPlanner, Planner
-from tutee.motion.routes import Pick, Put, Router
+from tutee.motion.routes import Pick, Put, Router, straight
 from tutee.motion.shape import Shape
 from tutee.motion.terrain import Terrain, terrain_of
 from tutee.motion.witness import changed
@@ -30,6 +31,8 @@ from tutee.robot.settings import Box, Settings
 EMPTY = 0.0008  # fingers nearer than this hold nothing; a cup's wall may be 2 mm
 _FINGER_TOLERANCE = 0.004
 _AROUND_OBJECT = 0.03
+_FEELING_HEIGHTS = np.array([0.016, 0.012, 0.008, 0.004, 0.0])  # over the planned release
+_BORNE = 0.002
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,7 +196,7 @@ class Rig:
         self.follow(put.travel)
         if put.lower and put.retreat and put.leave:
             self.require_unchanged(frame)
-            self.follow(put.lower)
+            self._lower_until_borne(put.lower)
             self._open(held.grasp.opening)
             self.eyes.moved(held.thing.id, motion)
             if self._remembered:
@@ -201,8 +204,32 @@ class Rig:
                 self._remembered = self._remembered.without(held.thing.id).including(
                     held.thing.id, placed
                 )
-            self.follow(put.retreat)
+            self.follow(self._from_here(put.retreat))
             self.follow(put.leave)
+
+    def _lower_until_borne(self, lower: Trajectory) -> None:
+        """An object that tilted in the hand lands early, and pressing on would trip a reflex.
+
+        The last part goes in steps, and ends once the hand stays higher than it was sent.
+        """
+        times = np.linspace(0, lower.duration, 200)
+        heights = self.kinematics.tcp(lower.at(times))[:, 2, 3]
+        stops = np.interp(-heights[-1] - _FEELING_HEIGHTS, -heights, times)
+        lags: list[float] = []
+        for start, end in pairwise([0.0, *stops]):
+            path = lower.at(np.linspace(start, end, 2 if lags else 5))
+            self.follow(straight(path, self.kinematics, self.settings))
+            sent, reached = self.kinematics.tcp(np.array([path[-1], self.state().joints]))[:, 2, 3]
+            lags.append(reached - sent)
+            if lags[-1] - lags[0] > _BORNE:
+                return
+
+    def _from_here(self, way: Trajectory) -> Trajectory:
+        path = way.at(way.duration * np.array([0, 0.36, 0.5, 0.64, 1]))  # evenly, at minimum jerk
+        fading = np.linspace(1, 0, len(path))[:, None]
+        return straight(
+            path + fading * (self.state().joints - path[0]), self.kinematics, self.settings
+        )
 
     def require_unchanged(self, planned_on: Frame) -> None:
         held = self.held

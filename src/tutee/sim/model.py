@@ -19,8 +19,8 @@ from tutee.sim.convex import convex_parts
 from tutee.sim.props import Prop
 
 TIMESTEP = 0.002
-STIFFNESS = np.array([6000.0, 6000, 5000, 5000, 2500, 2500, 1500])
-DAMPING = np.array([300.0, 300, 250, 250, 60, 60, 30])
+STIFFNESS = np.array([3000.0, 3000, 3000, 2500, 2500, 2000, 2000])  # as libfranka's examples set it
+DAMPING = np.array([220.0, 220, 200, 160, 60, 50, 35])
 FINGER_STIFFNESS = 30_000.0
 _FINGER_DRAG = 1000.0  # of the hand's screw drive: 50 N moves a finger at 5 cm/s
 _RUBBER = (1.0, 0.004, 0.0001)  # friction: sliding, twisting, rolling
