@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 from control_msgs.action import FollowJointTrajectory
 from ros_cells import apart, arguments_for, imitated, started
+from ros_graph import eventually
 
 from tutee.errors import CannotDo
-from tutee.geometry.poses import make_pose
+from tutee.formats.handeye import write_mounting
+from tutee.geometry.poses import make_pose, yaw_rotation
 from tutee.ros.convert import trajectory_message
 from tutee.ros.devices.franka import open_arm
+from tutee.ros.devices.mount import Mount
 from tutee.ros.moveit.installed import installed_planners, resolve_planner
 
 
@@ -49,6 +52,20 @@ def test_a_controller_that_ran_on_through_a_reflex_does_not_fling_the_arm(panda)
     assert cell.is_still()
     assert np.abs(cell.joints() - cell.home).max() < 0.002
     cell.arm.recover()  # for which the driver reports failure, with "No errors"
+
+
+def test_a_wrist_cameras_pose_follows_the_arm(panda, tmp_path):
+    cell, file = panda.reset(), tmp_path / "wrist.calib"
+    hand_from_camera = make_pose(yaw_rotation(0.5), (0.05, 0, 0.04))
+    write_mounting(file, "panda_link0", "lens", hand_from_camera)
+    wrist = "eye_in_hand\n  robot_effector_frame: panda_hand"
+    file.write_text(file.read_text().replace("eye_on_base", wrist))
+    with started("other", arguments_for("panda", tmp_path, calibration=str(file)), Mount) as mount:
+        cell.put(cell.home + 0.2)
+        eventually(mount._transforms._moving.take)
+        pose = mount.world_from("lens", cell.world.time + 1.0, patience=60)
+    expected = cell.kinematics.links(cell.joints())[-1] @ hand_from_camera
+    np.testing.assert_allclose(pose, expected, atol=0.002)
 
 
 def test_a_gripper_under_another_name_is_named(panda, tmp_path):

@@ -76,6 +76,7 @@ def test_a_reflex_stays_until_recovery_which_moves_nothing(cell):
     assert cell.interrupted(cell.world.drive.trip) == "reflex"
     assert cell.is_still()
     assert cell.world.drive.error and "recover" in cell.arm.problem()
+    assert cell.arm.state().error
     before = cell.joints()
     cell.arm.recover()
     assert cell.is_still() and cell.world.drive.gripping

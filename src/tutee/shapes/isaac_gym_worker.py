@@ -2,7 +2,8 @@
 
 It imports nothing of tutee's. For each NAME.request (JSON) in the folder it writes NAME.depth and
 NAME.ids, as Isaac Gym returned them, and then NAME.reply (JSON). It holds a lock on worker.lock
-while it lives. With a second argument, it ends when the process with that id does.
+while it lives. A second argument names the process that made the folder for it: when that one
+ends, it removes the folder and ends too.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ from __future__ import annotations
 import fcntl
 import json
 import os
+import shutil
 import sys
 import time
 from pathlib import Path
@@ -99,7 +101,7 @@ def serve(folder: Path, parent: int | None) -> None:
         fcntl.flock(lock, fcntl.LOCK_EX)
         os.set_inheritable(lock, True)
     studio = None
-    while parent in (None, os.getppid()):
+    while parent is None or Path("/proc", str(parent)).exists():
         request = next(folder.glob("*.request"), None)
         if request is None:
             time.sleep(0.002)
@@ -118,6 +120,7 @@ def serve(folder: Path, parent: int | None) -> None:
             # Only a new process is sure to give the GPU's memory back.
             variables = {**os.environ, "TUTEE_WORKER_LOCK": str(lock)}
             os.execve(sys.executable, [sys.executable, *sys.argv], variables)
+    shutil.rmtree(folder)
 
 
 if __name__ == "__main__":

@@ -120,11 +120,8 @@ class FrankaRos2Arm(FrankaArm):
         self._controllers = station.parameters["arm.controllers"]
 
     def state(self) -> ArmState:
-        if self._error:  # there are no joints to wait for
-            raise CannotDo(
-                "robot_error",
-                f"The robot stopped ({self._error}). Clear its way, then `tutee recover`.",
-            )
+        if self._error:  # only the hand still reports, and it can still be opened
+            return replace(self._joints.state(only_hand=True), error=self._error)
         return super().state()
 
     def _reset(self) -> None:

@@ -47,21 +47,22 @@ class JointStates:
             self._read()
             self._not_before = self._emptied
 
-    def state(self, patience: float = PATIENCE) -> ArmState:
-        """Waits for fresh readings, if need be."""
+    def state(self, patience: float = PATIENCE, *, only_hand: bool = False) -> ArmState:
+        """Waits for fresh readings, if need be. With `only_hand`, the joints may be old."""
         deadline = time.monotonic() + patience
         while True:
             with self._lock:
                 self._read()
                 arrival = max(self._not_before, time.monotonic() - self._max_age)
                 stamp = self._station.now() - self._max_age
-                readings = dict(self._readings)
+                latest = dict(self._readings)
+            readings = dict([*latest.items()][-1:]) if only_hand else latest
             silent = [name for name, one in readings.items() if one.arrived_after < arrival]
             for name in readings.keys() - silent:
                 check_clock(self._station, self._topics, readings[name].stamp)
             late = [name for name, one in readings.items() if one.stamp < stamp]
             if not (silent or late):
-                *joints, finger = (one.position for one in readings.values())
+                *joints, finger = (one.position for one in latest.values())
                 return ArmState(np.array(joints), max(2 * finger, 0.0))
             if time.monotonic() > deadline or self._station.closing.is_set():
                 raise self._failure((silent or late)[0], stamp + self._max_age)

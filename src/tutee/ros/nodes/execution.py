@@ -59,6 +59,7 @@ class Execution:
         station.checks.append(self._arm.problem)
         station.on_close.append(self._rig.stop)
         station.spawn(self._clear_at_start)
+        station.spawn(self._name_what_is_missing)
         waits = "waits for confirmation" if self._confirm else "starts unconfirmed"
         station.say(
             f"Planner: {parameters['planner']}. Speed: {settings.speed:.0%}. Each motion {waits}."
@@ -206,6 +207,10 @@ class Execution:
                     "two_stacks",
                     "Another execution node has this name. End it, or use a namespace.",
                 )
+
+    def _name_what_is_missing(self) -> None:
+        if not self._station.closing.wait(PATIENCE) and (problem := self._arm.problem()):
+            self._station.log.warning(f"The arm cannot move yet. {problem}")
 
     def _clear_at_start(self) -> None:
         while not (self._cleared or self._station.closing.wait(0.05)):

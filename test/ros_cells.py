@@ -1,0 +1,123 @@
+"""A cell whose drivers the simulator plays, in this process and on a DDS domain of its own."""
+
+import os
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tutee.errors import CannotDo
+from tutee.motion.space import Space
+from tutee.motion.terrain import Terrain
+from tutee.motion.timing import along
+from tutee.robot.kinematics import Kinematics
+from tutee.robot.limits import READY
+from tutee.ros.cell import settings_from
+from tutee.ros.graph import describe
+from tutee.ros.moveit.choice import open_motion
+from tutee.ros.nodes.simulator import Simulator
+from tutee.ros.station import Station
+
+DOUBLES = str(Path(__file__).with_name("doubles") / "moveit")
+REAL_MOVEIT_PY = find_spec("moveit") is not None
+SCENE = "objects:\n  - {name: can, category: can, at: [0.5, -0.2]}\n"
+
+
+@contextmanager
+def apart(planner, folder):
+    """The environment for it, with MoveIt's double wherever the real one cannot serve."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ROS_DOMAIN_ID", "58")
+        patch.setenv("TUTEE_MEMORY", str(folder / "memory"))
+        patch.setenv("MOVEIT_FAULT", str(folder / "fault"))
+        if planner == "move_group" or (planner == "moveit_py" and not REAL_MOVEIT_PY):
+            patch.syspath_prepend(DOUBLES)
+            patch.setenv("PYTHONPATH", DOUBLES, prepend=os.pathsep)
+            patch.setenv("ROS_DISTRO", os.environ.get("ROS_DISTRO", "").replace("humble", "jazzy"))
+        yield
+
+
+@contextmanager
+def started(name, arguments, build):
+    station = Station(name, ["--ros-args", *arguments])
+    try:
+        built = build(station)
+        station.start()
+        yield built
+    finally:
+        station.close()
+
+
+def arguments_for(robot, folder, **parameters):
+    (folder / "scene.yaml").write_text(SCENE)
+    parameters["simulator.scene"] = str(folder / "scene.yaml")
+    return describe(["simulator"], robot=str(robot), parameters=parameters).ros_arguments()
+
+
+@contextmanager
+def imitated(robot, planner, folder):
+    with apart(planner, folder):
+        fast = {"use_sim_time": True, "simulator.pace": 5.0}
+        arguments = arguments_for(robot, folder, planner=planner, **fast)
+        with (
+            started("simulator", arguments, Simulator) as simulator,
+            started("caller", arguments, lambda station: Cell(station, simulator, folder)) as cell,
+        ):
+            yield cell
+
+
+class Cell:
+    def __init__(self, station, simulator, folder):
+        self.station, self.world, self.fault = station, simulator._world, folder / "fault"
+        self.settings = settings_from(station.parameters)
+        self.kinematics, self.home = Kinematics(self.settings), np.array(READY)
+        self.arm, self.planner = open_motion(station, self.settings)
+
+    def reset(self):
+        if self.world.drive.error or self.arm._error:
+            self.arm.recover()
+        self.put(self.home)
+        return self
+
+    def put(self, joints):
+        with self.world.lock:
+            self.world.drive.put(joints)
+        self.arm.wait(0.2)
+        self.arm._joints.expire()
+
+    def joints(self):
+        with self.world.lock:
+            return self.world.drive.state().joints
+
+    def space(self, points=(), load=None):
+        terrain = Terrain({1: np.reshape(points, (-1, 3))}, np.zeros(2))
+        return Space(terrain, self.settings, self.kinematics, 0.04, load)
+
+    def sweep(self, seconds):
+        """A turn of the base by a radian."""
+        ends = np.array([self.home, self.home + np.eye(7)[0]])
+        return along(ends, self.settings, least_duration=seconds)
+
+    def interrupted(self, interruption, stop=None):
+        """The reason for which a long motion fails, when this happens soon after it starts."""
+
+        def when_moving():
+            if self.world.drive.moving and abs(self.joints()[0]) > 0.01:
+                self.world.watchers.remove(when_moving)
+                interruption()
+
+        self.world.watchers.append(when_moving)
+        with pytest.raises(CannotDo) as failure:
+            self.arm.follow(self.sweep(100), stop)
+        return failure.value.reason
+
+    def is_still(self):
+        def after(seconds):
+            until = self.world.time + seconds
+            while self.world.time < until:
+                self.station.closing.wait(0.01)
+            return self.joints()
+
+        return np.abs(after(0.3) - after(1.0)).max() < 0.002 and not self.world.drive.moving
