@@ -4,12 +4,13 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from tutee.agent.base import AgentBase
+from tutee.agent.tasks import TaskVerbs
 from tutee.geometry.cloud import Cloud
+from tutee.grasping.records import GRASP, list_grasps
 from tutee.memory.exchange import Item, export_items, import_items
 
 
-class SharingVerbs(AgentBase):
+class SharingVerbs(TaskVerbs):
     def export_memory(self, path: str | os.PathLike[str], names: Sequence[str] = ()) -> list[Item]:
         """Everything, or the named things with what they depend on. Returns kinds and names."""
         return export_items(self.memory, Path(path), names)
@@ -30,6 +31,10 @@ class SharingVerbs(AgentBase):
                     Pairs.of([answer.query.state])
                 if lesson.finished and len(set(lesson.labels)) != 2:
                     raise ValueError("a concept needs a yes and a no")
+        elif kind == "task":
+            self.show_task(name)
+        elif kind == GRASP:
+            list_grasps(self.memory)
         for record in self.memory.records(kind, name):
             if record.part == "view":
                 Cloud(**record.arrays)
