@@ -41,6 +41,7 @@ def test_values_mean_what_people_mean_by_them(tmp_path, encoding):
         ("things: []\nthings: []", "bad_config", "line 2.*duplicate"),
         ("things:\n\t- a", "bad_config", "line 2"),
         ("things: []\n---\nthings: []", "bad_config", "several"),
+        ("things:\n- name:\xa0a\n  at: [0, 0]", "bad_config", "no-break"),
         ("- a", "bad_config", "top level"),
         ("# nothing", "empty_file", "empty"),
         pytest.param("#" * 2_000_000, "too_large", "1 MB", id="large"),

@@ -161,3 +161,10 @@ def test_a_world_frame_cloud_needs_its_viewpoint(tmp_path, frame):
     assert reason_for(tmp_path / "a.npz") == "no_viewpoint"
     np.savez(tmp_path / "a.npz", points=points, viewpoint=camera()[:3, 3])
     assert len(tutee.segment(tutee.read_frame(tmp_path / "a.npz")).objects) == 3
+
+
+def test_a_large_unorganised_cloud_returns_to_its_pixel_grid(tmp_path):
+    lens = Intrinsics.from_fov(800, 600)
+    np.save(tmp_path / "a.npy", lens.rays().reshape(-1, 3))
+    read = tutee.read_frame(tmp_path / "a.npy")
+    np.testing.assert_allclose(astuple(read.intrinsics), astuple(lens), atol=0.01)

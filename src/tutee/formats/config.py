@@ -52,9 +52,11 @@ def read_mapping(path: Path) -> dict[str, Any]:
         except json.JSONDecodeError as error:
             raise BadInput("bad_config", f"{path}, line {error.lineno}: {error.msg}.") from error
         except MarkedYAMLError as error:
-            raise BadInput(
-                "bad_config", f"{path}, line {error.problem_mark.line + 1}: {error.problem}."
-            ) from error
+            mark = error.problem_mark
+            message = f"{path}, line {mark.line + 1}: {error.problem}."
+            if "\N{NO-BREAK SPACE}" in (getattr(mark, "buffer", None) or ""):
+                message += " The file has no-break spaces: replace them with plain ones."
+            raise BadInput("bad_config", message) from error
     if content is None:
         raise BadInput("empty_file", f"{path} is empty: it holds no settings.")
     if not isinstance(content, dict):
@@ -76,8 +78,9 @@ def check_config(path: Path, content: dict[str, Any], model: type[Model]) -> Mod
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     content: dict[str, Any] = {}
     for key, value in pairs:
-        if content.setdefault(key, value) != value:
+        if key in content:
             raise ValueError(f"the key {key!r} appears twice")
+        content[key] = value
     return content
 
 

@@ -139,7 +139,8 @@ def _rasterise(points: Floats, colors: Ints | None) -> Frame:
 
 def _lattice_pitch(tangents: Floats) -> float:
     """The pixel pitch of the camera whose grid the points still lie on, or 0."""
-    ordered = np.sort(tangents[:: 1 + len(tangents) // 200_000])
+    # Drawn at random, since every nth point of an image may skip whole columns.
+    ordered = np.sort(np.random.default_rng(0).choice(tangents, 200_000))
     steps = np.diff(ordered)
     steps = steps[steps > 1e-4]
     if len(steps) < 8:
