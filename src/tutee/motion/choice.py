@@ -15,7 +15,6 @@ from tutee.motion.shape import Shape
 from tutee.motion.stages import Goals
 
 _GAP = 0.002  # the object is let go this far over its support, so that it is never pressed
-_GAP_IF_TIPPED = 0.004
 _TAUGHT_BONUS = 20.0
 _MOST_POSES_SOLVED = 150
 _MOST_PATHS_SOUGHT = 8
@@ -98,8 +97,10 @@ class Chooser:
     def _pair_costs(self, grasps: Sequence[Grasp], poses: Floats) -> Floats:
         """Infinite where the hand would come from below, or is plainly out of reach."""
         own = [grasp_cost(grasp) + 0.05 * self._wrist_turn(grasp) for grasp in grasps]
+        # A wide object that settles as it is let go can catch on a finger.
+        snug = np.array([max(1 - (grasp.opening - grasp.width) / 0.016, 0) for grasp in grasps])
         rising = poses[..., 2, 2]
-        costs: Floats = np.array(own)[:, None] + 0.3 * (1 + rising) ** 2
+        costs: Floats = (own + snug)[:, None] + 0.3 * (1 + rising) ** 2
         impossible = rising > 0.35
         if self._start is not None:
             wrists = poses[..., :3, 3] - _WRIST_BEHIND_TCP * poses[..., :3, 2]
@@ -138,6 +139,5 @@ def grasp_cost(grasp: Grasp) -> float:
 
 def released(motions: Floats) -> Floats:
     """Where the hand lets go, for the object to end at `motions`."""
-    gaps = np.where(motions[:, 2, 2] > 0.999, _GAP, _GAP_IF_TIPPED)
-    raised: Floats = make_pose(position=gaps[:, None] * UP) @ motions
+    raised: Floats = make_pose(position=_GAP * UP) @ motions
     return raised

@@ -102,11 +102,13 @@ class GoalSearch:
             self._focus = np.append(aim.spot, 0) + (shape.centre_of_mass - shape.centre) * (1, 1, 0)
 
     def stops(self) -> Goals:
-        """Places to put it down on the way, on each side that it can stand on."""
+        """Places to put it down on the way, on each side that it can stand on, or turned round."""
         turns = [np.eye(3), *([] if self._axes is None else turns_onto_sides(self._axes))]
         faces = [Face(self._shape, turn) for turn in turns]
         faces = faces[:1] + [face for face in faces[1:] if face.steadiness > _STEADY]
-        found = [self._ranked([self._search_face(face)], 12) for face in faces]
+        searches = [self._search_face(face) for face in faces]
+        searches += [self._search_face(faces[0], yaw) for yaw in np.radians([90, 180, 270])]
+        found = [self._ranked([tried], 12) for tried in searches]
         return Goals(*map(np.concatenate, zip(*(vars(one).values() for one in found), strict=True)))
 
     def goals(self) -> Goals:
@@ -145,12 +147,13 @@ class GoalSearch:
                 return tipped
         return level
 
-    def _search_face(self, face: Face) -> tuple[Floats, Floats]:
+    def _search_face(self, face: Face, liked_yaw: float | None = None) -> tuple[Floats, Floats]:
         def evaluate(places: Floats) -> tuple[Floats, Floats]:
             rest = face.rest(places, self._anchor, self._others)
             return rest.motions, (
                 self._cost(rest.motions, rest.outline, rest.fault)
                 + 0.8 * rest.risk
+                + (0 if liked_yaw is None else 2 - 2 * np.cos(places[:, 2] - liked_yaw))
                 + 1.5 * rest.raised
                 + 1.2 * self._unseen(rest.outline) * ~rest.raised
             )

@@ -13,7 +13,7 @@ from tutee.geometry.arrays import Floats
 from tutee.grasping.grasp import Grasp
 from tutee.motion.choice import Chooser
 from tutee.motion.planner import BuiltInPlanner
-from tutee.motion.regrasp import halfway, pitched, usable
+from tutee.motion.regrasp import facing_camera, halfway, pitched, usable
 from tutee.motion.rig import Rig
 from tutee.motion.routes import Pick, Put, Router
 from tutee.motion.shape import Shape, object_by_id, shape_of
@@ -23,6 +23,7 @@ from tutee.perception.scene import Scene
 from tutee.robot.arm import Trajectory
 from tutee.robot.settings import Settings
 
+_TIPPED = 0.9  # the cosine of a tilt
 _WORTH_MOVING = 0.05  # how much surer a goal must be than the scene as it is
 
 
@@ -45,7 +46,7 @@ class Plan:
     @property
     def tips(self) -> bool:
         """Whether the object ends another way up."""
-        return self.goal is not None and bool(self.goal[2, 2] < 0.9)
+        return self.goal is not None and bool(self.goal[2, 2] < _TIPPED)
 
     @property
     def reach_checked(self) -> bool:
@@ -116,10 +117,14 @@ def plan_placement(
             goal, score = goals.motions[choice.goal], float(goals.scores[choice.goal])
             return Plan(scene, aim, shape, score, goal, choice.grasp, choice.pick, choice.put)
     stops = stages.stops(scene, aim.moving, shape)
-    stops = halfway(router, aim.moving, [*grasps, *others], stops, goals)
-    if len(stops) and (choice := chooser.choose(grasps, stops, in_hand=held is not None)):
-        goal = stops.motions[choice.goal]
-        return Plan(scene, aim, shape, 0.0, goal, choice.grasp, choice.pick, choice.put, True)
+    options = [halfway(router, aim.moving, [*grasps, *others], stops, goals)]
+    if goals.motions[0, 2, 2] < _TIPPED:
+        towards_camera = scene.world_from_camera[:3, 3] - shape.centre
+        options.append(facing_camera(stops, goals.motions[0], towards_camera))
+    for stops in filter(len, options):
+        if choice := chooser.choose(grasps, stops, in_hand=held is not None):
+            goal = stops.motions[choice.goal]
+            return Plan(scene, aim, shape, 0.0, goal, choice.grasp, choice.pick, choice.put, True)
     if not held and not chooser.first_pick(grasps[:24]):
         raise _out_of_reach(aim.moving)
     raise CannotDo(

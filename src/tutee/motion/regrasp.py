@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tutee.geometry.arrays import Floats
+from tutee.geometry.arrays import Floats, unit
 from tutee.geometry.poses import invert, make_pose, rotation_from_vector, transform
 from tutee.grasping.grasp import Grasp
 from tutee.motion.choice import released
@@ -52,6 +52,18 @@ def usable(router: Router, object_id: int, grasps: Sequence[Grasp], motions: Flo
         row[:] = poses[:, 2, 2] < _FROM_ABOVE
         row[row] = router.hand_fits(object_id, grasp, poses[row])
     return room
+
+
+def facing_camera(stops: Goals, goal: Floats, towards_camera: Floats) -> Goals:
+    """Level stops that turn the side which must end on top to the camera.
+
+    The grasps that suit the goal are on that side, such as a lying mug's rim, and are found only
+    once it is seen.
+    """
+    top, towards = goal[2, :3], unit(towards_camera * (1, 1, 0))
+    facing = stops.motions[:, :3, :3] @ top @ towards
+    kept = (stops.motions[:, 2, 2] > 0.999) & (facing > top @ towards + 0.2)
+    return Goals(stops.motions[kept], np.zeros(kept.sum()), (stops.costs - 5 * facing)[kept])
 
 
 def halfway(

@@ -31,7 +31,8 @@ from tutee.robot.settings import Box, Settings
 EMPTY = 0.0008  # fingers nearer than this hold nothing; a cup's wall may be 2 mm
 _FINGER_TOLERANCE = 0.004
 _AROUND_OBJECT = 0.03
-_FEELING_HEIGHTS = np.array([0.016, 0.012, 0.008, 0.004, 0.0])  # over the planned release
+_FEELING_STEP = 0.005
+_FEELING_STEPS, _FEELING_STEPS_IF_TIPPED = 3, 9
 _BORNE = 0.002
 
 
@@ -196,7 +197,7 @@ class Rig:
         self.follow(put.travel)
         if put.lower and put.retreat and put.leave:
             self.require_unchanged(frame)
-            self._lower_until_borne(put.lower)
+            self._lower_until_borne(put.lower, tipped=motion[2, 2] < 0.999)
             self._open(held.grasp.opening)
             self.eyes.moved(held.thing.id, motion)
             if self._remembered:
@@ -207,21 +208,22 @@ class Rig:
             self.follow(self._from_here(put.retreat))
             self.follow(put.leave)
 
-    def _lower_until_borne(self, lower: Trajectory) -> None:
+    def _lower_until_borne(self, lower: Trajectory, *, tipped: bool) -> None:
         """An object that tilted in the hand lands early, and pressing on would trip a reflex.
 
         The last part goes in steps, and ends once the hand stays higher than it was sent.
         """
         times = np.linspace(0, lower.duration, 200)
         heights = self.kinematics.tcp(lower.at(times))[:, 2, 3]
-        stops = np.interp(-heights[-1] - _FEELING_HEIGHTS, -heights, times)
+        steps = np.arange(_FEELING_STEPS_IF_TIPPED if tipped else _FEELING_STEPS, -1, -1)
+        stops = np.interp(-heights[-1] - _FEELING_STEP * steps, -heights, times)
         lags: list[float] = []
         for start, end in pairwise([0.0, *stops]):
             path = lower.at(np.linspace(start, end, 2 if lags else 5))
             self.follow(straight(path, self.kinematics, self.settings))
             sent, reached = self.kinematics.tcp(np.array([path[-1], self.state().joints]))[:, 2, 3]
             lags.append(reached - sent)
-            if lags[-1] - lags[0] > _BORNE:
+            if lags[-1] - min(lags) > _BORNE:
                 return
 
     def _from_here(self, way: Trajectory) -> Trajectory:
