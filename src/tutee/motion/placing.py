@@ -11,7 +11,7 @@ from tutee.concepts.relation import SURE
 from tutee.errors import CannotDo
 from tutee.grasping.grasp import Grasp
 from tutee.motion.choice import released
-from tutee.motion.pivot import let_hang_if_pivoted, put_back_if_pivoted
+from tutee.motion.load import measure_load, put_back, put_back_if_pivoted
 from tutee.motion.plans import Plan, plan_placement
 from tutee.motion.rig import Held, Rig
 from tutee.motion.shape import object_by_id
@@ -78,8 +78,11 @@ class Placer:
         _pick(rig, plan)
         if not (may_replan and plan.tips):
             put_back_if_pivoted(rig, plan.pick)
-        elif let_hang_if_pivoted(rig):
-            return plan_placement(plan.scene, plan.aim, self._stages, rig)
+        elif measure_load(rig):
+            try:
+                return plan_placement(plan.scene, plan.aim, self._stages, rig)
+            except CannotDo as error:
+                raise put_back(rig, plan.pick) from error
         return plan
 
     def _deliver(self, plan: Plan) -> tuple[Scene, Aim, float]:

@@ -21,6 +21,7 @@ from tutee.motion.planner import BuiltInPlanner, Planner
 from tutee.motion.routes import Pick, Put, Router, straight
 from tutee.motion.shape import Shape
 from tutee.motion.terrain import Terrain, terrain_of
+from tutee.motion.timing import along
 from tutee.motion.witness import changed
 from tutee.perception.scene import Scene, SceneObject
 from tutee.robot.arm import Arm, ArmState, Trajectory
@@ -188,6 +189,9 @@ class Rig:
 
     def put_back(self, pick: Pick) -> None:
         opening = self.require_held().grasp.opening
+        lifted = self.kinematics.tcp(np.array([pick.lift.positions[-1], self.state().joints]))
+        if lifted[1, 2, 3] > lifted[0, 2, 3] + _BORNE:  # raised further, to let it hang
+            self.follow(self._from_here(along(pick.lift.positions[[-1, -1]], self.settings)))
         self.follow(pick.lift.reversed())
         self._open(opening)
         self.follow(pick.approach.reversed())

@@ -1,0 +1,111 @@
+"""How an object really lies in the hand: the pads square it up, and its weight makes it pivot."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.spatial import cKDTree
+from scipy.spatial.transform import Rotation
+
+from tutee.errors import CannotDo
+from tutee.geometry.arrays import Floats, length
+from tutee.geometry.camera import Frame
+from tutee.geometry.poses import invert, make_pose, motion_about, rotation_angle, rotation_from_vector, transform
+from tutee.motion.rig import Rig
+from tutee.motion.routes import UP, Pick, straight
+from tutee.motion.witness import agreement
+
+_HARMLESS = np.radians(30)  # it turns back when it is set down the same way up
+_NOTICEABLE = np.radians(12)
+_ANGLES = np.radians(np.arange(0, 121, 3))
+_LEAST_LEVER = 0.025
+_CLEARLY_BETTER = 0.08
+_CLEAR_OF_TABLE = 0.04
+_ASKEW = np.radians(4)
+_FARTHEST_SHIFT = 0.025
+_FEWEST_READINGS = 60
+_GOOD_FIT = 0.004
+
+
+def put_back_if_pivoted(rig: Rig, pick: Pick) -> None:
+    """The rest of the plan was made for a load that hangs as it was gripped."""
+    if abs(_pivot(rig)) > _HARMLESS:
+        raise put_back(rig, pick)
+
+
+def put_back(rig: Rig, pick: Pick) -> CannotDo:
+    """Undo the pick, and return the failure to raise."""
+    rig.put_back(pick)
+    return CannotDo("pivoted", "The object turned in the hand. Teach a better grasp.")
+
+
+def measure_load(rig: Rig) -> bool:
+    """Note how the object lies in the hand, and say whether that differs from the plan.
+
+    One that pivots is first raised until it hangs free, which stands a bottle up by its neck.
+    """
+    frame = rig.eyes.glance()
+    angle = _pivot(rig, frame)
+    if abs(angle) >= _NOTICEABLE:
+        _note(rig, _about_fingers(angle))
+        joints, held = rig.state().joints, rig.require_held()
+        reach = length(held.load).max()
+        rise = reach + _CLEAR_OF_TABLE + held.shape.base - rig.kinematics.tcp(joints)[2, 3]
+        if rise > 0 and (path := rig.kinematics.line(joints, rise * UP)) is not None:
+            rig.follow(straight(path, rig.kinematics, rig.settings))
+            rig.arm.wait(0.5)
+            frame = rig.eyes.glance()
+            _note(rig, _about_fingers(_pivot(rig, frame)))
+    shift = _shift(rig, frame)
+    askew = bool(rotation_angle(shift) > _ASKEW)
+    if askew:
+        _note(rig, shift)
+    return askew or abs(angle) >= _NOTICEABLE
+
+
+def _pivot(rig: Rig, frame: Frame | None = None) -> float:
+    """The angle about the hand's y axis that best explains the frame, or a new one."""
+    held, tcp = rig.require_held(), rig.kinematics.tcp(rig.state().joints)
+    in_hand = held.shape.moved(invert(held.grasp.world_from_tcp))
+    lever = np.cross(tcp[:3, :3] @ in_hand.centre_of_mass, -UP) @ tcp[:3, 1]
+    if abs(lever) < _LEAST_LEVER:
+        return 0.0
+    angles = np.sign(lever) * _ANGLES
+    surface = in_hand.surface[:: len(in_hand.surface) // 500 + 1]
+    fits = agreement(frame or rig.eyes.glance(), transform(tcp @ _about_fingers(angles), surface))
+    return float(angles[fits.argmax()]) if fits.max() > max(fits[0], 0) + _CLEARLY_BETTER else 0.0
+
+
+def _shift(rig: Rig, frame: Frame) -> Floats:
+    """Its small motion in the TCP frame as the pads squared it up, by iterated closest points."""
+    assert frame.world_from_camera is not None
+    held, tcp = rig.require_held(), rig.kinematics.tcp(rig.state().joints)
+    surface = transform(invert(held.grasp.world_from_tcp), held.shape.surface)
+    tree = cKDTree(surface)
+    readings = transform(frame.world_from_camera, frame.points()[::2, ::2][frame.depth[::2, ::2] > 0])
+    readings = transform(invert(tcp), readings[readings[:, 2] > held.shape.base + _CLEAR_OF_TABLE / 2])
+    readings = readings[np.isfinite(tree.query(readings, distance_upper_bound=_FARTHEST_SHIFT)[0])]
+    readings = readings[:: len(readings) // 400 + 1]
+    if len(readings) < _FEWEST_READINGS:
+        return np.eye(4)
+    back, misfits = np.eye(4), []
+    for _ in range(30):
+        distances, nearest = tree.query(transform(back, readings))
+        kept = distances <= np.quantile(distances, 0.85)
+        misfits.append(distances[kept].mean())
+        seen, known = readings[kept], surface[nearest[kept]]
+        turn = Rotation.align_vectors(known - known.mean(axis=0), seen - seen.mean(axis=0))[0]
+        back = motion_about(seen.mean(axis=0), turn.as_matrix(), known.mean(axis=0))
+    return invert(back) if misfits[-1] < min(0.75 * misfits[0], _GOOD_FIT) else np.eye(4)
+
+
+def _about_fingers(angles: Floats | float) -> Floats:
+    return make_pose(rotation_from_vector(np.multiply.outer(angles, (0.0, 1.0, 0.0))))
+
+
+def _note(rig: Rig, shift: Floats) -> None:
+    """The object moved so in the hand: as if it had been gripped otherwise."""
+    held = rig.require_held()
+    pose = held.grasp.world_from_tcp @ invert(shift)
+    rig.held = replace(held, grasp=replace(held.grasp, world_from_tcp=pose))
