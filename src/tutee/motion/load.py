@@ -11,7 +11,14 @@ from scipy.spatial.transform import Rotation
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.camera import Frame
-from tutee.geometry.poses import invert, make_pose, motion_about, rotation_angle, rotation_from_vector, transform
+from tutee.geometry.poses import (
+    invert,
+    make_pose,
+    motion_about,
+    rotation_angle,
+    rotation_from_vector,
+    transform,
+)
 from tutee.motion.rig import Rig
 from tutee.motion.routes import UP, Pick, straight
 from tutee.motion.witness import agreement
@@ -83,8 +90,12 @@ def _shift(rig: Rig, frame: Frame) -> Floats:
     held, tcp = rig.require_held(), rig.kinematics.tcp(rig.state().joints)
     surface = transform(invert(held.grasp.world_from_tcp), held.shape.surface)
     tree = cKDTree(surface)
-    readings = transform(frame.world_from_camera, frame.points()[::2, ::2][frame.depth[::2, ::2] > 0])
-    readings = transform(invert(tcp), readings[readings[:, 2] > held.shape.base + _CLEAR_OF_TABLE / 2])
+    readings = transform(
+        frame.world_from_camera, frame.points()[::2, ::2][frame.depth[::2, ::2] > 0]
+    )
+    readings = transform(
+        invert(tcp), readings[readings[:, 2] > held.shape.base + _CLEAR_OF_TABLE / 2]
+    )
     readings = readings[np.isfinite(tree.query(readings, distance_upper_bound=_FARTHEST_SHIFT)[0])]
     readings = readings[:: len(readings) // 400 + 1]
     if len(readings) < _FEWEST_READINGS:
