@@ -1,4 +1,4 @@
-"""The closed loop. A placement's trajectories are: travel, approach, lift, travel, lower..."""
+"""The closed loop. A placement's trajectories are: travel, approach, lift, travel, lower (4)..."""
 
 import threading
 from dataclasses import replace
@@ -8,15 +8,17 @@ import pytest
 from placing_tables import block, centre, table
 
 import tutee
+from tutee.agent.stages import LocalStages
 from tutee.errors import CannotDo
 from tutee.geometry.poses import make_pose
+from tutee.grasping.grasp import Grasp
 from tutee.motion.placing import lift
 from tutee.motion.plans import plan_lift
 from tutee.motion.timing import along
 from tutee.sim.world import SIM_SETTINGS
 
 START, SPOT = (0.5, 0.15), (0.5, -0.15)
-APPROACH, CARRY, LOWER, LEAVE = (("follow", number) for number in (2, 4, 5, 7))
+APPROACH, CARRY, LOWER, LEAVE = (("follow", number) for number in (2, 4, 5, 10))
 
 
 @pytest.fixture
@@ -77,7 +79,7 @@ def test_a_retry_with_the_object_in_hand_neither_regrasps_nor_forgets_it(agent, 
     arm.before[CARRY] = shove(world, "other", 0.62, 0.3)
     assert place(agent, cell).picks == 1
     assert arm.log.count("grasp") == 1
-    assert arm.log.count("follow") > 7
+    assert arm.log.count("follow") > 10
     assert arrived(world)
 
 
@@ -138,6 +140,39 @@ def test_a_dropped_object_is_noticed_and_fetched(agent, setup):
     arm.before[CARRY] = shove(world, "cube", 0.6, 0.05)
     assert place(agent, cell).picks == 2
     assert arrived(world)
+
+
+def test_an_object_that_lands_early_is_not_pressed_into_the_table(agent, setup):
+    cell, world, arm = setup
+
+    def slide_down(_):
+        world.put("cube", make_pose(position=(0, 0, -0.014)) @ world.true_poses()["cube"])
+
+    arm.before[LOWER] = slide_down
+    place(agent, cell, retry=False)
+    assert arrived(world)
+    assert arm.log.count("follow") < 10
+
+
+def test_an_object_that_swings_down_is_put_back(agent):
+    class EndFirst(LocalStages):
+        def grasps(self, scene, object_id):
+            pose = make_pose(np.diag([1.0, -1.0, -1.0]), (0.57, 0.15, 0.02))
+            return [Grasp(pose, 0.03, 1.0, True, 0.06), *super().grasps(scene, object_id)]
+
+    cell, world, _ = table(block("bar", START, (0.17, 0.03, 0.03), mass=1.5))
+    cell.stages = EndFirst(agent, cell.settings)
+    assert reason_of(place, agent, cell, retry=False) == "pivoted"
+    assert not world.drive.gripping
+    assert np.allclose(centre(world, "bar"), (*START, 0.015), atol=0.015)
+
+
+def test_an_object_with_another_on_it_is_left(agent):
+    cell, _, arm = table(
+        block("box", (0.47, 0.15), (0.2, 0.06, 0.04)), block("cube", (0.42, 0.15), (0.05,) * 3)
+    )
+    assert reason_of(place, agent, cell) == "object_covered"
+    assert not arm.log
 
 
 def test_no_success_is_reported_that_was_not_seen(agent, setup):

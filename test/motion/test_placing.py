@@ -178,11 +178,17 @@ def test_plan_only_moves_nothing(agent, cli, scene):
 
 def test_a_real_frame_is_planned_on_with_reach_unchecked(agent, cli, data):
     reply = cli(
-        "place", "1", "near", "2", "--frame", data / "scenes/osd_test45", "--picture", "p.png"
+        "place", "2", "near", "1", "--frame", data / "scenes/osd_test45", "--picture", "p.png"
     )
     assert (reply["moved"], reply["reach"]) == (False, "unchecked")
     assert reply["score"] > 0.8
     assert "true_poses" not in reply
+
+    too_wide = cli(
+        "place", 1, "near", 2, "--frame", data / "scenes/osd_test45", "--picture", "q.png", status=1
+    )
+    assert too_wide["reason"] == "no_grasp"
+    assert np.shape(too_wide["goal"]) == (4, 4) and Image.open("q.png").size == (640, 480)
 
 
 def test_the_benchmark_scores_by_the_true_poses(agent):

@@ -48,7 +48,7 @@ class LocalStages:
         return GoalSearch(scene, terrain_of(scene), aim, shape, objective, self._settings, axes)
 
     def _situation(self, scene: Scene, aim: Aim) -> Situation:
-        anchor = aim.region and ShapeEstimate.exact(aim.region)
+        anchor = ShapeEstimate.exact(aim.region) if aim.region else None
         if aim.anchor is not None:
             anchor = self._estimate(scene, aim.anchor)
         return self._agent.relation(aim.relation).bind(self._estimate(scene, aim.moving), anchor)

@@ -24,11 +24,11 @@ class ObjectEntry(Config):
     mesh: str | None = None  # relative to the scene file
     unit: Unit | None = None
     category: str | None = None
-    seed: int = Field(0, ge=0)  # which of the category's generated shapes
+    seed: int = Field(default=0, ge=0)  # which of the category's generated shapes
     at: list[float] = Field(min_length=2, max_length=3)  # box centre's x, y; lowest point's z
     yaw_deg: float = 0.0  # applied after `rpy_deg`
     rpy_deg: Triple = (0.0, 0.0, 0.0)
-    mass: float | None = Field(None, ge=0.001, le=50)
+    mass: float | None = Field(default=None, ge=0.001, le=50)
     color: tuple[Share, Share, Share] | str | None = None
 
     @model_validator(mode="before")
@@ -50,10 +50,10 @@ class ObjectEntry(Config):
 class CameraEntry(Config):
     at: Triple = (0.98, 0.1, 0.9)
     look_at: Triple = (0.48, 0.0, 0.05)
-    fov_deg: float = Field(60.0, ge=10, le=140)
-    width: int = Field(640, ge=64, le=2048)
-    height: int = Field(480, ge=48, le=2048)
-    noise: float = Field(1.0, ge=0, le=10)  # 1 is about a Kinect
+    fov_deg: float = Field(default=60.0, ge=10, le=140)
+    width: int = Field(default=640, ge=64, le=2048)
+    height: int = Field(default=480, ge=48, le=2048)
+    noise: float = Field(default=1.0, ge=0, le=10)  # 1 is about a Kinect
 
     @model_validator(mode="after")
     def _can_see(self) -> CameraEntry:

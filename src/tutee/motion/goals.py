@@ -235,7 +235,8 @@ class GoalSearch:
         corners = self._scene.table_outline
         outward = unit((np.roll(corners, -1, axis=0) - corners)[:, ::-1] * (1, -1))
         outside = points[..., :2] @ outward.T - (corners * outward).sum(axis=1)
-        return np.maximum(outside.max(axis=-1) + margin, 0)
+        distances: Floats = np.maximum(outside.max(axis=-1) + margin, 0)
+        return distances
 
     def _unseen(self, outline: Floats) -> Floats:
         """The share of it where something may hide, and where it could not be seen afterwards."""

@@ -16,7 +16,7 @@ from tutee.motion.planner import BuiltInPlanner
 from tutee.motion.regrasp import facing_camera, halfway, pitched, usable
 from tutee.motion.rig import Rig
 from tutee.motion.routes import Pick, Put, Router
-from tutee.motion.shape import Shape, object_by_id, shape_of
+from tutee.motion.shape import Shape, object_by_id, shape_of, standing_on
 from tutee.motion.stages import Aim, Stages
 from tutee.motion.terrain import terrain_of
 from tutee.perception.scene import Scene
@@ -149,6 +149,10 @@ def plan_lift(scene: Scene, object_id: int, grasps: Sequence[Grasp], robot: Rig 
 def _chooser(
     scene: Scene, object_id: int, shape: Shape, robot: Rig | Settings, *, in_hand: bool
 ) -> tuple[Router, Chooser]:
+    for other in [] if in_hand else standing_on(scene, object_by_id(scene, object_id)):
+        raise CannotDo(
+            "object_covered", f"Object {other.id} stands on object {object_id}. Move it first."
+        )
     terrain = terrain_of(scene)
     if isinstance(robot, Settings):
         router = Router(terrain, robot, BuiltInPlanner())

@@ -102,7 +102,9 @@ class Router:
     def pick(self, grasp: Grasp, lines: Lines, start: Floats) -> Pick | None:
         back, up = lines
         travel = self.travel(start, back[-1], self.space(grasp.opening))
-        return travel and Pick(travel, self._straight(back[::-1]), self._straight(up))
+        if travel is None:
+            return None
+        return Pick(travel, self._straight(back[::-1]), self._straight(up))
 
     def put(
         self,
@@ -121,7 +123,9 @@ class Router:
         placed = empty.terrain.including(object_id, transform(motion, shape.skin))
         home = np.array(self.settings.look_joints)
         leave = self.travel(out[-1], home, replace(empty, terrain=placed))
-        return leave and Put(travel, self._straight(up[::-1]), self._straight(out), leave)
+        if leave is None:
+            return None
+        return Put(travel, self._straight(up[::-1]), self._straight(out), leave)
 
     def hold(
         self, object_id: int, shape: Shape, grasp: Grasp, motion: Floats, start: Floats

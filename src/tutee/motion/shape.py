@@ -18,6 +18,7 @@ from tutee.grasping.sight import Sight
 from tutee.grasping.solid import guess_solid
 from tutee.perception.scene import Scene, SceneObject
 
+_LARGEST_CAP = 0.035
 _FOOT = 0.008  # the lowest band of what is seen is taken to reach down to the support
 _RAISED = 0.015  # an object seen lower than this stands on the table
 
@@ -85,6 +86,18 @@ def support_of(scene: Scene, thing: SceneObject) -> SceneObject | None:
             if cv2.pointPolygonTest(outline, thing.centre[:2].tolist(), True) > -0.005:
                 beneath.append(other)
     return max(beneath, key=lambda other: other.centre[2], default=None)
+
+
+def standing_on(scene: Scene, thing: SceneObject) -> list[SceneObject]:
+    """Those that would fall off it. A piece as small as a bottle's cap is taken to be part of it."""
+    top = thing.cloud.points[:, 2].max()
+    return [
+        other
+        for other in scene.objects
+        if other.size[1] > _LARGEST_CAP
+        and other.centre[2] - other.size[2] / 2 > top - _RAISED
+        and support_of(scene, other) is thing
+    ]
 
 
 def _without_strays(points: Floats) -> Floats:

@@ -61,7 +61,7 @@ def _lead(frame: Frame, points: Floats, window: int) -> Floats:
     nearest = cv2.erode(np.where(depth > 0, depth, np.inf), np.ones((window, window), np.uint8))
     local = transform(invert(frame.world_from_camera), points)
     pixels = np.rint(frame.intrinsics.project(local))
-    inside = ((pixels >= 0) & (pixels < depth.shape[::-1])).all(axis=-1)
+    inside = np.asarray(((pixels >= 0) & (pixels < depth.shape[::-1])).all(axis=-1))
     columns, rows = np.moveaxis(np.where(inside[..., None], pixels, 0).astype(int), -1, 0)
     return np.where(
         inside & (depth[rows, columns] > 0), nearest[rows, columns] - local[..., 2], np.nan

@@ -61,8 +61,7 @@ class Kinematics:
         return ranked
 
     def within_limits(self, joints: Floats) -> Floats:
-        within: Floats = ((joints >= self.lower) & (joints <= self.upper)).all(axis=-1)
-        return within
+        return np.asarray(((joints >= self.lower) & (joints <= self.upper)).all(axis=-1))
 
     def line(self, start: Floats, shift: Floats) -> Floats | None:
         """Nx7 joints, from `start`, that carry the TCP along a straight line without turning."""

@@ -24,8 +24,7 @@ class Box:
 
     def contains(self, points: Floats, margin: float = 0.0) -> Mask:
         low, high = np.subtract(self.low, margin), np.add(self.high, margin)
-        inside: Mask = ((points >= low) & (points <= high)).all(axis=-1)
-        return inside
+        return np.asarray(((points >= low) & (points <= high)).all(axis=-1))
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,10 @@ import platformdirs
 import safetensors.numpy
 from scipy.spatial import ConvexHull
 
-from tutee.geometry.arrays import Floats, Mask, length, unit
+from tutee.geometry.arrays import Floats, Mask, length
 from tutee.geometry.hulls import convex_hull, volume_and_centroid
 from tutee.geometry.mesh import Mesh
+from tutee.geometry.sampling import sample_surface
 
 TOLERANCE = 0.002  # how far a part may stand proud of the surface, if the count allows
 MOST_PARTS = 48
@@ -61,12 +62,9 @@ def decompose(mesh: Mesh) -> list[Floats]:
     if abs(volume) >= _NEARLY_CONVEX * volume_and_centroid(hull)[0]:
         return [_with_thickness(hull.vertices)]
     triangles = mesh.vertices[mesh.faces].astype(float)
-    crosses = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    crosses *= np.sign(volume) or 1.0
-    rng = np.random.default_rng(0)
-    drawn = rng.choice(len(triangles), _SAMPLES, p=length(crosses) / length(crosses).sum())
-    points = (rng.dirichlet((1, 1, 1), _SAMPLES)[:, None] @ triangles[drawn])[:, 0]
-    pieces, done = [_piece(triangles, points, unit(crosses[drawn]))], []
+    points, normals = sample_surface(mesh, _SAMPLES, np.random.default_rng(0))
+    pieces = [_piece(triangles, points, normals if volume >= 0 else -normals)]
+    done: list[_Piece] = []
     while pieces and len(pieces) + len(done) < MOST_PARTS:
         pieces.sort(key=lambda piece: piece.concavity)
         if pieces[-1].concavity < TOLERANCE:

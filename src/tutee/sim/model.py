@@ -19,7 +19,7 @@ from tutee.sim.convex import convex_parts
 from tutee.sim.props import Prop
 
 TIMESTEP = 0.002
-STIFFNESS = np.array([3000.0, 3000, 3000, 2500, 2500, 2000, 2000])  # as libfranka's examples set it
+STIFFNESS = np.array([3000.0, 3000, 3000, 2500, 2500, 2000, 2000])  # a usual joint impedance
 DAMPING = np.array([220.0, 220, 200, 160, 60, 50, 35])
 FINGER_STIFFNESS = 30_000.0
 _FINGER_DRAG = 1000.0  # of the hand's screw drive: 50 N moves a finger at 5 cm/s
