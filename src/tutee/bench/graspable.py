@@ -17,6 +17,7 @@ from tutee.geometry.arrays import Floats, dot, length, unit
 from tutee.geometry.hulls import surface_points
 from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import make_pose, rotation_from_axes, rotation_from_vector
+from tutee.geometry.sampling import sample_surface
 from tutee.grasping.clearance import clearances, height_over_table
 from tutee.grasping.grasp import Grasp
 from tutee.grasping.judge import Trials
@@ -72,7 +73,7 @@ def true_grasps(
     """Clear of the table and of every true surface, the likeliest first. Not yet tried."""
     placed = world.true_poses()
     meshes = {prop.name: prop.mesh.transformed(placed[prop.name]) for prop in world.props}
-    points, normals = _samples(meshes[name])
+    points, normals = sample_surface(meshes[name], _SAMPLES, np.random.default_rng(0))
     poses, widths, slants = _around_pairs(points, normals)
     if not len(poses):
         return []
@@ -89,15 +90,6 @@ def true_grasps(
         costs += preference(poses)
     clear = Trials(poses, widths, openings, costs, np.arange(len(poses))).select(room >= 0)
     return [clear.grasp(index) for index in distinct(clear, _TRIES)]
-
-
-def _samples(mesh: Mesh) -> tuple[Floats, Floats]:
-    rng = np.random.default_rng(0)
-    triangles = mesh.vertices[mesh.faces]
-    crosses = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    drawn = rng.choice(len(triangles), _SAMPLES, p=length(crosses) / length(crosses).sum())
-    points = (rng.dirichlet((1, 1, 1), _SAMPLES)[:, None] @ triangles[drawn])[:, 0]
-    return points, unit(crosses[drawn])
 
 
 def _around_pairs(points: Floats, normals: Floats) -> tuple[Floats, Floats, Floats]:

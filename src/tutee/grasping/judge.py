@@ -115,5 +115,5 @@ class Judge:
         across, along = np.meshgrid(np.linspace(-0.5, 0.5, 7), np.linspace(0.005, -0.035, 5))
         probes = np.zeros((len(poses), across.size, 3))
         probes[..., 1], probes[..., 2] = widths[:, None] * across.ravel(), along.ravel()
-        guess: Mask = ~self._in_view[self.solid.grid.cells_of(transform(poses, probes))].any(axis=1)
-        return guess
+        in_view = self._in_view[self.solid.grid.cells_of(transform(poses, probes))]
+        return np.asarray(~in_view.any(axis=1))

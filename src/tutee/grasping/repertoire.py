@@ -75,7 +75,8 @@ class Repertoire:
         }
         with self._memory.change(f"a grasp for the affordance {name}") as change:
             change.add(AFFORDANCE, name, "view", Payload({}, _colorless(cloud).to_arrays()))
-            number = change.add(GRASP, name, "template", Payload(facts, arrays))
+            data = {**facts, "needs": [[AFFORDANCE, name]]}
+            number = change.add(GRASP, name, "template", Payload(data, arrays))
         return TaughtGrasp(number, name, **facts)
 
     def templates(self, affordance: str) -> list[Template]:

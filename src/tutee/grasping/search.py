@@ -51,7 +51,8 @@ def distinct(trials: Trials, count: int) -> list[int]:
     order = order[trials.costs[order] < trials.costs[order[0]] + _WORSE_THAN_BEST]
     leads = np.zeros(len(order), bool)
     leads[np.unique(trials.families[order], return_index=True)[1]] = True
-    left, chosen = np.concatenate([order[leads], order[~leads]]), []
+    left = np.concatenate([order[leads], order[~leads]])
+    chosen: list[int] = []
     while len(left) and len(chosen) < count:
         chosen.append(int(left[0]))
         left = left[~alike(trials.poses[left[0]], trials.poses[left])]

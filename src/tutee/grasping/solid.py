@@ -56,7 +56,7 @@ def guess_solid(seen: Floats, sight: Sight) -> Solid:
         heights = np.where(heights > 0, heights, _walls(heights)[0])
     filled = hidden & grid.under(heights)
     if top_unseen:  # as deep as it is wide
-        width = min(length(np.ptp(seen[:, :2], axis=0)), doubt)
+        width = min(float(length(np.ptp(seen[:, :2], axis=0))), doubt)
         filled |= (behind > 0) & grid.under(heights, 0.8 * width)
     marked = grid.marked(surface)
     possible = marked | filled | ((behind > 0) & grid.under(heights, doubt))
