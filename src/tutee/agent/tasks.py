@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,6 +26,18 @@ File = str | os.PathLike[str]
 class ShownTask:
     name: str
     schemata: tuple[str, ...]  # in words, oldest first
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Planning makes many objects and no cycles, so a sweep of the caller's heap is wasted."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class TaskVerbs(AgentBase):
@@ -59,6 +73,7 @@ class TaskVerbs(AgentBase):
             change.add(KIND, name, EXPERIENCE, Payload(data))
         return self.show_task(name)
 
+    @_without_collection()
     def plan_task(
         self,
         name: str,

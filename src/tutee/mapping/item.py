@@ -7,7 +7,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from tutee.errors import BadInput
-from tutee.names import canonical_name
 
 
 @dataclass(frozen=True)
@@ -45,5 +44,4 @@ class Item:
 
 def _words(given: Collection[str]) -> frozenset[str]:
     words = [given] if isinstance(given, str) else given
-    # Prefixed, since a trait may be a number, which no name may.
-    return frozenset(canonical_name(f"_{word}")[1:].strip() for word in words)
+    return frozenset(str(word).strip().casefold() for word in words)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from math import inf
 
 from tutee.tasks.agenda import Agenda
@@ -70,6 +70,8 @@ class _Attempt:
         self._waves = manner.waves
         self._work_left: dict[Atom, int] = {}
         self._usual_cost = 0.0
+        self._least_costs: dict[str, float] = {}  # by predicate
+        self._travels = any(operator.travels for operator in guide.operators)
         self._outlines: dict[Atom, Outline | None] = {}  # from the present state
 
     def run(self) -> list[Action] | None:
@@ -105,8 +107,9 @@ class _Attempt:
             begun = self._refiner.begun = {
                 goal: None for goal in self._refiner.begun if goal in due
             }
-            near = [*self._refiner.goals_at_hand(), *islice(begun, _MOST_BEGUN)]
-            goal, outline = self._cheapest(dict.fromkeys(filter(goals.__contains__, near)), 1.0)
+            at_hand = self._refiner.goals_at_hand(3 if self._travels else 24)
+            near = chain(at_hand, islice(begun, _MOST_BEGUN))
+            goal, outline = self._cheapest(filter(goals.__contains__, near), 1.0)
             if outline:
                 return goal, outline
         # Looking stops at a goal as cheap as the last one, or a long list would be read each time.
@@ -138,15 +141,29 @@ class _Attempt:
     def _cheapest(self, goals: Iterable[Atom], enough: float) -> tuple[Atom, Outline | None]:
         best: tuple[Atom, Outline | None] = ((), None)
         bound, weary = inf, self._outliner.effort + _MOST_EFFORT
+        compared = set()
         for goal in goals:
+            if goal in compared:
+                continue
+            compared.add(goal)
             outline = self._outlines.get(goal) or self._outliner.outline(goal, bound=bound)
             if outline is None and best[1] is None:
                 return goal, None
             if outline and outline.cost < bound:
                 best, bound = (goal, outline), outline.cost - _TIE
-            if bound < enough or self._outliner.effort > weary or (best[1] and best[1].direct):
+                if bound < enough or self._is_unbeaten(goal, outline):
+                    break
+            if self._outliner.effort > weary:
                 break
         return best
+
+    def _is_unbeaten(self, goal: Atom, outline: Outline) -> bool:
+        """It needs no travel or, without travel, no preparation such as a change of tool."""
+        if self._travels:
+            return outline.direct
+        least = self._least_costs.get(goal[0])
+        self._least_costs[goal[0]] = min(outline.cost, least or inf)
+        return least is not None and abs(outline.cost - least) < _TIE
 
     def _learn_order(self, goal: Atom, undone: Atom) -> None:
         order = self._lessons.order

@@ -17,6 +17,7 @@ from tutee.tasks.strips import Action, Atom, Binding, Operator, Problem, ground
 DEPARTURE = 4.0  # an operator, a precondition to supply or an outcome that the schema lacks
 _FEATURE_WEIGHT = 0.05
 _DISTURBANCE = 0.25
+_MOST_APPRAISALS = 50_000  # kept for reuse
 _MOST_UNBOUND_NEEDS = 6  # their subsets are tried one by one
 # The prefix of the facts that list the goals which may be reached now.
 READY = "ready "
@@ -98,6 +99,8 @@ class Guide:
     def appraise(self, operator: Operator, binding: Binding) -> Appraisal:
         key = (operator, *[binding[parameter] for parameter in operator.parameters])
         if (known := self._appraisals.get(key)) is None:
+            if len(self._appraisals) > _MOST_APPRAISALS:
+                self._appraisals.clear()
             action = Action(operator, binding)
             named = {**self._arguments, **binding} if self._arguments else binding
             costs = [

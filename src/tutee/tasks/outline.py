@@ -22,11 +22,12 @@ from tutee.tasks.strips import NOT, Action, Atom, Binding, Call, ground, holds
 
 _BATCH = 6  # matches taken from a query before other leads get their turn
 _NEXT_BATCH = 0.5
+_MOST_LEADS = 100_000  # bounds the memory
 _CHOOSE, _QUERY = 0, 1
 
 
 class OutOfTime(Exception):
-    pass
+    """Or out of the memory that a search may use."""
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,7 @@ class Outliner:
         index: int,
         matches: Iterator[Binding] | None,
     ) -> None:
-        if time.monotonic() > self._deadline:
+        if time.monotonic() > self._deadline or len(self._seen) > _MOST_LEADS:
             raise OutOfTime
         if matches is None:
             binding = unify(method.effect, atom, {}, method.ranges)

@@ -59,7 +59,7 @@ def plan(
         misfits = candidates[0][0]
         raise CannotDo(
             "out_of_scope" if misfits else "no_plan",
-            f"No plan was found within the limit of {time_limit:g} s"
+            f"No plan was found within the limits of {time_limit:g} s and of memory"
             + (f", and the problem is outside every scope: {misfits[0]}" if misfits else "")
             + ". It may be unsolvable. If not, teach an experience that is like it.",
         ) from None

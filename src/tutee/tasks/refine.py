@@ -79,10 +79,10 @@ class Refiner:
                 aims[-1] = _Aim(aims[-1].atom, None, aims[-1].began)
         return True
 
-    def goals_at_hand(self) -> Iterator[Atom]:
+    def goals_at_hand(self, most_a_step: int) -> Iterator[Atom]:
         """Goals that a step of the schema would advance here and now."""
         for way in self._work:
-            for goal, _ in islice(self._chances(way, {}), 3):
+            for goal, _ in islice(self._chances(way, {}), most_a_step):
                 yield goal
 
     def _pursue(self, aim: _Aim, failed: set[Call]) -> bool:

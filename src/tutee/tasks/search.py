@@ -13,7 +13,7 @@ from tutee.tasks.outline import OutOfTime
 from tutee.tasks.strips import Action, Atom, holds
 
 # Bounds the memory, as the deadline bounds the time.
-_MOST_FACTS_KEPT = 10_000_000
+_MOST_FACTS_KEPT = 3_000_000
 
 _State = frozenset[Atom]
 

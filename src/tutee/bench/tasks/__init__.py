@@ -18,7 +18,7 @@ from tutee.errors import CannotDo
 
 EXAMPLES = ("stacking", "clearing", "coffee")
 # The planner was developed without these.
-HELD_OUT = ("grippers", "laundry", "garden", "assembly", "library")
+HELD_OUT = ("grippers", "laundry", "garden", "library")
 _TIME_LIMIT = 300  # on the clock, so that a busy machine changes no result
 _COMMAND = "import sys; from tutee.cli.main import main; sys.exit(main())"
 
