@@ -25,7 +25,7 @@ from tutee.ros.inbox import Inbox, best_effort
 
 TUTEE = str(Path(sys.executable).with_name("tutee"))
 SLOWEST = 120.0  # only a failing test waits this long
-FAST, CRAWL = 8.0, 0.05
+FAST, CRAWL, PAUSED = 8.0, 0.05, 0.0
 MUG, CUP, CAN = "@0.5,-0.25", "@0.64,-0.02", "@0.45,0.24"  # in config/scene.yaml
 
 

@@ -101,4 +101,4 @@ def test_a_workstation_drives_the_robots_pc_and_each_motion_is_confirmed(machine
         assert run_tutee("home", prefix=desk, typed="y\n")["message"] == "The arm is at home."
 
         assert stack.end(signal.SIGINT) == driver.end(signal.SIGTERM) == 0
-        assert "Traceback" not in stack.log + driver.log
+        assert not any(word in stack.log + driver.log for word in ("Traceback", "Killed"))

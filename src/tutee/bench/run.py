@@ -17,7 +17,7 @@ BENCHMARKS = (
     "grasps",
     "place",
     "tasks",
-    "mapping",
+    "mapping", "ros",
     "calibration",
 )
 

@@ -1,5 +1,6 @@
 """`python -m tutee.ros NODE [--ros-args ...]`: one node, until SIGINT or SIGTERM."""
 
+import gc
 import os
 import signal
 import sys
@@ -37,6 +38,7 @@ def main(name: str, *arguments: str) -> int:
         signal.signal(number, signal.SIG_IGN)
     if not station.close():
         os._exit(0)  # a computation cannot be interrupted, and the memory is transactional
+    gc.freeze()  # collecting every library's objects would take longer than all the rest
     return 0
 
 

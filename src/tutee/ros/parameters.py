@@ -40,7 +40,10 @@ SPECS = {
         "The box that holds every moving link: least x, y, z, then greatest.", -5, 5, count=6
     ),
     "obstacles": Spec("Fixed boxes, six numbers each as for the workspace.", -5, 5),
-    "planner": Spec("What finds paths through free space.", choices=("auto", "moveit_py", "move_group", "built_in")),
+    "planner": Spec(
+        "What finds paths through free space.",
+        choices=("auto", "moveit_py", "move_group", "built_in"),
+    ),
     "moveit.group": Spec("The planning group of the arm's seven joints."),
     "arm.model": Spec("Whose joint limits apply.", choices=("panda", "fr3")),
     "arm.joints": Spec("The joints' names, from the base.", count=7),
@@ -67,7 +70,7 @@ SPECS = {
     "simulator.scene": Spec("The scene file. Empty: config/scene.yaml."),
     "simulator.seed": Spec("Of the camera's noise.", 0, 2**31),
     "simulator.pace": Spec(
-        "Simulated seconds in a real one; other than 1 needs use_sim_time.", 0.05, 20, live=True
+        "Simulated seconds in a real one; other than 1 needs use_sim_time.", 0, 20, live=True
     ),
     "simulator.frame_rate": Spec("Frames a second, while anyone listens.", 0.1, 60),
     "simulator.camera_frame": Spec("The camera's optical frame."),

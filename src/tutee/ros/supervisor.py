@@ -16,7 +16,7 @@ from tutee.errors import BadInput
 from tutee.ros.graph import READY_PIPE, Graph
 
 _RESTART_DELAY = 1.0
-_GRACE = 10.0
+_GRACE = 20.0
 _BAD_SET_UP = 2  # the exit status of a node that no restart would help
 _PR_SET_PDEATHSIG = 1
 
@@ -61,16 +61,17 @@ def supervise(graph: Graph, say: Callable[[str], None]) -> None:
                 del restarts[name]
     finally:
         # execution goes first, so that a driver is still there to hear its cancellation.
-        _end([processes.pop("execution")] if "execution" in processes else [])
-        _end(list(processes.values()))
+        end_nodes([processes.pop("execution")] if "execution" in processes else [])
+        end_nodes(list(processes.values()))
 
 
-def _end(processes: list[subprocess.Popen[bytes]]) -> None:
+def end_nodes(processes: list[subprocess.Popen[bytes]]) -> None:
     for process in processes:
         process.terminate()
     for process in processes:
         try:
             process.wait(_GRACE)
         except subprocess.TimeoutExpired:
+            print(f"Killed process {process.pid}, which would not end.", file=sys.stderr)
             process.kill()
             process.wait()
