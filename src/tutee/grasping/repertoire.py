@@ -21,8 +21,7 @@ from tutee.objects.learner import Answer
 from tutee.objects.view import View
 
 _MOST_TEMPLATES = 8  # of one affordance, the newest; this bounds the time to match
-WORST_MISMATCH = 0.9
-_WORST_MISMATCH_IF_UNKNOWN = 0.8
+_WORST_BORROWED_SCORE = 0.35
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,12 +84,13 @@ class Repertoire:
         return [_template(record) for record in records]
 
     def recall(self, cloud: Cloud, judge: Judge, seed: int = 0) -> Recalled:
-        """An object of no known affordance borrows from the nearest, if its part fits closely."""
+        """An object of no known affordance borrows from the nearest, but only sound grasps."""
         answer = self.ask_affordance(cloud)
         if answer.best is None:
             return Recalled(None, [])
-        worst = WORST_MISMATCH if answer.category else _WORST_MISMATCH_IF_UNKNOWN
-        return Recalled(answer.best, transfer(self.templates(answer.best), judge, worst, seed=seed))
+        worst = 0.0 if answer.category else _WORST_BORROWED_SCORE
+        found = transfer(self.templates(answer.best), judge, seed=seed)
+        return Recalled(answer.best, [one for one in found if one.grasp.score >= worst])
 
 
 def _colorless(cloud: Cloud) -> Cloud:

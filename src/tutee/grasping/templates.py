@@ -25,6 +25,7 @@ from tutee.geometry.poses import (
     yaw_rotation,
 )
 from tutee.grasping.candidates import jittered
+from tutee.grasping.contact import feel
 from tutee.grasping.grasp import Grasp
 from tutee.grasping.grid import thinned
 from tutee.grasping.judge import Judge
@@ -47,6 +48,7 @@ _TRIES_PER_MATCH = 120
 _SWINGS = np.radians([0, -30, 30, -60, 60, -90, 90])
 _SWING_ODDS = np.array([4, 1, 1, 1, 1, 1, 1]) / 10
 _FURTHEST_DRIFT = 0.03
+_WIDEST_PART = 0.025
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +109,11 @@ class Template:
     keypoint: Floats  # the middle of what was seen between the fingers
     width: float
 
+    @property
+    def worst_mismatch(self) -> float:
+        """A handle or a rim must be told from the parts around it; bodies may differ more."""
+        return 0.9 if self.width < _WIDEST_PART else 1.1
+
 
 @dataclass(frozen=True, eq=False)
 class Transfer:
@@ -137,14 +144,17 @@ def make_template(solid: Solid, world_from_tcp: Floats) -> Template:
     outward = np.abs(y[between])[order]
     held = order[: 1 + np.argmax(np.diff(outward, append=np.inf) > 0.012)]
     keypoint = solid.seen[between][held].mean(axis=0)
-    width = min(float(np.ptp(y[between][held])), MAX_WIDTH)
+    seen_width = min(float(np.ptp(y[between][held])), MAX_WIDTH)
+    # What the pads would meet is the better measure, if they meet anything.
+    felt = feel(solid, np.array([world_from_tcp] * 2), np.array([0.0, seen_width]))
+    widths = felt[:, :, 1:4, 1:4].max(axis=(2, 3)).sum(axis=1)
+    width = next((float(width) for width in widths if 0 < width < MAX_WIDTH), seen_width)
     return Template(Outline.of(solid), world_from_tcp, keypoint, width)
 
 
 def transfer(
     templates: Sequence[Template],
     judge: Judge,
-    worst_mismatch: float,
     *,
     count: int = 12,
     seed: int = 0,
@@ -155,7 +165,7 @@ def transfer(
         (mismatch, number, pose)
         for number, template in enumerate(templates)
         for mismatch, pose in _matches(template, outline, judge.sight)
-        if mismatch < worst_mismatch
+        if mismatch < template.worst_mismatch
     ]
     if not matches:
         return []
@@ -178,7 +188,8 @@ def transfer(
     unlike = np.abs(np.log((found.widths + 0.015) / (taught_widths[parents] + 0.015)))
     mismatches = mismatches[parents] + 0.3 * unlike
     departure = 25 * drift + 1.2 * turn + 3 * (mismatches - mismatches.min(initial=np.inf))
-    alike = (drift < _FURTHEST_DRIFT) & (unlike < 0.8) & (mismatches < worst_mismatch)
+    worst = np.array([templates[number].worst_mismatch for number in numbers])[parents]
+    alike = (drift < _FURTHEST_DRIFT) & (unlike < 0.8) & (mismatches < worst)
     ranked = replace(found, costs=found.costs / 2 + departure, families=swings).select(alike)
     return [
         Transfer(found.grasp(i, taught=True), int(numbers[parents[i]]), float(mismatches[i]))

@@ -22,7 +22,7 @@ from tutee.geometry.arrays import Floats, Mask, length
 from tutee.geometry.poses import invert, rotation_from_vector, transform, yaw_rotation
 from tutee.grasping.grasp import Grasp
 from tutee.grasping.judge import Judge
-from tutee.grasping.repertoire import WORST_MISMATCH, Repertoire
+from tutee.grasping.repertoire import Repertoire
 from tutee.grasping.templates import transfer
 from tutee.shapes.library import generate
 from tutee.sim.props import make_prop
@@ -99,7 +99,7 @@ class _Subject:
 
     def teach(self, agent: GraspVerbs) -> None:
         def preference(poses: Floats) -> Floats:
-            return 5.0 * ~self._on_part(poses)
+            return 5.0 * ~self._on_part(poses, margin=0.01)  # with the pads clear of the body
 
         for grasp in holding_grasps(self._table.world, "0", preference):
             try:
@@ -133,7 +133,7 @@ class _Subject:
             for affordance in agent.list_affordances()
             for template in repertoire.templates(affordance.name)
         ]
-        from_any = transfer([template for _, template in filed], judge, WORST_MISMATCH)
+        from_any = transfer([template for _, template in filed], judge)
         recalled = repertoire.recall(agent.find_object(scene, number).cloud, judge)
         return [
             [(one.grasp, filed[one.template][0]) for one in from_any],
@@ -151,13 +151,13 @@ class _Subject:
             self._outcomes[key] = self._table.lift_once(0, number, grasps)
         return self._outcomes[key]
 
-    def _on_part(self, poses: Floats) -> Mask:
+    def _on_part(self, poses: Floats, margin: float = 0.0) -> Mask:
         """Whether each hand is where the teacher wants it: on a handle, on a rim, or anywhere."""
         mesh = self._specimen.mesh
         local = transform(invert(self._table.world.true_poses()["0"]), poses[..., :3, 3])
         wanted: Mask = np.ones(local.shape[:-1], bool)
         if self._affordance == _HANDLE:  # beyond the round body, on the -x side
-            wanted = local[..., 0] < mesh.vertices[:, 0].max() - mesh.size[1]
+            wanted = local[..., 0] < mesh.vertices[:, 0].max() - mesh.size[1] - margin
         elif self._affordance in _RIMS:
             wanted = length((local - mesh.centre)[..., :2]) > 0.3 * mesh.size[1]
         return wanted
