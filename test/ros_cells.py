@@ -3,6 +3,7 @@
 import os
 from contextlib import contextmanager
 from importlib.util import find_spec
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,7 @@ from tutee.ros.station import Station
 
 DOUBLES = str(Path(__file__).with_name("doubles") / "moveit")
 REAL_MOVEIT_PY = find_spec("moveit") is not None
+_DOMAINS = cycle(range(50, 100))  # a closed node's actions linger until they are collected
 SCENE = "objects:\n  - {name: can, category: can, at: [0.5, -0.2]}\n"
 
 
@@ -29,7 +31,7 @@ SCENE = "objects:\n  - {name: can, category: can, at: [0.5, -0.2]}\n"
 def apart(planner, folder):
     """The environment for it, with MoveIt's double wherever the real one cannot serve."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("ROS_DOMAIN_ID", "58")
+        patch.setenv("ROS_DOMAIN_ID", str(next(_DOMAINS)))
         patch.setenv("TUTEE_MEMORY", str(folder / "memory"))
         patch.setenv("MOVEIT_FAULT", str(folder / "fault"))
         if planner == "move_group" or (planner == "moveit_py" and not REAL_MOVEIT_PY):

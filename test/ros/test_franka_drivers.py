@@ -15,6 +15,7 @@ from tutee.ros.convert import trajectory_message
 from tutee.ros.devices.franka import open_arm
 from tutee.ros.devices.mount import Mount
 from tutee.ros.moveit.installed import installed_planners, resolve_planner
+from tutee.ros.sim.controllers import ArmController
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +64,7 @@ def test_a_wrist_cameras_pose_follows_the_arm(panda, tmp_path):
     with started("other", arguments_for("panda", tmp_path, calibration=str(file)), Mount) as mount:
         cell.put(cell.home + 0.2)
         eventually(mount._transforms._moving.take)
-        pose = mount.world_from("lens", cell.world.time + 1.0, patience=60)
+        pose = mount.world_from("lens", cell.world.time + 3.0, patience=60)
     expected = cell.kinematics.links(cell.joints())[-1] @ hand_from_camera
     np.testing.assert_allclose(pose, expected, atol=0.002)
 
@@ -72,6 +73,17 @@ def test_a_gripper_under_another_name_is_named(panda, tmp_path):
     arguments = arguments_for("panda", tmp_path, **{"gripper.node": "hand"})
     with started("other", arguments, open_arm) as arm:
         assert "Nothing offers /hand/move" in arm.problem()
+
+
+def test_nothing_moves_while_a_second_driver_has_the_controllers_name(panda, tmp_path):
+    def second_controller(station):
+        return ArmController(station, panda.world)
+
+    with started("other", arguments_for("panda", tmp_path), second_controller):
+        status = "/panda_arm_controller/follow_joint_trajectory/_action/status"
+        eventually(lambda: panda.station.node.count_publishers(status) == 2)
+        with pytest.raises(CannotDo, match="Two servers"):
+            panda.arm.require_driver()
 
 
 def test_a_real_cell_needs_its_drivers_own_messages(tmp_path):

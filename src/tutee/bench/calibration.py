@@ -8,23 +8,22 @@ import numpy as np
 
 from tutee.bench.run import Options, Report, Table
 from tutee.errors import CannotDo
-from tutee.formats.scene_file import CameraEntry, ObjectEntry, SceneFile
+from tutee.formats.scene_file import CameraEntry, SceneFile
 from tutee.sim.calibration import rehearse
 from tutee.sim.devices import SimCamera
 from tutee.sim.simulation import Simulation
 
 _VIEWS = 8
+_ON_THE_TABLE = {"box": (0.5, 0.1), "can": (0.45, -0.2)}
 _NOISES = (1.0, 2.5)
 _TARGET = np.array([0.45, 0.0, 0.1])
 _COLUMNS = ("true mm", "reported mm", "true degrees", "reported degrees")
 
 
 def run(options: Options) -> Report:
-    things = [
-        ObjectEntry(name="box", category="box", at=(0.5, 0.1)),
-        ObjectEntry(name="can", category="can", at=(0.45, -0.2)),
-    ]
-    table, rng = Simulation.load(SceneFile(objects=things)), np.random.default_rng(options.seed)
+    things = [{"name": name, "category": name, "at": at} for name, at in _ON_THE_TABLE.items()]
+    table = Simulation.load(SceneFile.model_validate({"objects": things}))
+    rng = np.random.default_rng(options.seed)
     count = options.by_size(quick=2, standard=16, full=100)
     rows, results = [], {}
     for noise in _NOISES:
@@ -49,4 +48,4 @@ def _camera(rng: np.random.Generator, noise: float) -> CameraEntry:
     flat = np.cos(elevation)
     toward = np.array([flat * np.cos(azimuth), flat * np.sin(azimuth), np.sin(elevation)])
     at = _TARGET + rng.uniform(0.9, 1.5) * toward
-    return CameraEntry(at=tuple(at), look_at=tuple(_TARGET), noise=noise)
+    return CameraEntry.model_validate({"at": [*at], "look_at": [*_TARGET], "noise": noise})

@@ -153,10 +153,11 @@ class Checkup:
     def _located(self) -> Frame:
         frame, optical = _given(self._image)
         pose = self._sensors.camera.mount.world_from(optical, frame.stamp, max(self._left(), 0.5))
-        return replace(frame, world_from_camera=pose)
+        located: Frame = replace(frame, world_from_camera=pose)
+        return located
 
     def _pose(self) -> str:
-        x, y, z = self._frame.result().world_from_camera[:3, 3]  # type: ignore[index]
+        x, y, z = np.asarray(self._frame.result().world_from_camera)[:3, 3]
         return f"At {x:.3f}, {y:.3f}, {z:.3f}."
 
     def _table(self) -> str:

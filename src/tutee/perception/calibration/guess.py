@@ -83,7 +83,7 @@ def _most_voted(seen: Floats, modelled: Floats) -> list[Floats]:
     turns = yaw_rotation(np.linspace(0, 2 * np.pi, _HEADINGS, endpoint=False))
     edges = np.arange(-1.2, 1.2, _CELL)
     shifts = modelled - (seen - pivot) @ turns.swapaxes(1, 2)
-    votes = np.array([np.histogram2d(*shift[:, :2].T, (edges, edges))[0] for shift in shifts])
+    votes = np.array([np.histogramdd(shift[:, :2], (edges, edges))[0] for shift in shifts])
     votes = ndimage.gaussian_filter(votes, (0, 1, 1))
     peaks = np.argwhere(votes == ndimage.maximum_filter(votes, 5, mode="wrap"))
     best = peaks[np.argsort(-votes[tuple(peaks.T)])[:_PEAKS]]

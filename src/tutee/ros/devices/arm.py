@@ -47,6 +47,15 @@ class RosArm:
         """So that a missing gripper is named before the arm has moved."""
         for peer in self._peers:
             peer.reach()
+        # A simulator beside a real driver has its names, and both would take each motion.
+        name, deadline = self._controller.peer.name, time.monotonic() + PATIENCE
+        while self._station.node.count_publishers(f"{name}/_action/status") > 1:
+            if time.monotonic() > deadline or self._station.closing.wait(0.05):
+                raise CannotDo(
+                    "two_drivers",
+                    f"Two servers offer {name}, such as the simulator and a real driver. End one, "
+                    "or give the simulation a namespace or another ROS_DOMAIN_ID.",
+                )
 
     def problem(self) -> str:
         absent = [peer.absence() for peer in self._peers if not peer.ready()]

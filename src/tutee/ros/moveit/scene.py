@@ -79,7 +79,7 @@ def _columns(terrain: Terrain, beside: float, above: float) -> list[Floats]:
 
     boxes, growing = [], dict[tuple[int, int, int], int]()
     for row, own in enumerate([*levels, 0 * levels[0]]):
-        edges = np.flatnonzero(np.diff(own, prepend=0, append=0))
+        edges = np.flatnonzero(np.diff(own, prepend=0, append=0)).tolist()
         runs = {(i, j, own[i]) for i, j in pairwise(edges) if own[i]}
         for run in sorted(growing.keys() - runs):
             low, high = corner + side * np.array([(growing.pop(run), run[0]), (row, run[1])])
