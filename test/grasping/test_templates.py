@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
 import tutee
-from tutee.agent.cell import open_recording
+from tutee.agent.cell import open_sim
+from tutee.formats.scene_file import ObjectEntry, SceneFile
 from tutee.geometry.poses import invert, make_pose, random_rotations, transform
 from tutee.grasping.typed_pose import read_pose
-from tutee.robot.arm import ArmState
 from tutee.robot.kinematics import Kinematics
 from tutee.shapes.library import generate
 
@@ -105,20 +105,16 @@ def test_a_pose_that_holds_nothing_is_refused_and_nothing_is_stored(agent, slip)
 
 def test_a_guided_arm_is_read_after_the_object_was_seen(agent):
     mug = resting(generate("mug", 0), yaw_deg=100)
-    cell = open_recording(seen([mug])[0].frame)
-    kinematics, joints = Kinematics(cell.settings), np.array(cell.settings.look_joints)
-
-    class GuidedArm:
-        def state(self):
-            return ArmState(joints, 0.08)
+    entry = ObjectEntry(name="mug", category="mug", at=[0.5, 0], yaw_deg=100)
+    cell = open_sim(SceneFile(objects=[entry]))
+    kinematics, ready = Kinematics(cell.settings), np.array(cell.settings.look_joints)
 
     def guide():
-        cell.eyes = None  # the hand hides the mug from now on
         pose = over_the_handle(mug)
-        flipped = pose @ np.diag([-1.0, -1, 1, 1])
-        joints[:] = np.concatenate([kinematics.solutions(p, joints) for p in (pose, flipped)])[0]
+        poses = (pose, pose @ np.diag([-1.0, -1, 1, 1]))
+        joints = np.concatenate([kinematics.solutions(one, ready) for one in poses])[0]
+        cell.simulation.world.drive.put(joints)
 
-    cell.arm = GuidedArm()
     lesson = agent.teach_grasp_by_hand(cell, 1, guide)
     assert (lesson.affordance, round(lesson.tilt_deg)) == ("shape", 0)
     assert holds_the_handle(agent.grasps_for(*seen([mug]))[0], mug)
