@@ -2,6 +2,7 @@
 
 from tutee.agent.placing import PlaceVerbs
 from tutee.agent.tasks import TaskVerbs
+from tutee.concepts.records import find_lesson, unfinished_names
 from tutee.errors import BadInput, Unknown
 from tutee.grasping.records import AFFORDANCE, GRASP
 from tutee.names import canonical_name
@@ -48,6 +49,15 @@ class CuratingVerbs(TaskVerbs, PlaceVerbs):
             "task": self.forget_task,
         }
         verbs[kind](name)
+
+    def discard_lesson(self, name: str) -> None:
+        """Drop an unfinished lesson. A finished concept of its name stays."""
+        name = canonical_name(name)
+        with self.memory.change(f"discarding the lesson on {name}") as change:
+            lesson = find_lesson(self.memory, name, finished=False)
+            if lesson is None:
+                raise Unknown("lesson", name, unfinished_names(self.memory))
+            change.remove(lesson.record_ids)
 
 
 def _check_kind(kind: str) -> None:

@@ -91,11 +91,16 @@ class Lessons:
             if self._belief[0] != key:
                 self._belief = key, self.lesson.belief()
             belief = self._belief[1]
-            self._region = key, belief and _region_view(belief, self._shown(pose))
+            self._region = key, _region_view(belief, self._shown(pose)) if belief else None
 
     @action()
     def pause(self) -> None:
         self.lesson = None
+
+    @action()
+    def discard(self, name: str) -> Notice:
+        self._agent.discard_lesson(name)
+        return Notice(f"Discarded the unfinished lesson on “{name}”.", undoable=True)
 
     @action()
     def finish(self) -> Notice:
@@ -169,7 +174,8 @@ def _focus(key: str, bodies: list[Body]) -> View:
     x, y, _ = bodies[0].pose[:3, 3] - bodies[-1].pose[:3, 3]
     in_line = (np.degrees(np.arctan2(y, x)) + 90) % 180 - 90
     yaw = -np.copysign(max(_APART_DEG - abs(in_line), 0), in_line) if np.hypot(x, y) > 0.03 else 0
-    return focus_on(key, np.vstack([corners, corners.mean(axis=0) * (1, 1, 0)]), 0.3, yaw=yaw)
+    with_shadow = np.vstack([corners, corners.mean(axis=0) * (1, 1, 0)])
+    return focus_on(key, with_shadow, 0.15 * len(bodies), yaw=yaw)
 
 
 def _body_view(body: Body, drawn: list[Item]) -> View:

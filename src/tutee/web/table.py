@@ -94,7 +94,7 @@ class Table:
             "outline": outline,
             "objects": [self._object_view(thing) for thing in objects],
             "regions": [_region_view(region) for region in regions],
-            "focus": focus_on(f"table {bool(seen)}", wide, yaw=yaw - 35 * has_arm, pitch=33),
+            "focus": focus_on(f"table {bool(seen)}", wide, yaw=yaw - 25 * has_arm, pitch=33),
         }
 
     def _answers(self) -> dict[int, Answer]:
@@ -128,7 +128,8 @@ def corners_of(centre: Floats, size: Floats) -> Floats:
 
 def top_of(centre: Floats, size: Floats) -> Floats:
     """Where a label clears the object, as seen from above at a slant."""
-    return centre + np.array([0, 0, size[2] / 2 + size[1] / 4])
+    top: Floats = centre + np.array([0, 0, size[2] / 2 + size[1] / 4])
+    return top
 
 
 def _region_view(region: Region) -> View:

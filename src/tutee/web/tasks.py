@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import colorsys
+from string import ascii_uppercase
 
 import numpy as np
 
@@ -124,7 +125,7 @@ class Tasks:
         then += shift
         low, high = then.min(axis=0) - _MARGIN, then.max(axis=0) + _MARGIN
         parts = []
-        for thing, centre in zip(cast, then, strict=True):
+        for index, (thing, centre) in enumerate(zip(cast, then, strict=True)):
             size = np.maximum(thing.size, 0.01)
             color = colorsys.hsv_to_rgb((thing.hue or 0) / 360, 0.7 * (thing.hue is not None), 0.85)
             kind = casting.kinds.get(thing.category or "")
@@ -138,7 +139,7 @@ class Tasks:
                 {
                     "id": f"then {thing.id}",
                     "source": int(thing.id),
-                    "name": str(thing),
+                    "name": f"{thing.category or 'object'} {_letters(index)}",
                     "item": item(convex_hull(corners_of(centre, size)), color),
                     "top": top_of(centre, size),
                     "targets": targets,
@@ -157,6 +158,11 @@ class Tasks:
             "hints": len(transfer.hints),
             "plan": [self._words(move) for move in self._steps],
         }
+
+
+def _letters(index: int) -> str:
+    """The lesson's objects get letters, since their numbers are other objects' by now."""
+    return ascii_uppercase[index % 26] * (1 + index // 26)
 
 
 def _centre(thing: Thing) -> Floats:

@@ -46,7 +46,7 @@ export function patch(parent, wanted) {
       else parent.append(node);
     }
     for (const [name, value] of Object.entries(child.tag ? child.properties : { data: child })) {
-      if (name === "list") node.setAttribute(name, value);
+      if (name === "list" || name === "type") node.setAttribute(name, value);
       else if (node[name] !== value) node[name] = value;
     }
     if (child.tag) patch(node, child.children);

@@ -1,7 +1,7 @@
 // Beginning a concept's lesson: its name and the three feature questions.
 
 import { act, field, page, set, ui } from "../api.js";
-import { button, card, choice, form, h, note, row, title } from "../dom.js";
+import { button, card, choice, form, h, link, note, row, title } from "../dom.js";
 import { tableScene } from "../table.js";
 import { lessonPanel } from "./lesson.js";
 
@@ -21,7 +21,11 @@ export function conceptsPanel() {
     scene: tableScene(),
     content: [
       title("Teach a concept"),
-      knowledge.unfinished.map((name) => card(row(h("span", {}, `The lesson on “${name}” is unfinished.`), goOn(name, "Go on")))),
+      knowledge.unfinished.map((name) =>
+        card(
+          h("p", {}, `The lesson on “${name}” is unfinished.`),
+          row(goOn(name, "Go on"), link("Discard", () => act("lesson/discard", { name })))),
+      ),
       opening(lesson),
       knowledge.concept.length > 0 && h("h3", {}, "Already taught"),
       knowledge.concept.map(({ name, about }) => card(row(h("strong", {}, name), goOn(name, "Improve")), note(about))),

@@ -42,7 +42,7 @@ export function lessonPanel(lesson) {
         keyed("Skip", "s"), keyed("Undo", "u", { disabled: number === 1 })),
       belief(lesson),
       h("h3", {}, "Or show an example"),
-      note("Drag the orange object where you want it, then answer."),
+      note("Drag the orange object, then answer."),
       subject.sliders(),
       row(
         h("label", { className: "check" },
@@ -77,7 +77,7 @@ function lessonScene({ moving, anchor, focus, region }, subject) {
   const marks = bodies.flatMap(({ pose, marks }) =>
     Object.entries(marks).map(([side, ends]) => ({ side, points: ends.map((end) => transform(pose, end)) })),
   );
-  const toRobot = add(below(focus.centre), [-Math.min(1.1 * focus.radius, 0.9 * FLOOR_RADIUS), 0, 0]);
+  const toRobot = add(below(focus.centre), [-0.65 * FLOOR_RADIUS, 0, 0]);
   return {
     focus,
     floors: [{ outline: ring(focus.centre, FLOOR_RADIUS) }],

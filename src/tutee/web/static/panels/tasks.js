@@ -3,9 +3,16 @@
 import { act, field, page, set, ui } from "../api.js";
 import { button, card, form, h, link, note, primary, row, title } from "../dom.js";
 import { objectNumbered, tableScene } from "../table.js";
+import { add } from "../view/poses.js";
 import { placement } from "./move.js";
 
 const steps = (all) => h("ol", {}, all.map((step) => h("li", {}, step)));
+
+function arc(from, to) {
+  const across = add(to, from, -1);
+  const shares = Array.from({ length: 25 }, (_, step) => step / 24);
+  return shares.map((share) => add(add(from, across, share), [0, 0, Math.hypot(...across)], share * (1 - share)));
+}
 
 export function tasksPanel() {
   const { task, knowledge, table } = page.state;
@@ -69,9 +76,9 @@ function matching({ name, parts, outline, caption, focus, sure, question, hints,
   scene.labels.push({ at: caption, text: "when it was taught", kind: "faint" });
   for (const part of parts) {
     scene.items.push({ ...part.item, id: part.id });
-    scene.labels.push({ at: part.top, text: `then: ${part.name}`, id: part.id, kind: part === asked ? "moving" : "" });
+    scene.labels.push({ at: part.top, text: part.name, id: part.id, kind: part === asked ? "moving" : "" });
     for (const target of part.targets.map(objectNumbered).filter(Boolean)) {
-      scene.lines.push({ points: [part.top, target.top], color: part.hinted ? "#1f8a4c" : "#6a4fc4", dashed: !part.hinted && !sure });
+      scene.lines.push({ points: arc(part.top, target.top), color: part.hinted ? "#1f8a4c" : "#6a4fc4", dashed: !part.hinted && !sure });
     }
   }
   const counterparts = (part) => part.targets.map((id) => objectNumbered(id)?.name ?? `object ${id}`).join(", ") || "not here";
@@ -80,8 +87,8 @@ function matching({ name, parts, outline, caption, focus, sure, question, hints,
     content: [
       row(title(`Do “${name}”`), link("Back", () => act("task/close"))),
       h("p", { id: "prompt" }, asked
-        ? `Which object on the table stands for ${asked.name}? Click it.`
-        : "I matched the objects as the lines show. To change a pair, click one from the lesson, then one on the table."),
+        ? `The task was taught with the objects on the blue mat. Which one on the table stands for ${asked.name}? Click it.`
+        : "I matched the objects as the lines show. To change a pair, click one on the blue mat, then one on the table."),
       asked && button("It is not here", () => hint(null)),
       card(
         parts.map((part) => row(h("span", {}, `${part.name} → ${counterparts(part)}`), note(part.hinted ? "your hint" : sure ? "" : "a guess"))),

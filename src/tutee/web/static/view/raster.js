@@ -94,7 +94,8 @@ export class Raster {
       for (let at = (y * width + first) | 0; at < end; at++, near += nearX, shade += shadeX) {
         if (mode === SHADOW) pixels[at] = SHADOW_COLOR;
         else if (near <= nearness[at]) continue;
-        else if (mode === GLASS) pixels[at] = blended(pixels[at], red, green, blue, shade);
+        // Over an object it is fainter, so that orange stays orange.
+        else if (mode === GLASS) pixels[at] = blended(pixels[at], red, green, blue, owners[at] ? shade / 2.5 : shade);
         else {
           pixels[at] = packed(red * shade, green * shade, blue * shade, 255);
           nearness[at] = near;

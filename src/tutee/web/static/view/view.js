@@ -97,8 +97,14 @@ export class View {
 
   #placeLabels() {
     const { camera, scene } = this;
+    const taken = [];
     const labels = scene.labels.map(({ at, text, kind = "", id }) => {
-      const [x, y] = camera.pixel(at) ?? [-999, -999];
+      let [x, y] = camera.pixel(at) ?? [-999, -999];
+      // An object's label moves up until it covers no other.
+      const half = Math.min(4 * text.length + 10, 95);
+      const covers = (other) => Math.abs(other.x - x) < half + other.half && Math.abs(other.y - y) < 24;
+      while (id && taken.some(covers)) y -= 4;
+      if (id) taken.push({ x, y, half });
       const look = { className: `label ${kind}`, style: `left:${x}px;top:${y}px` };
       if (!id || !scene.onClick) return h("span", look, text);
       return h("button", { ...look, onclick: () => this.scene.onClick?.({ id }) }, text);
