@@ -104,13 +104,13 @@ def test_inside_a_bowl(agent):
 
 @pytest.mark.parametrize("tipped", [(0, 1.57, 0), (1.57, 0, 0)])
 def test_a_lying_bottle_is_stood_up(agent, tipped):
-    cell, world, _ = table(shaped("bottle", (0.5, 0), 2, rotation_from_vector(tipped)))
+    cell, world, _ = table(shaped("bottle", (0.5, 0), 3, rotation_from_vector(tipped)))
     place(agent, cell, "bottle", "upright")
     assert holds(world, "upright", "bottle")
 
 
 def test_an_upturned_cup_is_stood_up_with_a_regrasp(agent):
-    cell, world, arm = table(shaped("cup", (0.5, 0), 1, rotation_from_vector((np.pi, 0, 0))))
+    cell, world, arm = table(shaped("cup", (0.5, 0), 0, rotation_from_vector((np.pi, 0, 0))))
     place(agent, cell, "cup", "upright")
     assert holds(world, "upright", "cup")
     assert arm.log.count("grasp") >= 2

@@ -137,6 +137,8 @@ class GoalSearch:
     def _at_rest(self) -> Goals:
         level = self._ranked([self._search_face(Face(self._shape, np.eye(3)))])
         wanted = level.scores.max(initial=0) + _TIPPING_GAIN
+        if self._aim.anchor is not None:
+            wanted = max(wanted, 0.5)
         if self._axes is None or wanted > 0.75:
             return level
         faces = [Face(self._shape, turn) for turn in turns_onto_sides(self._axes)]

@@ -96,5 +96,6 @@ class Face:
         around = anchor.cells(places[:, None, None, :2] + _WALL_PROBES)
         rim = anchor.layer(*_NEAREST).take(around).max(axis=1).min(axis=1)
         walled = (rim > heights - self._height + 0.003) & (fall < _LONGEST_FALL)
+        walled &= self.turn[2, 2] > 0.999  # on its edge in a bowl, it would fall out
         uneven = np.clip(1 - footing / max(self._footing, 0.005), 0, 1)
         return np.where(walled, 0.0, toppling), 0.5 * uneven + np.clip(fall / 0.03, 0, 0.5)

@@ -33,8 +33,8 @@ EMPTY = 0.0008  # fingers nearer than this hold nothing; a cup's wall may be 2 m
 _FINGER_TOLERANCE = 0.004
 _AROUND_OBJECT = 0.03
 _FEELING_STEP = 0.005
-_FEELING_STEPS, _FEELING_STEPS_IF_TIPPED = 3, 9
-_BORNE = 0.002
+_FEELING_STEPS, _FEELING_STEPS_IF_UNSURE = 3, 9
+_BORNE = 0.0015
 
 
 @dataclass(frozen=True, eq=False)
@@ -201,7 +201,8 @@ class Rig:
         self.follow(put.travel)
         if put.lower and put.retreat and put.leave:
             self.require_unchanged(frame)
-            self._lower_until_borne(put.lower, tipped=motion[2, 2] < 0.999)
+            slipped = abs(self.state().width - held.grasp.width) > 2 * _FINGER_TOLERANCE
+            self._lower_until_borne(put.lower, unsure=slipped or motion[2, 2] < 0.999)
             self._open(held.grasp.opening)
             self.eyes.moved(held.thing.id, motion)
             if self._remembered:
@@ -212,14 +213,14 @@ class Rig:
             self.follow(self._from_here(put.retreat))
             self.follow(put.leave)
 
-    def _lower_until_borne(self, lower: Trajectory, *, tipped: bool) -> None:
+    def _lower_until_borne(self, lower: Trajectory, *, unsure: bool) -> None:
         """An object that tilted in the hand lands early, and pressing on would trip a reflex.
 
         The last part goes in steps, and ends once the hand stays higher than it was sent.
         """
         times = np.linspace(0, lower.duration, 200)
         heights = self.kinematics.tcp(lower.at(times))[:, 2, 3]
-        steps = np.arange(_FEELING_STEPS_IF_TIPPED if tipped else _FEELING_STEPS, -1, -1)
+        steps = np.arange(_FEELING_STEPS_IF_UNSURE if unsure else _FEELING_STEPS, -1, -1)
         stops = np.interp(-heights[-1] - _FEELING_STEP * steps, -heights, times)
         lags: list[float] = []
         for start, end in pairwise([0.0, *stops]):

@@ -89,8 +89,8 @@ def support_of(scene: Scene, thing: SceneObject) -> SceneObject | None:
 
 
 def standing_on(scene: Scene, thing: SceneObject) -> list[SceneObject]:
-    """Those that would fall off it. A piece as small as a bottle's cap is taken to be part of it."""
-    top = thing.cloud.points[:, 2].max()
+    """Those that would fall off it. A piece as small as a cap is taken to be part of it."""
+    top = np.quantile(thing.cloud.points[:, 2], 0.9)
     return [
         other
         for other in scene.objects
