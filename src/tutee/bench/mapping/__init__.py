@@ -38,17 +38,18 @@ def run(options: Options) -> Report:
     # Pairs of scenes for each number of objects. Each has 26 ground truths.
     scenes = options.by_size(
         quick={5: 1, 6: 1, 7: 2, 20: 1},
-        standard={5: 10, 6: 10, 7: 10, 20: 5, 50: 4},
+        standard={5: 10, 6: 10, 7: 10, 20: 4, 50: 1},
         full={5: 10, 6: 10, 7: 10, 20: 10, 50: 10},
     )
-    orders = options.by_size(quick=1, standard=2, full=20)
+    orders = options.by_size(quick=1, standard=1, full=20)
     results: dict[str, Any] = {}
     for number, (name, simulation) in enumerate(SIMULATIONS.items()):
         for count, pairs in scenes.items():
             if name == "paper" or count in (7, 20):
                 options.progress(f"{name}, {count} objects")
                 rng = np.random.default_rng([options.seed, number, count])
-                trials = [trial for _ in range(pairs) for trial in simulation(count, rng)]
+                repeats = pairs if name == "paper" else (pairs + 1) // 2
+                trials = [trial for _ in range(repeats) for trial in simulation(count, rng)]
                 results[f"{name}, {count}"] = _measure(trials, orders if count < 20 else 1, rng)
     _draw(options, [(count, results[f"paper, {count}"]) for count in scenes if count <= 20])
     hints = [
