@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import product
 
 import numpy as np
 
+from tutee.concepts.pair_geometry import PairGeometry
 from tutee.concepts.pairs import Pairs
 from tutee.geometry.arrays import Floats, angle_between, dot, length, unit
-from tutee.geometry.boxes import box_gap, footprint_areas
+from tutee.geometry.boxes import box_gap
 from tutee.geometry.poses import rotation_angle
 
 
@@ -43,53 +43,17 @@ class Quantity:
     above: str = ""
 
 
-class Measures:
+class Measures(PairGeometry):
     """The quantities of some states, each computed when first asked for."""
 
     def __init__(self, pairs: Pairs) -> None:
-        self.pairs = pairs
+        super().__init__(pairs)
         self._known: dict[str, Floats] = {}
 
     def __getitem__(self, key: str) -> Floats:
         if key not in self._known:
             self._known[key] = (SCALARS.get(key) or VECTORS[key]).measure(self)
         return self._known[key]
-
-    def rotation(self, frame: str) -> Floats:
-        return np.eye(3) if frame == "world" else self.pose(frame)[..., :3, :3]
-
-    def pose(self, body: str) -> Floats:
-        return self.pairs.moving_pose if body == "moving" else self.pairs.anchor_pose
-
-    def size(self, body: str) -> Floats:
-        return self.pairs.moving_size if body == "moving" else self.pairs.anchor_size
-
-    def vector(self, name: str) -> Floats:
-        """`offset`, or an axis such as `anchor.x`, in the world."""
-        if name == "offset":
-            return self.offset
-        frame, axis = name.split(".")
-        return self.rotation(frame)[..., "xyz".index(axis)]
-
-    def seen_from(self, frame: str, name: str) -> Floats:
-        return dot(np.swapaxes(self.rotation(frame), -1, -2), self.vector(name)[..., None, :])
-
-    def tallness(self, body: str) -> Floats:
-        return dot(np.abs(self.rotation(body)[..., 2, :]), self.size(body))
-
-    def level(self, body: str, side: int) -> Floats:
-        """The height of its top (1) or its bottom (-1)."""
-        height: Floats = self.pose(body)[..., 2, 3] + side * self.tallness(body) / 2
-        return height
-
-    @cached_property
-    def offset(self) -> Floats:
-        offset: Floats = self.pairs.moving_pose[..., :3, 3] - self.pairs.anchor_pose[..., :3, 3]
-        return offset
-
-    @cached_property
-    def footprints(self) -> tuple[Floats, Floats, Floats]:
-        return footprint_areas(*self.pairs.parts)
 
 
 _Entries = Iterator[tuple[str, Quantity]]
