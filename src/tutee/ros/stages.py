@@ -9,15 +9,18 @@ from typing import Any
 import numpy as np
 from tutee_ros import srv
 
+from tutee.concepts.relation import SURE
 from tutee.grasping.grasp import Grasp
-from tutee.motion.shape import Shape
+from tutee.motion.shape import Shape, object_by_id, shape_of
 from tutee.motion.stages import Aim, Goals
 from tutee.perception.scene import Scene
 from tutee.ros import convert
 from tutee.ros.calls import Caller, checked
-from tutee.ros.convert_plans import aim_message, shape_message
 from tutee.ros.cell import world_frame
+from tutee.ros.convert_plans import aim_message, shape_message
 from tutee.ros.station import Station
+
+Pending = Callable[..., Any]
 
 
 class RosStages:
@@ -30,31 +33,39 @@ class RosStages:
         self._stops = Caller(station, srv.FindGoals, "goal_generation/stops")
         self._grasps = Caller(station, srv.FindGrasps, "grasp_planning/grasps")
         self._sent: tuple[Scene, Any] | None = None
-        self._early: dict[tuple[Scene, int], Callable[..., Any]] = {}
+        self._early: dict[tuple[object, ...], Pending] = {}
 
     def judge(self, scene: Scene, aim: Aim) -> float:
         reply = self._judge.send(scene=self._message(scene), aim=aim_message(aim))
-        return float(checked(reply(stop=self._stop)).score)
+        score = float(checked(reply(stop=self._stop)).score)
+        # If it does not hold, goals and grasps are wanted next. Their nodes can start now.
+        self._early = {}
+        if score <= SURE and self._goals.peer.ready() and self._grasps.peer.ready():
+            shape = shape_of(scene, object_by_id(scene, aim.moving))
+            self._early[scene, aim, shape] = self._ask(self._goals, scene, aim, shape)
+            self._early[scene, aim.moving] = self._ask_grasps(scene, aim.moving)
+        return score
 
     def goals(self, scene: Scene, aim: Aim, shape: Shape) -> Goals:
-        # Grasps are wanted next, unless it is in the hand. Their node can work meanwhile.
-        on_table = self._grasps.peer.ready() and (scene.labels == aim.moving).any()
-        self._early = {(scene, aim.moving): self._ask_grasps(scene, aim.moving)} if on_table else {}
-        return self._search(self._goals, scene, aim, shape)
+        early = self._early.pop((scene, aim, shape), None)
+        return self._found(early or self._ask(self._goals, scene, aim, shape))
 
     def stops(self, scene: Scene, object_id: int, shape: Shape) -> Goals:
-        return self._search(self._stops, scene, Aim(object_id), shape)
+        return self._found(self._ask(self._stops, scene, Aim(object_id), shape))
 
     def grasps(self, scene: Scene, object_id: int) -> list[Grasp]:
         reply = self._early.pop((scene, object_id), None) or self._ask_grasps(scene, object_id)
         return [convert.grasp_from(grasp) for grasp in checked(reply(stop=self._stop)).grasps]
 
-    def _ask_grasps(self, scene: Scene, object_id: int) -> Callable[..., Any]:
+    def _ask_grasps(self, scene: Scene, object_id: int) -> Pending:
         return self._grasps.send(scene=self._message(scene), object=int(object_id))
 
-    def _search(self, service: Caller, scene: Scene, aim: Aim, shape: Shape) -> Goals:
+    def _ask(self, service: Caller, scene: Scene, aim: Aim, shape: Shape) -> Pending:
         request = {"aim": aim_message(aim), "shape": shape_message(shape)}
-        found = checked(service.send(scene=self._message(scene), **request)(stop=self._stop))
+        return service.send(scene=self._message(scene), **request)
+
+    def _found(self, reply: Pending) -> Goals:
+        found = checked(reply(stop=self._stop))
         motions = np.reshape([convert.pose_from(pose) for pose in found.motions], (-1, 4, 4))
         return Goals(motions, np.array(found.scores), np.array(found.costs))
 
