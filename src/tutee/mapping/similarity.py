@@ -30,7 +30,7 @@ class Comparison:
         # Two colourless objects match; a colourless and a coloured one are as far apart as can be.
         self._colourless_gap = 0.5 * (np.isnan(hues[0])[:, None] != np.isnan(hues[1]))
         self._sides = sources, targets
-        self._gaps = {
+        self._gaps: dict[str, Floats] = {
             "spatial": np.abs(_layout(sources)[:, None] - _layout(targets)).sum(axis=2) / 4,
             "affordances": _set_gaps(
                 *([i.affordances for i in side] for side in (sources, targets))

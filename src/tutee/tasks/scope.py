@@ -67,7 +67,7 @@ class Scope:
 
 
 def spell_group(group: Group) -> str:
-    return f"{group[0]} [{', '.join(group[1:])}]" if group[1:] else group[0]
+    return f"{group[0]} [{', '.join(group[1:])}]" if group[1:] else f"{group[0]} [no unary facts]"
 
 
 def spell_relation(predicate: str, groups: tuple[Group, ...]) -> str:
