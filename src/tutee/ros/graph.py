@@ -60,7 +60,11 @@ def chosen_nodes(
     for name in (*only, *without):
         if name not in NODES:
             raise Unknown("node", name, NODES)
-    return [name for name in NODES if name in (only or (STACK if real else NODES)) and name not in without]
+    return [
+        name
+        for name in NODES
+        if name in (only or (STACK if real else NODES)) and name not in without
+    ]
 
 
 def describe(

@@ -17,8 +17,8 @@ from tutee.grasping.grasp import Grasp
 from tutee.perception.picture import object_color
 from tutee.perception.scene import Scene
 from tutee.robot.hand import PALM_DEPTH
-from tutee.ros.convert import point_message, pose_message
 from tutee.ros.cell import world_frame
+from tutee.ros.convert import point_message, pose_message
 from tutee.ros.station import Station
 
 if TYPE_CHECKING:
