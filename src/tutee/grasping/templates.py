@@ -112,7 +112,7 @@ class Template:
     @property
     def worst_mismatch(self) -> float:
         """A handle or a rim must be told from the parts around it; bodies may differ more."""
-        return 0.9 if self.width < _WIDEST_PART else 1.1
+        return 0.97 if self.width < _WIDEST_PART else 1.1
 
 
 @dataclass(frozen=True, eq=False)
