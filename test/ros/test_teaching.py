@@ -57,7 +57,9 @@ def test_services_alone_teach_objects_a_concept_and_a_grasp_that_the_arm_then_us
     assert any("Picking up" in words for words in heard)
     assert graph.call("execution/get_plan", "GetPlan", plan_id=result.plan_id).plan.grasp[0].taught
     moved, mug = graph.position("can"), graph.position("mug")
-    assert np.linalg.norm(moved - mug) < 0.17 < np.linalg.norm(graph.first_poses["can"][:3, 3] - mug)
+    assert (
+        np.linalg.norm(moved - mug) < 0.17 < np.linalg.norm(graph.first_poses["can"][:3, 3] - mug)
+    )
     assert moved[2] == pytest.approx(graph.first_poses["can"][2, 3], abs=0.003)
     pair = f"{result.object} near {graph.number('mug')}"
     assert pair in graph.call("teacher/look", "Look").relations
@@ -124,3 +126,16 @@ def test_commands_with_ros_use_the_stacks_memory_and_arm(graph, own_memory, tmp_
     )
     assert np.array(placed["true_poses"]["can"])[:2, 3] == pytest.approx((0.42, 0.05), abs=0.02)
     assert (tmp_path / "plan.png").exists()
+
+
+def test_task_and_grasp_commands_move_through_execution(graph):
+    graph.tutee("task", "teach", "shift", "--step", f"place {CAN} at 0.42,0.05", "--ros")
+    assert graph.position("can")[:2] == pytest.approx((0.42, 0.05), abs=0.02)
+    hint = f"{CAN}=@0.42,0.05"
+    assert graph.tutee("task", "do", "shift", "--hint", hint, "--ros")["skipped"]
+    graph.call("teacher/forget", "Forget", name="shift")
+
+    lifted = graph.tutee("grasp", "try", MUG, "--ros")
+    assert lifted["held"] and lifted["true_poses"]["mug"][2][3] > 0.1
+    graph.tutee("release")
+    assert graph.call("execution/get_arm", "GetArm").width > 0.079
