@@ -157,10 +157,10 @@ def test_an_object_that_lands_early_is_not_pressed_into_the_table(agent, setup):
 def test_an_object_that_swings_down_is_put_back(agent):
     class EndFirst(LocalStages):
         def grasps(self, scene, object_id):
-            pose = make_pose(np.diag([1.0, -1.0, -1.0]), (0.57, 0.15, 0.02))
+            pose = make_pose(np.diag([1.0, -1.0, -1.0]), (0.43, 0.15, 0.02))
             return [Grasp(pose, 0.03, 1.0, True, 0.06), *super().grasps(scene, object_id)]
 
-    cell, world, _ = table(block("bar", START, (0.17, 0.03, 0.03), mass=1.5))
+    cell, world, _ = table(block("bar", START, (0.17, 0.03, 0.03), mass=3.0))
     cell.stages = EndFirst(agent, cell.settings)
     assert reason_of(place, agent, cell, retry=False) == "pivoted"
     assert not world.drive.gripping

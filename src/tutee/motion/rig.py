@@ -192,9 +192,9 @@ class Rig:
         lifted = self.kinematics.tcp(np.array([pick.lift.positions[-1], self.state().joints]))
         if lifted[1, 2, 3] > lifted[0, 2, 3] + _BORNE:  # raised further, to let it hang
             self.follow(self._from_here(along(pick.lift.positions[[-1, -1]], self.settings)))
-        self.follow(pick.lift.reversed())
+        self._lower_until_borne(pick.lift.reversed(), unsure=False)
         self._open(opening)
-        self.follow(pick.approach.reversed())
+        self.follow(self._from_here(pick.approach.reversed()))
 
     def put(self, frame: Frame, put: Put, motion: Floats) -> None:
         held = self.require_held()
