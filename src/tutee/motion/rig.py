@@ -192,7 +192,13 @@ class Rig:
         lifted = self.kinematics.tcp(np.array([pick.lift.positions[-1], self.state().joints]))
         if lifted[1, 2, 3] > lifted[0, 2, 3] + _BORNE:  # raised further, to let it hang
             self.follow(self._from_here(along(pick.lift.positions[[-1, -1]], self.settings)))
-        self._lower_until_borne(pick.lift.reversed(), unsure=False)
+        # It has slid a little in the fingers, so it lands sooner than it left.
+        down = pick.lift.reversed()
+        self.follow(
+            straight(
+                down.at(down.duration * np.linspace(0, 0.8, 5)), self.kinematics, self.settings
+            )
+        )
         self._open(opening)
         self.follow(self._from_here(pick.approach.reversed()))
 
