@@ -17,7 +17,8 @@ BENCHMARKS = (
     "grasps",
     "place",
     "tasks",
-    "mapping", "ros",
+    "mapping",
+    "ros",
     "calibration",
 )
 

@@ -71,7 +71,7 @@ def halfway(
 ) -> Goals:
     """Those stops at which the hand can take a grasp that also suits one of the goals."""
     at_goal = usable(router, object_id, grasps, released(goals.motions[:16])).any(axis=1)
-    finishing = [grasps[index] for index in np.flatnonzero(at_goal)]
+    finishing = [grasps[index] for index in np.flatnonzero(at_goal).tolist()]
     counts = usable(router, object_id, finishing[:40], stops.motions).sum(axis=0)
     kept = np.flatnonzero(counts)
     # The next look must find such a grasp again, so a stop with many is better.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from abc import ABC, abstractmethod
 from contextlib import suppress
 from dataclasses import replace
 from threading import Event
@@ -26,7 +27,7 @@ _RECOVERY_TIME = 6 * PATIENCE
 _ACTIVE = 3  # of lifecycle_msgs/State
 
 
-class FrankaArm(RosArm):
+class FrankaArm(RosArm, ABC):
     def _connect(self) -> None:
         self._imitated = self._station.parameters["arm.imitated"]
         self._gripper = FrankaGripper(self._station)
@@ -58,8 +59,9 @@ class FrankaArm(RosArm):
                 raise _not_recovered(error)
         self._error = ""
 
+    @abstractmethod
     def _reset(self) -> None:
-        raise NotImplementedError
+        """Ask the driver to clear its error."""
 
     def _watch(self) -> None:
         try:
