@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import tutee
 from tutee.agent.cell import open_sim
@@ -42,10 +43,12 @@ def test_it_judges_and_finds_goals_on_scans(agent, data, name):
     assert succeeded >= 0.75 and inside < 0.15
 
 
-def test_a_mug_in_a_kinect_frame_is_upright(agent, data):
-    scene = tutee.segment(tutee.read_frame(data / "scenes/osd_test38"))
-    scores = [agent.concept("upright").score(each.cloud) for each in scene.objects]
-    assert np.median(scores) > SURE
+@pytest.mark.parametrize(("name", "label"), [("learn44", 4), ("test33", 5), ("test63", 8)])
+def test_a_mug_in_a_kinect_frame_is_upright(agent, data, name, label):
+    folder = data / f"scenes/osd_{name}"
+    scene = tutee.segment(tutee.read_frame(folder))
+    number = np.bincount(scene.labels[np.array(Image.open(folder / "label.png")) == label]).argmax()
+    assert agent.concept("upright").score(scene.objects[number - 1].cloud) > SURE
 
 
 def test_a_goal_is_rigid_repeatable_and_satisfies_the_concept(agent):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tutee.agent.objects import ObjectVerbs
+from tutee.agent.agent import Agent
 from tutee.objects.rendered import rendered_view
 from tutee.shapes.library import generate
 
@@ -18,4 +18,4 @@ def see():
 
 @pytest.fixture
 def agent():
-    return ObjectVerbs()
+    return Agent()

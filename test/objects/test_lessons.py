@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tutee.agent.objects import ObjectVerbs
+from tutee.agent.agent import Agent
 from tutee.errors import BadInput, TuteeError, Unknown
 from tutee.geometry.cloud import Cloud
 from tutee.objects import catalogue
@@ -72,7 +72,7 @@ def test_traits_follow_a_rename_and_go_with_the_category(agent, see):
     agent.teach_object("mug", see("mug"))
     agent.set_object("Mug", affordances=["Pour", "contain"], properties="empty")
     agent.set_object("mug", properties=["clean"], remove=["contain"])
-    agent.rename_object("mug", "Beaker")
+    agent.rename("category", "mug", "Beaker")
     described = [Category("beaker", 1, ("pour",), ("clean", "empty"))]
     assert agent.list_objects() == described
     with pytest.raises(Unknown, match="beaker"):
@@ -90,7 +90,7 @@ def test_traits_follow_a_rename_and_go_with_the_category(agent, see):
 names = st.sampled_from(SORTS)
 steps = st.one_of(
     st.tuples(st.sampled_from(["teach_object", "correct_object"]), names, names),
-    st.tuples(st.just("rename_object"), names, names),
+    st.tuples(st.just("rename"), st.just("category"), names, names),
     st.tuples(st.just("forget_object"), names),
     st.just(("undo",)),
 )
@@ -100,7 +100,7 @@ steps = st.one_of(
 @given(st.lists(st.lists(steps, min_size=1, max_size=4), min_size=2, max_size=5))
 def test_a_running_agent_answers_as_a_fresh_one_whatever_another_does(see, bursts):
     with tempfile.TemporaryDirectory() as folder:
-        writer, reader = ObjectVerbs(folder), ObjectVerbs(folder)
+        writer, reader = Agent(folder), Agent(folder)
         for sort in SORTS[:2]:
             writer.teach_object(sort, see(sort, 2))
         for burst in bursts:
@@ -112,9 +112,7 @@ def test_a_running_agent_answers_as_a_fresh_one_whatever_another_does(see, burst
                 except TuteeError as error:
                     assert error.reason in ("unknown_category", "name_taken", "nothing_to_undo")
             for sort in SORTS[:2]:
-                running, fresh = (
-                    one.ask_object(see(sort)) for one in (reader, ObjectVerbs(folder))
-                )
+                running, fresh = (one.ask_object(see(sort)) for one in (reader, Agent(folder)))
                 assert (running.category, running.best) == (fresh.category, fresh.best)
                 assert running.confidence == pytest.approx(fresh.confidence)
 
@@ -141,7 +139,7 @@ def test_a_new_descriptor_is_rebuilt_from_the_stored_views_once(agent, see, monk
     monkeypatch.setattr(catalogue, "describe", another)
     monkeypatch.setattr(catalogue, "description_version", lambda: "next")
     for _ in range(2):
-        assert ObjectVerbs().ask_object(see("hammer", 1)).category == "hammer"
+        assert Agent().ask_object(see("hammer", 1)).category == "hammer"
     assert len(described) == len(SORTS) + 2
 
 

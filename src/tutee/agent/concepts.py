@@ -165,12 +165,6 @@ class ConceptVerbs(ObjectVerbs):
         concept = self.concept(name)
         return draw_examples(concept, make_stage(concept.settings))
 
-    def rename_concept(self, old: str, new: str) -> None:
-        from tutee.concepts.relation import concept_name
-
-        with self.memory.change(f"rename the concept {old} to {new}") as change:
-            change.rename(records.KIND, canonical_name(old), concept_name(new))
-
     def forget_concept(self, name: str) -> None:
         with self.memory.change(f"forget the concept {name}") as change:
             change.forget(records.KIND, canonical_name(name))

@@ -109,11 +109,6 @@ class ObjectVerbs(AgentBase):
         """Add affordances and properties to a category; `remove` takes some away."""
         return set_traits(self.memory, category, affordances, properties, remove)
 
-    def rename_object(self, old: str, new: str) -> None:
-        old, new = canonical_name(old), canonical_name(new)
-        with self.memory.change(f"renaming the category {old} to {new}") as change:
-            change.rename(KIND, old, new)
-
     def forget_object(self, category: str) -> None:
         name = canonical_name(category)
         with self.memory.change(f"forgetting the category {name}") as change:

@@ -157,7 +157,7 @@ def show(name: str, picture: Path | None) -> Reply:
 @click.argument("new")
 def rename(old: str, new: str) -> Reply:
     """Give a concept another name."""
-    open_agent().rename_concept(old, new)
+    open_agent().rename("concept", old, new)
     return Reply(f"Renamed {old!r} to {new!r}.")
 
 

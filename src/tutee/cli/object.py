@@ -113,7 +113,7 @@ def set_(
 def rename(old: str, new: str) -> Reply:
     """Give a category another name."""
     agent = open_agent()
-    agent.rename_object(old, new)
+    agent.rename("category", old, new)
     return Reply(f"Renamed {old} to {new}.", _listing(agent.memory).fields)
 
 
