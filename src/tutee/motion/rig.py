@@ -32,8 +32,8 @@ from tutee.robot.settings import Box, Settings
 EMPTY = 0.0008  # fingers nearer than this hold nothing; a cup's wall may be 2 mm
 _FINGER_TOLERANCE = 0.004
 _AROUND_OBJECT = 0.03
-_FEELING_STEP = 0.005
-_FEELING_STEPS, _FEELING_STEPS_IF_UNSURE = 3, 9
+_FEELING_STEP = 0.0025
+_FEELING_STEPS, _FEELING_STEPS_IF_UNSURE = 6, 18
 _BORNE = 0.0015
 
 
