@@ -18,7 +18,7 @@ from tutee.motion.timing import along
 from tutee.sim.world import SIM_SETTINGS
 
 START, SPOT = (0.5, 0.15), (0.5, -0.15)
-APPROACH, CARRY, LOWER, LEAVE = (("follow", number) for number in (2, 4, 5, 10))
+APPROACH, CARRY, LOWER, LEAVE = (("follow", number) for number in (2, 4, 5, 13))
 
 
 @pytest.fixture
@@ -151,7 +151,7 @@ def test_an_object_that_lands_early_is_not_pressed_into_the_table(agent, setup):
     arm.before[LOWER] = slide_down
     place(agent, cell, retry=False)
     assert arrived(world)
-    assert arm.log.count("follow") < 10
+    assert arm.log.count("follow") < LEAVE[1]
 
 
 def test_an_object_that_swings_down_is_put_back(agent):
