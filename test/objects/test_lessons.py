@@ -9,7 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tutee.agent.agent import Agent
+from tutee.agent.cell import open_sim
 from tutee.errors import BadInput, TuteeError, Unknown
+from tutee.formats.scene_file import SceneFile
 from tutee.geometry.cloud import Cloud
 from tutee.objects import catalogue
 from tutee.objects.catalogue import Catalogue
@@ -159,3 +161,12 @@ def test_any_learner_can_answer_from_the_stored_views(agent, see):
     for sort in SORTS:
         agent.teach_object(sort, see(sort))
     assert agent.ask_object(see("hammer"), learner="GOOD").category == "hammer"
+
+
+def test_a_correction_retracts_a_lesson_from_an_earlier_noisy_frame(agent):
+    table = {"objects": [{"name": "cup", "category": "cup", "at": (0.64, -0.02)}]}
+    cell = open_sim(SceneFile.model_validate(table))
+    for _ in range(6):
+        agent.teach_object("vase", cell.look().objects[0].cloud)
+        agent.correct_object("cup", cell.look().objects[0].cloud)
+        assert [category.name for category in agent.list_objects()] == ["cup"]

@@ -14,7 +14,7 @@ from tutee.geometry.threads import one_blas_thread
 from tutee.objects.strays import without_strays
 
 _MOST_POINTS = 20_000
-_NOISE = 0.004  # metres
+_NOISE = 0.006  # metres
 
 
 class View:
@@ -47,7 +47,7 @@ class View:
 def _lies_on(points: Floats, surface: Floats) -> bool:
     tree = cKDTree(surface, balanced_tree=False, compact_nodes=False)
     gaps = tree.query(points[:: len(points) // 300 + 1], distance_upper_bound=_NOISE)[0]
-    return bool(np.isfinite(gaps).mean() > 0.97)
+    return bool(np.isfinite(gaps).mean() > 0.95)
 
 
 Descriptor = Callable[[View], Floats]

@@ -70,6 +70,7 @@ class RosCamera:
             while not (parts := self._matched(heard, asked)):
                 if time.monotonic() > deadline or station.closing.wait(0.002):
                     raise self._failure(heard)
+                asked = min(asked, station.now())  # a restarted simulation's clock begins again
                 for part, inbox in inboxes.items():
                     heard[part] = [*heard[part], *inbox.take()][-4:]
         finally:
