@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- This host only. ROS's LOCALHOST range alone would still answer a host that names this one as its peer.
+<!-- This host only. ROS's LOCALHOST range adds a transport that would listen on every interface, but the one
+     here comes first and takes the ports, on loopback alone.
      With Fast DDS's defaults, images overflow the shared memory, and a killed node is missed for 20 s. -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>
@@ -24,11 +25,14 @@
       <useBuiltinTransports>false</useBuiltinTransports>
       <builtin>
         <discovery_config>
-          <ignoreParticipantFlags>FILTER_DIFFERENT_HOST</ignoreParticipantFlags>
           <leaseDuration><sec>3</sec></leaseDuration>
           <leaseAnnouncement><sec>0</sec><nanosec>700000000</nanosec></leaseAnnouncement>
         </discovery_config>
       </builtin>
     </rtps>
   </participant>
+  <!-- A reply waits this long for its caller to be discovered. After the default 0.1 s it would be dropped. -->
+  <data_writer profile_name="service">
+    <qos><reliability><max_blocking_time><sec>2</sec></max_blocking_time></reliability></qos>
+  </data_writer>
 </profiles>

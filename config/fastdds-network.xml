@@ -29,4 +29,8 @@
       </builtin>
     </rtps>
   </participant>
+  <!-- A reply waits this long for its caller to be discovered. After the default 0.1 s it would be dropped. -->
+  <data_writer profile_name="service">
+    <qos><reliability><max_blocking_time><sec>2</sec></max_blocking_time></reliability></qos>
+  </data_writer>
 </profiles>

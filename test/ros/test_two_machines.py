@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from ros_graph import CAN, FAST, SLOWEST, Up, run_tutee
+from ros_graph import CAN, FAST, SLOWEST, Up, eventually, run_tutee
 
 ROBOT, WORKSTATION = "192.0.2.1", "192.0.2.2"  # reserved for documentation
 SET_UP = "ip link set lo up && mount -t tmpfs tmpfs /dev/shm && echo && exec cat"
@@ -33,9 +33,15 @@ def machines():
             for address, pid in pids.items()
         }
         for address, prefix in on.items():
-            plug = f"ip address add {address}/24 dev cable && ip link set cable up"
-            subprocess.run([*prefix, "sh", "-c", plug], check=True)
+            shell(prefix, f"ip address add {address}/24 dev cable && ip link set cable up")
+        eventually(
+            lambda: all("state UP" in shell(one, "ip link show cable") for one in on.values())
+        )
         yield on
+
+
+def shell(machine, command):
+    return subprocess.check_output([*machine, "sh", "-c", command], text=True)
 
 
 def with_peer(machines, address, peer):
@@ -53,6 +59,18 @@ def test_by_default_not_even_a_host_that_names_this_one_finds_the_nodes(machines
             run_tutee("concept", "list", "--ros", prefix=outside, status=1)["reason"]
             == "node_missing"
         )
+
+
+def test_a_stack_is_still_found_after_this_hosts_addresses_change(machines, tmp_path):
+    """As when a VPN comes up. Fast DDS then takes a new process for one on another host."""
+    desk = machines[WORKSTATION]
+    with Up(tmp_path, "--only", "teacher", prefix=desk) as up:
+        up.wait_until_ready()
+        shell(desk, "ip address add 198.51.100.1/24 dev cable")
+        try:
+            assert run_tutee("concept", "list", "--ros", prefix=desk)["concepts"] == []
+        finally:
+            shell(desk, "ip address delete 198.51.100.1/24 dev cable")
 
 
 def test_a_workstation_drives_the_robots_pc_and_each_motion_is_confirmed(machines, tmp_path):
