@@ -12,14 +12,13 @@ HERE = Path(__file__).parent
 
 @pytest.mark.parametrize("travelled", [False, True])
 def test_a_memory_of_format_1_opens_whole(own_memory, travelled):
-    """The file stands for users' memories: never write it again."""
-    own_memory.mkdir()
-    shutil.copy(HERE / "format1.sqlite", own_memory / "memory.sqlite")
-    agent = Agent()
+    """The two files stand for users' memories and exports: never write them again."""
     if travelled:
-        agent.export_memory("all.tutee")
-        agent = Agent("elsewhere")
-        agent.import_memory("all.tutee")
+        Agent().import_memory(HERE / "format1.tutee")
+    else:
+        own_memory.mkdir()
+        shutil.copy(HERE / "format1.sqlite", own_memory / "memory.sqlite")
+    agent = Agent()
 
     size, near = np.full(3, 0.08), agent.concept("near")
     states = [

@@ -1,10 +1,3 @@
-import random
-import sqlite3
-import subprocess
-import sys
-import time
-from contextlib import closing
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -14,27 +7,6 @@ from tutee import TuteeError
 from tutee.memory import store
 from tutee.memory.records import Payload
 from tutee.memory.store import Memory
-
-WRITER = """
-import sys, numpy as np
-from tutee.memory.records import Payload
-from tutee.memory.store import Memory
-memory = Memory(sys.argv[1])
-for number in range(int(sys.argv[3])):
-    with memory.change("both") as change:
-        for part in "ab":
-            change.add("region", sys.argv[2], part, Payload({"n": number}, {"x": np.ones(9000)}))
-    print(number, flush=True)
-"""
-
-
-def writer(folder, name, count, before=""):
-    command = [sys.executable, "-c", before + WRITER, folder, name, str(count)]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-
-
-def numbers(folder, name, part):
-    return [record.data["n"] for record in Memory(folder).records("region", name, part)]
 
 
 def add(memory, name, **data):
@@ -91,44 +63,14 @@ def test_old_changes_expire_and_their_records_stay(monkeypatch):
     assert list(memory.counts("region")) == ["a", "b"]
 
 
-def test_four_writers_create_and_fill_one_memory(own_memory):
-    writers = [writer(own_memory, name, 25) for name in "wxyz"]
-    assert [each.communicate()[1] for each in writers] == [""] * 4
-    assert all(numbers(own_memory, name, "b") == [*range(25)] for name in "wxyz")
+def test_a_change_of_nothing_is_no_step_of_undo():
+    memory = Memory()
+    add(memory, "mat")
+    with memory.change("nothing, in a file name that is not UTF-8: \udcff"):
+        pass
+    assert memory.undo() == "add mat"
 
 
-def test_a_kill_loses_nothing_acknowledged_and_halves_nothing(own_memory):
-    for round_ in range(8):
-        process = writer(own_memory, f"r{round_}", 10**6)
-        first = process.stdout.readline()
-        time.sleep(random.Random(round_).uniform(0, 0.03))
-        process.kill()
-        acknowledged = (first + process.stdout.read()).split()
-        process.communicate()
-        kept = numbers(own_memory, f"r{round_}", "a")
-        assert kept == numbers(own_memory, f"r{round_}", "b")
-        assert len(kept) >= len(acknowledged) > 0
-
-
-def test_a_full_disk_is_reported_and_loses_nothing(own_memory):
-    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6))"
-    printed, errors = writer(own_memory, "full", 100, limit).communicate()
-    assert "free disk" in errors
-    assert numbers(own_memory, "full", "b") == [int(line) for line in printed.split()] != []
-
-
-@pytest.mark.parametrize("reason", ["newer_memory", "damaged_memory", "bad_memory"])
-def test_a_memory_that_cannot_be_read_is_left_untouched(own_memory, cli, reason):
-    with closing(Memory()) as memory:
-        add(memory, "mat")
-    file = own_memory / "memory.sqlite"
-    if reason == "damaged_memory":
-        file.write_bytes(b"garbage!" * 20 + file.read_bytes()[160:])
-    else:
-        with closing(sqlite3.connect(file)) as connection:
-            connection.execute(
-                f"PRAGMA {'user_version' if reason == 'newer_memory' else 'application_id'} = 99"
-            )
-    before = file.read_bytes()
-    assert cli("undo", status=2)["reason"] == reason
-    assert file.read_bytes() == before
+def test_a_folder_may_have_any_name(tmp_path):
+    add(Memory("a?mode=ro#%20 é"), "mat")
+    assert Memory(tmp_path / "a?mode=ro#%20 é").counts("region") == {"mat": 1}

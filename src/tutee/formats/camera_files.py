@@ -13,6 +13,7 @@ from tutee.formats.config import Config, check_config, read_mapping
 from tutee.formats.files import reading
 from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Frame, Intrinsics
+from tutee.geometry.poses import is_rigid
 
 _Row = Annotated[list[float], Field(min_length=4, max_length=4)]
 _OTHER_NAMES = {"img_width": "width", "img_height": "height", "x_offset": "cx", "y_offset": "cy"}
@@ -41,11 +42,8 @@ class _CameraFile(Config):
     @field_validator("world_from_camera")
     @classmethod
     def _is_rigid(cls, rows: list[list[float]] | None) -> list[list[float]] | None:
-        if rows is not None:
-            turn = np.array(rows)[:3, :3]
-            is_rotation = np.allclose(turn @ turn.T, np.eye(3), atol=0.01)
-            if not is_rotation or np.linalg.det(turn) < 0 or rows[3] != [0, 0, 0, 1]:
-                raise ValueError("must be a rigid transform, row by row, ending in [0, 0, 0, 1]")
+        if rows is not None and not is_rigid(np.array(rows)):
+            raise ValueError("must be a rigid transform, row by row, ending in [0, 0, 0, 1]")
         return rows
 
 

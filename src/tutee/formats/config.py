@@ -1,5 +1,6 @@
 """YAML and JSON files that people type, checked against a pydantic model."""
 
+import io
 import json
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
@@ -11,7 +12,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError
 
 from tutee.errors import BadInput
-from tutee.formats.files import reading
+from tutee.formats.files import parsing, reading, write_whole
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -40,28 +41,38 @@ def read_mapping(path: Path) -> dict[str, Any]:
     with reading(path, "YAML or JSON text"):
         if path.stat().st_size > _MOST_BYTES:
             raise BadInput("too_large", f"{path} is over the limit of 1 MB for a settings file.")
-        try:
-            if path.suffix.lower() == ".json":
-                content = json.loads(path.read_bytes(), object_pairs_hook=_without_repeats)
-            else:
-                # YAML 1.2 reads 045 as 45 and `no` as a word, and refuses a repeated key.
-                documents = YAML(typ="safe", pure=True).load_all(path.read_bytes())
-                content, *others = [part for part in documents if part is not None] or [None]
-                if others:
-                    raise BadInput("bad_config", f"{path} holds several YAML documents. Keep one.")
-        except json.JSONDecodeError as error:
-            raise BadInput("bad_config", f"{path}, line {error.lineno}: {error.msg}.") from error
-        except MarkedYAMLError as error:
-            mark = error.problem_mark
-            message = f"{path}, line {mark.line + 1}: {error.problem}."
-            if "\N{NO-BREAK SPACE}" in (getattr(mark, "buffer", None) or ""):
-                message += " The file has no-break spaces: replace them with plain ones."
-            raise BadInput("bad_config", message) from error
+        parse = _parse_json if path.suffix.lower() == ".json" else parse_yaml
+        content = parse(path, path.read_bytes())
     if content is None:
         raise BadInput("empty_file", f"{path} is empty: it holds no settings.")
     if not isinstance(content, dict):
         raise BadInput("bad_config", f"{path} must hold `key: value` lines at its top level.")
     return content
+
+
+def parse_yaml(source: Path | str, text: str | bytes) -> Any:
+    """YAML 1.2, which reads 045 as 45 and `no` as a word, and refuses a repeated key."""
+    with parsing(source, "YAML"):
+        try:
+            documents = YAML(typ="safe", pure=True).load_all(text)
+            content, *others = [part for part in documents if part is not None] or [None]
+        except MarkedYAMLError as error:
+            mark = error.problem_mark
+            message = f"{source}, line {mark.line + 1}: {error.problem}."
+            if "\N{NO-BREAK SPACE}" in (getattr(mark, "buffer", None) or ""):
+                message += " The file has no-break spaces: replace them with plain ones."
+            raise BadInput("bad_config", message) from error
+    if others:
+        raise BadInput("bad_config", f"{source} holds several YAML documents. Keep one.")
+    _check_expansion(source, content)
+    return content
+
+
+def write_yaml(path: Path, content: Mapping[str, Any]) -> None:
+    yaml, text = YAML(typ="safe", pure=True), io.BytesIO()
+    yaml.representer.sort_base_mapping_type_on_output = False
+    yaml.dump(content, text)
+    write_whole(path, text.getvalue())
 
 
 def check_config(path: Path, content: dict[str, Any], model: type[Model]) -> Model:
@@ -73,6 +84,23 @@ def check_config(path: Path, content: dict[str, Any], model: type[Model]) -> Mod
         reason = "unknown_key" if faults[0]["type"] == "extra_forbidden" else "bad_config"
         listed = " ".join(_explain(fault, model) for fault in faults[:_MOST_FAULTS_LISTED])
         raise BadInput(reason, f"{path}: {listed}") from error
+
+
+def _check_expansion(source: Path | str, content: Any) -> None:
+    """A few lines of aliases can stand for billions of values, or hold themselves."""
+    values = [content]
+    for value in values:
+        if isinstance(value, dict | list | tuple):
+            values += value.values() if isinstance(value, dict) else value
+        if len(values) > _MOST_BYTES:
+            raise BadInput("too_large", f"The aliases of {source} stand for over a million values.")
+
+
+def _parse_json(source: Path | str, text: bytes) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise BadInput("bad_config", f"{source}, line {error.lineno}: {error.msg}.") from error
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

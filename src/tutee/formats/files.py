@@ -1,7 +1,9 @@
-"""What all readers share: limits, and failures that name the file and the cause."""
+"""What all readers and writers share: limits, and failures that name the file and the cause."""
 
+import os
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tutee.errors import BadInput, TuteeError
@@ -33,6 +35,26 @@ def parsing(source: Path | str, kind: str) -> Iterator[None]:
         raise BadInput(
             "bad_file", f"{source} is damaged, cut off or not {kind} ({detail})."
         ) from error
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """After a crash or a full disk, the file is as it was or as it should be."""
+    target = path.resolve()
+    draft = target.parent / f".tutee-{os.getpid()}-{threading.get_ident()}"
+    try:
+        if target.exists() and not target.is_file():
+            raise BadInput("cannot_write", f"{path} is not a plain file. Name another.")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise BadInput("cannot_write", f"Cannot write {path}: {error.strerror}.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 def check_count(source: Path | str, count: int, what: str = "points") -> None:

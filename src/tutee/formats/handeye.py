@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 from pydantic import model_validator
-from ruamel.yaml import YAML
 from scipy.spatial.transform import Rotation
 
 from tutee.errors import CannotDo
-from tutee.formats.config import Config, read_config
+from tutee.formats.config import Config, read_config, write_yaml
+from tutee.formats.files import write_whole
 from tutee.geometry.arrays import Floats
 from tutee.geometry.poses import make_pose
 
@@ -99,13 +100,10 @@ def write_mounting(path: Path, base: str, camera: str, base_from_camera: Floats)
             "rotation": dict(zip("xyzw", quaternion.tolist(), strict=True)),
         },
     }
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft, kept = path.with_name(f"{path.name}.new"), None
-    YAML().dump(content, draft)
+    kept = None
     if path.exists():
-        count = len(list(path.parent.iterdir())) + 1
-        names = (path.with_name(f"{path.name}.{number}") for number in range(1, count + 1))
+        names = (path.with_name(f"{path.name}.{number}") for number in count(1))
         kept = next(name for name in names if not name.exists())
-        kept.write_bytes(path.read_bytes())
-    draft.replace(path)
+        write_whole(kept, path.read_bytes())
+    write_yaml(path, content)
     return kept

@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field, model_validator
-from ruamel.yaml import YAML
 
-from tutee.formats.config import Config
+from tutee.formats.config import Config, write_yaml
 from tutee.formats.units import Unit
 
 MOST_OBJECTS = 60
@@ -75,7 +74,4 @@ class SceneFile(Config):
 
 
 def write_scene_file(path: Path, scene: SceneFile) -> None:
-    yaml = YAML(typ="safe", pure=True)
-    yaml.representer.sort_base_mapping_type_on_output = False
-    path.parent.mkdir(parents=True, exist_ok=True)
-    yaml.dump(scene.model_dump(mode="json", exclude_defaults=True), path)
+    write_yaml(path, scene.model_dump(mode="json", exclude_defaults=True))

@@ -16,6 +16,15 @@ def make_pose(rotation: ArrayLike | None = None, position: ArrayLike = (0, 0, 0)
     return pose
 
 
+def is_rigid(matrix: Floats) -> bool:
+    """Whether it is one pose, up to the rounding of typed numbers."""
+    if matrix.shape != (4, 4) or not np.isfinite(matrix).all() or np.abs(matrix[:3, :3]).max() > 2:
+        return False
+    turn = matrix[:3, :3]
+    is_rotation = np.abs(turn @ turn.T - np.eye(3)).max() < 0.01 and np.linalg.det(turn) > 0
+    return bool(is_rotation and np.abs(matrix[3] - (0, 0, 0, 1)).max() < 1e-6)
+
+
 def invert(a_from_b: Floats) -> Floats:
     back = np.swapaxes(a_from_b[..., :3, :3], -1, -2)
     return make_pose(back, -(back @ a_from_b[..., :3, 3:])[..., 0])

@@ -1,44 +1,21 @@
 """Opening the database file, and its transactions."""
 
+import fcntl
+import os
 import sqlite3
 import threading
-import time
 import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from tutee.errors import BadInput, CannotDo
+from tutee.memory.records import Damaged
+from tutee.memory.schema import check_file, check_format, create_tables
 
-FORMAT = 1
-_APPLICATION_ID = 0x74757465  # "tute"
 _PATIENCE_S = 30.0
-
-# A record that is removed stays, marked, for as long as its removal can be undone.
-_SCHEMA = (
-    """CREATE TABLE change (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, summary TEXT NOT NULL,
-        made_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP)""",
-    """CREATE TABLE record (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, name TEXT NOT NULL,
-        part TEXT NOT NULL, data TEXT NOT NULL, added_by INTEGER NOT NULL, removed_by INTEGER,
-        arrays BLOB NOT NULL)""",
-    "CREATE INDEX live_record ON record (kind, name, part, removed_by) WHERE removed_by IS NULL",
-    "CREATE INDEX record_added ON record (added_by)",
-    "CREATE INDEX record_removed ON record (removed_by) WHERE removed_by IS NOT NULL",
-    """CREATE TABLE model (
-        kind TEXT NOT NULL, name TEXT NOT NULL, built_from TEXT NOT NULL, data TEXT NOT NULL,
-        arrays BLOB NOT NULL, PRIMARY KEY (kind, name))""",
-    "CREATE TABLE revision (kind TEXT PRIMARY KEY, number INTEGER NOT NULL)",
-    *(
-        f"""CREATE TRIGGER after_{event} AFTER {event} ON record BEGIN
-            INSERT INTO revision VALUES ({row}.kind, 1)
-            ON CONFLICT (kind) DO UPDATE SET number = number + 1; END"""
-        for event, row in (("insert", "NEW"), ("update", "NEW"), ("delete", "OLD"))
-    ),
-    f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
-)
+# SQLite's words for trouble outside the file. Python gives its error codes only from 3.11.
+_NO_DAMAGE = ("locked", "locking", "is full", "readonly", "unable to open", "I/O error")
 
 
 class Database:
@@ -46,79 +23,101 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._log = path.with_name(f"{path.name}-wal")
         self._lock = threading.RLock()
         with self._explained():
-            self._connection = sqlite3.connect(
-                path, timeout=_PATIENCE_S, isolation_level=None, check_same_thread=False
-            )
-        weakref.finalize(self, self._connection.close)  # which folds the log into the one file
-        with self.transaction() as connection:
-            blank = self._is_blank(connection)
-        with self._explained():
+            if not path.exists():
+                self._create()
+            self._check()
+            self._connection = _connect(path, "rw")
+            weakref.finalize(self, self._connection.close)  # which folds the log into the file
             self._connection.execute("PRAGMA synchronous = FULL")
-            self._use_write_ahead_log()
-        if blank:
-            with self.transaction(write=True) as connection:
-                if self._is_blank(connection):  # another process may have been quicker
-                    for statement in _SCHEMA:
-                        connection.execute(statement)
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
         """All or nothing. Inside another transaction, it is part of that one."""
-        with self._lock, self._explained():
+        with self._lock:
             if self._connection.in_transaction:
                 yield self._connection
                 return
-            self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            with self._connection:
+            with self._explained(), self._connection:
+                self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                check_format(self._connection, self.path)  # a newer tutee may have come meanwhile
                 yield self._connection
 
     def close(self) -> None:
         self._connection.close()
 
-    def _use_write_ahead_log(self) -> None:
-        """One sync a commit, and readers never wait. This pragma ignores the busy timeout."""
-        deadline = time.monotonic() + _PATIENCE_S
-        while True:
-            try:
-                self._connection.execute("PRAGMA journal_mode = WAL")
-                return
-            except sqlite3.OperationalError as error:
-                if "locked" not in str(error) or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.01)
+    def _create(self) -> None:
+        """The file appears whole or not at all, so an empty one is known to be damaged."""
+        draft = self.path.with_name(f"{self.path.name}.new")
+        try:
+            with _only_user_of(self.path.parent):
+                if self.path.exists():
+                    return
+                if self._log.exists():
+                    raise Damaged(f"it is missing, though {self._log.name} is there")
+                draft.unlink(missing_ok=True)
+                with closing(_connect(draft, "rwc")) as connection:
+                    connection.execute("PRAGMA journal_mode = MEMORY")
+                    create_tables(connection)
+                    # One sync a commit, and readers never wait.
+                    connection.execute("PRAGMA journal_mode = WAL")
+                draft.replace(self.path)
+        except OSError as error:
+            raise self._unavailable(error.strerror) from error
 
-    def _is_blank(self, connection: sqlite3.Connection) -> bool:
-        """Raises unless the file is empty or a memory that this version reads."""
-        (application,) = connection.execute("PRAGMA application_id").fetchone()
-        (version,) = connection.execute("PRAGMA user_version").fetchone()
-        if application == 0 and not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
-            return True
-        if application != _APPLICATION_ID:
-            raise BadInput("bad_memory", f"{self.path} is not a tutee memory. Name another one.")
-        if version > FORMAT:
-            raise BadInput(
-                "newer_memory",
-                f"{self.path} has format {version}, and this tutee reads up to {FORMAT}. "
-                "Upgrade tutee; the memory is untouched.",
-            )
-        return False
+    def _check(self) -> None:
+        """On closing, a connection that may write would fold a crash's log into a refused file."""
+        if self.path.stat().st_size < 512:  # SQLite would start afresh, and delete the log
+            raise Damaged("it is empty or cut off")
+        with closing(_connect(self.path, "ro" if self._log.exists() else "rw")) as connection:
+            connection.execute("BEGIN")
+            try:
+                check_file(connection, self.path)
+            except UnicodeDecodeError as error:  # from SQLite's quotation of the damage
+                raise Damaged("its tables cannot be read") from error
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.OperationalError as error:
-            raise CannotDo(
-                "memory_unavailable",
-                f"Cannot use {self.path}: {error}. Check its permissions and the free disk "
-                "space, then try again; all that was acknowledged is kept.",
-            ) from error
-        except sqlite3.DatabaseError as error:
-            if type(error) is not sqlite3.DatabaseError:
-                raise
+        except sqlite3.ProgrammingError:
+            raise
+        except (sqlite3.DatabaseError, Damaged) as error:
+            if any(words in str(error) for words in _NO_DAMAGE):
+                raise self._unavailable(error) from error
             raise BadInput(
                 "damaged_memory",
-                f"{self.path} is damaged ({error}). Restore a copy of it, or name another memory.",
+                f"{self.path} is damaged ({error!s:.80}), and was left untouched. Restore a copy "
+                "of its folder, or name another memory.",
             ) from error
+
+    def _unavailable(self, cause: object) -> CannotDo:
+        return CannotDo(
+            "memory_unavailable",
+            f"Cannot use {self.path}: {cause}. Check its permissions and the free disk space, "
+            "then try again; all that was acknowledged is kept.",
+        )
+
+
+def _connect(path: Path, mode: str) -> sqlite3.Connection:
+    return sqlite3.connect(
+        f"{path.absolute().as_uri()}?mode={mode}",
+        uri=True,
+        timeout=_PATIENCE_S,
+        isolation_level=None,
+        check_same_thread=False,
+    )
+
+
+@contextmanager
+def _only_user_of(folder: Path) -> Iterator[None]:
+    """Processes take turns, and the folder's entries are on disk afterwards."""
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+        os.fsync(handle)
+    finally:
+        os.close(handle)

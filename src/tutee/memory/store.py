@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
@@ -31,7 +31,8 @@ class Memory:
                 "bad_memory",
                 f"Cannot keep a memory in {self.folder}: {error.strerror}. Name a writable folder.",
             ) from error
-        self._database = Database(self.folder / "memory.sqlite")
+        self.file = self.folder / "memory.sqlite"
+        self._database = Database(self.file)
 
     def close(self) -> None:
         self._database.close()
@@ -40,14 +41,24 @@ class Memory:
     def change(self, summary: str) -> Iterator[Change]:
         """One step of `undo`, on disk when the block ends. Reads inside it see no other writer."""
         with self._database.transaction(write=True) as connection:
-            cursor = connection.execute("INSERT INTO change (summary) VALUES (?)", (summary,))
+            cursor = connection.execute(
+                "INSERT INTO change (summary) VALUES (?)",
+                [summary.encode(errors="replace").decode()],
+            )
+            writes = connection.total_changes
             yield Change(self, connection, cursor.lastrowid or 0)
+            if connection.total_changes == writes:  # so that `undo` always undoes something
+                connection.execute("DELETE FROM change WHERE id = ?", [cursor.lastrowid])
             expired = connection.execute(
                 "SELECT id FROM change ORDER BY id DESC LIMIT 1 OFFSET ?", (UNDO_DEPTH,)
             ).fetchone()
             if expired:
                 connection.execute("DELETE FROM record WHERE removed_by <= ?", expired)
                 connection.execute("DELETE FROM change WHERE id <= ?", expired)
+
+    def snapshot(self) -> AbstractContextManager[object]:
+        """Reads inside it see the memory of one moment."""
+        return self._database.transaction()
 
     def undo(self) -> str:
         """Take back the latest change, and return its summary."""
@@ -80,8 +91,8 @@ class Memory:
                 f"SELECT id, kind, name, part, data, {'arrays' if arrays else 'NULL'} FROM record "
                 f"WHERE {where} AND id > ? ORDER BY id",
                 (*values, after),
-            ).fetchall()
-        return [Record(*row[:4], **vars(Payload.decode(*row[4:]))) for row in rows]
+            )
+            return [Record(*row[:4], **vars(Payload.decode(*row[4:]))) for row in rows]
 
     def counts(self, kind: str, part: str | None = None) -> dict[str, int]:
         """How many records each name has, in order of name."""
@@ -109,11 +120,12 @@ class Memory:
                 "SELECT data, arrays FROM model WHERE kind = ? AND name = ? AND built_from = ?",
                 (kind, name, built_from),
             ).fetchone()
-        return None if row is None else Payload.decode(*row)
+            return None if row is None else Payload.decode(*row)
 
     def keep_model(self, kind: str, name: str, built_from: str, model: Payload) -> None:
-        """Models can be rebuilt from records, so they are no part of `undo`."""
-        with self._database.transaction(write=True) as connection:
+        """Models can be rebuilt from records, so they are no part of `undo`, and may go unkept."""
+        # Within a change, a failure passes through to that change, and ends it.
+        with suppress(CannotDo), self._database.transaction(write=True) as connection:
             connection.execute(
                 "INSERT OR REPLACE INTO model VALUES (?, ?, ?, ?, ?)",
                 (kind, name, built_from, *model.encode()),
