@@ -45,18 +45,24 @@ def hurried(trajectory, factor):
     )
 
 
+def lurch():
+    """Within the acceleration limit, which it reaches at once."""
+    return Trajectory(np.array([0, 0.3]), swing(1, 0.1).positions[[0, -1]], np.zeros((2, 7)))
+
+
 @pytest.mark.parametrize(
     ("trajectory", "settings", "words"),
     [
         (swing(6, 2.2), SETTINGS, "range of joint 7"),
         (hurried(swing(0, 1.0), 1.2), SETTINGS, "velocity of joint 1"),
-        (hurried(swing(1, 0.02), 1.2), SETTINGS, "acceleration of joint 2"),
+        (hurried(swing(1, 0.02), 2), SETTINGS, "acceleration of joint 2"),
         (swing(0, 1.0, SIM_SETTINGS), SETTINGS, "velocity"),
         (
             Trajectory(np.array([0, 2.2]), swing(0, 1).positions[[0, -1]], np.zeros((2, 7))),
             SETTINGS,
             "velocity",
         ),
+        (lurch(), Settings(speed=1), "jerk of joint 2"),
         (swing(1, 1.6), SETTINGS, "table"),
         (swing(0, 1.5), Settings(workspace=Box((-1, -0.3, 0), (1, 0.3, 2))), "workspace"),
         (swing(0, 2.0), Settings(obstacles=(Box((0.1, 0.25, 0), (0.11, 0.4, 0.7)),)), "obstacle"),
@@ -80,12 +86,14 @@ def test_the_arm_goes_over_a_wall_without_touching_it():
     assert np.allclose(centre(world, "wall"), before, atol=1e-4)
 
 
-def test_a_fixed_post_is_passed_by_tree_search():
+def test_a_fixed_post_is_passed_by_tree_search_the_same_way_each_time():
     post = Box((0.5, -0.03, 0), (0.8, 0.03, 1.3))
     hood = Box((0.25, -0.05, 0.72), (0.8, 0.05, 0.8))
     cell, world, arm = table(settings=replace(SIM_SETTINGS, obstacles=(post, hood)))
     router = cell.rig.router(terrain_of(cell.look()))
     start, goal = over(0.55, -0.3, 0.1), over(0.55, 0.3, 0.1)
+    way, again = (router.travel(start, goal, router.space(0.08)) for _ in range(2))
+    assert np.array_equal(way.positions, again.positions)
     world.drive.put(start)
-    cell.rig.follow(router.travel(start, goal, router.space(0.08)))
+    cell.rig.follow(way)
     assert np.allclose(arm.state().joints, goal, atol=0.01)

@@ -5,16 +5,17 @@ from __future__ import annotations
 import numpy as np
 
 from tutee.errors import CannotDo
-from tutee.geometry.arrays import Floats
+from tutee.geometry.arrays import Floats, length
 from tutee.geometry.poses import transform
 from tutee.motion.space import robot_points, within_bounds
 from tutee.robot.arm import ArmState, Trajectory
 from tutee.robot.kinematics import Kinematics
+from tutee.robot.limits import CONTROL_PERIOD
 from tutee.robot.settings import Settings
 
 ARRIVED = 0.02  # radians; a real arm's impedance controller settles within about half of this
 _ROUNDING = 1.02
-_JOINT_STEP = 0.025  # between the poses checked against the workspace
+_JOINT_STEP = 0.03  # between the poses checked against the workspace
 _AT_REST = 0.02
 
 
@@ -37,22 +38,25 @@ def check_trajectory(
     if np.abs(trajectory.velocities[[0, -1]]).max() > _AT_REST:
         raise _unsafe("does not start and end at rest")
 
-    # A cubic's acceleration peaks at the ends of each piece.
-    probes = (times[:-1, None] + np.diff(times)[:, None] * np.linspace(1e-6, 1 - 1e-6, 7)).ravel()
+    probes = trajectory.probes()
     positions, velocities, accelerations = (trajectory.at(probes, order) for order in range(3))
+    # The acceleration steps at each knot, and at both ends, within one of the robot's periods.
+    steps = np.diff(accelerations, axis=0, prepend=0, append=0)
+    periods = np.maximum(np.diff(probes, prepend=0, append=times[-1]), CONTROL_PERIOD)
     allowed = _ROUNDING * settings.speed
     broken = {
         "range": (positions < limits.lower) | (positions > limits.upper),
         "velocity": np.abs(velocities) > allowed * np.array(limits.velocity),
         "acceleration": np.abs(accelerations) > allowed * np.array(limits.acceleration),
+        "jerk": np.abs(steps) > periods[:, None] * np.array(limits.jerk),
     }
     for limit, where in broken.items():
         if where.any():
             raise _unsafe(f"exceeds the {limit} of joint {where.any(axis=0).argmax() + 1}")
 
-    travelled = np.append(0, np.cumsum(np.abs(np.diff(positions, axis=0)).max(axis=1)))
-    evenly = np.linspace(0, travelled[-1], int(travelled[-1] / _JOINT_STEP) + 2)
-    joints, kinematics = trajectory.at(np.interp(evenly, travelled, probes)), Kinematics(settings)
+    travelled = length(np.diff(positions, axis=0)).sum()
+    joints = trajectory.path(np.linspace(0, 1, int(travelled / _JOINT_STEP) + 2))
+    kinematics = Kinematics(settings)
     points = robot_points(kinematics, joints, state.width)
     if load is not None:
         # Where it lies is the scene's business; it must not be carried through a wall.

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
-from typing import Protocol
+from itertools import count, pairwise
+from typing import Any, Protocol
 
 import numpy as np
 
-from tutee.geometry.arrays import Floats, length
+from tutee.geometry.arrays import Floats
 from tutee.motion.space import AMPLE, TIGHT, Space
 from tutee.motion.timing import through
 from tutee.robot.arm import Trajectory
@@ -16,8 +16,8 @@ from tutee.robot.arm import Trajectory
 # How far a radian of each joint can carry a point of the hand, in metres.
 _LEVERS = np.array([0.7, 0.7, 0.5, 0.55, 0.3, 0.3, 0.15])
 _CHECK_EVERY = {AMPLE: 0.025, TIGHT: 0.008}
-_TREE_STEP = 0.5
-_TREE_ROUNDS = 250
+_TREE_STEP, _FARTHEST_DETOUR = 1.0, 1.5  # radians
+_TREE_ROUNDS = 600  # a count, since a time limit would make plans depend on the machine
 
 Clear = Callable[[Floats, Floats], bool]
 
@@ -29,7 +29,7 @@ class Planner(Protocol):
 
 
 class BuiltInPlanner:
-    """A straight move if that is clear, else one over the top, else RRT-Connect."""
+    """A straight move if that is clear, else one over the top, else OMPL's RRT-Connect."""
 
     def plan(self, start: Floats, goal: Floats, space: Space) -> Trajectory | None:
         ends = np.array([start, goal])
@@ -43,8 +43,7 @@ class BuiltInPlanner:
             if near and np.abs(b - a) @ _LEVERS > 0.6:
                 return False
             margins = TIGHT if near else AMPLE
-            count = int(np.abs(b - a) @ _LEVERS / _CHECK_EVERY[margins]) + 2
-            path = np.linspace(a, b, count)
+            path = np.linspace(a, b, int(np.abs(b - a) @ _LEVERS / _CHECK_EVERY[margins]) + 2)
             return all(space.free(part, margins).all() for part in (path[2::5], path) if len(part))
 
         ways = (way for way in _simple_ways(start, goal, space) if _all_clear(way, clear))
@@ -70,31 +69,36 @@ def _all_clear(way: list[Floats], clear: Clear) -> bool:
 
 
 def _connect(start: Floats, goal: Floats, space: Space, clear: Clear) -> list[Floats] | None:
-    """Each tree is a list of ways from its root."""
-    rng = np.random.default_rng(0)
-    lower, upper = space.kinematics.lower, space.kinematics.upper
-    trees = [[[start]], [[goal]]]
-    for round_ in range(_TREE_ROUNDS):
-        growing, other = trees[round_ % 2], trees[1 - round_ % 2]
-        target = np.clip(rng.normal(start + rng.random() * (goal - start), 0.9), lower, upper)
-        size = len(growing)
-        _grow(growing, target, clear)
-        if len(growing) > size and _grow(other, growing[-1][-1], clear):
-            whole = [*growing[-1], *other[-1][-2::-1]]
-            return whole[::-1] if round_ % 2 else whole
-    return None
+    from ompl import base, geometric, util
 
+    class Edges(base.MotionValidator):  # type: ignore[misc]
+        def checkMotion(self, a: Any, b: Any) -> bool:
+            return clear(np.array(a[0:7]), np.array(b[0:7]))
 
-def _grow(tree: list[list[Floats]], target: Floats, clear: Clear) -> bool:
-    """From its nearest node towards the target, as far as is clear. Whether it got there."""
-    way = tree[int(np.argmin(np.abs(np.array([way[-1] for way in tree]) - target) @ _LEVERS))]
-    steps = int(length(target - way[-1]) / _TREE_STEP) + 1
-    for node in np.linspace(way[-1], target, steps + 1)[1:]:
-        if not clear(way[-1], node):
-            return False
-        way = [*way, node]
-        tree.append(way)
-    return True
+    util.setLogLevel(util.LOG_NONE)
+    util.RNG.setSeed(1)  # its bindings offer no generator of one planner's own
+    ends, kinematics = np.array([start, goal]), space.kinematics
+    joints = base.RealVectorStateSpace()
+    for lower, upper, angles in zip(kinematics.lower, kinematics.upper, ends.T, strict=True):
+        # A measured start may lie a little beyond the limits that plans keep to.
+        joints.addDimension(
+            np.clip(lower, angles.min() - _FARTHEST_DETOUR, angles.min()),
+            np.clip(upper, angles.max(), angles.max() + _FARTHEST_DETOUR),
+        )
+    problem = geometric.SimpleSetup(joints)
+    information = problem.getSpaceInformation()
+    problem.setStateValidityChecker(lambda _: True)  # an edge is checked with its ends, at once
+    information.setMotionValidator(Edges(information))
+    first, last = information.allocState(), information.allocState()
+    first[0:7], last[0:7] = ends.tolist()
+    problem.setStartAndGoalStates(first, last)
+    search, rounds = geometric.RRTConnect(information), count()
+    search.setRange(_TREE_STEP)
+    problem.setPlanner(search)
+    problem.solve(base.PlannerTerminationCondition(lambda: next(rounds) > _TREE_ROUNDS))
+    if not problem.haveExactSolutionPath():
+        return None
+    return [np.array(state[0:7]) for state in problem.getSolutionPath().getStates()]
 
 
 def _shortened(way: list[Floats], clear: Clear) -> list[Floats]:

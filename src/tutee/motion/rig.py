@@ -193,12 +193,8 @@ class Rig:
         if lifted[1, 2, 3] > lifted[0, 2, 3] + _BORNE:  # raised further, to let it hang
             self.follow(self._from_here(along(pick.lift.positions[[-1, -1]], self.settings)))
         # It has slid a little in the fingers, so it lands sooner than it left.
-        down = pick.lift.reversed()
-        self.follow(
-            straight(
-                down.at(down.duration * np.linspace(0, 0.8, 5)), self.kinematics, self.settings
-            )
-        )
+        down = pick.lift.path(np.linspace(1, 0.06, 5))
+        self.follow(straight(down, self.kinematics, self.settings))
         self._open(opening)
         self.follow(self._from_here(pick.approach.reversed()))
 
@@ -238,7 +234,7 @@ class Rig:
                 return
 
     def _from_here(self, way: Trajectory) -> Trajectory:
-        path = way.at(way.duration * np.array([0, 0.36, 0.5, 0.64, 1]))  # evenly, at minimum jerk
+        path = way.path(np.linspace(0, 1, 5))
         fading = np.linspace(1, 0, len(path))[:, None]
         return straight(
             path + fading * (self.state().joints - path[0]), self.kinematics, self.settings

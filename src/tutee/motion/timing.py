@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+import ruckig
 from scipy.interpolate import CubicSpline
 
 from tutee.geometry.arrays import Floats, length
@@ -11,23 +12,44 @@ from tutee.robot.settings import Settings
 
 _KNOTS = 41
 _SHORTEST = 0.15  # seconds
-_HEADROOM = 1.03  # the spline between the knots may peak a little higher
+_RAMP = 0.3  # seconds to full acceleration; at the robot's own 2 ms, a load would be shaken loose
+_HEADROOM = 1.01
 
 
 def along(path: Floats, settings: Settings, *, least_duration: float = 0.0) -> Trajectory:
     """Through every row of `path` without stopping, so the rows must lie on a smooth curve."""
     steps = np.maximum(length(np.diff(path, axis=0)), 1e-9)
     curve = CubicSpline(np.append(0, np.cumsum(steps)) / steps.sum(), path)
-    phase = np.linspace(0, 1, _KNOTS)
-    progress = phase**3 * (10 - 15 * phase + 6 * phase**2)  # minimum jerk
-    rate = 30 * (phase * (1 - phase)) ** 2
-    unit = Trajectory(phase, curve(progress), curve(progress, 1) * rate[:, None])
-    limits, probes = settings.limits, np.linspace(0, 1, 4 * _KNOTS - 3)
-    probes = np.append(probes, phase[1:] - 1e-9)  # the acceleration jumps at a knot
-    for_velocity = np.max(np.abs(unit.velocities) / limits.velocity) / settings.speed
-    for_acceleration = np.max(np.abs(unit.at(probes, 2)) / limits.acceleration) / settings.speed
-    duration = _HEADROOM * max(for_velocity, np.sqrt(for_acceleration), least_duration, _SHORTEST)
-    return Trajectory(phase * duration, unit.positions, unit.velocities / duration)
+    velocity = settings.speed * np.array(settings.limits.velocity)
+    acceleration = settings.speed * np.array(settings.limits.acceleration)
+    slopes = np.maximum(np.abs(curve(np.linspace(0, 1, _KNOTS), 1)).max(axis=0), 1e-4)
+    times, progress, rate = _progress(min(velocity / slopes), min(acceleration / slopes))
+    way = Trajectory(times, curve(progress), curve(progress, 1) * rate[:, None])
+    # Bends add acceleration, and so does the spline that a controller lays through the knots.
+    probes = way.probes()
+    stretch = _HEADROOM * max(
+        np.max(np.abs(way.at(probes, 1)) / velocity),
+        np.sqrt(np.max(np.abs(way.at(probes, 2)) / acceleration)),
+        max(least_duration, _SHORTEST) / way.duration,
+        1.0,
+    )
+    return Trajectory(times * stretch, way.positions, way.velocities / stretch)
+
+
+def _progress(velocity: float, acceleration: float) -> tuple[Floats, Floats, Floats]:
+    """Times, places and rates of the quickest move from 0 to 1, with its jerk limited.
+
+    Never give Ruckig waypoints: it sends those to a cloud service.
+    """
+    move, profile = ruckig.InputParameter(1), ruckig.Trajectory(1)
+    move.current_position, move.target_position = [0.0], [1.0]
+    move.max_velocity, move.max_acceleration = [velocity], [acceleration]
+    move.max_jerk = [acceleration / _RAMP]
+    ruckig.Ruckig(1).calculate(move, profile)
+    # Closer together at the ends, where the acceleration changes.
+    times = profile.duration * (1 - np.cos(np.linspace(0, np.pi, _KNOTS))) / 2
+    places, rates, _ = np.array([profile.at_time(time) for time in times])[..., 0].T
+    return times, places, rates
 
 
 def through(corners: Floats, settings: Settings) -> Trajectory:

@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from tutee.geometry.arrays import Floats
+from tutee.geometry.arrays import Floats, length
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +40,18 @@ class Trajectory:
         spline = CubicHermiteSpline(self.times, self.positions, self.velocities)
         values: Floats = spline(np.clip(times, self.times[0], self.times[-1]), derivative)
         return values
+
+    def probes(self) -> Floats:
+        """Times all along it, and just either side of each knot, where the acceleration peaks."""
+        shares = np.linspace(1e-6, 1 - 1e-6, 7)
+        times: Floats = (self.times[:-1, None] + np.diff(self.times)[:, None] * shares).ravel()
+        return times
+
+    def path(self, shares: Floats) -> Floats:
+        """The joints at these shares of the way, from 0 to 1."""
+        probes = self.probes()
+        travelled = np.append(0, np.cumsum(length(np.diff(self.at(probes), axis=0))))
+        return self.at(np.interp(shares * travelled[-1], travelled, probes))
 
 
 class Arm(Protocol):
