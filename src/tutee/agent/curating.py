@@ -27,11 +27,9 @@ class CuratingVerbs(TaskVerbs, PlaceVerbs):
         if old == new:
             return
         with self.memory.change(f"renaming the {kind} {old} to {new}") as change:
-            for task in self.memory.records("task", arrays=False):
-                if [kind, old] in task.data.get("needs", ()):
-                    raise BadInput(
-                        "name_in_use", f"The task {task.name!r} uses {old!r}. Forget that first."
-                    )
+            if tasks := self.tasks_using(kind, old):
+                message = f"The task {tasks[0]!r} uses {old!r}. Forget that first."
+                raise BadInput("name_in_use", message)
             for rival in _RIVALS[kind]:
                 if new in self.memory.counts(rival):
                     raise BadInput("name_taken", f"{new!r} is a {rival}. Pick another name.")
@@ -49,6 +47,10 @@ class CuratingVerbs(TaskVerbs, PlaceVerbs):
             "task": self.forget_task,
         }
         verbs[kind](name)
+
+    def tasks_using(self, kind: str, name: str) -> list[str]:
+        wanted, tasks = [kind, canonical_name(name)], self.memory.records("task", arrays=False)
+        return sorted({task.name for task in tasks if wanted in task.data.get("needs", ())})
 
     def discard_lesson(self, name: str) -> None:
         """Drop an unfinished lesson. A finished concept of its name stays."""

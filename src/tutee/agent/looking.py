@@ -37,7 +37,7 @@ class HeldRelation:
 class Sight:
     scene: Scene
     objects: tuple[SeenObject, ...]
-    relations: tuple[HeldRelation, ...]
+    relations: tuple[HeldRelation, ...]  # those that hold beyond doubt
 
     def picture(self) -> Image:
         from tutee.perception.picture import draw_scene
@@ -63,6 +63,7 @@ class LookVerbs(ConceptVerbs):
         concepts = [self.concept(name) for name in self.concept_names()]
         if not concepts:
             return ()
+        from tutee.concepts.relation import SURE
         from tutee.perception.shape.estimate import estimate_shape
 
         shapes = {one.id: estimate_shape(one.cloud, on_table=True) for one in scene.objects}
@@ -77,4 +78,4 @@ class LookVerbs(ConceptVerbs):
             for concept in concepts
             for moving, anchor in (pairs if concept.needs_anchor else singles)
         )
-        return tuple(relation for relation in judged if relation.score > 0.5)
+        return tuple(relation for relation in judged if relation.score > SURE)

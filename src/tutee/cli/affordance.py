@@ -7,19 +7,18 @@ from typing import TYPE_CHECKING
 
 import click
 
+from tutee.agent.wording import counted
 from tutee.cli.reply import Command, Group, Reply, open_agent, open_memory
 from tutee.cli.source import with_source
+from tutee.cli.words import OBJECT_HELP, answer_in_words, forget_and_tell
 
 if TYPE_CHECKING:
     from tutee.agent.cell import Cell
 
 
-@click.group(cls=Group)
+@click.group(cls=Group, epilog=OBJECT_HELP)
 def affordance() -> None:
-    """Teach which things are held alike. Each way of resting has its own affordance.
-
-    OBJECT is a taught category, a number from `tutee look` or a point such as @0.5,-0.1.
-    """
+    """Teach which things are held alike. Each way of resting has its own affordance."""
 
 
 def _lesson_command(command: str, summary: str) -> None:
@@ -31,7 +30,8 @@ def _lesson_command(command: str, summary: str) -> None:
         agent = open_agent()
         verb = agent.teach_affordance if command == "teach" else agent.correct_affordance
         taught = verb(name, agent.find_object(cell.look(), reference).cloud)
-        return Reply(f"Learned: {taught.affordance} (views: {taught.views}).", asdict(taught))
+        views = counted(taught.views, "view")
+        return Reply(f"Learned: {taught.affordance} ({views}).", asdict(taught))
 
 
 _lesson_command("teach", "Name the affordance of an object as it rests now.")
@@ -45,12 +45,7 @@ def ask(cell: Cell, reference: str) -> Reply:
     """Ask which affordance an object has as it rests now."""
     agent = open_agent()
     answer = agent.ask_affordance(agent.find_object(cell.look(), reference).cloud)
-    if answer.category:
-        words = f"{answer.category} (confidence {answer.confidence:.2f})"
-    elif answer.best:
-        words = f"Unknown. The nearest affordance is {answer.best}."
-    else:
-        words = "Unknown. Nothing is taught yet: use `tutee affordance teach`."
+    words = answer_in_words(answer, "affordance")
     return Reply(words, {"affordance": answer.category, **asdict(answer)})
 
 
@@ -64,15 +59,17 @@ def list_() -> Reply:
 @click.argument("name", metavar="AFFORDANCE")
 def forget(name: str) -> Reply:
     """Forget an affordance, with its views and its grasps."""
-    open_agent().forget_affordance(name)
-    return Reply(f"Forgot {name}. `tutee undo` brings it back.", _listing().fields)
+    return Reply(forget_and_tell("affordance", name), _listing().fields)
 
 
 def _listing() -> Reply:
     from tutee.grasping.records import list_affordances
 
     affordances = list_affordances(open_memory())
-    lines = [f"{one.name} (views: {one.views}, grasps: {one.grasps})" for one in affordances]
+    lines = [
+        f"{one.name}: {counted(one.views, 'view')}, {counted(one.grasps, 'grasp')}"
+        for one in affordances
+    ]
     return Reply(
         "\n".join(lines) or "No affordances yet. Teach one with `tutee affordance teach`.",
         {"affordances": [asdict(one) for one in affordances]},

@@ -10,11 +10,14 @@ import click
 from tutee.cli.pictures import picture_option
 from tutee.cli.reply import Group, Reply, open_agent, open_memory
 from tutee.cli.source import with_source
+from tutee.cli.words import OBJECT_HELP, forget_and_tell, read_relation, relation_argument
 from tutee.errors import BadInput
 
 if TYPE_CHECKING:
     from tutee.agent.cell import Cell
     from tutee.concepts.concept import Concept
+
+_COUNT = click.IntRange(0)
 
 
 @click.group(cls=Group)
@@ -31,8 +34,10 @@ def _names(
 @concept.command()
 @click.argument("name")
 @click.option("--teacher", metavar="T", help="builtin:NAME or FILE.py:FUNCTION. Default: you.")
-@click.option("--queries", type=click.IntRange(0), default=50, show_default=True)
-@click.option("--seed", type=click.IntRange(0), default=0)
+@click.option(
+    "--queries", type=_COUNT, metavar="N", default=50, help="How many to ask. Default: 50."
+)
+@click.option("--seed", type=_COUNT, metavar="S", default=0, help="Another gives other pictures.")
 @click.option("--moving", callback=_names, metavar="C,..", help="Categories to show as the object.")
 @click.option("--anchor", callback=_names, metavar="C,..", help="Categories to show as the anchor.")
 @click.option(
@@ -40,9 +45,14 @@ def _names(
     type=click.Path(exists=True, file_okay=False),
     help="Add <category>/<mesh> files to the library.",
 )
-@click.option("--method", type=click.Choice(["tutee", "paper"]), default="tutee", show_default=True)
 @click.option(
-    "--features", "ask_features", is_flag=True, help="First ask you the three feature questions."
+    "--method",
+    type=click.Choice(["tutee", "paper"]),
+    default="tutee",
+    help="`paper` is the published method, for comparison. Default: tutee.",
+)
+@click.option(
+    "--features", "ask_features", is_flag=True, help="First ask three questions on what matters."
 )
 @click.option("--fresh", is_flag=True, help="Drop an unfinished lesson instead of resuming it.")
 @click.option("--more", is_flag=True, help="Add your answers to those of the taught concept.")
@@ -67,29 +77,33 @@ def teach(
         raise BadInput(
             "bad_usage", "--more is for your own answers. Give the teacher more --queries."
         )
+    earlier = [] if more else agent.concept_names()
     features = ask_feature_questions() if ask_features else None
+    taught = None
     if teacher:
-        return _described(
-            agent.teach_concept(name, teacher, queries, features=features, **options), "Taught"
+        taught = agent.teach_concept(name, teacher, queries, features=features, **options)
+    else:
+        settings = lesson_settings(features=features, **options)
+        lesson = agent.begin_lesson(
+            name, None if settings == lesson_settings() else settings, fresh=fresh, more=more
         )
-    settings = lesson_settings(features=features, **options)
-    lesson = agent.begin_lesson(
-        name, None if settings == lesson_settings() else settings, fresh=fresh, more=more
-    )
-    if not terminal and has_browser() and (taught := teach_on_page(agent, lesson)):
-        return _described(taught, "Taught")
-    hold_lesson(lesson, queries + more * len(lesson.stored.answers))
-    return _described(lesson.finish(), "Taught")
+        if not terminal and has_browser():
+            taught = teach_on_page(agent, lesson)
+        if taught is None:
+            hold_lesson(lesson, queries + more * len(lesson.stored.answers))
+            taught = lesson.finish()
+    replaced = "It replaces the earlier one, which `tutee undo` brings back."
+    return _described(taught, "Taught", *[replaced] * (taught.name in earlier))
 
 
-@concept.command()
-@click.argument("moving", metavar="OBJECT")
-@click.argument("relation")
-@click.argument("anchor", metavar="[OBJECT]", required=False)
+@concept.command(epilog=OBJECT_HELP)
+@relation_argument
 @with_source
-def ask(moving: str, relation: str, anchor: str | None, cell: Cell) -> Reply:
+def ask(words: tuple[str, ...], cell: Cell) -> Reply:
     """Does the relation hold? It may be a chain: "near and not front"."""
-    judgement = open_agent().ask_concept(cell.look(), moving, relation, anchor)
+    agent = open_agent()
+    asked = read_relation(agent, words)
+    judgement = agent.ask_concept(cell.look(), *asked)
     verdict = "Yes" if judgement.holds else "No"
     if not judgement.sure:
         verdict = f"Cannot tell from this view; leaning to {verdict.lower()}"
@@ -104,7 +118,7 @@ def _example(words: tuple[str, ...]) -> tuple[str, str, str | None, bool]:
     return words[0], words[1], words[2] if len(words) == 4 else None, words[-1].lower() == "yes"
 
 
-@concept.command()
+@concept.command(epilog=OBJECT_HELP)
 @click.argument("words", nargs=-1, metavar="OBJECT NAME [OBJECT] yes|no")
 @with_source
 def correct(words: tuple[str, ...], cell: Cell) -> Reply:
@@ -112,7 +126,7 @@ def correct(words: tuple[str, ...], cell: Cell) -> Reply:
     return _described(open_agent().correct_concept(cell.look(), *_example(words)), "Corrected")
 
 
-@concept.command()
+@concept.command(epilog=OBJECT_HELP)
 @click.argument("words", nargs=-1, metavar="OBJECT NAME [OBJECT] yes|no")
 @with_source
 def demonstrate(words: tuple[str, ...], cell: Cell) -> Reply:
@@ -126,6 +140,40 @@ def demonstrate(words: tuple[str, ...], cell: Cell) -> Reply:
 @concept.command("list")
 def list_() -> Reply:
     """The taught concepts, and unfinished lessons."""
+    return _listing()
+
+
+@concept.command()
+@click.argument("name")
+@picture_option
+def show(name: str, picture: Path | None) -> Reply:
+    """The concept in words; with --picture, examples of it."""
+    agent = open_agent()
+    reply = _described(
+        agent.concept(name), "Concept", *[f"Examples are in {picture}"] * bool(picture)
+    )
+    if picture:
+        agent.concept_examples(name).save(picture)
+    return Reply(reply.message, {**_listing().fields, **reply.fields, "picture": picture})
+
+
+@concept.command()
+@click.argument("old")
+@click.argument("new")
+def rename(old: str, new: str) -> Reply:
+    """Give a concept another name."""
+    open_agent().rename("concept", old, new)
+    return Reply(f"Renamed {old!r} to {new!r}.", _listing().fields)
+
+
+@concept.command()
+@click.argument("name")
+def forget(name: str) -> Reply:
+    """Forget a concept; `tutee undo` brings it back."""
+    return Reply(forget_and_tell("concept", name), _listing().fields)
+
+
+def _listing() -> Reply:
     from tutee.concepts.records import concept_names, unfinished_names
 
     memory = open_memory()
@@ -137,43 +185,11 @@ def list_() -> Reply:
     )
 
 
-@concept.command()
-@click.argument("name")
-@picture_option
-def show(name: str, picture: Path | None) -> Reply:
-    """The concept in words; with --picture, examples of it."""
-    agent = open_agent()
-    reply = _described(agent.concept(name), "Concept")
-    if picture:
-        agent.concept_examples(name).save(picture)
-        return Reply(
-            f"{reply.message}\nExamples are in {picture}", {**reply.fields, "picture": picture}
-        )
-    return reply
-
-
-@concept.command()
-@click.argument("old")
-@click.argument("new")
-def rename(old: str, new: str) -> Reply:
-    """Give a concept another name."""
-    open_agent().rename("concept", old, new)
-    return Reply(f"Renamed {old!r} to {new!r}.")
-
-
-@concept.command()
-@click.argument("name")
-def forget(name: str) -> Reply:
-    """Forget a concept; `tutee undo` brings it back."""
-    open_agent().forget_concept(name)
-    return Reply(f"Forgot {name!r}. `tutee undo` brings it back.")
-
-
-def _described(taught: Concept, lead: str) -> Reply:
+def _described(taught: Concept, lead: str, *more: str) -> Reply:
     from tutee.perception.shape.encoder import current_encoder
 
     summary, settings = taught.summary, taught.settings
-    lines = [f"{lead} {taught.name!r}: {summary.words}."]
+    lines = [f"{lead} {taught.name!r}: {summary.words}.", *more]
     if summary.contradictions:
         lines.append(
             f"These answers go against the rest, and count as slips: {summary.contradictions}."

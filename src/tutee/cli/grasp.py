@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tutee.cli.pictures import picture_option
+from tutee.cli.pictures import picture_option, plan_drawer
 from tutee.cli.reply import Command, Group, Reply, open_agent, open_memory
 from tutee.cli.source import with_moving_source, with_source
+from tutee.cli.words import OBJECT_HELP
 from tutee.errors import BadInput
 
 if TYPE_CHECKING:
     from tutee.agent.cell import Cell
-    from tutee.motion.plans import Plan
 
 _NUMBERS = re.compile(r"[-+]?[\d.][-+\d.,eE]*")
 
@@ -34,12 +34,9 @@ class _CommandWithPose(Command):
         return super().parse_args(ctx, args)
 
 
-@click.group(cls=Group)
+@click.group(cls=Group, epilog=OBJECT_HELP)
 def grasp() -> None:
-    """Teach how to hold things, and try it.
-
-    OBJECT is a taught category, a number from `tutee look` or a point such as @0.5,-0.1.
-    """
+    """Teach how to hold things, and try it."""
 
 
 @grasp.command(cls=_CommandWithPose)
@@ -73,14 +70,9 @@ def teach(cell: Cell, reference: str, pose: str | None, affordance: str | None) 
 @with_moving_source
 def try_(cell: Cell, reference: str, plan_only: bool, picture: Path | None) -> Reply:
     """Lift an object 10 cm and hold it, by a taught grasp if one fits."""
-
-    def draw(plan: Plan) -> None:
-        if picture:
-            from tutee.motion.picture import draw_plan
-
-            draw_plan(plan).save(picture)
-
-    done = open_agent().try_grasp(cell, reference, plan_only=plan_only, on_plan=draw)
+    done = open_agent().try_grasp(
+        cell, reference, plan_only=plan_only, on_plan=plan_drawer(picture)
+    )
     plan = done.plan
     assert plan.grasp
     how = f"object {plan.aim.moving} with {'a taught' if plan.grasp.taught else 'its own'} grasp"

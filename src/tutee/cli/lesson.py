@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from tutee.cli.reply import progress
-from tutee.concepts.answers import FEATURE_QUESTIONS, Features
+from tutee.concepts.answers import FEATURE_QUESTIONS, Features, Query
 from tutee.concepts.lesson import Lesson
 from tutee.concepts.picture import draw_query
 from tutee.errors import CannotDo
@@ -32,14 +32,14 @@ def hold_lesson(lesson: Lesson, queries: int) -> None:
     """Ask until that many are answered, or the person says that it is done."""
     _PICTURE.parent.mkdir(exist_ok=True)
     progress(
-        f"Each query is drawn in {_PICTURE.resolve()}; a viewer that reloads it shows it best."
+        f"Each scene is drawn in {_PICTURE.resolve()} too. Red arrows mark fronts, and green ones "
+        "tops.\nAnswer with a first letter. Ctrl-C pauses, and the same command goes on."
     )
     if lesson.stored.answers:
         progress(f"Going on after {len(lesson.stored.answers)} answers.")
     while (answered := sum(answer.label is not None for answer in lesson.stored.answers)) < queries:
         query = lesson.query()
-        moving, anchor = query.state.moving.category, query.state.anchor.category
-        question = f"{lesson.name}? The orange {moving}, to the blue {anchor}"
+        question = _question(lesson, query)
         number = len(lesson.stored.answers) + 1
         picture = draw_query(query, lesson.method.stage.library, f"{number}. {question}")
         picture.save(_PICTURE, compress_level=1)
@@ -52,11 +52,20 @@ def hold_lesson(lesson: Lesson, queries: int) -> None:
             return
         if word != "undo":
             lesson.answer(query, _LABELS[word])
-        elif number > 1:
-            lesson.take_back()
+        else:
+            try:
+                lesson.take_back()
+            except CannotDo as error:
+                progress(error.message)
         if belief := lesson.belief():
             enough = " That is enough: say done when you agree." if belief.enough else ""
-            progress(f"So far: {belief.model.words()}.{enough}")
+            progress(f"Best guess so far: {belief.model.words()}.{enough}")
+
+
+def _question(lesson: Lesson, query: Query) -> str:
+    moving, anchor = query.state.moving.category, query.state.anchor.category
+    other = "" if lesson.settings.features.single_object else f" the blue {anchor}"
+    return f"Is the orange {moving} {lesson.name!r}{other}?".replace("_", " ")
 
 
 def _choice(question: str, words: Sequence[str]) -> str:
@@ -73,13 +82,14 @@ def _choice(question: str, words: Sequence[str]) -> str:
         for word in words:
             if typed and word.startswith(typed):
                 return word
+        progress(f"Type one of: {', '.join(words)}.")
 
 
 def _as_text(picture: Image.Image) -> str:
     """Two pixels a character, so that a lesson works over ssh too."""
     columns, lines = shutil.get_terminal_size()
     small = picture.copy()
-    small.thumbnail((columns, 2 * max(lines - 4, 8)), Image.Resampling.LANCZOS)
+    small.thumbnail((columns, 2 * max(lines - 5, 8)), Image.Resampling.LANCZOS)
     pixels = np.asarray(small).tolist()
     return "\n".join(
         "".join(

@@ -14,7 +14,7 @@ from tutee.cli.source import with_source
 
 if TYPE_CHECKING:
     from tutee.agent.cell import Cell
-    from tutee.agent.looking import HeldRelation, SeenObject
+    from tutee.agent.looking import SeenObject, Sight
 
 
 @click.command(cls=Command)
@@ -23,8 +23,7 @@ if TYPE_CHECKING:
 def look(cell: Cell, picture: Path | None) -> Reply:
     """Number and name the objects on the table, and say which taught relations hold."""
     sight = open_agent().look(cell)
-    lines = [*map(_object_line, sight.objects), *map(_relation_line, sight.relations)]
-    lines = lines or ["The table is empty."]
+    lines = [*map(_object_line, sight.objects), *_relation_lines(sight)] or ["The table is empty."]
     fields = {
         "objects": [asdict(one) for one in sight.objects],
         "relations": [asdict(one) for one in sight.relations],
@@ -43,9 +42,13 @@ def _object_line(seen: SeenObject) -> str:
     return f"{seen.id:>2}  @{seen.centre[0]:.2f},{seen.centre[1]:.2f}  {size} cm  {name}"
 
 
-def _relation_line(held: HeldRelation) -> str:
-    anchor = "" if held.anchor is None else f" {held.anchor}"
-    return f"{held.moving:>2} {held.concept}{anchor} ({held.score:.2f})"
+def _relation_lines(sight: Sight) -> list[str]:
+    names = {seen.id: f"{seen.category or 'object'} {seen.id}" for seen in sight.objects}
+    return [
+        f"{names[held.moving]} is {held.concept}{f' {names[held.anchor]}' if held.anchor else ''} "
+        f"({held.score:.2f})"
+        for held in sight.relations
+    ]
 
 
 COMMANDS = [look]

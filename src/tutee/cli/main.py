@@ -1,47 +1,59 @@
 """The `tutee` command."""
 
+import errno
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 import click
 
-from tutee.cli.reply import Group, Reply, json_option, print_failure, print_reply
+from tutee.cli.reply import Output, Reply, json_option, memory_option
 from tutee.errors import BadInput, CannotDo, TuteeError
 
-# Each module of `tutee.cli` named here lists its commands in COMMANDS.
-_MODULES = (
-    "demo",
-    "look",
-    "object",
-    "affordance",
-    "grasp",
-    "concept",
-    "place",
-    "region",
-    "task",
-    "up",
-    "arm",
-    "setup",
-    "serve",
-    "encoder",
-    "memory",
-    "bench",
-)
+_SECTIONS = {
+    "Start with": ("demo", "serve", "look"),
+    "Teach and use": ("concept", "object", "region", "place", "affordance", "grasp", "task"),
+    "The memory": ("undo", "memory"),
+    "The ROS stack": ("up", "stop", "recover", "home", "release"),
+    "Setting up": ("doctor", "profile", "calibrate", "record", "encoder", "bench"),
+}
+# A command is in the COMMANDS of the module of its own name, unless it is listed here.
+_MODULES = {
+    "undo": "memory",
+    **dict.fromkeys(("stop", "recover", "home", "release"), "arm"),
+    **dict.fromkeys(("doctor", "profile", "calibrate", "record"), "setup"),
+}
+
+
+class _Root(click.Group):
+    """Imports only the command that is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in _SECTIONS.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        known = self.list_commands(ctx)
+        for name in [cmd_name] if cmd_name in known else known:  # all, to suggest the nearest
+            for command in import_module(f"tutee.cli.{_MODULES.get(name, name)}").COMMANDS:
+                self.add_command(command)
+        return self.commands.get(cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _SECTIONS.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names))
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{each.name:10}", each.get_short_help_str(120)) for each in commands]
+                )
 
 
 @click.group(
-    cls=Group, params=[json_option()], context_settings={"help_option_names": ["-h", "--help"]}
-)
-@click.option(
-    "--memory",
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    help="The memory folder. Default: $TUTEE_MEMORY, then your data folder.",
+    cls=_Root,
+    params=[json_option(), memory_option()],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.option("--namespace", help="Of the ROS stack. Default: $TUTEE_NAMESPACE, then none.")
 @click.option(
@@ -53,38 +65,40 @@ _MODULES = (
 )
 @click.version_option(package_name="tutee")
 def tutee(memory: Path | None, namespace: str | None) -> None:
-    """Teach a Franka Panda concepts, objects, grasps and tasks. Start with `tutee demo`."""
-
-
-for _module in _MODULES:
-    for _command in import_module(f"tutee.cli.{_module}").COMMANDS:
-        tutee.add_command(_command)
+    """Teach a Franka Panda concepts, objects, grasps and tasks."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    as_json = "--json" in arguments
+    output = Output(sys.stdout, as_json="--json" in arguments)
     try:
         # Whatever a library prints must not spoil the one JSON object.
-        with redirect_stdout(sys.stderr if as_json else sys.stdout):
-            reply = _run(arguments)
+        with redirect_stdout(sys.stderr if output.as_json else sys.stdout):
+            reply = _run(arguments, output)
     except TuteeError as error:
-        print_failure(error, as_json)
+        output.fail(error)
         return error.exit_status
+    except Exception as error:
+        output.fail(CannotDo("internal_error", f"That failed, by a fault in tutee: {error!r}."))
+        raise
     if isinstance(reply, Reply):
-        print_reply(reply, as_json)
+        output.succeed(reply)
     return 0
 
 
-def _run(arguments: list[str]) -> Any:
+def _run(arguments: list[str], output: Output) -> object:
     try:
-        return tutee.main(arguments, prog_name="tutee", standalone_mode=False)
+        return tutee.main(arguments, prog_name="tutee", standalone_mode=False, obj=output)
     except click.exceptions.NoArgsIsHelpError as error:
         raise BadInput("bad_usage", f"Name a command.\n\n{error.format_message()}\n") from error
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "tutee"
-        raise BadInput("bad_usage", f"{error.format_message()} See `{command} --help`.") from error
+        fault = error.format_message()
+        fault += "" if fault.endswith((".", "?")) else "."
+        raise BadInput("bad_usage", f"{fault} See `{command} --help`.") from error
     except click.Abort as error:
         raise CannotDo("interrupted", "Interrupted. All that was acknowledged is kept.") from error
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise CannotDo("disk_full", f"{error}. Free some space, and try again.") from error
         raise BadInput("bad_path", f"{error}. Check the path and its permissions.") from error

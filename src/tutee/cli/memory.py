@@ -46,7 +46,8 @@ def import_(file: Path, on_clash: str) -> Reply:
     from tutee.memory.exchange import describe_items
 
     items = open_agent().import_memory(file, on_clash)
-    return Reply(f"Imported {describe_items(items)}.", {"imported": items})
+    why = "" if items else ": the memory has all of its names already"
+    return Reply(f"Imported {describe_items(items)}{why}.", {"imported": items})
 
 
 COMMANDS = [undo, memory]

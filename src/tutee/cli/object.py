@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from tutee.agent.wording import counted
 from tutee.cli.reply import Command, Group, Reply, open_agent, open_memory
 from tutee.cli.source import with_optional_source, with_source
+from tutee.cli.words import OBJECT_HELP, answer_in_words, forget_and_tell
 from tutee.errors import BadInput
 
 if TYPE_CHECKING:
@@ -18,18 +20,16 @@ if TYPE_CHECKING:
     from tutee.geometry.cloud import Cloud
     from tutee.memory.store import Memory
 
+_OBJECT_HELP = f"{OBJECT_HELP} Without a source, it is a cloud file of one object."
 
-@click.group("object", cls=Group)
+
+@click.group("object", cls=Group, epilog=_OBJECT_HELP)
 def objects() -> None:
-    """Teach what things are called.
-
-    OBJECT is a taught category, a number from `tutee look` or a point such as @0.5,-0.1. Without a
-    source, it is a cloud file of one object.
-    """
+    """Teach what things are called."""
 
 
 def _lesson_command(name: str, summary: str) -> None:
-    @objects.command(name, cls=Command, help=summary)
+    @objects.command(name, cls=Command, help=summary, epilog=_OBJECT_HELP)
     @click.argument("reference", metavar="OBJECT")
     @click.argument("category", required=False)
     @click.option("--voice", type=click.Path(path_type=Path), help="An audio file says CATEGORY.")
@@ -46,7 +46,7 @@ def _lesson_command(name: str, summary: str) -> None:
         taught = (agent.teach_object if name == "teach" else agent.correct_object)(named, cloud)
         check = " If that is misheard, run `tutee undo`." if voice else ""
         return Reply(
-            f"Learned: {taught.category} ({_views(taught.views)}).{check}",
+            f"Learned: {taught.category} ({counted(taught.views, 'view')}).{check}",
             {**asdict(taught), "confidence": 1.0},
         )
 
@@ -55,7 +55,7 @@ _lesson_command("teach", "Name an object.")
 _lesson_command("correct", "Give the right name after a wrong answer or a wrong lesson.")
 
 
-@objects.command()
+@objects.command(epilog=_OBJECT_HELP)
 @click.argument("reference", metavar="OBJECT")
 @click.option("--learner", default="default", help="Answer with another learner, such as good.")
 @with_optional_source
@@ -63,13 +63,7 @@ def ask(cell: Cell | None, reference: str, learner: str) -> Reply:
     """Ask what an object is."""
     agent = open_agent()
     answer = agent.ask_object(_cloud(agent, cell, reference), learner)
-    if answer.category:
-        words = f"{answer.category} (confidence {answer.confidence:.2f})"
-    elif answer.best:
-        words = f"Unknown. The nearest category is {answer.best}."
-    else:
-        words = "Unknown. Nothing is taught yet: use `tutee object teach`."
-    return Reply(words, asdict(answer))
+    return Reply(answer_in_words(answer, "object"), asdict(answer))
 
 
 @objects.command()
@@ -121,18 +115,15 @@ def rename(old: str, new: str) -> Reply:
 @click.argument("category")
 def forget(category: str) -> Reply:
     """Forget a category and its views."""
-    agent = open_agent()
-    agent.forget_object(category)
-    return Reply(f"Forgot {category}. `tutee undo` brings it back.", _listing(agent.memory).fields)
+    return Reply(forget_and_tell("category", category), _listing(open_memory()).fields)
 
 
 def _cloud(agent: Agent, cell: Cell | None, reference: str) -> Cloud:
     if cell is not None:
         return agent.find_object(cell.look(), reference).cloud
     if not Path(reference).suffix[1:].isalpha() and not Path(reference).exists():
-        raise BadInput(
-            "bad_usage", f"{reference} is no cloud file. For an object in a scene, give a source."
-        )
+        message = f"{reference} is no cloud file. For an object on a table, add a source: "
+        raise BadInput("bad_usage", f"{message}--sim SCENE.yaml, --frame PATH or --ros.")
     from tutee.formats.clouds import read_cloud
 
     return read_cloud(reference)
@@ -143,17 +134,13 @@ def _listing(memory: Memory) -> Reply:
 
     categories = list_categories(memory)
     lines = [
-        ", ".join([f"{one.name}: {_views(one.views)}", *one.affordances, *one.properties])
+        ", ".join([f"{one.name}: {counted(one.views, 'view')}", *one.affordances, *one.properties])
         for one in categories
     ]
     return Reply(
         "\n".join(lines) or "No categories yet. Teach one with `tutee object teach`.",
         {"categories": [asdict(category) for category in categories]},
     )
-
-
-def _views(count: int) -> str:
-    return f"{count} view{'s' * (count != 1)}"
 
 
 COMMANDS = [objects]

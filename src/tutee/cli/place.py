@@ -7,40 +7,24 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tutee.cli.pictures import picture_option
-from tutee.cli.reply import Reply, open_agent
-from tutee.cli.source import SignedCommand, with_moving_source
-from tutee.errors import BadInput
+from tutee.cli.pictures import picture_option, plan_drawer
+from tutee.cli.reply import Reply, SignedCommand, open_agent
+from tutee.cli.source import with_moving_source
+from tutee.cli.words import OBJECT_HELP, in_words, read_relation, relation_argument
 
 if TYPE_CHECKING:
     from tutee.agent.cell import Cell
     from tutee.motion.placing import Placement
-    from tutee.motion.plans import Plan
 
 
-@click.command(cls=SignedCommand)
-@click.argument("moving", metavar="OBJECT")
-@click.argument("relation")
-@click.argument("anchor", metavar="[OBJECT]", required=False)
+@click.command(cls=SignedCommand, epilog=OBJECT_HELP)
+@relation_argument
 @click.option("--hold", is_flag=True, help="Keep it there in the hand, in the air.")
 @click.option("--plan-only", is_flag=True, help="Plan, and move nothing.")
 @picture_option
-@click.option(
-    "--animation",
-    type=click.Path(dir_okay=False, path_type=Path),
-    metavar="F.gif",
-    help="Write an animation of the simulated run.",
-)
 @with_moving_source
 def place(
-    cell: Cell,
-    moving: str,
-    relation: str,
-    anchor: str | None,
-    hold: bool,
-    plan_only: bool,
-    picture: Path | None,
-    animation: Path | None,
+    cell: Cell, words: tuple[str, ...], hold: bool, plan_only: bool, picture: Path | None
 ) -> Reply:
     """Move an object so that a relation holds.
 
@@ -50,38 +34,24 @@ def place(
     tutee place bottle upright --sim scene.yaml
     tutee place mug at 0.5,-0.1 --sim scene.yaml
     """
-
-    def draw(plan: Plan) -> None:
-        if picture:
-            from tutee.motion.picture import draw_plan
-
-            draw_plan(plan).save(picture)
-
-    recorder = None
-    if animation:
-        from tutee.sim.recorder import Recorder
-
-        if cell.simulation is None or animation.suffix.lower() != ".gif":
-            raise BadInput("bad_usage", "--animation needs --sim, and a name that ends in .gif.")
-        recorder = Recorder(cell.simulation.world)
-    try:
-        done = open_agent().place(
-            cell, moving, relation, anchor, hold=hold, plan_only=plan_only, on_plan=draw
-        )
-    finally:
-        if recorder and animation:
-            recorder.save(animation)
-    asked = " ".join(filter(None, (relation, anchor)))
-    return Reply(" ".join([_words(done, asked), *done.plan.aim.caveats]), _fields(done))
+    agent = open_agent()
+    moving, relation, anchor = read_relation(agent, words)
+    done = agent.place(
+        cell, moving, relation, anchor, hold=hold, plan_only=plan_only, on_plan=plan_drawer(picture)
+    )
+    aim = done.plan.aim
+    subject = in_words(moving, aim.moving).capitalize()
+    other = in_words(anchor, aim.anchor) if anchor and aim.anchor else anchor
+    asked = " ".join(f"{relation} {other or ''}".split())
+    return Reply(" ".join([_words(done, subject, asked), *aim.caveats]), _fields(done))
 
 
-def _words(done: Placement, asked: str) -> str:
+def _words(done: Placement, subject: str, asked: str) -> str:
     import numpy as np
 
     from tutee.geometry.poses import rotation_angle
 
     plan = done.plan
-    subject = f"Object {plan.aim.moving}"
     if not plan.moves and not done.picks:
         return f"{subject} is already {asked} (score {done.score:.2f}). Nothing was moved."
     if done.scene is not None:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import click
 
-from tutee.cli.reply import Group, Reply, open_agent, open_memory
-from tutee.cli.source import SignedCommand
+from tutee.cli.reply import Group, Reply, SignedCommand, open_agent, open_memory
+from tutee.cli.words import forget_and_tell
 
 
 @click.group(cls=Group)
@@ -40,8 +40,7 @@ def list_() -> Reply:
 @click.argument("name")
 def forget(name: str) -> Reply:
     """Forget a region."""
-    open_agent().forget_region(name)
-    return Reply(f"Forgot the region {name!r}.")
+    return Reply(forget_and_tell("region", name))
 
 
 COMMANDS = [region]

@@ -1,11 +1,12 @@
-"""How every command answers: words or one JSON object, and an exit status."""
+"""What every command shares: its common options, its memory, and how it answers."""
 
 from __future__ import annotations
 
 import json
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
@@ -27,12 +28,57 @@ class Reply:
     fields: dict[str, Any] = field(default_factory=dict)
 
 
+@dataclass
+class Output:
+    """Only the first answer goes to `stream`, so a command that runs on may answer early."""
+
+    stream: TextIO
+    as_json: bool
+    answered: bool = False
+
+    def succeed(self, reply: Reply) -> None:
+        if not self.answered:
+            fields = {"ok": True, "message": reply.message, **reply.fields}
+            self._answer(to_json(fields) if self.as_json else reply.message)
+
+    def fail(self, error: TuteeError) -> None:
+        if self.as_json and not self.answered:
+            fields = {"ok": False, "reason": error.reason, "message": error.message}
+            self._answer(to_json(fields | error.details))
+        else:
+            progress(f"tutee: {error.message} [{error.reason}]")
+
+    def _answer(self, text: str) -> None:
+        self.answered = True
+        click.echo(text, self.stream)
+
+
+def progress(words: str) -> None:
+    click.echo(words, err=True)
+
+
+def to_json(value: Any, indent: int | None = None) -> str:
+    return json.dumps(
+        value,
+        indent=indent,
+        default=lambda odd: str(odd) if isinstance(odd, Path) else odd.tolist(),
+    )
+
+
 class Command(click.Command):
-    """Accepts `--json`, which `main` acts on so that usage errors obey it too, and `--ros`."""
+    """Has the common options. `main` itself reads `--json`, so that usage errors obey it too."""
 
     def __init__(self, *args: Any, ros: bool = True, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.params += [*([_ros_option()] if ros else []), json_option()]
+        memory = memory_option(expose_value=False, callback=_pass_to_root)
+        self.params += [*([_ros_option()] if ros else []), memory, json_option()]
+
+
+class SignedCommand(Command):
+    """Takes `-0.1,0.4` as an argument, where click would see an option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [re.sub(r"^(?=-[\d.][-\d.,]*$)", " ", arg) for arg in args])
 
 
 class Group(click.Group):
@@ -44,13 +90,13 @@ def json_option() -> click.Option:
     return click.Option(["--json"], is_flag=True, expose_value=False, help="Print one JSON object.")
 
 
-def _ros_option() -> click.Option:
+def memory_option(**more: Any) -> click.Option:
     return click.Option(
-        ["--ros"],
-        is_flag=True,
-        expose_value=False,
-        callback=lambda context, _, given: context.meta.update({_ROS: given}),
-        help="Use the running ROS stack, and its memory.",
+        ["--memory"],
+        type=click.Path(path_type=Path),
+        metavar="DIR",
+        help="Where lessons are kept. Default: $TUTEE_MEMORY, then your data folder.",
+        **more,
     )
 
 
@@ -72,19 +118,17 @@ def open_stack() -> Stack:
         from tutee.ros.client import connect
 
         context.meta[_STACK] = context.with_resource(connect(root_option("namespace") or ""))
+        if uses_ros() and root_option("memory"):
+            progress("With --ros the stack's own memory is used, whatever --memory says.")
     stack: Stack = context.meta[_STACK]
     return stack
-
-
-def progress(words: str) -> None:
-    click.echo(words, err=True)
 
 
 def open_memory() -> Memory:
     """For commands that only list, and so need not import the agent."""
     from tutee.memory.store import Memory
 
-    return Memory(memory_folder())
+    return Memory(open_stack().memory if uses_ros() else root_option("memory"))
 
 
 def open_agent() -> Agent:
@@ -92,36 +136,19 @@ def open_agent() -> Agent:
 
     if uses_ros():
         return open_stack().agent(progress)
-    return Agent(memory_folder(), progress=progress)
+    return Agent(root_option("memory"), progress=progress)
 
 
-def print_reply(reply: Reply, as_json: bool) -> None:
-    if as_json:
-        _print_json({"ok": True, "message": reply.message, **reply.fields})
-    else:
-        click.echo(reply.message)
-
-
-def print_failure(error: TuteeError, as_json: bool) -> None:
-    if as_json:
-        _print_json(
-            {"ok": False, "reason": error.reason, "message": error.message, **error.details}
-        )
-    else:
-        click.echo(f"tutee: {error.message} [{error.reason}]", err=True)
-
-
-def to_json(value: Any, indent: int | None = None) -> str:
-    return json.dumps(
-        value,
-        indent=indent,
-        default=lambda odd: str(odd) if isinstance(odd, Path) else odd.tolist(),
+def _ros_option() -> click.Option:
+    return click.Option(
+        ["--ros"],
+        is_flag=True,
+        expose_value=False,
+        callback=lambda context, _, given: context.meta.update({_ROS: given}),
+        help="Use the running ROS stack, and its memory.",
     )
 
 
-def _print_json(fields: dict[str, Any]) -> None:
-    click.echo(to_json(fields))
-
-
-def memory_folder() -> Path | None:
-    return open_stack().memory if uses_ros() else root_option("memory")
+def _pass_to_root(context: click.Context, _: click.Parameter, folder: Path | None) -> None:
+    if folder:
+        context.find_root().params["memory"] = folder

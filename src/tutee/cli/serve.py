@@ -7,14 +7,12 @@ import signal
 import sys
 import time
 import webbrowser
-from collections.abc import Callable
-from contextlib import redirect_stdout, suppress
-from functools import wraps
-from typing import TYPE_CHECKING, Any
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import click
 
-from tutee.cli.reply import Command, Reply, open_agent, open_stack, print_reply, progress, uses_ros
+from tutee.cli.reply import Command, Reply, open_agent, open_stack, progress, uses_ros
 from tutee.cli.source import with_source
 from tutee.errors import CannotDo
 
@@ -54,18 +52,9 @@ def teach_on_page(agent: Agent, lesson: Lesson) -> Concept | None:
     return desk.lessons.taught
 
 
-def _replies_early(command: Callable[..., Reply]) -> Callable[..., None]:
-    @wraps(command)
-    def run(**options: Any) -> None:
-        command(**options)
-
-    return run
-
-
 @click.command(cls=Command)
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="Default: a free one.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-@_replies_early
 @with_source
 def serve(cell: Cell, port: int, no_browser: bool) -> Reply:
     """Open the teaching page, until Ctrl-C."""
@@ -82,9 +71,7 @@ def serve(cell: Cell, port: int, no_browser: bool) -> Reply:
         signal.signal(ending, signal.default_int_handler)
     with serving(desk, port) as page, suppress(KeyboardInterrupt):
         reply = Reply(page.url, {"url": page.url})
-        as_json = sys.stdout is sys.stderr  # as `main` arranges it until a command returns
-        with redirect_stdout(sys.__stdout__):
-            print_reply(reply, as_json)
+        click.get_current_context().obj.succeed(reply)
         progress("Whoever has this address can move the arm. Ctrl-C ends the page.")
         if has_browser() and not no_browser:
             webbrowser.open(page.launch_url)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,20 +11,14 @@ from typing import Any
 
 import click
 
-from tutee.cli.reply import Command, Reply, open_stack, uses_ros
+from tutee.cli.pictures import filmed
+from tutee.cli.reply import Reply, open_stack, uses_ros
 from tutee.errors import BadInput, CannotDo, TuteeError
 
 Handler = Callable[..., Reply]
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 yes_option = click.option("--yes", "-y", is_flag=True, help="Move a real arm without asking.")
-
-
-class SignedCommand(Command):
-    """Takes `-0.1,0.4` as an argument, where click would see an option."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        return super().parse_args(ctx, [re.sub(r"^(?=-[\d.]+,)", " ", arg) for arg in args])
 
 
 def with_source(command: Handler) -> Handler:
@@ -40,7 +33,7 @@ def with_optional_source(command: Handler) -> Handler:
 
 def with_moving_source(command: Handler) -> Handler:
     """Passes `cell`. In simulation the reply has `true_poses`, also on failure."""
-    return _source(command, required=True, moves=True)
+    return _source(filmed(command), required=True, moves=True)
 
 
 def confirmation(yes: bool) -> Callable[[CannotDo], None]:
@@ -72,7 +65,7 @@ def _source(command: Handler, *, required: bool, moves: bool) -> Handler:
     ) -> Reply:
         given = sum(map(bool, (sim, frame, uses_ros())))
         if given > 1 or (required and not given):
-            raise BadInput("bad_usage", "Give one source: --sim SCENE.yaml, --frame PATH or --ros.")
+            raise click.UsageError("Give one source: --sim SCENE.yaml, --frame PATH or --ros.")
         if save_scene and not sim:
             raise BadInput("bad_usage", "--save-scene needs --sim.")
         if not given:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tutee.agent.agent import Agent
+from tutee.agent.wording import counted, left_without
 from tutee.concepts.records import unfinished_names
 from tutee.errors import TuteeError
 from tutee.memory.exchange import KINDS
@@ -32,7 +33,8 @@ class Knowledge:
     @action()
     def forget(self, kind: str, name: str) -> Notice:
         self._agent.forget(kind, name)
-        return Notice(f"Forgot “{name}”.", undoable=True)
+        warnings = left_without(self._agent.tasks_using(kind, name))
+        return Notice(" ".join([f"Forgot “{name}”.", *warnings]), undoable=True)
 
     @action()
     def undo(self) -> Notice:
@@ -55,12 +57,12 @@ class Knowledge:
         abouts = {
             "category": {
                 each.name: ", ".join(
-                    [_counted(each.views, "view"), *each.affordances, *each.properties]
+                    [counted(each.views, "view"), *each.affordances, *each.properties]
                 )
                 for each in agent.list_objects()
             },
             "affordance": {
-                each.name: f"{_counted(each.grasps, 'grasp')}, {_counted(each.views, 'view')}"
+                each.name: f"{counted(each.grasps, 'grasp')}, {counted(each.views, 'view')}"
                 for each in agent.list_affordances()
             },
             "region": {
@@ -91,7 +93,3 @@ class Knowledge:
             latest = read_task(self._agent.memory, task.name)[-1]
             about = Demonstration.from_json(latest.data).goal_in_words()
         return {"name": task.name, "about": about, "on_robot": task.on_robot}
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

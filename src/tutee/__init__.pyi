@@ -1,0 +1,16 @@
+from .agent.agent import Agent as Agent
+from .agent.cell import open_recording as open_recording
+from .agent.cell import open_sim as open_sim
+from .errors import BadInput as BadInput
+from .errors import CannotDo as CannotDo
+from .errors import TuteeError as TuteeError
+from .formats.clouds import read_cloud as read_cloud
+from .formats.frames import read_frame as read_frame
+from .geometry.bodies import Body as Body
+from .geometry.bodies import State as State
+from .geometry.camera import Frame as Frame
+from .geometry.camera import Intrinsics as Intrinsics
+from .geometry.cloud import Cloud as Cloud
+from .mapping.item import Item as Item
+from .mapping.mapper import Mapper as Mapper
+from .perception.segmentation import segment as segment

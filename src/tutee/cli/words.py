@@ -1,0 +1,57 @@
+"""Reading and wording what several commands speak of: objects, relations, forgotten names."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from tutee.agent.wording import left_without
+from tutee.cli.reply import open_agent
+
+if TYPE_CHECKING:
+    from tutee.agent.agent import Agent
+    from tutee.objects.learner import Answer
+
+OBJECT_HELP = (
+    "An OBJECT is a taught category such as mug, a number from `tutee look`, or a point of the "
+    "table such as @0.5,-0.1."
+)
+
+
+def _two_or_more(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> tuple[str, ...]:
+    if len(words) < 2:
+        raise click.UsageError("Expected OBJECT RELATION [OBJECT], such as: mug near can.")
+    return words
+
+
+relation_argument = click.argument(
+    "words", nargs=-1, metavar="OBJECT RELATION [OBJECT]", callback=_two_or_more
+)
+
+
+def read_relation(agent: Agent, words: tuple[str, ...]) -> tuple[str, str, str | None]:
+    """Object, relation and anchor. More words than that were left unquoted, as in a task's step."""
+    if len(words) > 3:
+        return agent.read_step(" ".join(["place", *words]))
+    return words[0], words[1], words[2] if words[2:] else None
+
+
+def in_words(reference: str, number: int) -> str:
+    named = not (reference.strip().isdecimal() or "@" in reference)
+    return f"the {reference}" if named else f"object {number}"
+
+
+def answer_in_words(answer: Answer, command: str) -> str:
+    if answer.category:
+        return f"{answer.category} (confidence {answer.confidence:.2f})"
+    if answer.best:
+        return f"Unknown. The most alike is {answer.best}."
+    return f"Unknown. Nothing is taught yet: use `tutee {command} teach`."
+
+
+def forget_and_tell(kind: str, name: str) -> str:
+    agent = open_agent()
+    agent.forget(kind, name)
+    warnings = left_without(agent.tasks_using(kind, name))
+    return " ".join([f"Forgot {name}.", *warnings, "`tutee undo` brings it back."])
