@@ -1,22 +1,34 @@
 BIN := .venv/bin
-.PHONY: demo setup ros test lint
+.PHONY: demo setup ros tools lint test test-python test-ros
 
-demo: setup
+demo:
+	@scripts/setup.sh
 	$(BIN)/tutee demo
 
 setup:
-	@scripts/setup.sh
+	@scripts/setup.sh train voice
 
-ros: setup
+ros:
+	@scripts/setup.sh ros
 	@scripts/ros.sh
 
-lint: setup
+tools:
+	@scripts/setup.sh dev ros train voice
+
+lint: tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: lint ros
+# The ROS tests come last and alone, since a graph needs both cores of a small machine.
+test: tools
+	@scripts/system-packages.sh cmake g++ iproute2
+	$(MAKE) --jobs=2 ros test-python
+	$(MAKE) test-ros
+
+test-python: lint
 	$(BIN)/pytest --ignore test/ros
-	@scripts/system-packages.sh iproute2
+
+test-ros:
 	scripts/isolated.sh $(BIN)/pytest test/ros
