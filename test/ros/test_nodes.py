@@ -6,7 +6,6 @@ from contextlib import contextmanager
 
 import numpy as np
 import pytest
-import yaml
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rcl_interfaces.srv import DescribeParameters, ListParameters
 from ros_graph import CAN, SLOWEST, Up, eventually
@@ -14,6 +13,7 @@ from sensor_msgs.msg import CameraInfo, Image
 from tutee_ros import srv
 from visualization_msgs.msg import MarkerArray
 
+from tutee.formats.config import read_mapping
 from tutee.ros import convert
 from tutee.ros.graph import NODES
 from tutee.ros.inbox import Inbox
@@ -67,9 +67,7 @@ def test_every_node_reports_its_health_and_describes_its_parameters(graph):
 
 
 def test_each_marker_topic_of_the_rviz_configuration_is_drawn_on(graph):
-    displays = yaml.safe_load(share("config", "tutee.rviz").read_text())["Visualization Manager"][
-        "Displays"
-    ]
+    displays = read_mapping(share("config", "tutee.rviz"))["Visualization Manager"]["Displays"]
     topics = {one["Topic"]["Value"] for one in displays if one["Class"].endswith("MarkerArray")}
     assert all(graph.station.node.count_publishers(f"/{topic}") for topic in topics)
     assert graph.place(CAN, "at", "0.4,0.1", plan_only=True).result.ok

@@ -11,7 +11,7 @@ from tutee.concepts.relation import Situation
 from tutee.grasping.grasp import Grasp
 from tutee.motion.goals import Anywhere, AtSpot, GoalSearch, Objective
 from tutee.motion.shape import Shape, object_by_id, shape_of
-from tutee.motion.stages import Aim, Goals
+from tutee.motion.stages import Aim, Goals, Stages
 from tutee.motion.terrain import terrain_of
 from tutee.perception.scene import Scene, SceneObject
 from tutee.perception.shape.estimate import ShapeEstimate, estimate_shape
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from tutee.agent.placing import PlaceVerbs
 
 
-class LocalStages:
+class LocalStages(Stages):
     def __init__(self, agent: PlaceVerbs, settings: Settings) -> None:
         self._agent, self._settings = agent, settings
         self._estimates: WeakKeyDictionary[SceneObject, ShapeEstimate] = WeakKeyDictionary()

@@ -9,8 +9,8 @@ from tutee.bench.run import BENCHMARKS, Options
 from tutee.cli.reply import Command, Reply, progress, to_json
 
 
-@click.command(cls=Command)
-@click.argument("name", type=click.Choice(BENCHMARKS))
+@click.command(cls=Command, epilog=f"NAME is one of: {', '.join(BENCHMARKS)}.")
+@click.argument("name", type=click.Choice(BENCHMARKS), metavar="NAME")
 @click.option("--quick", "size", flag_value="quick", help="End within a minute.")
 @click.option("--full", "size", flag_value="full", help="Use the published sizes.")
 @click.option(

@@ -83,6 +83,8 @@ def plan_placement(
     held = robot.held if isinstance(robot, Rig) else None
     if held and held.thing.id != aim.moving:
         held = None
+    if not held:
+        stages.expect(scene, aim)
     shape = held.shape if held else shape_of(scene, object_by_id(scene, aim.moving))
     now = 0.0 if held else stages.judge(scene, aim)
     if now > SURE:

@@ -38,6 +38,9 @@ class Goals:
 
 
 class Stages(Protocol):
+    def expect(self, scene: Scene, aim: Aim) -> None:
+        """Goals and grasps may be asked for next, so stages in other processes can begin."""
+
     def judge(self, scene: Scene, aim: Aim) -> float:
         """Concept inference: how likely the aim holds in this scene."""
         ...

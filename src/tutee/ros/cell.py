@@ -72,12 +72,5 @@ def begin_run(memory: Path, namespace: str, *, new_world: bool) -> None:
         number.unlink(missing_ok=True)
 
 
-def write_state(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".new")
-    draft.write_bytes(content)
-    draft.replace(path)
-
-
 def _box(corners: list[float]) -> Box:
     return Box((corners[0], corners[1], corners[2]), (corners[3], corners[4], corners[5]))

@@ -13,11 +13,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from tutee.errors import BadInput, TuteeError, Unknown
 from tutee.ros import cell
-from tutee.ros.parameters import check, defaults, flattened
+from tutee.ros.parameters import check, defaults, flattened, typed_parameter
 from tutee.ros.workspace import discovery_environment, namespace_from, share
 
 SIMULATOR = "simulator"
@@ -31,6 +29,8 @@ STACK = (
 )
 NODES = (SIMULATOR, *STACK)
 READY_PIPE = "TUTEE_READY_PIPE"
+# The nodes work side by side, and one's idle BLAS threads would spin on another's core.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,8 @@ def describe(
     Only a stack that has its own simulator, and no `robot` profile, moves fast, unconfirmed and by
     simulated time. The files and the parameters override the profile.
     """
-    namespace, environment = namespace_from(namespace), discovery_environment(discovery)
+    namespace = namespace_from(namespace)
+    environment = {**_ONE_THREAD, **discovery_environment(discovery)}
     simulated = SIMULATOR in nodes and "execution" in nodes
     files = [*([share("config", "sim.yaml")] if simulated and not robot else []), *files]
     given = {name: _checked(name, value) for name, value in parameters.items()}
@@ -119,12 +120,10 @@ def _checked(name: str, value: Any) -> Any:
 
 def _read(file: Path) -> dict[str, Any]:
     """ROS itself would ignore a misspelt name, and the arm would run on the default."""
-    try:
-        entries = list(flattened(yaml.safe_load(file.read_bytes())))
-    except (OSError, yaml.YAMLError, AttributeError) as error:
-        raise BadInput("bad_parameter", f"{file} is no ROS parameter file: {error}") from error
+    from tutee.formats.config import read_mapping
+
     values = {}
-    for path, value in entries:
+    for path, value in flattened(read_mapping(file)):
         node, found, name = path.partition(".ros__parameters.")
         if not found or node.replace(".", "/").rpartition("/")[2] not in ("**", "*", *NODES):
             raise BadInput(
@@ -150,8 +149,8 @@ def main(arguments: Sequence[str]) -> int:
     """Takes a launch file's arguments as NAME=VALUE; an empty value is the default."""
     given = {name: value for name, _, value in (one.partition("=") for one in arguments) if value}
     parameters = {"simulator.scene": given.get("scene"), "memory": given.get("memory")}
-    parameters["use_sim_time"] = yaml.safe_load(given.get("use_sim_time", ""))
     try:
+        parameters.update([typed_parameter(f"use_sim_time={given.get('use_sim_time', '')}")])
         graph = describe(
             chosen_nodes(
                 given.get("nodes", "").replace(",", " ").split(),

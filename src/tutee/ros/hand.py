@@ -10,10 +10,10 @@ from typing import Any
 from rclpy.serialization import deserialize_message, serialize_message
 from tutee_ros import msg
 
+from tutee.formats.files import write_whole
 from tutee.motion.rig import Held, Rig
 from tutee.robot.arm import ArmState
 from tutee.ros import convert
-from tutee.ros.cell import write_state
 from tutee.ros.convert_plans import shape_from, shape_message
 
 _STILL_OPEN = 0.001
@@ -67,5 +67,5 @@ class DurableRig(Rig):
 
     def _keep(self) -> None:
         if (now := (self.held, self._opening)) != self._kept:
-            write_state(self._file, serialize_message(hand_message(*now)))
+            write_whole(self._file, serialize_message(hand_message(*now)))
             self._kept = now

@@ -5,6 +5,7 @@ DDS keeps the latest messages meanwhile, so a fast topic costs an idle node no P
 
 from __future__ import annotations
 
+import time
 from typing import Any
 
 from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
@@ -25,10 +26,14 @@ class Inbox:
 
     def take(self) -> list[Any]:
         """What has arrived since the last call, the oldest first."""
+        return [message for message, _ in self.take_with_ages()]
+
+    def take_with_ages(self) -> list[tuple[Any, float]]:
+        """With the seconds since each arrived. A middleware that does not say makes it decades."""
         messages, subscription = [], self._subscription
         with subscription.handle:
             while taken := subscription.handle.take_message(subscription.msg_type, False):
-                messages.append(taken[0])
+                messages.append((taken[0], time.time() - 1e-9 * taken[1]["received_timestamp"]))
         return messages
 
     def close(self) -> None:

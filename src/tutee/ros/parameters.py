@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from array import array
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
-
-import yaml
 
 from tutee.errors import BadInput, Unknown
 from tutee.ros.workspace import share
@@ -79,7 +78,9 @@ SPECS = {
 
 @cache
 def defaults() -> dict[str, Any]:
-    document = yaml.safe_load(share("config", "defaults.yaml").read_text())
+    from tutee.formats.config import read_mapping
+
+    document = read_mapping(share("config", "defaults.yaml"))
     return dict(flattened(document["/**"]["ros__parameters"]))
 
 
@@ -99,21 +100,24 @@ def check(name: str, value: Any) -> Any:
     if not isinstance(default, list):
         return _item(name, value, type(default))
     values = [] if value is None else value  # ROS reads [] as unset
-    if isinstance(values, str | int | float) or spec.count not in (None, len(values)):
+    if (
+        not isinstance(values, Sequence | array)
+        or isinstance(values, str | bytes)
+        or spec.count not in (None, len(values))
+    ):
         raise _refusal(name, value, f"a list of {spec.count}" if spec.count else "a list")
     return [_item(name, one, type(default[0]) if default else float) for one in values]
 
 
 def typed_parameter(typed: str) -> tuple[str, Any]:
     """From NAME=VALUE, or NAME:=VALUE as ROS writes it."""
+    from tutee.formats.config import parse_yaml
+
     name, found, text = typed.partition("=")
+    if not found:
+        raise BadInput("bad_parameter", f"Write {typed!r} as NAME=VALUE, such as speed=0.3.")
     name = name.removesuffix(":").strip()
-    try:
-        if found:
-            return name, text if isinstance(defaults().get(name), str) else yaml.safe_load(text)
-    except yaml.YAMLError:
-        pass
-    raise BadInput("bad_parameter", f"Write {typed!r} as NAME=VALUE, such as speed=0.3.")
+    return name, text if isinstance(defaults().get(name), str) else parse_yaml(name, text)
 
 
 def _item(name: str, value: Any, kind: type) -> Any:

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from tutee_ros import srv
 
-from tutee.concepts.relation import SURE
 from tutee.grasping.grasp import Grasp
 from tutee.motion.shape import Shape, object_by_id, shape_of
 from tutee.motion.stages import Aim, Goals
@@ -35,16 +34,16 @@ class RosStages:
         self._sent: tuple[Scene, Any] | None = None
         self._early: dict[tuple[object, ...], Pending] = {}
 
-    def judge(self, scene: Scene, aim: Aim) -> float:
-        reply = self._judge.send(scene=self._message(scene), aim=aim_message(aim))
-        score = float(checked(reply(stop=self._stop)).score)
-        # If it does not hold, goals and grasps are wanted next. Their nodes can start now.
+    def expect(self, scene: Scene, aim: Aim) -> None:
         self._early = {}
-        if score <= SURE and self._goals.peer.ready() and self._grasps.peer.ready():
+        if self._goals.peer.ready() and self._grasps.peer.ready():
+            self._early[scene, aim.moving] = self._ask_grasps(scene, aim.moving)  # the slowest
             shape = shape_of(scene, object_by_id(scene, aim.moving))
             self._early[scene, aim, shape] = self._ask(self._goals, scene, aim, shape)
-            self._early[scene, aim.moving] = self._ask_grasps(scene, aim.moving)
-        return score
+
+    def judge(self, scene: Scene, aim: Aim) -> float:
+        reply = self._judge.send(scene=self._message(scene), aim=aim_message(aim))
+        return float(checked(reply(stop=self._stop)).score)
 
     def goals(self, scene: Scene, aim: Aim, shape: Shape) -> Goals:
         early = self._early.pop((scene, aim, shape), None)

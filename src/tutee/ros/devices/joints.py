@@ -77,11 +77,12 @@ class JointStates:
 
     def _read(self) -> None:
         since, self._emptied = self._emptied, time.monotonic()
-        for message in (message for inbox in self._inboxes for message in inbox.take()):
+        for message, age in (one for inbox in self._inboxes for one in inbox.take_with_ages()):
             stamp = seconds_from(message.header.stamp)
+            arrived = max(since, self._emptied - age) if age >= 0 else since
             for name, position in zip(message.name, message.position, strict=False):
                 if name in self._readings and math.isfinite(position):
-                    self._readings[name] = _Reading(position, stamp, since)
+                    self._readings[name] = _Reading(position, stamp, arrived)
 
     def _failure(self, joint: str, now: float) -> CannotDo:
         age = now - self._readings[joint].stamp

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import copy
+import json
 import tempfile
 from typing import Any
 
-import yaml
 from moveit.core.robot_trajectory import RobotTrajectory
 from moveit.planning import MoveItPy, PlanRequestParameters
 from moveit_msgs import msg
@@ -23,7 +23,7 @@ class Backend:
         # Its own `config_dict` files them under the node's bare name, and so fails in a namespace.
         with tempfile.NamedTemporaryFile("w", suffix=".yaml") as file:
             document = {"/**": {"ros__parameters": moveit_py_parameters(setup)}}
-            yaml.safe_dump(document, file)
+            json.dump(document, file)  # which is YAML, with every string quoted
             file.flush()
             self._moveit = MoveItPy(
                 node_name="tutee_moveit",

@@ -7,6 +7,7 @@ from typing import Any
 
 from tutee_ros import msg, srv
 
+from tutee.formats.files import write_whole
 from tutee.motion.eyes import CameraEyes
 from tutee.perception.tracking import Tracker
 from tutee.ros import cell, convert, markers
@@ -40,7 +41,7 @@ class Segmentation:
             scene = self._eyes.look(held)
             if (last := max((thing.id for thing in scene.objects), default=0)) > self._last:
                 self._last = last
-                cell.write_state(self._file, str(last).encode())
+                write_whole(self._file, str(last).encode())
         message = convert.scene_message(scene, self._base)
         if self._scenes.get_subscription_count():
             self._scenes.publish(message)
