@@ -3,6 +3,10 @@ import pytest
 from tutee.errors import BadInput
 from tutee.formats.config import Config, read_config
 
+MERGES = "a0: &a0 {x: 1}\n" + "".join(
+    f"a{n + 1}: &a{n + 1} {{<<: [{f'*a{n}, ' * 9}]}}\n" for n in range(20)
+)
+
 
 class Thing(Config):
     name: str
@@ -42,6 +46,9 @@ def test_values_mean_what_people_mean_by_them(tmp_path, encoding):
         ("things:\n\t- a", "bad_config", "line 2"),
         ("things: []\n---\nthings: []", "bad_config", "several"),
         ("things:\n- name:\xa0a\n  at: [0, 0]", "bad_config", "no-break"),
+        ("things: &a [*a]", "too_large", "aliases"),
+        pytest.param(MERGES, "too_large", "aliases", id="merges"),
+        pytest.param("things: " + "[" * 9999, "bad_config", "depth", id="deep"),
         ("- a", "bad_config", "top level"),
         ("# nothing", "empty_file", "empty"),
         pytest.param("#" * 2_000_000, "too_large", "1 MB", id="large"),

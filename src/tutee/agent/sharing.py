@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 
 from tutee.agent.tasks import TaskVerbs
+from tutee.formats.files import typed_path
 from tutee.memory.records import Item
 
 
@@ -13,12 +13,12 @@ class SharingVerbs(TaskVerbs):
         """Everything, or the named things with what they depend on. Returns kinds and names."""
         from tutee.memory.exchange import export_items
 
-        return export_items(self.memory, Path(path).expanduser(), names)
+        return export_items(self.memory, typed_path(path), names)
 
     def import_memory(self, path: str | os.PathLike[str], on_clash: str = "refuse") -> list[Item]:
         """All or nothing. A name that is taught otherwise here: `refuse`, `skip` or `replace`."""
         from tutee.agent.vetting import vet
         from tutee.memory.exchange import import_items
 
-        file = Path(path).expanduser()
+        file = typed_path(path)
         return import_items(self.memory, file, on_clash, lambda items: vet(self, file, items))

@@ -48,7 +48,7 @@ def vet(agent: TaskVerbs, path: Path, items: Sequence[Item]) -> None:
             what, records = describe_items([(kind, name)]), memory.records(kind, name)
             _require(all(record.part in _PARTS[kind] for record in records))
             for array in (array for record in records for array in record.arrays.values()):
-                _require(array.dtype.kind in "fi" and np.all(np.abs(array) < _MOST_METRES))
+                _require(array.dtype.kind in "fi" and float(abs(array).max()) < _MOST_METRES)
             for record in records:
                 if record.part == "view":
                     _vet_cloud(Cloud(**record.arrays))
@@ -158,8 +158,9 @@ def _vet_cloud(cloud: Cloud) -> None:
 
 
 def _check_types(annotation: Any, value: Any) -> None:
-    """Dataclasses take anything, but pydantic's writer compares it with their annotations."""
-    _adapter(annotation).dump_json(value, warnings="error")
+    """Dataclasses take anything, so the value goes through pydantic's writer and reader."""
+    adapter = _adapter(annotation)
+    adapter.validate_json(adapter.dump_json(value, warnings="error"), strict=True)
 
 
 @cache

@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field, PositiveFloat, PositiveInt, field_validator
+from pydantic import Field, PositiveFloat, field_validator
 
 from tutee.errors import BadInput
 from tutee.formats.config import Config, check_config, read_mapping
-from tutee.formats.files import reading
+from tutee.formats.files import MOST_POINTS, reading
 from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Frame, Intrinsics
 from tutee.geometry.poses import is_rigid
 
+_Pixels = Annotated[int, Field(gt=0, le=MOST_POINTS)]
 _Row = Annotated[list[float], Field(min_length=4, max_length=4)]
 _OTHER_NAMES = {"img_width": "width", "img_height": "height", "x_offset": "cx", "y_offset": "cy"}
 
@@ -29,8 +30,8 @@ class CameraInfo:
 
 
 class _CameraFile(Config):
-    width: PositiveInt
-    height: PositiveInt
+    width: _Pixels
+    height: _Pixels
     fx: PositiveFloat
     fy: PositiveFloat
     cx: float
@@ -101,5 +102,9 @@ def from_ros(
         raise BadInput(
             "bad_intrinsics",
             f"{source} has the distortion model {model!r}. Use rectified images and intrinsics.",
+        )
+    if len(distortion) not in (0, 4, 5, 8, 12, 14) or not np.isfinite(distortion).all():
+        raise BadInput(
+            "bad_intrinsics", f"The distortion of {source} must be 5 or 8 finite numbers."
         )
     return CameraInfo(from_matrix(source, width, height, matrix), distortion)

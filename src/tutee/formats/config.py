@@ -4,6 +4,7 @@ import io
 import json
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -17,6 +18,7 @@ from tutee.formats.files import parsing, reading, write_whole
 Model = TypeVar("Model", bound=BaseModel)
 
 _MOST_BYTES = 1_000_000
+_DEEPEST = 40
 _MOST_FAULTS_LISTED = 5
 
 
@@ -54,7 +56,12 @@ def parse_yaml(source: Path | str, text: str | bytes) -> Any:
     """YAML 1.2, which reads 045 as 45 and `no` as a word, and refuses a repeated key."""
     with parsing(source, "YAML"):
         try:
-            documents = YAML(typ="safe", pure=True).load_all(text)
+            yaml = YAML(typ="safe", pure=True)
+            yaml.max_depth = _DEEPEST
+            yaml.composer.warn_double_anchors = False  # YAML allows them
+            nodes = list(yaml.compose_all(text))
+            _check_expansion(source, nodes)
+            documents = map(yaml.constructor.construct_document, nodes)
             content, *others = [part for part in documents if part is not None] or [None]
         except MarkedYAMLError as error:
             mark = error.problem_mark
@@ -64,7 +71,6 @@ def parse_yaml(source: Path | str, text: str | bytes) -> Any:
             raise BadInput("bad_config", message) from error
     if others:
         raise BadInput("bad_config", f"{source} holds several YAML documents. Keep one.")
-    _check_expansion(source, content)
     return content
 
 
@@ -86,13 +92,13 @@ def check_config(path: Path, content: dict[str, Any], model: type[Model]) -> Mod
         raise BadInput(reason, f"{path}: {listed}") from error
 
 
-def _check_expansion(source: Path | str, content: Any) -> None:
+def _check_expansion(source: Path | str, nodes: list[Any]) -> None:
     """A few lines of aliases can stand for billions of values, or hold themselves."""
-    values = [content]
-    for value in values:
-        if isinstance(value, dict | list | tuple):
-            values += value.values() if isinstance(value, dict) else value
-        if len(values) > _MOST_BYTES:
+    reached = [*nodes]
+    for node in reached:
+        if node.id != "scalar":
+            reached += chain.from_iterable(node.value) if node.id == "mapping" else node.value
+        if len(reached) > _MOST_BYTES:
             raise BadInput("too_large", f"The aliases of {source} stand for over a million values.")
 
 

@@ -24,17 +24,28 @@ def reading(path: Path, kind: str) -> Iterator[None]:
 def parsing(source: Path | str, kind: str) -> Iterator[None]:
     try:
         yield
-    except (TuteeError, MemoryError, ImportError):
+    except (TuteeError, ImportError):
         raise
     except FileNotFoundError as error:
         raise BadInput("no_such_file", f"{error.filename or source} does not exist.") from error
     except (PermissionError, IsADirectoryError, NotADirectoryError) as error:
         raise BadInput("unreadable_file", f"{source} cannot be read: {error.strerror}.") from error
+    except MemoryError as error:
+        raise BadInput(
+            "bad_file", f"{source} is damaged, or declares more data than fits in memory."
+        ) from error
     except Exception as error:  # Parsers raise anything at all on damaged input.
         detail = " ".join(str(error).split())[:200] or type(error).__name__
         raise BadInput(
             "bad_file", f"{source} is damaged, cut off or not {kind} ({detail})."
         ) from error
+
+
+def typed_path(typed: str | os.PathLike[str]) -> Path:
+    """With `~` expanded, as a shell would have."""
+    if "\0" in str(typed):
+        raise BadInput("bad_path", f"The path {str(typed)!r} holds a control character. Retype it.")
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises on an unknown user)
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -9,7 +9,7 @@ from PIL import Image
 from tutee.errors import BadInput
 from tutee.formats.camera_files import CameraInfo, camera_json, from_matrix, read_camera_info
 from tutee.formats.clouds import CLOUD_SUFFIXES, in_metres, read_points
-from tutee.formats.files import reading, unsupported
+from tutee.formats.files import reading, typed_path, unsupported
 from tutee.formats.images import assemble_frame, read_image
 from tutee.formats.numpy_files import COLOR_KEYS, POINT_KEYS, first_of, points_in, read_arrays
 from tutee.formats.projection import frame_from_points
@@ -41,7 +41,7 @@ def read_frame(
 
     `unit` is that of a cloud file, and `topic` chooses among the cameras of a bag.
     """
-    path = Path(path)
+    path = typed_path(path)
     with reading(path, "a recorded frame"):
         if path.suffix.lower() in _BAG_SUFFIXES or (path.is_dir() and _holds_bag(path)):
             from tutee.formats.bags import read_bag
@@ -52,7 +52,7 @@ def read_frame(
     if suffix in _DEPTH_SUFFIXES:
         return _from_depth(path, read_image(path), {}, intrinsics, color)
     if suffix in (".npy", ".npz"):
-        with reading(path, "a NumPy file"):
+        with reading(path, "a NumPy file"), np.errstate(all="ignore"):
             keys = ("depth", "viewpoint", *POINT_KEYS, *COLOR_KEYS, *_MATRIX_KEYS)
             arrays = read_arrays(path, keys)
             depth = first_of(arrays, ("depth", ""))

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Literal
 
-import numpy as np
 from pydantic import model_validator
 from scipy.spatial.transform import Rotation
 
@@ -54,9 +54,9 @@ class _Transform(Config):
 
     @model_validator(mode="after")
     def _rigid(self) -> _Transform:
-        if abs(np.linalg.norm([value for _, value in self.rotation]) - 1) > 0.01:
+        if abs(math.hypot(*(value for _, value in self.rotation)) - 1) > 0.01:
             raise ValueError("the rotation is not a unit quaternion")
-        if np.linalg.norm([value for _, value in self.translation]) > 5:
+        if math.hypot(*(value for _, value in self.translation)) > 5:
             raise ValueError("the translation is over 5, so it cannot be in metres")
         return self
 

@@ -16,6 +16,10 @@ from tutee.formats.units import depth_scale
 from tutee.geometry.arrays import Floats, Ints
 from tutee.geometry.camera import Frame, Intrinsics
 
+# Pillow goes by the content, and would hand PostScript to Ghostscript.
+_FORMATS = ("PNG", "JPEG", "TIFF", "PPM", "BMP", "WEBP")
+_FARTHEST_M = 1000.0
+
 
 def read_image(path: Path, mode: str | None = None) -> Floats:
     with reading(path, "an image"):
@@ -26,9 +30,9 @@ def read_image(path: Path, mode: str | None = None) -> Floats:
 
 def decode_image(source: Path | str, file: Path | IO[bytes], mode: str | None = None) -> Floats:
     with parsing(source, "an image"), warnings.catch_warnings():
-        warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+        warnings.simplefilter("ignore")  # about the size, which is checked here, and odd tags
         try:
-            image = Image.open(file)
+            image = Image.open(file, formats=_FORMATS)
         except Image.DecompressionBombError as error:
             raise BadInput(
                 "too_large", f"{source} is over the limit of {MOST_POINTS:,} pixels."
@@ -71,8 +75,10 @@ def assemble_frame(
     if not valid.any():
         raise BadInput("empty_frame", f"{source} is empty: no pixel has a positive depth.")
     scale = camera.depth_unit_m or depth_scale(source, depth[valid])
-    metres = np.where(valid, depth * scale, 0).astype(np.float32)
-    typical = float(np.median(metres[valid][::17]))
+    with np.errstate(all="ignore"):
+        metres = np.multiply(depth, scale, dtype=np.float64).astype(np.float32)
+        typical = float(np.median(metres[valid][::17]))
+    metres[~valid | (metres > _FARTHEST_M)] = 0
     if not 0.03 < typical < 30:
         raise BadInput(
             "unknown_unit",

@@ -71,9 +71,9 @@ def frame_from_images(topic: str, depth: Any, info: Any, color: Any | None = Non
 
 def frame_from_cloud(topic: str, cloud: Any) -> tuple[Frame, Floats]:
     """From a PointCloud2. Also gives the optical frame's pose in the message's own frame."""
-    frame, cloud_from_camera = view_of_points(
-        topic, in_metres(topic, points_of(topic, cloud), None)
-    )
+    with np.errstate(all="ignore"):
+        raw = in_metres(topic, points_of(topic, cloud), None)
+        frame, cloud_from_camera = view_of_points(topic, raw)
     return replace(frame, stamp=stamp_of(cloud)), cloud_from_camera
 
 

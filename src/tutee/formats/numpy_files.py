@@ -17,6 +17,7 @@ from tutee.geometry.arrays import Floats, length
 POINT_KEYS = ("points", "xyz", "cloud", "pc")
 COLOR_KEYS = ("colors", "color", "rgb", "colours", "colour")
 _MOST_COLUMNS = 9
+_MOST_ITEM_BYTES = 256
 
 
 def read_arrays(path: Path, wanted: tuple[str, ...]) -> dict[str, Floats]:
@@ -63,7 +64,8 @@ def points_in(path: Path, arrays: Mapping[str, Floats]) -> RawPoints:
             "size_mismatch", f"In {path}, colours are {colors.shape} but points {xyz.shape}."
         )
     rgb = None if colors is None else color_bytes(path, colors)
-    return RawPoints(xyz, rgb, arrays.get("viewpoint"))
+    viewpoint = as_floats(arrays["viewpoint"]) if "viewpoint" in arrays else None
+    return RawPoints(xyz, rgb, viewpoint)
 
 
 def _are_normals(columns: Floats) -> bool:
@@ -76,6 +78,10 @@ def _read_array(path: Path, file: IO[bytes], size: int) -> Floats:
     shape, _, dtype = read_header(file)
     if dtype.hasobject:
         raise BadInput("bad_file", f"{path} holds pickled objects. Save plain arrays instead.")
+    if dtype.kind not in "fiuV":
+        raise BadInput("bad_file", f"{path} holds {dtype}. Save real numbers instead.")
+    if dtype.itemsize > _MOST_ITEM_BYTES:
+        raise BadInput("too_large", f"{path} has over {_MOST_ITEM_BYTES} bytes a point.")
     columns = shape[-1] if len(shape) > 1 and 0 < shape[-1] <= _MOST_COLUMNS else 1
     check_count(path, math.prod(shape) // columns)
     check_complete(path, math.prod(shape) * dtype.itemsize, size - file.tell())

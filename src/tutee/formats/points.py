@@ -11,6 +11,8 @@ import numpy as np
 from tutee.errors import BadInput
 from tutee.geometry.arrays import Floats, Ints, Mask
 
+_FARTHEST = 1e9
+
 
 @dataclass(frozen=True, eq=False)
 class RawPoints:
@@ -20,14 +22,20 @@ class RawPoints:
     from_sensor: bool = True  # False for the vertices of a mesh
 
     def valid(self) -> Mask:
-        """Cameras mark a missing reading with NaN, infinity or the origin."""
-        x, y, z = np.moveaxis(self.xyz, -1, 0)
-        finite: Mask = np.isfinite(x) & np.isfinite(y) & np.isfinite(z)
+        """Cameras mark a missing reading with NaN, infinity, the largest float or the origin."""
+        finite = is_place(self.xyz)
         if not self.from_sensor:
             return finite
+        x, y, z = np.moveaxis(self.xyz, -1, 0)
         valid: Mask = finite & ((x != 0) | (y != 0) | (z != 0))
         lone_zero = np.count_nonzero(finite) - np.count_nonzero(valid) == 1
         return finite if lone_zero and surrounds(self.xyz[valid], np.zeros(3)) else valid
+
+
+def is_place(xyz: Floats) -> Mask:
+    x, y, z = np.moveaxis(np.abs(xyz) < _FARTHEST, -1, 0)
+    near: Mask = x & y & z
+    return near
 
 
 def surrounds(points: Floats, place: Floats) -> bool:

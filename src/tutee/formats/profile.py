@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from tutee.errors import BadInput, Unknown
 from tutee.formats.config import Config, read_config, read_mapping
+from tutee.formats.files import typed_path
 
 Robot = Literal["panda", "fr3"]
 CameraModel = Literal["realsense", "azure_kinect"]
@@ -87,7 +88,7 @@ class Profile(Config):
 
 def read_profile(source: Path | str) -> Profile:
     """A file, or a robot's name: that robot with a RealSense whose pose is in tf."""
-    path = Path(source).expanduser()
+    path = typed_path(source)
     if str(source) in ROBOTS and not path.is_file():
         return Profile.model_validate({"robot": str(source)})
     if not path.exists():
@@ -99,7 +100,7 @@ def read_profile(source: Path | str) -> Profile:
     profile = read_config(path, Profile)
     if profile.calibration == FROM_TF:
         return profile
-    calibration = path.absolute().parent / Path(profile.calibration).expanduser()
+    calibration = path.absolute().parent / typed_path(profile.calibration)
     return profile.model_copy(update={"calibration": str(calibration)})
 
 

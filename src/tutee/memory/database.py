@@ -15,7 +15,14 @@ from tutee.memory.schema import check_file, check_format, create_tables
 
 _PATIENCE_S = 30.0
 # SQLite's words for trouble outside the file. Python gives its error codes only from 3.11.
-_NO_DAMAGE = ("locked", "locking", "is full", "readonly", "unable to open", "I/O error")
+_NO_DAMAGE = (
+    "attempt to write a readonly database",
+    "database is locked",
+    "database or disk is full",
+    "disk I/O error",
+    "locking protocol",
+    "unable to open database file",
+)
 
 
 class Database:
@@ -85,12 +92,13 @@ class Database:
         except sqlite3.ProgrammingError:
             raise
         except (sqlite3.DatabaseError, Damaged) as error:
-            if any(words in str(error) for words in _NO_DAMAGE):
+            if str(error) in _NO_DAMAGE:
                 raise self._unavailable(error) from error
+            cause = str(error).partition("\n")[0][:60]
             raise BadInput(
                 "damaged_memory",
-                f"{self.path} is damaged ({error!s:.80}), and was left untouched. Restore a copy "
-                "of its folder, or name another memory.",
+                f"{self.path} is damaged ({cause}), and was left untouched. Restore a copy of "
+                "its folder, or name another memory.",
             ) from error
 
     def _unavailable(self, cause: object) -> CannotDo:

@@ -91,9 +91,14 @@ def _read(path: Path) -> dict[Item, Parts]:
         if kind not in KINDS or canonical_name(name) != name or LOCAL in data:
             raise bad_export(path, f"record {row + 1} is of no known kind")
         _NEEDS.validate_python(data.get("needs", []))
-        json.dumps(data, allow_nan=False)
         items[kind, name].append((part, Payload(data, by_row[row])))
+    json.loads(header["records"], parse_float=_check, parse_int=_check, parse_constant=_check)
     return items
+
+
+def _check(number: str) -> None:
+    if not abs(float(number)) < 1e100:
+        raise ValueError("a number would overflow when it is squared")
 
 
 def _is_export(path: Path) -> bool:

@@ -1,6 +1,7 @@
 """The tables of the database file, and whether a file has them, undamaged."""
 
 import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 from tutee.errors import BadInput
@@ -52,19 +53,20 @@ def check_format(connection: sqlite3.Connection, path: Path) -> None:
 
 def check_file(connection: sqlite3.Connection, path: Path) -> None:
     """Raises unless this version can read it. The records of a large one are checked as read."""
-    if connection.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
-        raise BadInput("bad_memory", f"{path} is not a tutee memory. Name another folder.")
-    check_format(connection, path)
-    tables = connection.execute("SELECT sql || '' FROM sqlite_master WHERE sql NOT NULL")
-    if not {_words(sql) for (sql,) in tables}.issuperset(map(_words, _SCHEMA)):
-        raise Damaged("its tables were altered")
-    if path.stat().st_size > _MOST_BYTES_CHECKED_WHOLE:
-        return
-    if connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
-        raise Damaged("its pages are inconsistent")
-    for table in ("record", "model"):
-        for data, arrays in connection.execute(f"SELECT data, arrays FROM {table}"):
-            check_encoded(data, arrays)
+    with closing(connection.cursor()) as cursor:  # an open one would keep the file open
+        if cursor.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
+            raise BadInput("bad_memory", f"{path} is not a tutee memory. Name another folder.")
+        check_format(connection, path)
+        cursor.execute("SELECT CAST(sql AS TEXT) FROM sqlite_master WHERE sql NOT NULL")
+        if not {_words(sql) for (sql,) in cursor}.issuperset(map(_words, _SCHEMA)):
+            raise Damaged("its tables were altered")
+        if path.stat().st_size > _MOST_BYTES_CHECKED_WHOLE:
+            return
+        if cursor.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            raise Damaged("its pages are inconsistent")
+        for table in ("record", "model"):
+            for data, arrays in cursor.execute(f"SELECT data, arrays FROM {table}"):
+                check_encoded(data, arrays)
 
 
 def _words(statement: str) -> str:

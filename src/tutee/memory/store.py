@@ -11,6 +11,7 @@ from pathlib import Path
 import platformdirs
 
 from tutee.errors import BadInput, CannotDo, Unknown
+from tutee.formats.files import typed_path
 from tutee.memory.database import Database
 from tutee.memory.records import Payload, Record
 
@@ -23,7 +24,7 @@ def default_folder() -> Path:
 
 class Memory:
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
-        self.folder = (default_folder() if folder is None else Path(folder)).expanduser()
+        self.folder = typed_path(default_folder() if folder is None else folder)
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -91,7 +92,7 @@ class Memory:
                 f"SELECT id, kind, name, part, data, {'arrays' if arrays else 'NULL'} FROM record "
                 f"WHERE {where} AND id > ? ORDER BY id",
                 (*values, after),
-            )
+            ).fetchall()
             return [Record(*row[:4], **vars(Payload.decode(*row[4:]))) for row in rows]
 
     def counts(self, kind: str, part: str | None = None) -> dict[str, int]:
