@@ -32,7 +32,6 @@ class ShapeEstimate:
     poses: Floats  # Kx4x4, world from object
     sizes: Floats  # Kx3
     cloud: Cloud | None = None  # None where the pose is known, not seen
-    embedding: Floats | None = None
 
     @staticmethod
     def exact(body: Body) -> ShapeEstimate:
@@ -63,7 +62,7 @@ def estimate_shape(cloud: Cloud, on_table: bool | None = None) -> ShapeEstimate:
             f"The cloud is over {LARGEST_OBJECT:g} m across. Give one object, in metres.",
         )
     (output,) = current_encoder()([given])
-    return ShapeEstimate(*_sample(given, output), cloud, output["embedding"])
+    return ShapeEstimate(*_sample(given, output), cloud)
 
 
 def _sample(given: EncoderInput, output: dict[str, Floats]) -> tuple[Floats, Floats]:

@@ -15,11 +15,12 @@ _FIRST_VARIANT = 1_000_000  # lower variants stay unseen, for lessons, simulatio
 
 # Shares of the training views: more for varied shapes whose axes matter, less for round fruit.
 _EMPHASIS = {
-    **dict.fromkeys(["bottle", "mug"], 4.0),
-    **dict.fromkeys(["box", "cup", "hammer", "pan", "teapot"], 2.5),
+    **dict.fromkeys(["bottle", "cup", "mug"], 4.0),
+    **dict.fromkeys(["box", "hammer", "pan", "teapot"], 2.5),
     **dict.fromkeys(["bowl", "can", "plate"], 2.0),
-    **dict.fromkeys(["apple", "ball", "book", "lemon", "marker", "pear", "pot", "tray"], 0.4),
+    **dict.fromkeys(["apple", "ball", "lemon", "marker", "pear", "pot", "tray"], 0.4),
     **dict.fromkeys(["banana", "calculator", "can_opener", "candle", "remote", "stapler"], 0.6),
+    "book": 0.1,  # it looks like a carton, which is commoner and stands another way up
 }
 
 

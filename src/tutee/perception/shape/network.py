@@ -25,7 +25,6 @@ class Outputs(NamedTuple):
     modes: Tensor  # Bx2xMx3, the means of von Mises-Fisher components
     sharpness: Tensor  # Bx2xM
     log_weights: Tensor  # Bx2xM
-    embedding: Tensor
 
 
 class Targets(NamedTuple):
@@ -137,7 +136,6 @@ class ShapeNetwork(nn.Module):
             torch.cat([lines, -lines], dim=2),
             torch.cat([sharpness, sharpness], dim=2),
             torch.cat([logits[..., 0], logits[..., 1]], dim=2).log_softmax(-1),
-            embedding,
         )
 
 

@@ -90,11 +90,7 @@ def candle(rng: Rng) -> Solid:
     radius, height = rng.uniform(0.016, 0.042), rng.uniform(0.05, 0.18)
     top, dip = radius * rng.uniform(0.85, 1), height + rng.uniform(-0.012, 0.008)
     wax = [(0, 0), (radius, 0), (top, height), (0.85 * top, height), (0.0012, dip)]
-    body = lathe([*wax, (0.0012, dip + 0.012), (0, dip + 0.012)])
-    if rng.random() < 0.3:
-        dish = radius + rng.uniform(0.008, 0.025)
-        body += lathe([(0, 0), (0.85 * dish, 0), (dish, 0.012), (0.8 * dish, 0.006), (0, 0.006)])
-    return body
+    return lathe([*wax, (0.0012, dip + 0.012), (0, dip + 0.012)])
 
 
 def box(rng: Rng) -> Solid:

@@ -19,7 +19,10 @@ def cup(rng: Rng) -> Solid:
     radius = rng.uniform(0.026, 0.052)
     height = min(radius * rng.uniform(1.4, 3.8), 0.17)
     outside = _side(rng, radius, height, foot=rng.uniform(0.55, 0.97))
-    if rng.random() < 0.35:
+    style = rng.choice(["flared", "plain", "moulded"], p=[0.35, 0.35, 0.3])
+    if style == "moulded":
+        return _moulded_cup(rng, radius, height)
+    if style == "flared":
         outside[-1, 0] += rng.uniform(0.001, 0.004)
     return _hollowed(rng, outside)
 
@@ -145,6 +148,18 @@ def wineglass(rng: Rng) -> Solid:
     foot, thin = radius * rng.uniform(0.75, 1.05), rng.uniform(0.003, 0.006)
     rod = [(0, 0), (foot, 0), (foot, 0.002), (thin, 0.01), (thin, stem + 0.003), (0, stem + 0.003)]
     return top + lathe(rod)
+
+
+def _moulded_cup(rng: Rng, radius: float, height: float) -> Solid:
+    """Of paper or plastic: straight thin walls, a rolled rim, and a floor raised on a ring."""
+    wall, roll = rng.uniform(0.001, 0.0025), rng.uniform(0.001, 0.006)
+    foot, floor = radius * rng.triangular(0.68, 1, 1), rng.uniform(0.002, 0.01)
+    ring = foot * min(rng.uniform(0.75, 1.1), 0.99)
+    rim = height - rng.uniform(0.002, 0.005)
+    base = [(0, floor), (ring - wall, floor), (ring - wall, 0), (ring, 0), (ring, floor)]
+    side = [(foot, floor), (radius, rim), (radius + roll, rim), (radius + roll, height)]
+    inside = [(radius - wall, height), (foot - wall, floor + wall), (0, floor + wall)]
+    return lathe([*base, *side, *inside])
 
 
 def _side(rng: Rng, radius: float, height: float, foot: float, belly: float = 0.0) -> Floats:
