@@ -1,15 +1,19 @@
 """The one spelling of a name that a user typed."""
 
+import re
 import unicodedata
 
 from tutee.errors import BadInput
 
 LONGEST_NAME = 80
+# What pasting brings along: soft hyphens, zero-width spaces, marks of direction.
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 
 
 def canonical_name(typed: str) -> str:
     """Fold case, width and spacing, so that `Mug`, `mug ` and `MUG` are one name."""
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", typed).casefold())
+    visible = unicodedata.normalize("NFKC", _INVISIBLE.sub("", typed))
+    folded = unicodedata.normalize("NFKC", visible.casefold())
     name = " ".join(folded.split())
     if not name or len(name) > LONGEST_NAME:
         raise BadInput("bad_name", f"A name needs 1 to {LONGEST_NAME} characters.")

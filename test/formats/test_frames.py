@@ -168,3 +168,10 @@ def test_a_large_unorganised_cloud_returns_to_its_pixel_grid(tmp_path):
     np.save(tmp_path / "a.npy", lens.rays().reshape(-1, 3))
     read = tutee.read_frame(tmp_path / "a.npy")
     np.testing.assert_allclose(astuple(read.intrinsics), astuple(lens), atol=0.01)
+
+
+def test_a_key_missing_from_another_programs_intrinsics_is_named(folder):
+    content = {"image_width": 320, "camera_matrix": {"data": MATRIX}}
+    (folder / "intrinsics.json").write_text(json.dumps(content))
+    with pytest.raises(tutee.BadInput, match="image_height is missing"):
+        tutee.read_frame(folder)

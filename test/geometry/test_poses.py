@@ -3,8 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
+from tutee import Cloud
 from tutee.geometry import poses
-from tutee.geometry.camera import Intrinsics
+from tutee.geometry.arrays import length
+from tutee.geometry.camera import Frame, Intrinsics
 from tutee.geometry.cem import cem
 
 rngs = st.integers(0, 2**32).map(np.random.default_rng)
@@ -32,6 +34,30 @@ def test_any_hint_gives_a_rotation(z, hint):
         assert np.allclose(rotation.T @ rotation, np.eye(3), atol=1e-6)
         assert np.linalg.det(rotation) > 0
         assert np.allclose(rotation[:, 2], z / np.linalg.norm(z))
+
+
+@given(rngs, vectors, vectors)
+def test_a_motion_carries_its_pivot_and_keeps_distances(rng, pivot, destination):
+    motion = poses.motion_about(pivot, poses.random_rotations(rng, 1)[0], destination)
+    assert np.allclose(poses.transform(motion, pivot), destination)
+    cloud = Cloud(rng.normal(size=(5, 3)), viewpoint=pivot)
+    moved = cloud.transformed(motion)
+    assert np.allclose(length(moved.points - moved.viewpoint), length(cloud.points - pivot))
+
+
+@given(vectors, vectors)
+def test_only_a_pose_is_rigid(turn, shift):
+    pose = poses.make_pose(poses.rotation_from_vector(turn), shift)
+    assert poses.is_rigid(pose) and poses.is_rigid(pose.round(3))
+    spoilt = [pose * (1, 1, -1, 1), pose * (1.1, 1.1, 1.1, 1), pose * np.nan, pose[:3]]
+    assert not any(map(poses.is_rigid, spoilt))
+
+
+@given(st.integers(1, 40), st.integers(1, 40), st.floats(10, 140), rngs)
+def test_a_frames_points_project_onto_their_pixels(width, height, fov, rng):
+    lens = Intrinsics.from_fov(width, height, fov)
+    pixels = lens.project(Frame(rng.uniform(0.1, 5, (height, width)), lens).points())
+    assert np.allclose(pixels, np.dstack(np.indices((height, width))[::-1]), atol=1e-3)
 
 
 def test_a_camera_sees_its_target_in_the_middle_and_up_above_it():

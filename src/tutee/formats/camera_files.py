@@ -6,16 +6,20 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field, PositiveFloat, field_validator
+from pydantic import BeforeValidator, Field, PositiveFloat, field_validator
 
 from tutee.errors import BadInput
-from tutee.formats.config import Config, check_config, read_mapping
-from tutee.formats.files import MOST_POINTS, reading
+from tutee.formats.config import Config, Model, check_config, read_mapping
+from tutee.formats.files import MOST_POINTS
 from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Frame, Intrinsics
 from tutee.geometry.poses import is_rigid
 
 _Pixels = Annotated[int, Field(gt=0, le=MOST_POINTS)]
+# Nine numbers, which a person may well type as three rows.
+_Matrix = Annotated[
+    list[float], BeforeValidator(lambda m: np.ravel(m).tolist()), Field(min_length=9, max_length=9)
+]
 _Row = Annotated[list[float], Field(min_length=4, max_length=4)]
 _OTHER_NAMES = {"img_width": "width", "img_height": "height", "x_offset": "cx", "y_offset": "cy"}
 
@@ -48,23 +52,61 @@ class _CameraFile(Config):
         return rows
 
 
+class _Open3dFile(Config):
+    width: _Pixels
+    height: _Pixels
+    intrinsic_matrix: _Matrix  # column by column
+    depth_scale: PositiveFloat | None = None
+
+
+class _RosMatrix(Config):
+    rows: int = 0
+    cols: int = 0
+    data: tuple[float, ...] = ()
+
+
+class _CalibrationFile(Config):
+    """Of ROS's camera_calibration."""
+
+    image_width: _Pixels
+    image_height: _Pixels
+    camera_matrix: _RosMatrix
+    distortion_model: str | None = None
+    distortion_coefficients: _RosMatrix = _RosMatrix()
+
+
+class _EchoFile(Config):
+    """The output of `ros2 topic echo`."""
+
+    width: _Pixels
+    height: _Pixels
+    k: _Matrix
+    distortion_model: str | None = None
+    d: tuple[float, ...] = ()
+
+
 def read_camera_info(path: Path) -> CameraInfo:
-    with reading(path, "a file of camera intrinsics"):
-        content = read_mapping(path)
-        if "intrinsic_matrix" in content:  # Open3D stores it column by column
-            matrix = np.reshape(content["intrinsic_matrix"], (3, 3)).T
-            scale = content.get("depth_scale")
-            intrinsics = from_matrix(path, content["width"], content["height"], matrix)
-            return CameraInfo(intrinsics, depth_unit_m=1 / scale if scale else None)
-        if "camera_matrix" in content:  # camera_calibration
-            size = content["image_width"], content["image_height"]
-            lens = content.get("distortion_coefficients", {}).get("data", ())
-            matrix = content["camera_matrix"]["data"]
-            return from_ros(path, *size, matrix, content.get("distortion_model", ""), lens)
-        message = {str(key).lower(): value for key, value in content.items()}
-        if "k" in message:  # the output of `ros2 topic echo`
-            lens = message.get("distortion_model", ""), message.get("d", ())
-            return from_ros(path, message["width"], message["height"], message["k"], *lens)
+    content = read_mapping(path)
+    lowered = {str(key).lower(): value for key, value in content.items()}
+
+    def theirs(model: type[Model]) -> Model:
+        """Other programs' files hold more keys than are wanted here."""
+        return check_config(
+            path, {k: v for k, v in lowered.items() if k in model.model_fields}, model
+        )
+
+    if "intrinsic_matrix" in lowered:
+        open3d = theirs(_Open3dFile)
+        by_rows = np.reshape(open3d.intrinsic_matrix, (3, 3)).T
+        unit = 1 / open3d.depth_scale if open3d.depth_scale else None
+        return CameraInfo(from_matrix(path, open3d.width, open3d.height, by_rows), (), unit)
+    if "camera_matrix" in lowered:
+        ros = theirs(_CalibrationFile)
+        lens = ros.distortion_model or "", ros.distortion_coefficients.data
+        return from_ros(path, ros.image_width, ros.image_height, ros.camera_matrix.data, *lens)
+    if "k" in lowered:
+        echo = theirs(_EchoFile)
+        return from_ros(path, echo.width, echo.height, echo.k, echo.distortion_model or "", echo.d)
     ours = {_OTHER_NAMES.get(key, key): value for key, value in content.items()}
     file = check_config(path, ours, _CameraFile)
     matrix = np.array([file.fx, 0, file.cx, 0, file.fy, file.cy, 0, 0, 1])
@@ -81,6 +123,8 @@ def camera_json(frame: Frame, depth_unit_m: float) -> str:
 
 
 def from_matrix(source: Path | str, width: int, height: int, matrix: Any) -> Intrinsics:
+    if np.size(matrix) != 9:
+        raise BadInput("bad_intrinsics", f"The camera matrix of {source} must have nine numbers.")
     (fx, _, cx), (_, fy, cy), last = np.asarray(matrix, float).reshape(3, 3).tolist()
     width, height = int(width), int(height)
     # Fields of view from about 6 to 157 degrees.

@@ -12,9 +12,7 @@ from tutee.geometry.mesh import Mesh
 def convex_hull(points: Floats) -> Mesh:
     """With its faces wound outward. Flat input gives a sliver."""
     hull = ConvexHull(points, qhull_options="QJ")
-    corners = points[hull.simplices]
-    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    outward = dot(normals, hull.equations[:, :3]) >= 0
+    outward = dot(Mesh(points, hull.simplices).area_vectors(), hull.equations[:, :3]) >= 0
     faces = np.where(outward[:, None], hull.simplices, hull.simplices[:, ::-1])
     used, renumbered = np.unique(faces, return_inverse=True)
     return Mesh(points[used], renumbered.reshape(-1, 3))

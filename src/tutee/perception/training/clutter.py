@@ -9,6 +9,7 @@ import numpy as np
 from tutee.geometry.arrays import Floats, Ints, length
 from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import make_pose, rotation_from_vector, transform, yaw_rotation
+from tutee.geometry.sampling import sample_surface
 from tutee.shapes.library import CATEGORIES, generate
 from tutee.shapes.render import Item
 from tutee.shapes.resting import resting_rotations
@@ -133,10 +134,6 @@ def _stretched(category: str, variant: int) -> Mesh:
 
 def _points_on(mesh: Mesh) -> Floats:
     if mesh not in _surface_points:
-        triangles = mesh.vertices[mesh.faces]
-        areas = length(np.cross(*np.swapaxes(triangles[:, 1:] - triangles[:, :1], 0, 1))) / 2
-        rng = np.random.default_rng(0)
-        count = int(np.clip(areas.sum() / _CELL**2, 500, 6000))
-        chosen = triangles[rng.choice(len(areas), count, p=areas / areas.sum())]
-        _surface_points[mesh] = np.einsum("nk,nkd->nd", rng.dirichlet([1, 1, 1], count), chosen)
+        count = int(np.clip(mesh.area / _CELL**2, 500, 6000))
+        _surface_points[mesh] = sample_surface(mesh, count, np.random.default_rng(0))[0]
     return _surface_points[mesh]

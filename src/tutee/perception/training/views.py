@@ -8,7 +8,7 @@ import numpy as np
 
 from tutee.geometry.arrays import Floats, Ints, dot, unit
 from tutee.geometry.camera import Frame, Intrinsics
-from tutee.geometry.poses import look_at
+from tutee.geometry.poses import look_at, transform
 from tutee.perception.training.clutter import Rng
 from tutee.shapes.render import Item, render
 from tutee.shapes.sensor import add_sensor_noise
@@ -68,10 +68,8 @@ def cropped_to(
     items: Sequence[Item], intrinsics: Intrinsics, camera_from_world: Floats
 ) -> Intrinsics:
     """The part of the image that shows the items, with some table around them."""
-    corners = np.vstack(
-        [item.mesh.vertices @ item.pose[:3, :3].T + item.pose[:3, 3] for item in items]
-    )
-    pixels = intrinsics.project(corners @ camera_from_world[:3, :3].T + camera_from_world[:3, 3])
+    corners = np.vstack([transform(item.pose, item.mesh.vertices) for item in items])
+    pixels = intrinsics.project(transform(camera_from_world, corners))
     size = np.array([intrinsics.width, intrinsics.height])
     low = np.clip(pixels.min(axis=0) - 25, 0, size - 100).astype(int)
     width, height = (np.clip(pixels.max(axis=0) + 25, low + 100, size).astype(int) - low).tolist()
