@@ -9,7 +9,6 @@ from web_pages import button, drag, eventually, label, pixels_of, point_on, tab
 from tutee.agent.agent import Agent
 from tutee.concepts.picture import ANCHOR_COLOR, MOVING_COLOR
 from tutee.concepts.records import find_lesson
-from tutee.geometry.poses import make_pose
 from tutee.web.shapes import PURPLE
 
 MARKUP = "<img src=x onerror=alert(1)> \"&'/é"
@@ -194,11 +193,11 @@ def test_a_task_is_recorded_and_done_again_with_a_hint(knows_near, serve, visit)
     button(page, "Finish the task").click()
     expect(page.locator(".notice")).to_contain_text("Learned the task")
 
-    world.put("can", make_pose(position=(0, 0, 0.001)) @ start["can"])
-    world.settle()
+    button(page, "Put the objects back").click()
+    expect(page.locator(".notice")).to_contain_text("back where they began")
     button(page, "Do it here").click()
     expect(page.locator("#prompt")).to_be_visible()
-    can = served.numbers[0]
+    assert served.numbers == [can, mug]
     for then, now in (("A", mug), ("B", can)):
         label(page, then).click()
         label(page, now).click()

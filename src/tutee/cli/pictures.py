@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 _FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 
 
-def _prepared(
+def prepared(
     suffixes: tuple[str, ...], _: click.Context, __: click.Parameter, path: Path | None
 ) -> Path | None:
     """Checked before the command runs, so that a bad path cannot spoil work that is done."""
     if path is not None:
-        if path.suffix.lower() not in suffixes:
+        if suffixes and path.suffix.lower() not in suffixes:
             raise click.BadParameter(f"{path} must end in {' or '.join(suffixes)}.")
         if not click.get_current_context().resilient_parsing:  # as while a shell completes
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -33,7 +33,7 @@ def _prepared(
 picture_option = click.option(
     "--picture",
     type=_FILE,
-    callback=partial(_prepared, (".png", ".jpg", ".jpeg")),
+    callback=partial(prepared, (".png", ".jpg", ".jpeg")),
     help="Draw the result in this PNG or JPEG file.",
 )
 
@@ -55,7 +55,7 @@ def filmed(command: Callable[..., Reply]) -> Callable[..., Reply]:
         "--animation",
         type=_FILE,
         metavar="F.gif",
-        callback=partial(_prepared, (".gif",)),
+        callback=partial(prepared, (".gif",)),
         help="Film the simulated run.",
     )
     @wraps(command)

@@ -5,13 +5,13 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from dataclasses import replace
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
-from tutee.cli.pictures import filmed
+from tutee.cli.pictures import filmed, prepared
 from tutee.cli.reply import Reply, open_stack, uses_ros
 from tutee.errors import BadInput, CannotDo, TuteeError
 
@@ -54,7 +54,12 @@ def _source(command: Handler, *, required: bool, moves: bool) -> Handler:
     @click.option(
         "--frame", type=click.Path(path_type=Path), help="Use a recording; nothing moves."
     )
-    @click.option("--save-scene", type=_FILE, help="Keep the simulated table as it ends up.")
+    @click.option(
+        "--save-scene",
+        type=_FILE,
+        callback=partial(prepared, ()),
+        help="Keep the simulated table as it ends up.",
+    )
     @wraps(command)
     def run(
         sim: Path | None,

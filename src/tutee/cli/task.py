@@ -11,6 +11,7 @@ import click
 
 from tutee.cli.reply import Group, Reply, open_agent, open_memory, progress
 from tutee.cli.source import with_moving_source
+from tutee.cli.words import OBJECT_HELP
 from tutee.errors import BadInput, CannotDo, TuteeError
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ def task() -> None:
     """Show a task once, and have it done in new situations."""
 
 
-@task.command()
+@task.command(epilog=OBJECT_HELP)
 @click.argument("name")
 @_objects
 @click.option("--step", "steps", multiple=True, help='Such as "place cup near tray". Else it asks.')
@@ -73,10 +74,16 @@ def goal(name: str, which: str, category: str) -> Reply:
     return _taught(open_agent().correct_task_goal(name, category, every=which == "every"))
 
 
-@task.command()
+@task.command(epilog=OBJECT_HELP)
 @click.argument("name")
 @_objects
-@click.option("--hint", "hints", multiple=True, metavar="SOURCE=TARGET", help="Its object is this.")
+@click.option(
+    "--hint",
+    "hints",
+    multiple=True,
+    metavar="SOURCE=TARGET",
+    help="Which object here stands for one of the task, as in cup=3.",
+)
 @click.option("--ask/--no-ask", default=None, help="Ask for hints. Default: only at a terminal.")
 @click.option("--plan-only", is_flag=True, help="List the steps, and move nothing.")
 @_traits
@@ -165,7 +172,7 @@ def plan(name: str, arguments: tuple[str, ...], problem: Path, time_limit: float
 @task.command()
 @click.argument("name")
 def show(name: str) -> Reply:
-    """Print a task's schemata."""
+    """Print what was learned: the goal and the steps."""
     return _shown(_task_verbs().show_task(name), 0)
 
 
@@ -189,7 +196,7 @@ def list_() -> Reply:
 @task.command()
 @click.argument("name")
 def forget(name: str) -> Reply:
-    """Forget a task and all its schemata."""
+    """Forget a task; `tutee undo` brings it back."""
     verbs = _task_verbs()
     verbs.forget_task(name)
     return Reply(
@@ -216,9 +223,10 @@ def _ask(question: str) -> str:
 def _take_hints(agent: Agent, cell: Cell, transfer: Transfer) -> None:
     while (source := transfer.casting.question) is not None:
         progress(transfer.words)
-        step = transfer.step_to_show
-        by_hand = f", or `done` after you {transfer.shown.move_in_words(step)}" if step else ""
-        answer = _ask(f"Its number, `none`, SOURCE=TARGET, `undo`{by_hand} (Enter to stop)")
+        progress("  Type its number, or `none`. `cup=3` pairs any two; `undo` takes a hint back.")
+        if step := transfer.step_to_show:
+            progress(f"  Or {transfer.shown.move_in_words(step)} by hand, and type `done`.")
+        answer = _ask("Hint (Enter to stop)")
         try:
             if not answer:
                 return

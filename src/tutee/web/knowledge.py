@@ -10,7 +10,7 @@ from tutee.agent.agent import Agent
 from tutee.agent.wording import counted, left_without
 from tutee.concepts.records import unfinished_names
 from tutee.errors import TuteeError
-from tutee.memory.exchange import KINDS
+from tutee.memory.records import KINDS
 from tutee.names import canonical_name
 from tutee.tasks.demonstration import Demonstration
 from tutee.tasks.store import Task, read_task

@@ -9,6 +9,7 @@ import numpy as np
 from tutee.agent.agent import Agent
 from tutee.agent.supervised import Supervised
 from tutee.agent.task_teaching import TaskLesson
+from tutee.errors import CannotDo
 from tutee.geometry.poses import transform
 from tutee.motion.plans import Plan
 from tutee.motion.shape import object_by_id
@@ -28,6 +29,8 @@ class Motion:
         self.supervised = Supervised(agent, self._propose)
         self.recording: TaskLesson | None = None
         self.recover_arm: Callable[[], object] = lambda: table.cell.require_rig().arm.recover()
+        simulation = table.cell.simulation if table.source else None
+        self._first_poses = simulation.world.true_poses() if simulation else {}
 
     @action(Manner.REQUEST)
     def place(
@@ -59,6 +62,17 @@ class Motion:
         rig = self._table.cell.require_rig()
         self._gate.ask("Open the hand?", ["What it holds will drop. Take hold of it first."])
         rig.release()
+
+    @action(Manner.REQUEST)
+    def put_back(self) -> Notice:
+        """What a person would do by hand at a real table, to try a lesson again."""
+        cell = self._table.cell
+        rig = cell.require_rig()
+        if cell.simulation is None or rig.held or not rig.at_home():
+            raise CannotDo("cannot_put_back", "That needs a simulated arm, empty and at rest.")
+        for name, pose in self._first_poses.items():
+            cell.simulation.world.put(name, pose)
+        return Notice("The objects are back where they began.")
 
     @action()
     def recover(self) -> None:

@@ -6,8 +6,11 @@ import { objectNumbered, ring, tableScene } from "../table.js";
 
 export function movePanel() {
   const { scene, content } = placement({ step: false });
-  return { scene, content: [title("Move an object"), content] };
+  return { scene, content: [title("Move an object"), content, putBack()] };
 }
+
+export const putBack = () =>
+  page.state.table.source === "simulation" && link("Put the objects back", () => act("motion/put_back"));
 
 // The three parts of "put this near that", which a task's steps have too.
 export function placement({ step }) {

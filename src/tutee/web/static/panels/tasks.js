@@ -4,7 +4,7 @@ import { act, field, page, set, ui } from "../api.js";
 import { button, card, form, h, link, note, primary, row, title } from "../dom.js";
 import { objectNumbered, tableScene } from "../table.js";
 import { add } from "../view/poses.js";
-import { placement } from "./move.js";
+import { placement, putBack } from "./move.js";
 
 const steps = (all) => h("ol", {}, all.map((step) => h("li", {}, step)));
 
@@ -34,6 +34,7 @@ export function tasksPanel() {
       table.source === "recording" ? h("p", {}, "A recording has no arm, so no task can be taught on it.") : recorder,
       known.length > 0 && h("h3", {}, "Already taught"),
       known.map(({ name }) => card(row(h("strong", {}, name), button("Do it here", () => act("task/match", { name }))))),
+      known.length > 0 && putBack(),
     ],
   };
 }

@@ -7,7 +7,6 @@ export const add = (a, b, times = 1) => a.map((value, axis) => value + times * b
 export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 export const positionOf = (pose) => [pose[3], pose[7], pose[11]];
-export const placedAt = (m, [x, y, z]) => m.map((value, at) => ({ 3: x, 7: y, 11: z })[at] ?? value);
 export const transform = (m, point) => [0, 4, 8].map((row) => dot(m.slice(row), point) + m[row + 3]);
 
 export function multiply(a, b) {

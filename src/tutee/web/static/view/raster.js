@@ -1,4 +1,4 @@
-// Draws meshes and clouds with a depth buffer, on the CPU. Browsers offer no WebGL on a machine
+// Draws meshes and clouds with a depth buffer, on the CPU. Chrome offers no WebGL by default
 // without a graphics driver, which is common beside an arm with a real-time kernel.
 
 import { NEAR } from "./camera.js";
