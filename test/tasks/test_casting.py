@@ -7,7 +7,7 @@ import pytest
 from tutee import BadInput
 from tutee.tasks.casting import cast
 from tutee.tasks.demonstration import Demonstration, Move, Thing
-from tutee.tasks.progress import Progress
+from tutee.tasks.execution import Progress
 
 
 def thing(number, category, hue=0.0, side=0.07):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tutee.bench.tasks.problems import DOMAINS, generate
-from tutee.tasks.loops import find_loops
+from tutee.tasks.learning.loops import find_loops
 
 FERRY = {
     key: (DOMAINS / "ferry" / file).read_text()

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from tutee.bench.tasks.problems import DOMAINS, GENERATORS, generate
 from tutee.bench.tasks.referee import accepts
 from tutee.tasks.experience import Experience
-from tutee.tasks.learner import learn
+from tutee.tasks.learning.learner import learn
 from tutee.tasks.pddl import read_domain, read_plan, read_problem
-from tutee.tasks.planner import plan
-from tutee.tasks.shorten import shorten
+from tutee.tasks.planning.planner import plan
+from tutee.tasks.planning.shorten import shorten
 from tutee.tasks.strips import validate
 
 EXAMPLES = Path(__file__).parents[2] / "examples/tasks"

@@ -71,7 +71,7 @@ class TaskDoingVerbs(TaskMappingVerbs):
         plan_only: bool = False,
     ) -> TaskOutcome:
         """Returns only once the whole goal was seen to hold. A recording is only planned on."""
-        from tutee.tasks.progress import Progress
+        from tutee.tasks.execution import Progress
 
         if not transfer.casting.sure:
             raise CannotDo(

@@ -99,7 +99,7 @@ class TaskMappingVerbs(TaskTeachingVerbs):
         traits: str | os.PathLike[str] | None = None,
     ) -> Transfer:
         """Look, and match the task's objects. Nothing moves."""
-        from tutee.tasks.scope import Scope
+        from tutee.tasks.learning.scope import Scope
 
         name, said = canonical_name(name), read_traits(traits)
         records = read_task(self.memory, name, DEMONSTRATION)

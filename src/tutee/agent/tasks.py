@@ -17,7 +17,7 @@ from tutee.names import canonical_name
 from tutee.tasks.store import EXPERIENCE, KIND, Task, check_part, list_tasks, read_task
 
 if TYPE_CHECKING:
-    from tutee.tasks.planner import Plan
+    from tutee.tasks.planning.planner import Plan
 
 File = str | os.PathLike[str]
 
@@ -54,7 +54,7 @@ class TaskVerbs(AgentBase):
         """Add a schema to the task. `arguments` are the objects that the task is about."""
         from tutee.tasks.experience import Experience
         from tutee.tasks.hierarchy import Hierarchy, read_hierarchy
-        from tutee.tasks.learner import learn
+        from tutee.tasks.learning.learner import learn
         from tutee.tasks.pddl import read_domain, read_plan, read_problem
 
         name, rules = canonical_name(name), read_domain(Path(domain))
@@ -84,9 +84,9 @@ class TaskVerbs(AgentBase):
     ) -> Plan:
         """A validated plan, or a reason within `time_limit` seconds."""
         from tutee.tasks.experience import Experience
-        from tutee.tasks.learner import learn
+        from tutee.tasks.learning.learner import learn
         from tutee.tasks.pddl import read_problem
-        from tutee.tasks.planner import TIME_LIMIT, plan
+        from tutee.tasks.planning.planner import TIME_LIMIT, plan
 
         records = read_task(self.memory, canonical_name(name), EXPERIENCE)
         experiences = [Experience.from_json(record.data) for record in records]
@@ -100,9 +100,9 @@ class TaskVerbs(AgentBase):
 
     def show_task(self, name: str) -> ShownTask:
         from tutee.tasks.demonstration import Demonstration
+        from tutee.tasks.describe import describe, describe_demonstration
         from tutee.tasks.experience import Experience
-        from tutee.tasks.learner import learn
-        from tutee.tasks.words import describe, describe_demonstration
+        from tutee.tasks.learning.learner import learn
 
         name = canonical_name(name)
         schemata = [

@@ -10,7 +10,7 @@ from typing import Any
 from tutee.errors import BadInput, Unknown
 from tutee.mapping.item import Item
 from tutee.tasks.experience import Experience
-from tutee.tasks.goals import Clause, Term, generalise
+from tutee.tasks.learning.goal_inference import Clause, Term, generalise
 from tutee.tasks.strips import ANY_TYPE, Atom, Domain, Operator, Problem, as_tuples
 
 _PLACE = "place"  # the kind of a region or a spot

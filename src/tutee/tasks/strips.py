@@ -96,6 +96,17 @@ class Domain:
         changed = (atom for each in self.operators.values() for atom in each.adds + each.deletes)
         return frozenset(atom[0] for atom in changed)
 
+    @cached_property
+    def switches(self) -> frozenset[Operator]:
+        """Operators that only swap one fact for another, which one more swaps back: open, shut."""
+        swaps = {
+            each: (each.deletes[0][0], each.adds[0][0])
+            for each in self.operators.values()
+            if len(each.adds) == len(each.deletes) == 1
+            if [need for need in each.needs if need[0] in self.fluents] == [*each.deletes]
+        }
+        return frozenset(each for each, swap in swaps.items() if swap[::-1] in swaps.values())
+
     def lineage(self, kind: str) -> list[str]:
         line = [kind]
         while (parent := self.parents.get(line[-1], ANY_TYPE)) not in line:

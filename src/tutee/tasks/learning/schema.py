@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from tutee.tasks.experience import Experience
-from tutee.tasks.goals import Clause
-from tutee.tasks.order import Precedence
-from tutee.tasks.scope import Scope
+from tutee.tasks.learning.goal_inference import Clause
+from tutee.tasks.learning.goal_order import Precedence
+from tutee.tasks.learning.scope import Scope
 from tutee.tasks.strips import Atom, Operator
 
 # One stamped proposition, or two that link an object of the step to an argument of the task.

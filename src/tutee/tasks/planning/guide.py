@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
 
 from tutee.tasks.experience import key_propositions
 from tutee.tasks.facts import Facts, Ranges, ranges_of, unify
-from tutee.tasks.schema import Loop, Schema, Way, argument_variable, steps_in
+from tutee.tasks.learning.schema import Loop, Schema, Way, argument_variable, steps_in
 from tutee.tasks.strips import Action, Atom, Binding, Operator, Problem, ground
 
 # A step of the schema costs about 1.
 DEPARTURE = 4.0  # an operator, a precondition to supply or an outcome that the schema lacks
 _FEATURE_WEIGHT = 0.05
 _DISTURBANCE = 0.25
+_LAST_RESORT = 1e4
 _MOST_APPRAISALS = 50_000  # kept for reuse
 _MOST_UNBOUND_NEEDS = 6  # their subsets are tried one by one
 # The prefix of the facts that list the goals which may be reached now.
@@ -27,6 +28,10 @@ def ready(goal: Atom) -> Atom:
     return (READY + goal[0], *goal[1:])
 
 
+def _is_unbound(atom: Atom, effect: Atom) -> bool:
+    return any(term[0] == "?" and term not in effect for term in atom[1:])
+
+
 @dataclass(frozen=True)
 class Method:
     """An operator, used for one of its effects."""
@@ -34,6 +39,7 @@ class Method:
     operator: Operator
     effect: Atom
     ranges: Ranges
+    bound_needs: tuple[Atom, ...]  # those that the effect's objects determine
     # The least that a match costs, and the patterns to match against the state; cheapest first.
     queries: tuple[tuple[float, tuple[Atom, ...]], ...]
 
@@ -83,18 +89,37 @@ class Guide:
         self.details: dict[Operator, list[bool]] = {}  # only the concrete level sees to these
         for operator in self.operators:
             self._study_needs(operator)
+        returning = [each for each in operators if each.travels or each in problem.domain.switches]
+        self.easily_regained = {atom[0] for each in returning for atom in each.deletes}
+        self.scarce: set[str] = set()  # predicates that some method cannot well supply again
         self._appraisals: dict[tuple[object, ...], Appraisal] = {}
         self._methods: dict[str, list[Method]] = {}
 
     def methods(self, predicate: str) -> list[Method]:
         if predicate not in self._methods:
             self._methods[predicate] = [
-                Method(operator, effect, self.ranges[operator], self._queries(operator, effect))
+                Method(
+                    operator,
+                    effect,
+                    self.ranges[operator],
+                    tuple(need for need in operator.needs if not _is_unbound(need, effect)),
+                    self._queries(operator, effect),
+                )
                 for operator in self.operators
                 for effect in operator.effects
                 if effect[0] == predicate and effect not in operator.needs
             ]
         return self._methods[predicate]
+
+    def wasted(self, action: Action, wanted: Atom, kept: Iterable[Atom]) -> int:
+        """How many kept facts it gives up that another way to the wanted fact might spare."""
+        return sum(
+            not all(
+                any(lost[0] == fact[0] for lost in method.operator.deletes)
+                for method in self.methods(wanted[0])
+            )
+            for fact in filter(action.breaks, kept)
+        )
 
     def appraise(self, operator: Operator, binding: Binding) -> Appraisal:
         key = (operator, *[binding[parameter] for parameter in operator.parameters])
@@ -170,27 +195,43 @@ class Guide:
             details.append(bool(suppliers) and suppliers <= self._hidden)
         self.tolls[operator], self.turns[operator], self.details[operator] = tolls, turns, details
 
-    def _must_hold(self, operator: Operator, effect: Atom, need: Atom) -> bool:
-        """Nothing supplies the need, except by starting from the very effect that is wanted."""
-        return all(
-            effect in [ground(atom, dict(zip(supply[1:], need[1:], strict=True))) for atom in needs]
-            for other, supply in self._suppliers(operator, need)
-            for needs in [[atom for atom in other.needs if {*atom[1:]} <= {*supply[1:]}]]
-        )
+    def _is_circular(self, operator: Operator, effect: Atom, need: Atom) -> float:
+        """How surely nothing supplies the need, but by starting from the very effect wanted.
+
+        It is 1 if that is certain, and less if the two agree only in some of their objects.
+        """
+        surety = 1.0
+        for other, supply in self._suppliers(operator, need):
+            names = dict(zip(supply[1:], need[1:], strict=True))
+            shares = [
+                sum(names.get(its) == own for its, own in zip(atom[1:], effect[1:], strict=True))
+                / (len(effect) - 1)
+                if effect[1:]
+                else 1.0
+                for atom in other.needs
+                if atom[0] == effect[0]
+            ]
+            surety = min(surety, max(shares, default=0.0))
+        return surety
 
     def _queries(
         self, operator: Operator, effect: Atom
     ) -> tuple[tuple[float, tuple[Atom, ...]], ...]:
-        def unbound(atom: Atom) -> bool:
-            return any(term[0] == "?" and term not in effect for term in atom[1:])
-
         tolls = dict(zip(operator.needs, self.tolls[operator], strict=True))
-        fixed = [need for need in operator.needs if self._must_hold(operator, effect, need)]
-        loose = [need for need in operator.needs if need not in fixed and unbound(need)]
+        circular = {need: self._is_circular(operator, effect, need) for need in operator.needs}
+        ways = self._ways.get(operator, ())
+        for need in operator.needs:
+            shown = any(need in way.prepared for way in ways)
+            if circular[need] and need[0] != effect[0] and not shown:
+                tolls[need] = _LAST_RESORT
+        fixed = [need for need in operator.needs if circular[need] == 1]
+        self.scarce.update(n[0] for n in tolls if n in fixed or tolls[n] == _LAST_RESORT)
+        loose = [need for need in operator.needs if need not in fixed and _is_unbound(need, effect)]
         loose = loose[:_MOST_UNBOUND_NEEDS]
         base = 1.0 if operator in self.familiar else 1.0 + DEPARTURE
-        ways = self._ways.get(operator, ())
-        aims = [ready(atom) for way in ways for atom in way.achieves[:1] if unbound(atom)]
+        aims = [
+            ready(atom) for way in ways for atom in way.achieves[:1] if _is_unbound(atom, effect)
+        ]
         aimed: list[tuple[float, list[Atom]]] = [(base, [aim]) for aim in dict.fromkeys(aims)]
         always = aims and not operator.travels and all(way.achieves for way in ways)
         aimed.append((base + (DEPARTURE if always else 0.0), []))

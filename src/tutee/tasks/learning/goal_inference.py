@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 
-from tutee.tasks.strips import Atom
+from tutee.tasks.experience import Experience
+from tutee.tasks.strips import Action, Atom
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,24 @@ class Clause:
     terms: tuple[Term, ...]
 
 
-def relating(end: Sequence[Atom], arguments: Sequence[str]) -> list[Atom]:
+def infer_goal(
+    experience: Experience, actions: Sequence[Action]
+) -> tuple[tuple[Atom, ...], tuple[Atom, ...]]:
+    """What the plan made true about the task's arguments, and the standing facts between them."""
+    init = experience.problem.init
+    end: dict[Atom, bool] = dict.fromkeys(init, False)
+    for action in actions:
+        for atom in action.deletes:
+            end.pop(atom, None)
+        end.update(dict.fromkeys(action.adds, action.operator.travels))
+    # Where the travelling happened to end is no part of a goal.
+    lasting = [atom for atom, travelled in end.items() if not travelled] or list(end)
+    facts = _relating(lasting, experience.arguments) if experience.arguments else lasting
+    goal = tuple(atom for atom in facts if atom not in init and experience.hierarchy.fact(atom))
+    return goal, tuple(atom for atom in facts if atom in init and len(experience.arguments) > 1)
+
+
+def _relating(end: Sequence[Atom], arguments: Sequence[str]) -> list[Atom]:
     """The facts about a lone argument, or the shortest chain of facts between each pair."""
     if len(arguments) == 1:
         return [atom for atom in end if arguments[0] in atom[1:]]

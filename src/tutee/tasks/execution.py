@@ -9,9 +9,9 @@ from dataclasses import replace
 from tutee.errors import CannotDo
 from tutee.tasks.casting import Casting, find_again
 from tutee.tasks.demonstration import Demonstration, Move, Thing
-from tutee.tasks.goals import instantiate
-from tutee.tasks.learner import learn
-from tutee.tasks.planner import plan
+from tutee.tasks.learning.goal_inference import instantiate
+from tutee.tasks.learning.learner import learn
+from tutee.tasks.planning.planner import plan
 from tutee.tasks.strips import ANY_TYPE, Atom, Problem
 
 MOST_FAILURES = 2  # of one step, each after the retries of pick-and-place

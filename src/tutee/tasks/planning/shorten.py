@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from tutee.tasks.strips import NOT, Action, Atom, Problem, negate
@@ -13,8 +14,9 @@ def shorten(problem: Problem, plan: Sequence[Action]) -> list[Action]:
     goals = {negate(goal) if goal[0].startswith(NOT) else goal: goal for goal in problem.goal}
     state = set(problem.start)
     place, last_touch = 0, _last_touches(steps)
+    vital = _vital(problem, steps)
     while place < len(steps):
-        dropped = _droppable(steps, place, state, goals, last_touch)
+        dropped = _droppable(steps, place, state, goals, last_touch, vital)
         if dropped:
             steps = [step for at, step in enumerate(steps) if at not in dropped]
             last_touch = _last_touches(steps)
@@ -22,6 +24,22 @@ def shorten(problem: Problem, plan: Sequence[Action]) -> list[Action]:
             steps[place].apply(state)
             place += 1
     return steps
+
+
+def _vital(problem: Problem, steps: Sequence[Action]) -> set[Action]:
+    """The steps that alone supply a goal, or a need of another such step."""
+    suppliers = defaultdict(list)
+    for step in steps:
+        for atom in step.adds:
+            suppliers[atom].append(step)
+    for atom in problem.start:
+        suppliers.pop(atom, None)
+    vital, wanted = set(), list(problem.goal)
+    while wanted:
+        if len(alone := suppliers.pop(wanted.pop(), ())) == 1:
+            vital.add(alone[0])
+            wanted += alone[0].needs
+    return vital
 
 
 def _last_touches(steps: Sequence[Action]) -> dict[Atom, int]:
@@ -34,6 +52,7 @@ def _droppable(
     state: set[Atom],
     goals: dict[Atom, Atom],
     last_touch: dict[Atom, int],
+    vital: set[Action],
 ) -> set[int]:
     changed: dict[Atom, bool] = {}  # in the shortened plan, since `first`
     differing: set[Atom] = set()  # between the two plans
@@ -44,6 +63,8 @@ def _droppable(
         keep = at > first and not any(
             (negate(need) if need[0].startswith(NOT) else need) in differing for need in step.needs
         )
+        if not keep and step in vital:
+            return set()
         for value, atoms in ((False, step.deletes), (True, step.adds)):
             for atom in atoms:
                 if keep:

@@ -9,13 +9,13 @@ from tutee.tasks.strips import Action, Atom, Problem, ground, holds
 
 
 @dataclass(frozen=True)
-class Causes:
+class CausalLinks:
     suppliers: list[dict[Atom, int]]  # for each step, the steps that made its preconditions true
     reached: dict[Atom, int]  # for each goal, the step that made it true for good; -1 if none did
     purposes: list[dict[Atom, int]]  # for each step, its nearest goals and their distance
 
     @staticmethod
-    def of(problem: Problem, actions: Sequence[Action]) -> Causes:
+    def of(problem: Problem, actions: Sequence[Action]) -> CausalLinks:
         state = set(problem.start)
         latest: dict[Atom, int] = {}
         suppliers = []
@@ -37,4 +37,4 @@ class Causes:
                 for goal in purposes[place]:
                     known = purposes[supplier].get(goal, len(actions))
                     purposes[supplier][goal] = min(known, nearest + 1)
-        return Causes(suppliers, reached, purposes)
+        return CausalLinks(suppliers, reached, purposes)

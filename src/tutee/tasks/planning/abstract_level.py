@@ -8,16 +8,17 @@ from __future__ import annotations
 
 import heapq
 import time
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 from math import inf
 from typing import Any
 
-from tutee.tasks.agenda import Agenda
 from tutee.tasks.facts import unify
-from tutee.tasks.guide import DEPARTURE, Appraisal, Guide, Method
-from tutee.tasks.routes import Routes
+from tutee.tasks.planning.agenda import Agenda
+from tutee.tasks.planning.guide import DEPARTURE, Appraisal, Guide, Method
+from tutee.tasks.planning.routes import Routes, actions_of
 from tutee.tasks.strips import NOT, Action, Atom, Binding, Call, ground, holds
 
 _BATCH = 6  # matches taken from a query before other leads get their turn
@@ -53,9 +54,11 @@ class _Lead:
     action: Action
     supplies: Atom
     cost: float
-    priority: float
+    priority: float  # the cost from here to the wanted fact, this action included
+    depth: float  # its share of that
     missing: list[Atom]
     waiting: int
+    spent: frozenset[Atom] = frozenset()  # what it and its suppliers use up for good
 
 
 class Outliner:
@@ -80,15 +83,19 @@ class Outliner:
 
         Facts in `kept`, like settled goals, are given up only when nothing else will do.
         """
-        if self._routes.is_place(wanted):
-            route = self._routes.route(wanted, self._agenda.facts)
-            return Outline(self._routes.actions(route), len(route)) if route else None
+        self._unbarring = self._routes.is_place(wanted)
+        if self._unbarring:
+            if route := self._routes.route(wanted, self._agenda.facts):
+                return Outline(actions_of(route), len(route))
+            if not self._routes.conditional:
+                return None
         self._wanted, self._banned, self._kept = wanted, banned, kept
         self._queue: list[tuple[float, int, int, Any]] = []
         self._ticket = count()
         self._chosen: dict[Atom, _Lead] = {}
         self._waiters: dict[Atom, list[_Lead]] = {wanted: []}
         self._priorities: dict[Atom, float] = {}
+        self._parked: dict[Atom, list[tuple[float, Any]]] = defaultdict(list)
         self._seen: set[tuple[Atom, Call]] = set()
         self._open(wanted, 0.0)
         while self._queue and wanted not in self._chosen:
@@ -98,7 +105,10 @@ class Outliner:
             if kind == _CHOOSE:
                 self._choose(entry)
             elif entry[0] not in self._chosen and entry[1] == self._priorities[entry[0]]:
-                self._query(priority, *entry)
+                if awaited := self._awaited(*entry):
+                    self._parked[awaited].append((priority, entry))
+                else:
+                    self._query(priority, *entry)
         return self._read_off(wanted) if wanted in self._chosen else None
 
     def _push(self, priority: float, kind: int, entry: Any) -> None:
@@ -108,6 +118,18 @@ class Outliner:
         self._priorities[atom] = priority
         for method in self._guide.methods(atom[0]):
             self._push(priority + method.queries[0][0], _QUERY, (atom, priority, method, 0, None))
+
+    def _awaited(
+        self, atom: Atom, _: float, method: Method, index: int, matches: object
+    ) -> Atom | None:
+        """A need of all further matches that has no supplier yet. Until then they are no use."""
+        if index or matches:
+            binding = dict(zip(method.effect[1:], atom[1:], strict=True))
+            for need in method.bound_needs:
+                need = ground(need, binding)
+                if need in self._waiters and need not in self._chosen:
+                    return need
+        return None
 
     def _query(
         self,
@@ -152,28 +174,28 @@ class Outliner:
         self._seen.add((atom, action.call))
         self.effort += 1
         tolls, details = guide.tolls[action.operator], guide.details[action.operator]
-        missing, toll, deferred = [], 0.0, 0
+        missing, toll, deferred = [], 0.0, 0.0
         for index, need in enumerate(action.needs):
             if need in state or (need[0].startswith(NOT) and holds(need, state)) or need in missing:
                 continue
             if need == atom or need in banned:
                 return
-            if self._routes.is_place(need):
-                route = self._routes.route(need, self._agenda.facts)
-                if route is None:
-                    self._agenda.cut_off.add(need)
+            if self._routes.is_place(need) and (travel := self._travel_to(need)):
+                if travel == inf:
                     return
-                deferred += len(route)
+                deferred += travel
             elif self._abstract and details[index]:
                 deferred += 1
             else:
                 toll += tolls[index]
                 missing.append(need)
         losses = len(self._agenda.spoilt_by(action))
-        if self._kept and atom != self._wanted:
+        if self._kept and atom == self._wanted:
+            losses += 2 * guide.wasted(action, atom, self._kept)
+        elif self._kept:
             losses += 2 * sum(map(action.breaks, self._kept))
         cost = appraisal.cost(state) + DEPARTURE * losses + deferred
-        lead = _Lead(action, atom, cost, base + cost + toll, missing, 0)
+        lead = _Lead(action, atom, cost, base + cost + toll, cost + toll, missing, 0)
         for need in missing:
             if need not in self._chosen:
                 lead.waiting += 1
@@ -182,16 +204,41 @@ class Outliner:
                 if lead.priority - 1 < self._priorities.get(need, inf):
                     self._open(need, lead.priority - 1)
         if not lead.waiting:
-            self._push(lead.priority, _CHOOSE, lead)
+            self._offer(lead)
+
+    def _travel_to(self, place: Atom) -> float:
+        """Its cost; 0 if what bars the way is to be outlined now, and not left for later."""
+        routes, facts = self._routes, self._agenda.facts
+        if route := routes.route(place, facts):
+            return len(route)
+        if routes.conditional and (route := routes.route(place, facts, barred=True)):
+            return 0 if self._unbarring else len(route) + DEPARTURE
+        self._agenda.cut_off.add(place)
+        return inf
+
+    def _offer(self, lead: _Lead) -> None:
+        """All its needs have suppliers. The longest chain of those counts against it."""
+        below, spent = 0.0, lead.spent
+        for need in lead.missing:
+            supplier = self._chosen[need]
+            below, spent = max(below, supplier.depth - 1), spent | supplier.spent
+        if not spent.isdisjoint(lead.action.needs):
+            below += 2 * DEPARTURE
+        scarce = self._guide.scarce
+        lead.spent = spent.union([atom for atom in lead.action.deletes if atom[0] in scarce])
+        lead.depth += below
+        self._push(lead.priority + below, _CHOOSE, lead)
 
     def _choose(self, lead: _Lead) -> None:
         if lead.supplies in self._chosen:
             return
         self._chosen[lead.supplies] = lead
+        for priority, entry in self._parked.pop(lead.supplies, ()):
+            self._push(priority + lead.depth - 1, _QUERY, entry)
         for waiter in self._waiters[lead.supplies]:
             waiter.waiting -= 1
             if not waiter.waiting:
-                self._push(waiter.priority, _CHOOSE, waiter)
+                self._offer(waiter)
 
     def _read_off(self, wanted: Atom) -> Outline:
         suppliers, cost, pending = {}, 0.0, [wanted]

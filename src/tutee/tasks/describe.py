@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 
 from tutee.tasks.demonstration import Demonstration
-from tutee.tasks.goals import Clause, Term
-from tutee.tasks.learner import learn
-from tutee.tasks.schema import Loop, Schema, Step, argument_variable
-from tutee.tasks.scope import spell_group, spell_relation
+from tutee.tasks.learning.goal_inference import Clause, Term
+from tutee.tasks.learning.learner import learn
+from tutee.tasks.learning.schema import Loop, Schema, Step, argument_variable
+from tutee.tasks.learning.scope import spell_group, spell_relation
 from tutee.tasks.strips import Atom, ground, spell
 
 _MOST_LINES = 12  # of the goal, and of each part of the scope

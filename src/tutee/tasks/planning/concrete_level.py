@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from tutee.tasks.agenda import Agenda
 from tutee.tasks.facts import unify
-from tutee.tasks.guide import Guide, ready
-from tutee.tasks.outline import Outline, Outliner
-from tutee.tasks.routes import Routes
-from tutee.tasks.schema import Way
+from tutee.tasks.learning.schema import Way
+from tutee.tasks.planning.abstract_level import Outline, Outliner
+from tutee.tasks.planning.agenda import Agenda
+from tutee.tasks.planning.guide import Guide, ready
+from tutee.tasks.planning.routes import Routes
 from tutee.tasks.strips import Action, Atom, Binding, Call, Operator, ground, holds
 
 _MOST_TRIES = 12  # to meet the needs of one action
@@ -46,6 +46,7 @@ class Refiner:
         # Needs that were met too early and lost again go later from then on.
         self._lost: Counter[tuple[Operator, int]] = Counter()
         self._aims: list[_Aim] = []
+        self._worked = False  # on the present goal, other than by travelling
         self.begun: dict[Atom, None] = {}  # goals that were advanced in passing
         ways = [way for way in guide.ways if way.achieves or not way.operator.travels]
         self._work = sorted(
@@ -85,18 +86,26 @@ class Refiner:
             for goal, _ in islice(self._chances(way, {}), most_a_step):
                 yield goal
 
+    def goals_set_up_for(self, most_a_step: int) -> Iterator[Atom]:
+        """Goals whose last step finds its tool or colour ready, if not yet its object."""
+        fluents = self._guide.problem.domain.fluents
+        for way in self._work:
+            for aim in way.achieves:
+                needs = [n for n in way.operator.needs if n[0] not in fluents or aim[1:2] != n[1:2]]
+                if any(need[0] in fluents and need[1:] for need in needs):
+                    for match in islice(
+                        self._agenda.facts.match([*needs, ready(aim)], {}, {}), most_a_step
+                    ):
+                        yield ground(aim, match)
+
     def _pursue(self, aim: _Aim, failed: set[Call]) -> bool:
         """Do the aim's action, or take up the first of its unmet needs."""
         if aim.action is None or not self._possible(aim.action):
-            if (
-                aim.action is not None
-                or aim.outline is None
-                or aim.atom not in aim.outline.suppliers
-            ):
+            met = [atom for other in self._aims for atom in other.met if holds(atom, self._state)]
+            outlined = aim.outline.suppliers.get(aim.atom) if aim.outline else None
+            if aim.action or not outlined or self._undoes(outlined, aim.atom, met):
                 banned = failed.union(other.atom for other in self._aims)
-                kept = [atom for other in self._aims for atom in other.met]
-                kept = [atom for atom in kept if holds(atom, self._state)]
-                aim.outline = self._outliner.outline(aim.atom, banned, kept)
+                aim.outline = self._outliner.outline(aim.atom, banned, self._relied_on())
             aim.tries += 1
             if aim.outline is None or aim.tries > _MOST_TRIES:
                 return False
@@ -116,6 +125,16 @@ class Refiner:
         aim.met = {action.needs[first]}.union(aim.met.difference(action.needs[at] for at in unmet))
         self._aims.append(_Aim(action.needs[first], aim.outline, len(self._agenda.plan)))
         return True
+
+    def _relied_on(self) -> set[Atom]:
+        """What holds, and the actions under way will need."""
+        needs = {need for aim in self._aims[:-1] if aim.action for need in aim.action.needs}
+        regained = self._guide.easily_regained
+        return {need for need in needs if need[0] not in regained and holds(need, self._state)}
+
+    def _undoes(self, action: Action, wanted: Atom, met: list[Atom]) -> bool:
+        regained = self._guide.easily_regained
+        return bool(self._guide.wasted(action, wanted, (m for m in met if m[0] not in regained)))
 
     def _possible(self, action: Action) -> bool:
         return all(holds(need, self._state) for need in action.needs)
@@ -175,14 +194,15 @@ class Refiner:
         agenda = self._agenda
         if action.call in self._taken or not self._possible(action) or agenda.spoilt_by(action):
             return False
-        touched = [
+        touched = (
             aim.atom
-            for aim in self._aims
-            if aim.action and any(action.breaks(need) for need in aim.action.needs)
-        ]
-        before = [self._steps_to(atom) for atom in touched]
+            for aim in reversed(self._aims)
+            if aim.action and any(map(action.breaks, aim.action.needs))
+        )
+        nearest = next(touched, None)
+        before = self._steps_to(nearest) if nearest else 0
         agenda.do(action)
-        if any(self._steps_to(atom) > steps for atom, steps in zip(touched, before, strict=True)):
+        if nearest and self._steps_to(nearest) > before:
             agenda.undo(len(agenda.plan) - 1)
             return False
         self._taken.add(action.call)

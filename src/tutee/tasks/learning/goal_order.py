@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
+from itertools import combinations
 from typing import NamedTuple
 
 from tutee.tasks.strips import Atom, Problem
@@ -36,7 +37,7 @@ class Precedence(NamedTuple):
         return f"{first} before {second}" + f", where ({self.link} {ends})" * bool(self.link)
 
 
-def links_in(problem: Problem) -> Links:
+def _links_in(problem: Problem) -> Links:
     links: dict[str, dict[str, list[tuple[str, bool]]]] = defaultdict(lambda: defaultdict(list))
     for atom in problem.init:
         if len(atom) == 3 and atom[0] not in problem.domain.fluents:
@@ -56,12 +57,28 @@ def precedences(first: Atom, second: Atom, links: Links | None = None) -> Iterat
                 yield Precedence(*slots, *link)
 
 
+def learn_order(
+    problem: Problem, reached: dict[Atom, int]
+) -> tuple[frozenset[Precedence], frozenset[Precedence]]:
+    """The orders that the experience never broke: of goals that share an object, or link two."""
+    links = _links_in(problem)
+    seen = {
+        rule
+        for first, second in combinations(sorted(reached, key=reached.__getitem__), 2)
+        if reached[first] < reached[second]
+        for rule in precedences(first, second, links)
+    }
+    kept = frozenset(rule for rule in seen if rule.reversed() not in seen)
+    linked = frozenset(rule for rule in kept if rule.link)
+    return kept - linked, linked
+
+
 def predecessors(problem: Problem, order: Collection[Precedence]) -> dict[Atom, list[Atom]]:
     filling: dict[Slot, dict[str, list[Atom]]] = defaultdict(lambda: defaultdict(list))
     for goal in problem.goal:
         for place, name in enumerate(goal[1:], 1):
             filling[goal[0], place][name].append(goal)
-    links = links_in(problem) if any(rule.link for rule in order) else {}
+    links = _links_in(problem) if any(rule.link for rule in order) else {}
     earlier: dict[Atom, list[Atom]] = {goal: [] for goal in problem.goal}
     for rule in sorted(order):
         for name, firsts in filling[rule.first].items():

@@ -7,17 +7,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tutee.errors import BadInput, CannotDo, Unknown
-from tutee.tasks.agenda import Agenda
 from tutee.tasks.facts import Facts
-from tutee.tasks.follow import Manner, follow
-from tutee.tasks.goals import instantiate
-from tutee.tasks.guide import Guide
-from tutee.tasks.outline import Outliner, OutOfTime
-from tutee.tasks.routes import Routes
-from tutee.tasks.schema import Schema
-from tutee.tasks.scope import Scope
-from tutee.tasks.search import search
-from tutee.tasks.shorten import shorten
+from tutee.tasks.learning.goal_inference import instantiate
+from tutee.tasks.learning.schema import Schema
+from tutee.tasks.learning.scope import Scope
+from tutee.tasks.planning.abstract_level import Outliner, OutOfTime
+from tutee.tasks.planning.agenda import Agenda
+from tutee.tasks.planning.follow import Manner, follow
+from tutee.tasks.planning.guide import Guide
+from tutee.tasks.planning.routes import Routes
+from tutee.tasks.planning.search import search_all
+from tutee.tasks.planning.shorten import shorten
 from tutee.tasks.strips import Action, Atom, Call, Problem, ground, holds, spell, validate
 
 TIME_LIMIT = 20.0  # seconds
@@ -54,7 +54,7 @@ def plan(
                 return _finish(guide, actions, index, misfits, searched=False)
         misfits, index, guide = candidates[0]
         _check_reachable(guide, deadline)
-        actions = search(guide, deadline)
+        actions = search_all(guide, deadline)
     except OutOfTime:
         misfits = candidates[0][0]
         raise CannotDo(
@@ -138,10 +138,13 @@ def _follow(guide: Guide, deadline: float) -> list[Action] | None:
     """The first manner that succeeds gives the plan."""
     layered = any(map(any, guide.details.values()))
     travels = any(operator.travels for operator in guide.operators)
-    manners = [Manner(layered, waves=True)] * travels + [Manner(abstract=True)] * layered
+    staged = any(way.distance and not way.operator.travels for way in guide.ways)
+    manners = [Manner(layered, waves=True)] * (travels and staged) + [
+        Manner(abstract=True)
+    ] * layered
     routes = Routes(guide)
     manners += [Manner()] + [Manner(linked=True)] * bool(guide.schema.linked_order)
-    for manner in [*manners, Manner(hoard=True)]:
+    for manner in [*manners, Manner(hoard=True), Manner(searching=True)]:
         if (actions := follow(guide, routes, manner, deadline)) is not None:
             return actions
     return None

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from tutee.tasks.facts import Facts
-from tutee.tasks.guide import ready
-from tutee.tasks.order import Precedence, predecessors
+from tutee.tasks.learning.goal_order import Precedence, predecessors
+from tutee.tasks.planning.guide import ready
 from tutee.tasks.strips import NOT, Action, Atom, Problem, holds, negate
 
 
@@ -18,6 +18,7 @@ class Agenda:
     """
 
     def __init__(self, problem: Problem, order: Collection[Precedence]) -> None:
+        self.problem = problem
         self.facts = Facts(problem.start)
         self.plan: list[Action] = []
         self.settled: set[Atom] = set()
