@@ -147,6 +147,15 @@ class Problem:
         """The initial state, in which equality is one more fact."""
         return self.init + tuple(("=", name, name) for name in self.objects)
 
+    @cached_property
+    def marks(self) -> dict[str, frozenset[str]]:
+        """For each object, its unary facts that never change."""
+        marks = dict.fromkeys(self.objects, frozenset[str]())
+        for atom in self.init:
+            if len(atom) == 2 and atom[0] not in self.domain.fluents:
+                marks[atom[1]] |= {atom[0]}
+        return marks
+
     def objects_of(self, kinds: Iterable[str]) -> list[str]:
         wanted = set(kinds)
         fitting = {

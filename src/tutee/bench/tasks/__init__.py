@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
 from statistics import mean
@@ -13,12 +14,9 @@ from tempfile import TemporaryDirectory
 from tutee.agent.tasks import TaskVerbs
 from tutee.bench.run import Options, Report, Table
 from tutee.bench.tasks.baseline import cpu_seconds, find_driver, lama_first
-from tutee.bench.tasks.problems import DOMAINS, GENERATORS, generate
+from tutee.bench.tasks.problems import DOMAINS, GENERATORS, GROUPS, generate
 from tutee.errors import CannotDo
 
-EXAMPLES = ("stacking", "clearing", "coffee")
-# The planner was developed without these.
-HELD_OUT = ("grippers", "laundry", "garden", "library")
 _TIME_LIMIT = 300  # on the clock, so that a busy machine changes no result
 _COMMAND = "import sys; from tutee.cli.main import main; sys.exit(main())"
 
@@ -35,9 +33,15 @@ class Run:
 
 
 def run(options: Options) -> Report:
+    if find_spec("unified_planning") is None:
+        raise CannotDo(
+            "missing_extra", "This benchmark's referee is missing. Install `tutee[bench]`."
+        )
     # For each number of objects, how many problems.
     sizes = options.by_size(quick={50: 1}, standard={50: 3, 200: 1}, full={22: 10, 50: 10, 200: 5})
-    names = options.by_size(quick=EXAMPLES, standard=tuple(GENERATORS), full=tuple(GENERATORS))
+    names = options.by_size(
+        quick=GROUPS["Examples"], standard=tuple(GENERATORS), full=tuple(GENERATORS)
+    )
     cap = options.by_size(quick=10, standard=10, full=300)
     driver = find_driver()
     if driver is None:
@@ -62,9 +66,9 @@ def run(options: Options) -> Report:
     header = ["Domain", "objects", "solved", "FD solved", "steps", "FD steps", "no longer"]
     header += ["seconds", "as a command", "FD seconds", "FD / ours"]
     groups = {
-        "Examples": [each for each in runs if each.domain in EXAMPLES],
-        "Held out": [each for each in runs if each.domain in HELD_OUT],
-        "Used in development": [each for each in runs if each.domain not in EXAMPLES + HELD_OUT],
+        title: group
+        for title, members in GROUPS.items()
+        if (group := [each for each in runs if each.domain in members])
     }
     tables = [
         Table(
@@ -73,8 +77,10 @@ def run(options: Options) -> Report:
             [_row(list(same)) for _, same in groupby(group, lambda one: (one.domain, one.objects))],
         )
         for title, group in groups.items()
-        if group
     ]
+    totals = ["Domains", "problems", "solved", "FD solved", "no longer", "twice as fast"]
+    totals += ["faster as a command"]
+    tables.append(Table("In all", totals, [_total(*group) for group in groups.items()]))
     return Report(tables, {"cap": cap, "runs": [asdict(each) for each in runs]})
 
 
@@ -132,6 +138,20 @@ def _row(runs: Sequence[Run]) -> list[str | int | float]:
         f"{mean(each.command_seconds for each in runs):.2f}",
         f"{least}{theirs:.2f}" if theirs else "-",
         f"{least}{theirs / seconds:.1f}" if theirs else "-",
+    ]
+
+
+def _total(title: str, runs: Sequence[Run]) -> list[str | int | float]:
+    solved = [each for each in runs if each.length is not None]
+    both = [each for each in solved if each.their_length is not None]
+    return [
+        title,
+        len(runs),
+        len(solved),
+        sum(each.their_length is not None for each in runs),
+        f"{sum((each.length or 0) <= (each.their_length or 0) for each in both)}/{len(both)}",
+        sum(2 * each.seconds <= (each.their_seconds or 0) for each in solved),
+        sum(each.command_seconds < (each.their_seconds or 0) for each in solved),
     ]
 
 

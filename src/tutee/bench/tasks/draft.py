@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from random import Random
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -29,11 +32,17 @@ class Draft:
     def share(self, kind: str, low: float, high: float, least: int = 1) -> list[str]:
         return self.some(kind, max(least, int(self.size * self.random.uniform(low, high))))
 
-    def any(self, names: Sequence[str]) -> str:
-        return self.random.choice(names)
+    def any(self, options: Sequence[T]) -> T:
+        return self.random.choice(options)
 
     def few(self, names: Sequence[str], share: float) -> list[str]:
         return self.random.sample(names, max(1, int(len(names) * share)))
+
+    def deliver(self, names: Sequence[str], places: Sequence[str], predicate: str = "at") -> None:
+        """Each from a random place to a random place."""
+        for name in names:
+            self.init.append(f"{predicate} {name} {self.any(places)}")
+            self.goal.append(f"{predicate} {name} {self.any(places)}")
 
     def connect(self, predicate: str, names: Sequence[str]) -> None:
         """A connected map with about three ways out of each place."""

@@ -73,6 +73,15 @@ def learn_order(
     return kept - linked, linked
 
 
+def bottom_up(problem: Problem, shown: Collection[Precedence]) -> set[Precedence]:
+    """For chains of goals that the experience was too small to order: (on y z) before (on x y)."""
+    pairs = [goal for goal in problem.goal if len(goal) == 3]
+    supports = {(predicate, second) for predicate, _, second in pairs}
+    chained = {predicate for predicate, first, _ in pairs if (predicate, first) in supports}
+    rules = (Precedence((predicate, 1), (predicate, 2)) for predicate in chained)
+    return {rule for rule in rules if rule not in shown and rule.reversed() not in shown}
+
+
 def predecessors(problem: Problem, order: Collection[Precedence]) -> dict[Atom, list[Atom]]:
     filling: dict[Slot, dict[str, list[Atom]]] = defaultdict(lambda: defaultdict(list))
     for goal in problem.goal:

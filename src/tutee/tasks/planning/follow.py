@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 
-from tutee.tasks.learning.goal_order import Precedence, precedences
+from tutee.tasks.learning.goal_order import Precedence, bottom_up, precedences
 from tutee.tasks.planning.abstract_level import Outline, Outliner
 from tutee.tasks.planning.agenda import Agenda
 from tutee.tasks.planning.concrete_level import Refiner
@@ -20,7 +20,7 @@ _MOST_RETURNS = 8  # to a goal that keeps being undone
 
 
 @dataclass(frozen=True)
-class Manner:
+class Strategy:
     abstract: bool = False  # leave what the hierarchy hides to the concrete level
     waves: bool = False  # take all goals through one stage before the next: collect, then deliver
     linked: bool = False  # keep the order of goals whose objects are linked, as tiles in a row
@@ -34,6 +34,7 @@ class _Lessons:
 
     order: set[Precedence]
     phases: dict[Atom, int]
+    assumed: set[Precedence]  # rules that stand only until the problem contradicts them
     moved: set[object] = field(default_factory=set)
 
 
@@ -41,15 +42,18 @@ class _Restart(Exception):
     pass
 
 
-def follow(guide: Guide, routes: Routes, manner: Manner, deadline: float) -> list[Action] | None:
+def follow(
+    guide: Guide, routes: Routes, strategy: Strategy, deadline: float
+) -> list[Action] | None:
     """None if the schema leads to a dead end."""
     phases = {goal: guide.phase(goal) for goal in guide.problem.goal}
-    lessons = _Lessons(set(guide.schema.order), phases)
-    if manner.linked:
+    assumed = bottom_up(guide.problem, guide.schema.order)
+    lessons = _Lessons({*guide.schema.order, *assumed}, phases, assumed)
+    if strategy.linked:
         lessons.order |= guide.schema.linked_order
     for _ in range(_MOST_RESTARTS):
         try:
-            return _Attempt(guide, routes, lessons, manner, deadline).run()
+            return _Attempt(guide, routes, lessons, strategy, deadline).run()
         except _Restart:
             continue
     return None
@@ -57,17 +61,17 @@ def follow(guide: Guide, routes: Routes, manner: Manner, deadline: float) -> lis
 
 class _Attempt:
     def __init__(
-        self, guide: Guide, routes: Routes, lessons: _Lessons, manner: Manner, deadline: float
+        self, guide: Guide, routes: Routes, lessons: _Lessons, strategy: Strategy, deadline: float
     ) -> None:
         self._guide = guide
         self._lessons = lessons
         self._agenda = Agenda(guide.problem, lessons.order)
-        outliner = Outliner(guide, routes, self._agenda, deadline, manner.abstract)
-        self._refiner = Refiner(guide, routes, self._agenda, outliner, manner.hoard)
-        self._waves = manner.waves
-        self._searching = manner.searching
+        outliner = Outliner(guide, routes, self._agenda, deadline, strategy.abstract)
+        self._refiner = Refiner(guide, routes, self._agenda, outliner, strategy.hoard)
+        self._waves = strategy.waves
+        self._searching = strategy.searching
         self._deadline = deadline
-        self._chooser = GoalChooser(routes, self._agenda, outliner, self._refiner, manner.waves)
+        self._chooser = GoalChooser(routes, self._agenda, outliner, self._refiner, strategy.waves)
 
     def run(self) -> list[Action] | None:
         agenda = self._agenda
@@ -109,7 +113,10 @@ class _Attempt:
         return not crowded and (len(steps) > 1 or bool(self._agenda.plan))
 
     def _learn_order(self, goal: Atom, undone: Atom) -> None:
-        order = self._lessons.order
+        order, assumed = self._lessons.order, self._lessons.assumed
+        refuted = assumed.intersection(precedences(undone, goal))
+        order -= refuted
+        assumed -= refuted
         rules = {rule for rule in precedences(goal, undone) if not {rule, rule.reversed()} & order}
         if self._sort_of(goal) != self._sort_of(undone) and not rules:
             if self._move_sort(undone, max(self._lessons.phases.values()) + 1):
@@ -120,12 +127,7 @@ class _Attempt:
 
     def _sort_of(self, goal: Atom) -> object:
         problem = self._guide.problem
-        marks = [
-            (atom[0], goal.index(atom[1], 1))
-            for atom in problem.init
-            if len(atom) == 2 and atom[1] in goal[1:] and atom[0] not in problem.domain.fluents
-        ]
-        return goal[0], frozenset(marks), tuple(problem.objects[name] for name in goal[1:])
+        return goal[0], *((problem.objects[name], problem.marks[name]) for name in goal[1:])
 
     def _move_sort(self, goal: Atom, phase: int) -> bool:
         """Put all goals like this one in another phase, if that is new and changes anything."""

@@ -13,7 +13,7 @@ from tutee.tasks.learning.schema import Schema
 from tutee.tasks.learning.scope import Scope
 from tutee.tasks.planning.abstract_level import Outliner, OutOfTime
 from tutee.tasks.planning.agenda import Agenda
-from tutee.tasks.planning.follow import Manner, follow
+from tutee.tasks.planning.follow import Strategy, follow
 from tutee.tasks.planning.guide import Guide
 from tutee.tasks.planning.routes import Routes
 from tutee.tasks.planning.search import search_all
@@ -135,17 +135,17 @@ def _as_variables(stands_for: dict[str, str]) -> dict[str, str]:
 
 
 def _follow(guide: Guide, deadline: float) -> list[Action] | None:
-    """The first manner that succeeds gives the plan."""
+    """The first strategy that succeeds gives the plan."""
     layered = any(map(any, guide.details.values()))
     travels = any(operator.travels for operator in guide.operators)
     staged = any(way.distance and not way.operator.travels for way in guide.ways)
-    manners = [Manner(layered, waves=True)] * (travels and staged) + [
-        Manner(abstract=True)
+    strategies = [Strategy(layered, waves=True)] * (travels and staged) + [
+        Strategy(abstract=True)
     ] * layered
     routes = Routes(guide)
-    manners += [Manner()] + [Manner(linked=True)] * bool(guide.schema.linked_order)
-    for manner in [*manners, Manner(hoard=True), Manner(searching=True)]:
-        if (actions := follow(guide, routes, manner, deadline)) is not None:
+    strategies += [Strategy()] + [Strategy(linked=True)] * bool(guide.schema.linked_order)
+    for strategy in [*strategies, Strategy(hoard=True), Strategy(searching=True)]:
+        if (actions := follow(guide, routes, strategy, deadline)) is not None:
             return actions
     return None
 

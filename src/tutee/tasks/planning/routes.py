@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from tutee.tasks.facts import Facts, Ranges, unify
-from tutee.tasks.planning.guide import Guide
+from tutee.tasks.planning.guide import Guide, Method
 from tutee.tasks.strips import NOT, Action, Atom, Binding, Operator, ground, holds, negate
 
 
@@ -48,13 +48,11 @@ class Routes:
         ways = self._ways_in.get(atom)
         if ways is None:
             found = [
-                (self._movers.get(method.operator), binding)
+                (self._mover_to(method), binding)
                 for method in self._guide.methods(atom[0])
                 if (binding := unify(method.effect, atom, {}, method.ranges)) is not None
             ]
-            ways = [
-                (mover, binding) for mover, binding in found if mover and mover.end[0] == atom[0]
-            ]
+            ways = [(mover, binding) for mover, binding in found if mover]
             ways = self._ways_in[atom] = ways if len(ways) == len(found) else []
         return bool(ways)
 
@@ -96,6 +94,10 @@ class Routes:
                     reached[place] = None
                     frontier.append(place)
         return None
+
+    def _mover_to(self, method: Method) -> _Mover | None:
+        mover = self._movers.get(method.operator)
+        return mover if mover and mover.end == method.effect else None
 
     def _one_hop_from(self, place: Atom, facts: Facts) -> Iterator[Atom]:
         found = []
@@ -149,9 +151,10 @@ def actions_of(route: list[Hop]) -> dict[Atom, Action]:
 
 
 def _as_mover(operator: Operator, guide: Guide) -> _Mover | None:
-    if not operator.travels or len(operator.adds) != 1 or len(operator.deletes) != 1:
+    if not operator.travels or len(operator.deletes) != 1:
         return None
-    (origin,), (end,), fluents = operator.deletes, operator.adds, guide.problem.domain.fluents
+    origin, fluents = operator.deletes[0], guide.problem.domain.fluents
+    end = next(atom for atom in operator.adds if atom[0] == origin[0])
     needs = [need for need in operator.needs if need not in (origin, negate(end))]
     conditions = [need for need in needs if need[0].removeprefix(NOT) in fluents]
     roads = [need for need in needs if need not in conditions]

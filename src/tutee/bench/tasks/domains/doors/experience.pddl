@@ -1,0 +1,6 @@
+(define (problem small)
+  (:domain doors)
+  (:objects a b c - room k - key x y - thing)
+  (:init (in a) (free) (open a) (open b) (locked c) (next a b) (next b a) (next b c) (next c b)
+    (key-at k a) (opens k c) (at x b) (at y c))
+  (:goal (and (at x c) (at y a))))

@@ -1,0 +1,6 @@
+(define (problem small)
+  (:domain drivers)
+  (:objects a b - town d - driver v - van p q - parcel)
+  (:init (road a b) (road b a) (path a b) (path b a) (stands d b) (parked v a) (vacant v) (at p a)
+    (at q b))
+  (:goal (and (at p b) (at q a) (stands d a))))

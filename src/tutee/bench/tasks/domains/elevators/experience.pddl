@@ -1,0 +1,5 @@
+(define (problem small)
+  (:domain elevators)
+  (:objects f0 f1 - floor c - car n0 n1 - count p - person)
+  (:init (stopped c f0) (serves c f0) (serves c f1) (load c n0) (next n0 n1) (at p f1))
+  (:goal (and (at p f0))))

@@ -1,0 +1,6 @@
+(define (problem small)
+  (:domain forklift)
+  (:objects a1 a2 - aisle b1 b2 b3 - bay c - crate)
+  (:init (in a2) (forks-free) (joins a1 a2) (joins a2 a1) (faces b1 a1) (faces b2 a2) (faces b3 a2)
+    (rests c b1) (vacant b2) (vacant b3))
+  (:goal (and (rests c b3))))

@@ -1,0 +1,5 @@
+(define (problem small)
+  (:domain laying)
+  (:objects table shelf - place s - seat p - plate n - napkin)
+  (:init (near table) (hand-free) (belongs s table) (crumbs s) (stored p shelf) (stored n shelf))
+  (:goal (and (has-plate s) (has-napkin s))))

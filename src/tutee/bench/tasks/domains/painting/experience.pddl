@@ -1,0 +1,5 @@
+(define (problem small)
+  (:domain painting)
+  (:objects a b c - block r g - colour)
+  (:init (free) (brush-clean) (on-table a) (on-table b) (on-table c) (bare a) (bare b) (bare c))
+  (:goal (and (coloured a r) (coloured b r) (coloured c g) (boxed a) (boxed b) (boxed c))))

@@ -1,0 +1,6 @@
+(define (problem small)
+  (:domain piles)
+  (:objects p - pile base - pallet b1 b2 r1 r2 - block)
+  (:init (at-table) (empty) (top base p) (on-table b1) (on-table b2) (on-table r1) (on-table r2)
+    (blue b1) (blue b2) (red r1) (red r2))
+  (:goal (and (on b1 base) (on b2 b1) (on r1 b2) (on r2 r1))))

@@ -1,0 +1,5 @@
+(define (problem small)
+  (:domain pipetting)
+  (:objects dye salt - reagent w1 w2 - well t1 t2 - tip)
+  (:init (bare) (empty) (racked t1) (racked t2) (fresh t1) (fresh t2) (uncovered w1) (uncovered w2))
+  (:goal (and (contains w1 dye) (contains w2 dye) (contains w2 salt) (covered w1) (covered w2))))

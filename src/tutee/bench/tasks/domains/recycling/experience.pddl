@@ -1,0 +1,7 @@
+(define (problem small)
+  (:domain recycling)
+  (:objects hall yard - room b - bin glass - material jar vase - item)
+  (:init (in yard) (hand-free) (door hall yard) (door yard hall) (sink hall) (stands b yard)
+    (takes b glass) (made-of jar glass) (made-of vase glass) (lies jar hall) (lies vase hall)
+    (dirty jar) (clean vase))
+  (:goal (and (recycled jar) (recycled vase))))

@@ -1,0 +1,5 @@
+(define (problem small)
+  (:domain trays)
+  (:objects a b - place t - tray x y - cup)
+  (:init (near b) (free) (rests t a) (at x a) (at y a))
+  (:goal (and (at x b) (at y b))))

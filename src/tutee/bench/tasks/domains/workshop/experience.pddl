@@ -1,0 +1,6 @@
+(define (problem small)
+  (:domain workshop)
+  (:objects p - part red blue - colour d s g - machine)
+  (:init (hand-free) (on-bench p) (raw p) (vacant d) (vacant s) (vacant g) (drill d) (sander s)
+    (sprayer g) (loaded g blue))
+  (:goal (and (drilled p) (painted p red) (on-bench p))))
