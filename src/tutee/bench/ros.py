@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import cycle, islice, permutations
 from pathlib import Path
 from statistics import median
@@ -15,10 +13,10 @@ from typing import TYPE_CHECKING
 
 from tutee.agent.agent import Agent
 from tutee.agent.cell import Cell, open_sim
+from tutee.bench.graph import RunningGraph, running_graph
 from tutee.bench.run import Options, Report, Table
 from tutee.errors import CannotDo
-from tutee.ros.graph import SIMULATOR, describe
-from tutee.ros.supervisor import end_nodes, start_node
+from tutee.ros.graph import SIMULATOR
 from tutee.ros.workspace import share
 
 if TYPE_CHECKING:
@@ -30,19 +28,19 @@ _WARM_UP = 2
 
 def run(options: Options) -> Report:
     scene = share("config", "scene.yaml")
-    from tutee.ros.client import connect
-
-    namespace, trials = f"bench_{os.getpid()}", options.by_size(quick=6, standard=24, full=60)
+    trials = options.by_size(quick=6, standard=24, full=60)
     with tempfile.TemporaryDirectory() as memory:
         agent, cell = Agent(memory, progress=options.progress), open_sim(scene)
         agent.teach_concept("near", "builtin:near", seed=options.seed)
         agent.progress = lambda _: None
-        with _graph(memory, namespace) as pids:
-            with connect(namespace) as stack:
-                timer, numbers = _GraphTimer(stack), [str(one.id) for one in cell.look().objects]
-                goals = islice(cycle(permutations(numbers, 2)), _WARM_UP + trials)
-                times = [(_embedded(agent, cell, goal), timer.time(goal)) for goal in goals]
-            idle = _idle(pids, options.by_size(quick=10, standard=30, full=60))
+        with running_graph(Path(memory)) as running:
+            timer, numbers = (
+                _GraphTimer(running.stack),
+                [str(one.id) for one in cell.look().objects],
+            )
+            goals = islice(cycle(permutations(numbers, 2)), _WARM_UP + trials)
+            times = [(_embedded(agent, cell, goal), timer.time(goal)) for goal in goals]
+            idle = _idle(running, options.by_size(quick=10, standard=30, full=60))
     embedded, graph = (median(column) for column in zip(*times[_WARM_UP:], strict=True))
     added = median(over_ros / alone for alone, over_ros in times[_WARM_UP:]) - 1
     stack_only = [cost for name, cost in idle.items() if name != SIMULATOR]
@@ -60,21 +58,6 @@ def run(options: Options) -> Report:
         ),
     ]
     return Report(tables, {"seconds": times[_WARM_UP:], "added": added, "idle": idle})
-
-
-@contextmanager
-def _graph(memory: str, namespace: str) -> Iterator[dict[str, int]]:
-    graph = describe(namespace=namespace, parameters={"memory": memory}, discovery="localhost")
-    heard, pipe = os.pipe()
-    processes = {name: start_node(graph, name, pipe) for name in graph.nodes}
-    os.close(pipe)
-    try:
-        with os.fdopen(heard, "rb") as ready:
-            if len(ready.read(len(processes))) < len(processes):
-                raise CannotDo("node_failed", "A node could not start. Its reason is above.")
-        yield {name: process.pid for name, process in processes.items()}
-    finally:
-        end_nodes(list(processes.values()))
 
 
 def _embedded(agent: Agent, cell: Cell, goal: Goal) -> float:
@@ -123,20 +106,10 @@ class _GraphTimer:
         return self._reached - began
 
 
-def _idle(pids: dict[str, int], seconds: float) -> dict[str, tuple[float, float]]:
+def _idle(graph: RunningGraph, seconds: float) -> dict[str, tuple[float, float]]:
     """Each node's share of a core, and its resident megabytes."""
-
-    def used(pid: int) -> float:
-        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-    def resident(pid: int) -> float:
-        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-        return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
-
     time.sleep(1)
-    before = {name: used(pid) for name, pid in pids.items()}
+    before = graph.cpu_seconds()
     time.sleep(seconds)
-    return {
-        name: ((used(pid) - before[name]) / seconds, resident(pid)) for name, pid in pids.items()
-    }
+    after, sizes = graph.cpu_seconds(), graph.resident_megabytes()
+    return {node: ((after[node] - before[node]) / seconds, sizes[node]) for node in sizes}

@@ -20,6 +20,8 @@ BENCHMARKS = (
     "mapping",
     "ros",
     "calibration",
+    "speed",
+    "soak",
 )
 
 T = TypeVar("T")

@@ -1,10 +1,10 @@
 """`python -m tutee.ros NODE [--ros-args ...]`: one node, until SIGINT or SIGTERM."""
 
+import faulthandler
 import gc
 import os
 import signal
 import sys
-import threading
 import time
 from importlib import import_module
 
@@ -13,12 +13,13 @@ from tutee.ros.graph import READY_PIPE
 from tutee.ros.station import Station
 
 _START_UP = 20.0  # seconds by which another node may be slower to start
+_SHUT_DOWN = 15.0  # seconds after which a node that hangs says where, and ends
 
 
 def main(name: str, *arguments: str) -> int:
-    ending = threading.Event()
+    signals: list[int] = []  # no Event: a handler could wait for a lock that this thread holds
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: ending.set())
+        signal.signal(number, lambda heard, _: signals.append(heard))
     try:
         module = import_module(f"tutee.ros.nodes.{name}")
         station = Station(name, arguments)
@@ -32,8 +33,9 @@ def main(name: str, *arguments: str) -> int:
     station.log.info("Ready.")
     if pipe := os.environ.pop(READY_PIPE, None):
         os.write(int(pipe), b".")
-    while not ending.wait(0.5):  # a signal may land on another thread, and wake nobody
-        pass
+    while not signals:
+        time.sleep(0.25)
+    faulthandler.dump_traceback_later(_SHUT_DOWN, exit=True)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
     if not station.close():

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from tutee.errors import BadInput
 from tutee.ros.graph import READY_PIPE, Graph
@@ -60,18 +60,18 @@ def supervise(graph: Graph, say: Callable[[str], None]) -> None:
                 processes[name] = start_node(graph, name, pipe)
                 del restarts[name]
     finally:
-        # execution goes first, so that a driver is still there to hear its cancellation.
-        end_nodes([processes.pop("execution")] if "execution" in processes else [])
-        end_nodes(list(processes.values()))
+        end_nodes(processes)
 
 
-def end_nodes(processes: list[subprocess.Popen[bytes]]) -> None:
-    for process in processes:
-        process.terminate()
-    for process in processes:
-        try:
-            process.wait(_GRACE)
-        except subprocess.TimeoutExpired:
-            print(f"Killed process {process.pid}, which would not end.", file=sys.stderr)
-            process.kill()
-            process.wait()
+def end_nodes(processes: Mapping[str, subprocess.Popen[bytes]]) -> None:
+    """execution goes first, so that a driver is still there to hear its cancellation."""
+    for names in (processes.keys() & {"execution"}, processes.keys() - {"execution"}):
+        for name in names:
+            processes[name].terminate()
+        for name in names:
+            try:
+                processes[name].wait(_GRACE)
+            except subprocess.TimeoutExpired:
+                print(f"Killed {name}, which would not end.", file=sys.stderr)
+                processes[name].kill()
+                processes[name].wait()

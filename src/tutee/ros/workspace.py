@@ -11,9 +11,13 @@ PACKAGE = "tutee_ros"
 RANGES = ("localhost", "subnet")
 
 
+def built() -> bool:
+    return bool(find_spec("rclpy") and find_spec(PACKAGE))
+
+
 def share(*parts: str) -> Path:
     """A file that tutee_ros installed."""
-    if not (find_spec("rclpy") and find_spec(PACKAGE)):
+    if not built():
         raise CannotDo(
             "no_ros",
             f"ROS or {PACKAGE} is not in this shell's environment. In tutee's folder, run "
