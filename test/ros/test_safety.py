@@ -5,11 +5,13 @@ from concurrent.futures import TimeoutError
 import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
+from diagnostic_msgs.msg import DiagnosticStatus
 from ros_graph import CAN, CUP, FAST, MUG, PAUSED, eventually
 from std_srvs.srv import Trigger
 from tutee_ros import srv
 
 from tutee.errors import CannotDo
+from tutee.ros.station import LATCHED
 
 
 def still_holds(graph, number):
@@ -60,6 +62,15 @@ def test_stop_is_answered_between_two_calls_that_wait_for_another_node(graph):
         os.kill(pid, signal.SIGCONT)
     # On a very slow machine, the frozen node may have been given up for dead.
     assert all(look.result().ok or look.result().reason == "node_lost" for look in looks)
+
+
+def test_nothing_moves_while_a_second_execution_node_has_the_same_name(graph):
+    node = graph.station.node
+    twin = node.create_publisher(DiagnosticStatus, "execution/alive", LATCHED)
+    try:
+        eventually(lambda: graph.reply("execution/home", srv.Home).reason == "two_stacks")
+    finally:
+        node.destroy_publisher(twin)
 
 
 def test_with_execution_dead_stop_reaches_the_controller_and_the_next_one_knows_the_hand(graph):

@@ -1,5 +1,7 @@
+import threading
+
 import numpy as np
-from ros_graph import CAN, CUP, MUG
+from ros_graph import CAN, CRAWL, CUP, MUG
 
 
 def apart(graph, one, other):
@@ -33,3 +35,14 @@ def test_a_task_is_taught_by_steps_and_done_with_the_objects_that_hints_name(gra
     assert heard and len(result.steps) == 1
     assert apart(graph, "mug", "can") < 0.17
     assert np.allclose(graph.position("can"), graph.first_poses["can"][:3, 3], atol=0.005)
+
+    graph.put(graph.first_poses)
+    graph.pace(CRAWL)
+    cancel, hints = threading.Event(), [f"{can}={MUG}", f"{mug}={CAN}"]
+    outcome = graph.later(
+        graph.act, "teacher/do_task", "DoTask", name="tidy", hints=hints, cancel=cancel
+    )
+    graph.wait_for_motion()
+    cancel.set()
+    assert outcome.result().result.reason == "stopped"
+    assert graph.rests() and apart(graph, "mug", "can") > 0.4

@@ -2,6 +2,7 @@ import io
 
 import numpy as np
 import pytest
+from control_msgs.action import FollowJointTrajectory
 from geometry_msgs.msg import PointStamped
 from PIL import Image
 from ros_graph import CAN, CUP, MUG, eventually
@@ -12,6 +13,7 @@ from tutee.concepts.builtin import BUILTIN
 from tutee.geometry.bodies import State
 from tutee.geometry.poses import invert, transform
 from tutee.ros import convert
+from tutee.ros.calls import ActionCaller
 from tutee.ros.inbox import Inbox
 from tutee.ros.station import LATCHED
 
@@ -70,6 +72,28 @@ def test_services_alone_teach_objects_a_concept_and_a_grasp_that_the_arm_then_us
     graph.call("teacher/undo", "Command")
     assert graph.call("teacher/list", "List").grasps
     graph.call("teacher/forget", "Forget", name="top", kind="affordance")
+
+
+def test_a_grasp_is_read_from_a_guided_arm_with_the_view_from_before(graph):
+    planned = graph.act("execution/lift", "Place", moving=CAN, plan_only=True).result
+    plan = graph.call("execution/get_plan", "GetPlan", plan_id=planned.plan_id).plan
+    graph.call("teacher/point", "Point", object=CAN)
+    action = "panda_arm_controller/follow_joint_trajectory"
+    person = ActionCaller(graph.station, FollowJointTrajectory, action)
+    for leg in plan.pick[:2]:
+        person.run(FollowJointTrajectory.Goal(trajectory=leg))
+    graph.call("teacher/teach_grasp", "TeachGrasp", affordance="guided")
+    back = convert.trajectory_from(plan.pick[1]).reversed()
+    back = convert.trajectory_message(back, plan.pick[1].joint_names)
+    person.run(FollowJointTrajectory.Goal(trajectory=back))
+    graph.call("execution/home", "Home")
+
+    again = graph.act("execution/lift", "Place", moving=CAN, plan_only=True).result
+    grasp = graph.call("execution/get_plan", "GetPlan", plan_id=again.plan_id).plan.grasp[0]
+    graph.call("teacher/forget", "Forget", name="guided", kind="affordance")
+    assert grasp.taught
+    shown, taken = (convert.xyz(one.pose.position) for one in (plan.grasp[0], grasp))
+    assert taken == pytest.approx(shown, abs=0.015)
 
 
 def test_a_query_has_a_picture_and_markers_and_takes_one_answer(graph):

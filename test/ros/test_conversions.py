@@ -1,0 +1,134 @@
+"""Whatever crosses DDS arrives as it was sent."""
+
+from dataclasses import fields, is_dataclass
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rclpy.serialization import deserialize_message, serialize_message
+from scipy.spatial.transform import Rotation
+
+from tutee.formats.messages import pose_of, stamp_of
+from tutee.geometry.bodies import Body
+from tutee.geometry.camera import Frame, Intrinsics
+from tutee.geometry.cloud import Cloud
+from tutee.geometry.poses import make_pose
+from tutee.grasping.grasp import Grasp
+from tutee.motion.plans import Plan
+from tutee.motion.rig import Held
+from tutee.motion.routes import Pick, Put
+from tutee.motion.shape import Shape
+from tutee.motion.stages import Aim
+from tutee.perception.scene import Scene, SceneObject
+from tutee.robot.arm import Trajectory
+from tutee.ros import convert, convert_plans
+from tutee.ros.hand import hand_message, held_from
+
+JOINTS = [f"joint{number}" for number in range(1, 8)]
+
+metres, shares = st.floats(-5, 5), st.floats(0, 1)
+numbers, stamps = st.integers(1, 2**31 - 1), st.floats(0, 2e9)
+words = st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=12)
+generators = st.integers(0, 2**32).map(np.random.default_rng)
+points = st.tuples(metres, metres, metres).map(np.array)
+angles = st.sampled_from([0, np.pi / 2, np.pi, -np.pi]) | st.floats(-np.pi, np.pi)
+poses = st.builds(
+    make_pose,
+    st.tuples(angles, angles, angles).map(lambda rpy: Rotation.from_euler("xyz", rpy).as_matrix()),
+    points,
+)
+clouds = st.builds(lambda rng, count: rng.normal(size=(count, 3)), generators, st.integers(1, 40))
+bodies = st.builds(Body, poses, points.map(lambda size: np.abs(size) + 0.01), words)
+grasps = st.builds(Grasp, poses, st.floats(0, 0.07), shares, st.booleans(), st.floats(0.07, 0.08))
+shapes = st.builds(Shape, clouds, clouds, points)
+aims = st.builds(
+    Aim,
+    numbers,
+    words,
+    st.none() | numbers,
+    st.none() | bodies,
+    st.none() | st.tuples(metres, metres),
+    st.booleans(),
+    st.lists(words, max_size=2).map(tuple),
+)
+
+
+@st.composite
+def objects(draw, viewpoint=points):
+    seen = draw(clouds)
+    colors = draw(st.none() | generators.map(lambda rng: rng.random(seen.shape)))
+    cloud = Cloud(seen, colors, draw(viewpoint))
+    return SceneObject(draw(numbers), cloud, draw(points), draw(points))
+
+
+@st.composite
+def scenes(draw):
+    rng, camera = draw(generators), draw(poses)
+    height, width = size = draw(st.integers(1, 9)), draw(st.integers(1, 9))
+    color = rng.integers(0, 256, (*size, 3), np.uint8) if draw(st.booleans()) else None
+    lens = Intrinsics(width, height, *rng.uniform(1, 900, 4).tolist())
+    # Transposed, since a view's bytes are not in the order of its rows.
+    depth, labels = rng.random((width, height)).T, rng.integers(0, 2**31, (width, height)).T
+    frame = Frame(depth, lens, color, camera, draw(stamps))
+    things = draw(st.lists(objects(st.just(camera[:3, 3])), max_size=3))
+    return Scene(frame, camera, labels, tuple(things), rng.normal(size=(5, 2)))
+
+
+@st.composite
+def trajectories(draw):
+    rng, count = draw(generators), draw(st.integers(2, 6))
+    times = np.cumsum([0, *rng.uniform(1e-3, 9, count - 1)])
+    return Trajectory(times, *rng.normal(size=(2, count, 7)))
+
+
+legs = trajectories()
+plans = st.builds(
+    Plan,
+    scenes(),
+    aims,
+    shapes,
+    shares,
+    st.none() | poses,
+    st.none() | grasps,
+    st.none() | st.builds(Pick, legs, legs, legs),
+    st.none() | st.builds(Put, legs) | st.builds(Put, legs, legs, legs, legs),
+    st.booleans(),
+)
+
+
+def sent(message):
+    return deserialize_message(serialize_message(message), type(message))
+
+
+def assert_same(received, original):
+    if is_dataclass(original):
+        for field in fields(original):
+            assert_same(getattr(received, field.name), getattr(original, field.name))
+    elif isinstance(original, tuple):
+        for pair in zip(received, original, strict=True):
+            assert_same(*pair)
+    elif isinstance(original, np.ndarray | float):
+        assert np.shape(received) == np.shape(original)
+        np.testing.assert_allclose(received, original, rtol=0, atol=1e-6)
+    else:
+        assert received == original
+
+
+@given(plans)
+def test_a_plan_with_its_scene_aim_grasp_and_trajectories(plan):
+    message = convert_plans.plan_message(plan, "base", JOINTS)
+    assert_same(convert_plans.plan_from(sent(message)), plan)
+
+
+@given(st.none() | st.builds(Held, objects(), shapes, grasps))
+def test_what_the_hand_holds(held):
+    assert_same(held_from(sent(hand_message(held))), held)
+
+
+@given(poses, stamps)
+def test_a_transform(pose, stamp):
+    link = sent(convert.transform_message("base", "camera", pose, stamp))
+    assert link.header.stamp.nanosec < 10**9
+    assert stamp_of(link) == pytest.approx(stamp, abs=1e-6)
+    assert_same(pose_of(link.transform), pose)

@@ -1,0 +1,86 @@
+"""A typed parameter is refused with a reason, or reaches the nodes as it was meant."""
+
+from contextlib import suppress
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from tutee.errors import BadInput, TuteeError
+from tutee.ros.graph import Graph, describe
+from tutee.ros.parameters import SPECS, check, defaults, typed_parameter
+from tutee.ros.station import Station
+from tutee.ros.workspace import namespace_from
+
+PIECES = [
+    *"[]{},:=-.&*!'\"\\ \n#/",
+    "0",
+    "1",
+    "0.5",
+    "1e-2",
+    "true",
+    "no",
+    "null",
+    ".nan",
+    "é",
+    "a",
+]
+values = st.lists(st.sampled_from(PIECES), max_size=8).map("".join) | st.text(max_size=8)
+
+
+@settings(max_examples=400)
+@given(st.sampled_from([*SPECS, "sped", ""]), values)
+@example("obstacles", "{1: 2}")
+@example("look_joints", "2020-01-01")
+def test_any_value_gets_a_verdict(name, value):
+    with suppress(TuteeError):
+        name, parsed = typed_parameter(f"{name}={value}")
+        checked = check(name, parsed)
+        assert type(checked) is type(defaults()[name]) and checked == (
+            [] if parsed is None else parsed
+        )
+
+
+def test_ros_reads_each_value_as_it_was_checked():
+    typed = {
+        "memory": "/a b/é: 'no' \"x\" \\ #1",
+        "base_frame": "on",
+        "gripper.joint": "12",
+        "camera.color": "",
+        "table_height": "-1e-5",
+        "speed": "1",
+        "obstacles": "[0, 0, 0, 1, 1, 1e-1]",
+        "arm.joint_states": "[y, 'true']",
+    }
+    meant = {name: check(*typed_parameter(f"{name}={text}")) for name, text in typed.items()}
+    graph = Graph([], "/", [], meant, [], {})
+    station = Station("reader", ["--ros-args", *graph.ros_arguments()])
+    try:
+        assert {name: station.parameters[name] for name in meant} == meant
+    finally:
+        station.close()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "speed: 0.5",
+        "- speed",
+        "/**: {ros__parameters: {speed: 0.1, speed: 0.9}}",
+        "/**: {ros__parameters: {speed: fast}}",
+        "executor: {ros__parameters: {speed: 0.1}}",
+        "/**: {ros__parameters: {1: 2}}",
+    ],
+)
+def test_a_doubtful_file_starts_nothing(text, tmp_path):
+    (file := tmp_path / "params.yaml").write_text(text)
+    with pytest.raises(BadInput):
+        describe(files=[file])
+
+
+@given(values)
+def test_an_accepted_namespace_is_one_to_ros_too(typed):
+    from rclpy.validate_namespace import validate_namespace
+
+    with suppress(BadInput):
+        assert validate_namespace(namespace_from(typed))
