@@ -93,6 +93,29 @@ def test_plans_as_planners_print_them(learn_from):
     assert learn_from("ferry", plan=timed + "; cost = 7 (unit cost)")["schemata"] == clean
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("(:action sail", "(:constants home - port) (:action sail"),
+        ("(:action sail", "(:action wait :precondition (empty) :effect (empty)) (:action sail"),
+        (":effect (and (moored ?to)", ":effect (and (and (moored ?to))"),
+        ("aboard", "assign"),
+        ("c1", "1st"),
+    ],
+)
+def test_what_common_planners_accept_is_read(learn_from, plan_for, old, new):
+    files = {key: text.replace(old, new) for key, text in FERRY.items()}
+    assert files != FERRY
+    learn_from("ferry", **files)
+    assert len(plan_for("ferry", files["problem"])["plan"]) == 7
+
+
+def test_blocks_of_two_colours_make_two_loops(learn_from):
+    steps = learn_from("piles")["message"].split("Steps:")[1].split("Order")[0]
+    blue, red = steps.split("repeat:")[1:]
+    assert "(static blue ?block1)" in blue and "(static red ?block2)" in red
+
+
 def test_action_costs_equality_and_negative_goals(learn_from, plan_for):
     domain = FERRY["domain"].replace("(not (moored ?to))", "(not (= ?from ?to))")
     domain = domain.replace("(moored ?to) (not", "(increase (total-cost) 2) (moored ?to) (not")
@@ -127,6 +150,13 @@ def test_action_costs_equality_and_negative_goals(learn_from, plan_for):
             "`or`",
         ),
         ("domain", "(aboard ?c) (moored", "(aboard ?x) (moored", "bad_pddl", "?x in (aboard ?x)"),
+        ("domain", "(?from ?to", "(?to ?from ?to", "bad_pddl", "repeats a parameter"),
+        ("domain", "(and (moored ?to)", "(and (= ?to ?from)", "bad_pddl", "`=` as an effect"),
+        ("domain", "(:predicates", "(:predicates (empty ?c)", "bad_pddl", "two arities"),
+        ("problem", "(at c1 p2)", "(at ?c1 p2)", "bad_pddl", "?c1 in (at ?c1 p2)"),
+        pytest.param(
+            "problem", "(at c1 p2)", "(and " * 2000 + ")" * 2000, "bad_pddl", "deeply", id="deep"
+        ),
     ],
 )
 def test_bad_files_are_refused_with_the_cause(learn_from, cli, key, old, new, reason, words):
@@ -136,11 +166,19 @@ def test_bad_files_are_refused_with_the_cause(learn_from, cli, key, old, new, re
     assert cli("task", "list")["tasks"] == []
 
 
-def test_a_bad_hierarchy_is_refused(learn_from, tmp_path):
-    (tmp_path / "h.yaml").write_text("operators: {sale: null}")
-    assert (
-        "Did you mean 'sail'" in learn_from("ferry", "--hierarchy", "h.yaml", status=2)["message"]
-    )
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("operators: {sale: null}", "Did you mean 'sail'"), ("predicates: {at: a b}", "like `near`")],
+)
+def test_a_bad_hierarchy_is_refused(learn_from, tmp_path, text, words):
+    (tmp_path / "h.yaml").write_text(text)
+    assert words in learn_from("ferry", "--hierarchy", "h.yaml", status=2)["message"]
+
+
+@pytest.mark.parametrize("nothing", ["null", "nil", "None"])
+def test_a_hierarchy_hides_what_maps_to_nothing(learn_from, tmp_path, nothing):
+    (tmp_path / "h.yaml").write_text(f"operators:\n  SAIL: {nothing}\npredicates:\n")
+    assert "as needed" not in learn_from("ferry", "--hierarchy", "h.yaml")["message"]
 
 
 def test_list_forget_undo_and_export(learn_from, cli, plan_for, tmp_path):

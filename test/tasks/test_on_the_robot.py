@@ -1,13 +1,18 @@
 """Tasks taught in one simulated scene and done in another, scored by the true poses."""
 
 import io
+import re
 import shutil
+from contextlib import suppress
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import tutee
 from tutee.agent.cell import open_sim
+from tutee.errors import TuteeError
 from tutee.formats.scene_file import ObjectEntry, SceneFile, write_scene_file
 
 RED, GREEN, BLUE, YELLOW = (0.8, 0.1, 0.1), (0.1, 0.7, 0.2), (0.1, 0.2, 0.8), (0.85, 0.8, 0.1)
@@ -127,6 +132,30 @@ def test_prompted_steps_and_one_cup_of_two_is_this_cup(agent, cli, tmp_path, mon
     reply = cli("task", "teach", "one", "--sim", saved(TWO_CUPS, tmp_path / "two.yaml"))
     assert reply["goal"].startswith("this cup") and len(reply["steps"]) == 1
     assert agent.correct_task_goal("one", "cup", every=True).goal.startswith("every cup")
+
+
+WORDS = ["place", "the", "cup", "tray", "near", "and", "not", "at", "none", "2", "@0.5,0", "(", "'"]
+TYPED = st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=6).map(" ".join)
+
+
+@pytest.fixture(scope="module")
+def proposed(schooled):
+    agent = tutee.Agent(schooled)
+    yield agent, agent.propose_mapping(open_sim(TWO_CUPS), "tidy")
+    agent.memory.close()
+
+
+@settings(max_examples=150)
+@given(TYPED, TYPED)
+def test_any_step_hint_or_goal_is_understood_or_refused(proposed, text, other):
+    agent, transfer = proposed
+    with suppress(TuteeError):
+        assert {"near", "at"} & {*re.findall(r"\w+", agent.read_step(text)[1])}
+    with suppress(TuteeError):
+        assert len(agent.hint(transfer, text, other).hints) == 1
+        assert not agent.retract_hint(transfer, text).hints
+    with suppress(TuteeError):
+        assert transfer.shown.with_goal(text, every=False).every == ()
 
 
 def test_it_plans_again_when_someone_takes_a_cup_away(agent):

@@ -63,19 +63,24 @@ class Transfer:
     @property
     def words(self) -> str:
         casting, here = self.casting, {thing.id: thing for thing in self.things}
-        pairs = [f"every {kind} is every {category}" for kind, category in casting.kinds.items()]
+        pairs = [f"every {new} for every {old}" for old, new in casting.kinds.items() if old != new]
+        pairs += [f"every {kind}" for kind, new in casting.kinds.items() if kind == new]
         pairs += [
-            f"{thing} is {here[casting.mapping[name]] if name in casting.mapping else 'absent'}"
+            f"{here.get(casting.mapping.get(name, ''), 'nothing')} for the task's {thing}"
             for name, thing in self.shown.cast.items()
             if thing.category not in casting.kinds
         ]
         if casting.question is None:
-            return f"The task's {', '.join(pairs)}."
+            return f"I take {', '.join(pairs)}."
         return (
-            f"I guess, {casting.confidence:.0%} sure, that the task's {', '.join(pairs)}. "
+            f"I would take {', '.join(pairs)}, and am {casting.confidence:.0%} sure. "
             f"Which object stands for {listed([self.shown.cast[casting.question]])}? "
             f"In view: {listed(self.things)}."
         )
+
+    def in_words(self, move: Move) -> str:
+        """A step here, with its objects' categories."""
+        return move.in_words({thing.id: thing for thing in self.things})
 
     @property
     def fields(self) -> dict[str, object]:
@@ -118,8 +123,13 @@ class TaskMappingVerbs(TaskTeachingVerbs):
                 for source, target in zip(shown.arguments, arguments, strict=False):
                     self.hint(transfers[-1], source, target)
         if not transfers:
-            taken = listed(shown.cast[each] for each in shown.arguments) or "no objects"
-            raise BadInput("bad_arguments", f"The task {name!r} was taught with: {taken}.")
+            taken = listed(shown.cast[each] for each in shown.arguments)
+            wanted = f"an OBJECT for each of {taken}" if taken else "no OBJECTs"
+            raise BadInput(
+                "bad_arguments",
+                f"The task {name!r} takes {wanted}"
+                ". To use other objects, give hints such as `--hint can=mug`.",
+            )
 
         def misfit(transfer: Transfer) -> tuple[float, int]:
             scope = Scope.of_kinds(thing.category or "" for thing in transfer.shown.cast.values())

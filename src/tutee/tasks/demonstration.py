@@ -48,6 +48,10 @@ class Move:
     def __str__(self) -> str:
         return " ".join(filter(None, ("place", self.moving, self.relation, self.anchor)))
 
+    def in_words(self, things: Mapping[str, Thing]) -> str:
+        moving, anchor = (things.get(name or "", name) for name in (self.moving, self.anchor))
+        return str(Move(str(moving), self.relation, None if anchor is None else str(anchor)))
+
 
 @dataclass(frozen=True)
 class Demonstration:
@@ -152,8 +156,7 @@ class Demonstration:
         )
 
     def move_in_words(self, move: Move) -> str:
-        moving, anchor = (self.cast.get(name or "", name) for name in (move.moving, move.anchor))
-        return str(Move(str(moving), move.relation, None if anchor is None else str(anchor)))
+        return move.in_words(self.cast)
 
     @cached_property
     def _kinds(self) -> dict[str, str]:

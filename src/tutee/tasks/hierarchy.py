@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -29,19 +30,31 @@ class Hierarchy:
         return (predicate, *atom[1:]) if predicate else None
 
 
+def _abstractions(
+    path: Path, table: Mapping[str, str | None] | None, form: str, example: str
+) -> dict[str, str | None]:
+    tidy: dict[str, str | None] = {}
+    for name, typed in (table or {}).items():
+        abstract = " ".join((typed or "").lower().split())
+        if abstract and not re.fullmatch(form, abstract):
+            raise BadInput(
+                "bad_config", f"{path}: {name} should map to null, or be written like `{example}`."
+            )
+        tidy[name.lower()] = None if abstract in ("", "nil", "none") else abstract
+    return tidy
+
+
 def read_hierarchy(path: Path, domain: Domain) -> Hierarchy:
     from tutee.formats.config import Config, read_config
 
     class HierarchyFile(Config):
-        operators: dict[str, str | None] = {}  # noqa: RUF012 (pydantic copies defaults)
-        predicates: dict[str, str | None] = {}  # noqa: RUF012
+        operators: dict[str, str | None] | None = None
+        predicates: dict[str, str | None] | None = None
 
     typed = read_config(path, HierarchyFile)
     hierarchy = Hierarchy(
-        *(
-            {name.lower(): abstract and abstract.lower() for name, abstract in table.items()}
-            for table in (typed.operators, typed.predicates)
-        )
+        _abstractions(path, typed.operators, r"\(?\w[\w.-]*( \?\S+?)*\)?", "take ?cup"),
+        _abstractions(path, typed.predicates, r"\w[\w.-]*", "near"),
     )
     for name in sorted(hierarchy.operators.keys() - domain.operators.keys()):
         raise Unknown("operator", name, domain.operators, f"See {path}.")

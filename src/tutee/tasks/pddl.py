@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -18,10 +18,20 @@ from tutee.tasks.strips import ANY_TYPE, NOT, Atom, Call, Domain, Operator, Prob
 MOST_BYTES = 5_000_000
 
 Node = Tree[Token]
-_ATOMS = ("atomic_formula_term", "atomic_formula_name")
+_MOST_DEPTH = 50
 _COST = "total-cost"
 # What planners print around a step: `3: (pick a) [1]`.
 _STEP_MARKS = re.compile(r"^[ \t]*(?:step[ \t]+)?[\d.]+[ \t]*[:.)]|\[[\d.]+\]", re.MULTILINE)
+# What common planners accept beyond that grammar: sections in any order, an action without
+# `:parameters`, nested effects, and names such as `1st` or `assign`.
+_LENIENCY = r"""
+%override domain: LPAR DEFINE domain_def _section* RPAR
+_section: requirements | types | constants | predicates | functions | structure_def
+%override action_def: LPAR ACTION NAME [PARAMETERS action_parameters] action_body_def RPAR
+%override effect: LPAR AND effect* RPAR | c_effect
+%override ?assign_op: INCREASE | DECREASE
+%override NAME: /\d*[^\W\d][\w.-]*/
+"""
 
 
 def read_domain(path: Path) -> Domain:
@@ -31,10 +41,11 @@ def read_domain(path: Path) -> Domain:
     parents = {name: kinds[0] for name, kinds in _typed(path, tree, "types")}
     kinds = {ANY_TYPE, *parents, *parents.values()}
     constants = _objects(path, tree, "constants", kinds)
-    predicates = {
-        str(skeleton.children[1]): len(list(_typed_list(skeleton.children[2])))
-        for skeleton in tree.find_data("atomic_formula_skeleton")
-    }
+    predicates: dict[str, int] = {}
+    for skeleton in tree.find_data("atomic_formula_skeleton"):
+        predicate, arity = str(skeleton.children[1]), len([*_typed_list(skeleton.children[2])])
+        if predicates.setdefault(predicate, arity) != arity:
+            raise BadInput("bad_pddl", f"{path} declares {predicate} with two arities. Keep one.")
     operators: dict[str, Operator] = {}
     for node in _children(tree, "action_def"):
         operator = _operator(path, node)
@@ -80,14 +91,14 @@ def read_plan(path: Path) -> list[Call]:
 
 @cache
 def _parser(start: str) -> Lark:
-    return Lark(GRAMMAR_FILE.read_text(), parser="lalr", start=start)
+    return Lark(GRAMMAR_FILE.read_text() + _LENIENCY, parser="lalr", start=start)
 
 
 def _parse(path: Path, start: str) -> Node:
     with reading(path, f"a PDDL {start}"):
         if path.stat().st_size > MOST_BYTES:
             raise BadInput("too_large", f"{path} is over the limit of 5 MB for a PDDL file.")
-        # Names are ASCII, so another encoding can only spoil a comment.
+        # In a comment, another encoding does no harm. In a name, the grammar refuses it.
         text = path.read_text(encoding="utf-8-sig", errors="replace").lower()
         if "\0" in text:
             raise BadInput("bad_pddl", f"{path} is not plain text. Save it as UTF-8.")
@@ -140,12 +151,17 @@ def _objects(path: Path, tree: Node, section: str, kinds: set[str]) -> dict[str,
 
 
 def _operator(path: Path, node: Any) -> Operator:
-    parameters = list(_typed_list(node.children[4].children[1]))
+    listed = _children(node, "action_parameters")
+    parameters = [pair for each in listed for pair in _typed_list(each.children[1])]
     body = node.children[5]
     needs, effects = (
-        tuple(dict.fromkeys(atom for part in parts for atom in _literals(path, part, "?")))
+        tuple(dict.fromkeys(atom for part in parts for atom in _literals(path, part)))
         for parts in (_children(body, "emptyor_pregd"), _children(body, "emptyor_effect"))
     )
+    if len(dict(parameters)) < len(parameters):
+        raise BadInput("bad_pddl", f"{path}: the action {node.children[2]} repeats a parameter.")
+    if any(atom[0].removeprefix(NOT) == "=" for atom in effects):
+        raise BadInput("bad_pddl", f"{path}: the action {node.children[2]} has `=` as an effect.")
     return Operator(
         str(node.children[2]),
         tuple(f"?{name}" for name, _ in parameters),
@@ -156,24 +172,29 @@ def _operator(path: Path, node: Any) -> Operator:
     )
 
 
-def _literals(path: Path, node: Any, mark: str = "") -> Iterator[Atom]:
-    """Of a conjunction. The grammar drops the `?` of a variable, and `mark` restores it."""
+def _literals(path: Path, node: Any, depth: int = 0) -> Iterator[Atom]:
+    """Of a conjunction."""
     parts = node.children
-    if node.data in _ATOMS:
-        terms = [
-            str(term.children[0]) if isinstance(term, Tree) else mark + term for term in parts[2:-1]
-        ]
+    if depth > _MOST_DEPTH:
+        raise BadInput("bad_pddl", f"{path} nests its formulas too deeply. Flatten them.")
+    if node.data == "atomic_formula_name":
+        yield tuple(map(str, parts[1:-1]))
+    elif node.data == "atomic_formula_term":
+        # The grammar wraps a constant, and drops the `?` of a variable.
+        terms = [str(t.children[0]) if isinstance(t, Tree) else f"?{t}" for t in parts[2:-1]]
         yield (str(parts[1]), *terms)
     elif len(parts) == 1 or parts[1] in ("and", ")"):
         for part in _children(node):
-            yield from _literals(path, part, mark)
-    elif parts[1] == "not" and len(inner := list(_literals(path, parts[2], mark))) == 1:
+            yield from _literals(path, part, depth + 1)
+    elif parts[1] == "not" and len(inner := list(_literals(path, parts[2], depth + 1))) == 1:
         yield negate(inner[0])
     elif not (parts[1] == "increase" and _COST in parts[2].children):
         raise _unsupported(path, f"`{parts[1]}` (line {parts[1].line})")
 
 
-def _check_atom(where: str, atom: Atom, predicates: Mapping[str, int], known: Any) -> None:
+def _check_atom(
+    where: str, atom: Atom, predicates: Mapping[str, int], known: Collection[str]
+) -> None:
     predicate = atom[0].removeprefix(NOT)
     arity = 2 if predicate == "=" else predicates.get(predicate)
     if arity is None:

@@ -31,7 +31,7 @@ def list_tasks(memory: Memory) -> list[Task]:
 
 
 def read_task(memory: Memory, name: str, part: str | None = None) -> list[Record]:
-    check_part(memory, name, part)
+    check_part(memory, name, part, "")
     records = memory.records(KIND, name)
     if not records:
         advice = "Teach it with `tutee task teach` or `tutee task learn`."
@@ -39,7 +39,9 @@ def read_task(memory: Memory, name: str, part: str | None = None) -> list[Record
     return records
 
 
-def check_part(memory: Memory, name: str, part: str | None) -> None:
+def check_part(
+    memory: Memory, name: str, part: str | None, advice: str = " Use another name."
+) -> None:
     for other, use in _USE.items():
         if part not in (None, other) and name in memory.counts(KIND, other):
-            raise BadInput("other_kind_of_task", f"The task {name!r} {use}. Use another name.")
+            raise BadInput("other_kind_of_task", f"The task {name!r} {use}.{advice}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from importlib.util import find_spec
+from importlib import import_module
 from itertools import groupby
 from pathlib import Path
 from statistics import mean
@@ -15,7 +15,7 @@ from tutee.agent.tasks import TaskVerbs
 from tutee.bench.run import Options, Report, Table
 from tutee.bench.tasks.baseline import cpu_seconds, find_driver, lama_first
 from tutee.bench.tasks.problems import DOMAINS, GENERATORS, GROUPS, generate
-from tutee.errors import CannotDo
+from tutee.errors import CannotDo, needs_extra
 
 _TIME_LIMIT = 300  # on the clock, so that a busy machine changes no result
 _COMMAND = "import sys; from tutee.cli.main import main; sys.exit(main())"
@@ -33,10 +33,8 @@ class Run:
 
 
 def run(options: Options) -> Report:
-    if find_spec("unified_planning") is None:
-        raise CannotDo(
-            "missing_extra", "This benchmark's referee is missing. Install `tutee[bench]`."
-        )
+    with needs_extra("bench"):
+        import_module("unified_planning")
     # For each number of objects, how many problems.
     sizes = options.by_size(quick={50: 1}, standard={50: 3, 200: 1}, full={22: 10, 50: 10, 200: 5})
     names = options.by_size(

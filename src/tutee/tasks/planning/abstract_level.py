@@ -9,7 +9,7 @@ from __future__ import annotations
 import heapq
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 from math import inf
@@ -111,6 +111,22 @@ class Outliner:
                     self._query(priority, *entry)
         return self._read_off(wanted) if wanted in self._chosen else None
 
+    def wasted(self, action: Action, wanted: Atom, kept: Iterable[Atom]) -> int:
+        """How many kept facts it gives up that another way to the wanted fact might spare."""
+        return sum(not self._is_price(fact, wanted) for fact in filter(action.breaks, kept))
+
+    def _is_price(self, fact: Atom, wanted: Atom) -> bool:
+        """Every way gives it up, as freeing a hand gives up what it holds."""
+        for method in self._guide.methods(wanted[0]):
+            binding = unify(method.effect, wanted, {}, method.ranges)
+            if binding is not None and not any(
+                len([*islice(self._agenda.facts.match([lost], binding, {}), 2)]) < 2
+                for lost in method.operator.deletes
+                if lost[0] == fact[0]
+            ):
+                return False
+        return True
+
     def _push(self, priority: float, kind: int, entry: Any) -> None:
         heapq.heappush(self._queue, (priority, kind, next(self._ticket), entry))
 
@@ -189,9 +205,14 @@ class Outliner:
             else:
                 toll += tolls[index]
                 missing.append(need)
+        for index in guide.counts[action.operator]:
+            # The steps that supply its other needs will change the count anyway.
+            if len(missing) > 1 and action.needs[index] in missing:
+                missing.remove(action.needs[index])
+                toll -= tolls[index]
         losses = len(self._agenda.spoilt_by(action))
         if self._kept and atom == self._wanted:
-            losses += 2 * guide.wasted(action, atom, self._kept)
+            losses += 2 * self.wasted(action, atom, self._kept)
         elif self._kept:
             losses += 2 * sum(map(action.breaks, self._kept))
         cost = appraisal.cost(state) + DEPARTURE * losses + deferred

@@ -134,7 +134,7 @@ class Refiner:
 
     def _undoes(self, action: Action, wanted: Atom, met: list[Atom]) -> bool:
         regained = self._guide.easily_regained
-        return bool(self._guide.wasted(action, wanted, (m for m in met if m[0] not in regained)))
+        return bool(self._outliner.wasted(action, wanted, (m for m in met if m[0] not in regained)))
 
     def _possible(self, action: Action) -> bool:
         return all(holds(need, self._state) for need in action.needs)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NoReturn
 
 from tutee.tasks.learning.goal_order import Precedence, bottom_up, precedences
 from tutee.tasks.planning.abstract_level import Outline, Outliner
@@ -35,7 +36,12 @@ class _Lessons:
     order: set[Precedence]
     phases: dict[Atom, int]
     assumed: set[Precedence]  # rules that stand only until the problem contradicts them
-    moved: set[object] = field(default_factory=set)
+    moved: set[object] = field(default_factory=set)  # sorts of goal that changed their phase
+
+    def reverse(self, refuted: set[Precedence]) -> NoReturn:
+        self.assumed -= refuted
+        self.order = self.order - refuted | {rule.reversed() for rule in refuted}
+        raise _Restart
 
 
 class _Restart(Exception):
@@ -82,6 +88,8 @@ class _Attempt:
                 return None
             settled = set(agenda.settled)
             returns[goal] += 1
+            if not outline and self._lessons.assumed:
+                self._lessons.reverse(set(self._lessons.assumed))
             if not outline or not self._achieve(goal, outline):
                 # Other goals may have used up what this one needs.
                 if agenda.plan and self._move_sort(goal, min(self._lessons.phases.values()) - 1):
@@ -113,10 +121,9 @@ class _Attempt:
         return not crowded and (len(steps) > 1 or bool(self._agenda.plan))
 
     def _learn_order(self, goal: Atom, undone: Atom) -> None:
-        order, assumed = self._lessons.order, self._lessons.assumed
-        refuted = assumed.intersection(precedences(undone, goal))
-        order -= refuted
-        assumed -= refuted
+        order = self._lessons.order
+        if refuted := self._lessons.assumed.intersection(precedences(undone, goal)):
+            self._lessons.reverse(refuted)
         rules = {rule for rule in precedences(goal, undone) if not {rule, rule.reversed()} & order}
         if self._sort_of(goal) != self._sort_of(undone) and not rules:
             if self._move_sort(undone, max(self._lessons.phases.values()) + 1):

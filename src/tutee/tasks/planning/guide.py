@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
@@ -30,6 +30,17 @@ def ready(goal: Atom) -> Atom:
 
 def _is_unbound(atom: Atom, effect: Atom) -> bool:
     return any(term[0] == "?" and term not in effect for term in atom[1:])
+
+
+def _counts_of(operator: Operator, fluents: Collection[str]) -> set[Atom]:
+    """Facts that it steps along a fixed scale beside its real work, such as a lift's load."""
+    scales = [{*need[1:]} for need in operator.needs if need[0] not in fluents and len(need) == 3]
+    return {
+        lost
+        for lost in operator.deletes
+        for gained in operator.adds
+        if lost[0] == gained[0] and {*lost} ^ {*gained} in scales and len(operator.deletes) > 1
+    }
 
 
 @dataclass(frozen=True)
@@ -87,6 +98,7 @@ class Guide:
         self.tolls: dict[Operator, list[float]] = {}
         self.turns: dict[Operator, list[int]] = {}
         self.details: dict[Operator, list[bool]] = {}  # only the concrete level sees to these
+        self.counts: dict[Operator, list[int]] = {}  # the preconditions that read a count
         for operator in self.operators:
             self._study_needs(operator)
         returning = [each for each in operators if each.travels or each in problem.domain.switches]
@@ -110,16 +122,6 @@ class Guide:
                 if effect[0] == predicate and effect not in operator.needs
             ]
         return self._methods[predicate]
-
-    def wasted(self, action: Action, wanted: Atom, kept: Iterable[Atom]) -> int:
-        """How many kept facts it gives up that another way to the wanted fact might spare."""
-        return sum(
-            not all(
-                any(lost[0] == fact[0] for lost in method.operator.deletes)
-                for method in self.methods(wanted[0])
-            )
-            for fact in filter(action.breaks, kept)
-        )
 
     def appraise(self, operator: Operator, binding: Binding) -> Appraisal:
         key = (operator, *[binding[parameter] for parameter in operator.parameters])
@@ -183,15 +185,16 @@ class Guide:
     def _study_needs(self, operator: Operator) -> None:
         prepared = [need for way in self._ways.get(operator, ()) for need in way.prepared]
         tolls, turns, details = [], [], []
+        counts = _counts_of(operator, self.problem.domain.fluents)
+        self.counts[operator] = [index for index, n in enumerate(operator.needs) if n in counts]
         for need in operator.needs:
             suppliers = {other for other, _ in self._suppliers(operator, need)}
             travel = bool(suppliers) and all(other.travels for other in suppliers)
             usual = need in prepared or travel or operator not in self._ways
             tolls.append(1.0 if usual else 1.0 + DEPARTURE)
             # Travel comes last, since seeing to the other needs may mean going elsewhere.
-            turns.append(
-                len(prepared) if travel else prepared.index(need) if need in prepared else -1
-            )
+            turn = prepared.index(need) if need in prepared else -1
+            turns.append(len(prepared) + 1 if travel else len(prepared) if need in counts else turn)
             details.append(bool(suppliers) and suppliers <= self._hidden)
         self.tolls[operator], self.turns[operator], self.details[operator] = tolls, turns, details
 

@@ -1,6 +1,4 @@
-"""Domains that the planner was not run on while it was developed."""
-
-from itertools import pairwise
+"""Domains that no change of the planner was made for."""
 
 from tutee.bench.tasks.draft import Draft
 
@@ -15,17 +13,6 @@ def recycling(draft: Draft) -> None:
         draft.init += [f"lies {item} {draft.any(rooms)}", f"made-of {item} {draft.any(materials)}"]
         draft.init.append(f"{draft.any(['dirty', 'clean'])} {item}")
         draft.goal.append(f"recycled {item}")
-
-
-def elevators(draft: Draft) -> None:
-    floors, counts = draft.share("floor", 0.1, 0.25, least=3), draft.some("count", 4)
-    draft.init += [f"next {less} {more}" for less, more in pairwise(counts)]
-    middle = len(floors) // 2
-    for at, car in enumerate(draft.share("car", 0.02, 0.04, least=2)):
-        served = floors[middle:] if at % 2 else floors[: middle + 1]
-        draft.init += [f"stopped {car} {draft.any(served)}", f"load {car} {counts[0]}"]
-        draft.init += [f"serves {car} {floor}" for floor in served]
-    draft.deliver(draft.rest("person"), floors)
 
 
 def laying(draft: Draft) -> None:
@@ -50,15 +37,26 @@ def pipetting(draft: Draft) -> None:
         draft.goal += [f"covered {well}", *(f"contains {well} {each}" for each in mixture)]
 
 
-def forklift(draft: Draft) -> None:
-    aisles, crates = draft.share("aisle", 0.08, 0.18, least=2), draft.share("crate", 0.25, 0.36)
-    draft.connect("joins", aisles)
-    bays = draft.few(draft.rest("bay"), 1)
-    draft.init += [f"in {aisles[0]}", "forks-free", *(f"vacant {b}" for b in bays[len(crates) :])]
-    draft.init += [f"faces {bay} {draft.any(aisles)}" for bay in bays]
-    for crate, start, end in zip(crates, bays, draft.few(bays, 1), strict=False):
-        draft.init.append(f"rests {crate} {start}")
-        draft.goal.append(f"rests {crate} {end}")
+def mail(draft: Draft) -> None:
+    streets, houses = draft.share("street", 0.1, 0.25, least=2), draft.share("house", 0.1, 0.3)
+    draft.connect("leads", streets)
+    draft.init += [f"in {streets[0]}", f"office {draft.any(streets)}"]
+    draft.init += [f"stands {house} {draft.any(streets)}" for house in houses]
+    letters = draft.rest("letter")
+    draft.init += [f"stamped {letter}" for letter in draft.few(letters, 0.5)]
+    for letter in letters:
+        draft.init.append(f"posted {letter} {draft.any(streets)}")
+        draft.init.append(f"addressed {letter} {draft.any(houses)}")
+        draft.goal.append(f"delivered {letter}")
 
 
-GENERATORS = (recycling, elevators, laying, pipetting, forklift)
+def repair(draft: Draft) -> None:
+    drivers, devices = draft.share("driver", 0.04, 0.1), draft.share("device", 0.35, 0.44)
+    draft.init += ["clamp-free", "hand-free", *(f"spare {each}" for each in draft.rest("battery"))]
+    for each in devices:
+        draft.init += [f"{state} {each}" for state in ("queued", "shut", "flat")]
+        draft.init.append(f"fits {draft.any(drivers)} {each}")
+        draft.goal += [f"powered {each}", f"returned {each}"]
+
+
+GENERATORS = (recycling, laying, pipetting, mail, repair)

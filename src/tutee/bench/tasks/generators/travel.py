@@ -121,7 +121,31 @@ def library(draft: Draft) -> None:
         draft.goal.append(f"shelved {book}")
 
 
+def elevators(draft: Draft) -> None:
+    floors, counts = draft.share("floor", 0.1, 0.25, least=3), draft.some("count", 4)
+    draft.init += [f"next {less} {more}" for less, more in pairwise(counts)]
+    middle = len(floors) // 2
+    for at, car in enumerate(draft.share("car", 0.02, 0.04, least=2)):
+        served = floors[middle:] if at % 2 else floors[: middle + 1]
+        draft.init += [f"stopped {car} {draft.any(served)}", f"load {car} {counts[0]}"]
+        draft.init += [f"serves {car} {floor}" for floor in served]
+    draft.deliver(draft.rest("person"), floors)
+
+
+def forklift(draft: Draft) -> None:
+    aisles, crates = draft.share("aisle", 0.08, 0.18, least=2), draft.share("crate", 0.25, 0.36)
+    draft.connect("joins", aisles)
+    bays = draft.few(draft.rest("bay"), 1)
+    draft.init += [f"in {aisles[0]}", "forks-free", *(f"vacant {b}" for b in bays[len(crates) :])]
+    draft.init += [f"faces {bay} {draft.any(aisles)}" for bay in bays]
+    for crate, start, end in zip(crates, bays, draft.few(bays, 1), strict=False):
+        draft.init.append(f"rests {crate} {start}")
+        draft.goal.append(f"rests {crate} {end}")
+
+
 GENERATORS = (
+    elevators,
+    forklift,
     ferry,
     lift,
     logistics,

@@ -1,3 +1,4 @@
+; One thing at a time is carried through rooms, some of which need a key.
 (define (domain doors)
   (:requirements :strips :typing)
   (:types room key thing)

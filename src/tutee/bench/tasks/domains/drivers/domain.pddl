@@ -1,3 +1,4 @@
+; Vans move only with a driver, who can also walk.
 (define (domain drivers)
   (:requirements :strips :typing)
   (:types town driver van parcel)

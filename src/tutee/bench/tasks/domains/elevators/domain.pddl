@@ -1,3 +1,4 @@
+; Cars hold three people and serve some floors, so a trip may need a change.
 (define (domain elevators)
   (:requirements :strips :typing)
   (:types floor car count person)

@@ -1,3 +1,4 @@
+; Crates change bays, each of which holds one.
 (define (domain forklift)
   (:requirements :strips :typing)
   (:types aisle bay crate)

@@ -1,3 +1,4 @@
+; Each seat is wiped, and gets a plate and a folded napkin.
 (define (domain laying)
   (:requirements :strips :typing)
   (:types place seat plate napkin)

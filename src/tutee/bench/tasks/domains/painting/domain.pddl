@@ -1,3 +1,4 @@
+; Blocks are painted and boxed. The brush is rinsed between colours.
 (define (domain painting)
   (:requirements :strips :typing)
   (:types block colour)

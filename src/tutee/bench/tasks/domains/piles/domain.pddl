@@ -1,3 +1,4 @@
+; A hoist builds piles on pallets, from a table or from other piles.
 (define (domain piles)
   (:requirements :strips :typing)
   (:types pile thing - object pallet block - thing)

@@ -1,3 +1,4 @@
+; Wells get reagents and a cover. A tip serves one reagent.
 (define (domain pipetting)
   (:requirements :strips :typing)
   (:types reagent well tip)

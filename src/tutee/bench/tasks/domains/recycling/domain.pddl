@@ -1,3 +1,4 @@
+; Items are rinsed if dirty, and go to the bin for their material.
 (define (domain recycling)
   (:requirements :strips :typing)
   (:types room bin material item)

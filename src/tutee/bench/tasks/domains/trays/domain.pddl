@@ -1,3 +1,4 @@
+; The robot travels only with a free hand, so cups go by tray.
 (define (domain trays)
   (:requirements :strips :typing)
   (:types place tray cup)

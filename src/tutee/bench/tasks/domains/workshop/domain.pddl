@@ -1,3 +1,4 @@
+; Parts go from machine to machine, each of which holds one.
 (define (domain workshop)
   (:requirements :strips :typing)
   (:types part colour machine)

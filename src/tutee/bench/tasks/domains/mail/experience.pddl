@@ -1,0 +1,6 @@
+(define (problem small)
+  (:domain mail)
+  (:objects high low - street h - house l m - letter)
+  (:init (in high) (office high) (leads high low) (leads low high) (stands h low) (posted l low)
+    (posted m high) (stamped m) (addressed l h) (addressed m h))
+  (:goal (and (delivered l) (delivered m))))

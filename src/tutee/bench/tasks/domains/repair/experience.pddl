@@ -1,0 +1,6 @@
+(define (problem small)
+  (:domain repair)
+  (:objects d e - device b c - battery t - driver)
+  (:init (clamp-free) (hand-free) (queued d) (queued e) (shut d) (shut e) (flat d) (flat e)
+    (fits t d) (fits t e) (spare b) (spare c))
+  (:goal (and (powered d) (returned d) (powered e) (returned e))))
