@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from tutee.agent.base import AgentBase
 from tutee.agent.references import object_at, object_named, object_numbered, parse_reference
-from tutee.errors import CannotDo, Unknown
+from tutee.errors import BadInput, CannotDo, Unknown
 from tutee.geometry.cloud import Cloud
 from tutee.names import canonical_name
 from tutee.objects.learner import NOTHING_TAUGHT, Answer
@@ -44,11 +44,19 @@ class ObjectVerbs(AgentBase):
 
     def teach_object(self, category: str, cloud: Cloud) -> ObjectLesson:
         """The view is on disk when this returns."""
-        return ObjectLesson(canonical_name(category), self._categories.teach(category, cloud))
+        name = self._category_name(category)
+        return ObjectLesson(name, self._categories.teach(name, cloud))
 
     def correct_object(self, category: str, cloud: Cloud) -> ObjectLesson:
         """Teach the view, and take it from any other category that it was taught as."""
-        return ObjectLesson(canonical_name(category), self._categories.correct(category, cloud))
+        name = self._category_name(category)
+        return ObjectLesson(name, self._categories.correct(name, cloud))
+
+    def _category_name(self, typed: str) -> str:
+        name = canonical_name(typed)
+        if name in self.memory.counts("region"):
+            raise BadInput("name_taken", f"{name!r} is a region. Pick another name.")
+        return name
 
     def ask_object(self, cloud: Cloud, learner: str = "default") -> Answer:
         """Any other of `objects.learners.LEARNERS` first learns all the stored views anew."""
@@ -80,7 +88,10 @@ class ObjectVerbs(AgentBase):
             return object_at(scene, meant)
         known = self.memory.counts(KIND, "view")
         if meant not in known:
-            advice = "Teach it with `tutee object teach`, or give a number from `tutee look`."
+            advice = (
+                "Teach it with `tutee object teach`, or give a number from `tutee look` or a point "
+                "such as @0.5,-0.1."
+            )
             raise Unknown(KIND, meant, known, advice)
         return object_named(scene, meant, self.name_objects(scene))
 

@@ -9,9 +9,11 @@ from __future__ import annotations
 import base64
 import threading
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 import numpy as np
 
+from tutee.errors import BadInput
 from tutee.geometry.arrays import Floats
 from tutee.geometry.cloud import Cloud
 from tutee.memory.records import Payload, Record
@@ -115,14 +117,14 @@ class Catalogue:
         redescribed = self._redescribe(outdated) if outdated else {}
         labels = self._learner.labels
         for record in records:
+            self._latest = max(self._latest, record.id)
             if record.data.get("version") == self._version:
                 description = np.frombuffer(base64.b64decode(record.data["description"]), "<f4")
             elif record.id in redescribed:
                 description = redescribed[record.id]
             else:
-                continue  # another process has just removed it
+                continue  # it cannot be described, or another process has just removed it
             self._learner.add(record.id, labels.setdefault(record.name, len(labels)), description)
-            self._latest = max(self._latest, record.id)
 
     def _redescribe(self, outdated: Sequence[Record]) -> dict[int, Floats]:
         """From the stored views, once for each version."""
@@ -130,8 +132,9 @@ class Catalogue:
         known = dict(zip(kept.data["ids"], kept.arrays["rows"], strict=True)) if kept else {}
         missing = {record.id: record.name for record in outdated if record.id not in known}
         for record in self._records(missing, arrays=True):
-            known[record.id] = self._describe(_view_of(record))
-        if missing:
+            with suppress(BadInput):  # one useless view must not silence all the others
+                known[record.id] = self._describe(_view_of(record))
+        if known.keys() & missing.keys():
             model = Payload({"ids": list(known)}, {"rows": np.array(list(known.values()))})
             self._memory.keep_model(self._kind, _REDESCRIBED, self._version, model)
         return known

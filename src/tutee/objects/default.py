@@ -7,11 +7,11 @@ import numpy as np
 from tutee.geometry.arrays import Floats, Ints
 from tutee.geometry.threads import one_blas_thread
 from tutee.objects.description import COLOR, describe
-from tutee.objects.judgement import Judgement, judge, metric_weights
+from tutee.objects.evidence import NEIGHBOURS, gather_evidence, metric_weights
 from tutee.objects.learner import NOTHING_TAUGHT, Answer, Learner, shares
 from tutee.objects.view import Descriptor, View
+from tutee.objects.weights import run_network, shipped_weights
 
-_NEIGHBOURS = 80  # so that an answer takes as long with 20,000 views as with 200
 _RECAPTURE, _RECAPTURE_COLOR = 1.5, 0.02  # squared distances that sensor noise stays under
 _MOST_RECAPTURES = 12
 
@@ -65,27 +65,29 @@ class DefaultLearner(Learner):
         }
 
     def scores(self, view: View) -> Floats:
-        labels, judgement = self._judge(view)
+        labels, odds = self._log_odds(view)
         scores = np.full(len(self.labels), -np.inf)
-        scores[labels] = judgement.scores
+        scores[labels] = odds
         return scores
 
     def ask(self, view: View) -> Answer:
         if not self._count:
             return NOTHING_TAUGHT
-        labels, judgement = self._judge(view)
-        best = list(self.labels)[labels[judgement.scores.argmax()]]
-        confidence = judgement.familiarity * float(shares(judgement.scores).max())
-        return Answer(best if judgement.familiarity >= 0.5 else None, best, confidence)
+        labels, odds = self._log_odds(view)
+        best = list(self.labels)[labels[odds.argmax()]]
+        *chances, unknown = shares(np.append(odds, 0))
+        return Answer(best if unknown < 0.5 else None, best, float(max(chances)))
 
     @one_blas_thread()
-    def _judge(self, view: View) -> tuple[Ints, Judgement]:
+    def _log_odds(self, view: View) -> tuple[Ints, Floats]:
+        """The likeliest labels, and the log odds of each against the object's being unknown."""
         query = view.by(self._descriptor)
         rows = self._nearest(query)
         # In order of teaching, so that a tie falls the same way in every process.
         labels = np.array([*dict.fromkeys(self._row_labels[rows])])
         places = (self._row_labels[rows, None] == labels).argmax(axis=1)
-        return labels, judge(query, self._rows[rows], places)
+        (candidates,), (evidence,) = gather_evidence(query[None], self._rows[rows], places)
+        return labels[candidates], run_network(shipped_weights(), "judge", evidence)[:, 0]
 
     def _nearest(self, query: Floats) -> Ints:
         """Rows, oldest first."""
@@ -93,5 +95,5 @@ class DefaultLearner(Learner):
         weights[COLOR] *= query[COLOR].any()
         rows = self._rows[: self._count]
         distances = np.einsum("ij,ij,j->i", rows, rows, weights) - rows @ (2 * weights * query)
-        nearest = np.argpartition(distances, min(_NEIGHBOURS, self._count) - 1)[:_NEIGHBOURS]
+        nearest = np.argpartition(distances, min(NEIGHBOURS, self._count) - 1)[:NEIGHBOURS]
         return nearest[np.argsort(self._keys[nearest])]

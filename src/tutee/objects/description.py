@@ -1,4 +1,4 @@
-"""The default learner's description of a view: its shape three ways, and its colours.
+"""The default learner's description of a view: its shape four ways, and its colours.
 
 In each of the shape's parts, two views of one object lie at a squared distance of about 1.
 """
@@ -11,29 +11,30 @@ import numpy as np
 from tutee.geometry.arrays import Floats
 from tutee.objects.measures import measure_shape
 from tutee.objects.view import View
-from tutee.objects.weights import WEIGHTS_FILE, shipped_weights
+from tutee.objects.weights import WEIGHTS_FILE, Weights, run_network, shipped_weights, standardised
 
 # Raise it when the same view gets other numbers; stored views are then described anew.
 _VERSION = 1
 
-DETAIL = slice(0, 40)  # the measures that depend least on the viewpoint
+DETAIL = slice(0, 40)  # the combinations of measures that depend least on the viewpoint
 IDENTITY = slice(40, 72)  # learned, to tell one object from another
 FAMILY = slice(72, 96)  # learned, to bring together objects of one sort
-COLOR = slice(96, 145)  # all zero without colour
-LAYERS = 3
+WHOLE = slice(96, 128)  # learned: most of DETAIL, had the object stood in plain view
+DOUBT = slice(128, 129)  # learned: the log distance from this view to the object's others
+COLOR = slice(129, 178)  # all zero without colour
 
 _HUES, _SATURATIONS, _GREYS = 12, 4, 13
 _COLOR_SAMPLES = 2000
 
 
 def describe(view: View) -> Floats:
-    weights = shipped_weights()
-    hidden = (measure_shape(view.cloud.points) - weights["mean"]) / weights["spread"]
-    detail = hidden @ weights["detail"]
-    for layer in range(LAYERS):
-        hidden = weights[f"weight{layer}"] @ (np.maximum(hidden, 0) if layer else hidden)
-        hidden += weights[f"bias{layer}"]
-    return np.concatenate([detail, hidden, _color_histogram(view.cloud.colors)], dtype=np.float32)
+    shape = describe_shape(shipped_weights(), measure_shape(view.cloud.points))
+    return np.concatenate([shape, color_histogram(view.cloud.colors)], dtype=np.float32)
+
+
+def describe_shape(weights: Weights, measures: Floats) -> Floats:
+    detail = standardised(weights, "shape", measures) @ weights["detail"]
+    return np.concatenate([detail, run_network(weights, "shape", measures)], axis=-1)
 
 
 @cache
@@ -41,7 +42,7 @@ def description_version() -> str:
     return f"{_VERSION}-{zlib.crc32(WEIGHTS_FILE.read_bytes()):08x}"
 
 
-def _color_histogram(colors: Floats | None) -> Floats:
+def color_histogram(colors: Floats | None) -> Floats:
     """Roots of the shares of each hue and saturation. Brightness counts only among greys, since
     it changes with the light."""
     if colors is None:

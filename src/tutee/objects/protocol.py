@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
@@ -49,14 +50,14 @@ def teach_course(
     """Introduce the categories in turn (by default all, shuffled), each once the learner copes
     with those before. No view is shown twice, and "unknown" is a wrong answer."""
     course = Course()
-    unseen: dict[str, list[View]] = {}
-    for category in categories or shuffled(list(views), rng):
+    unseen: dict[str, Iterator[View]] = {}
+    for category in categories or _shuffled(list(views), rng):
         if len(views[category]) <= FIRST_VIEWS:
             course.stopped = LACK_OF_DATA
             break
-        unseen[category] = [views[category][i] for i in rng.permutation(len(views[category]))]
-        for _ in range(FIRST_VIEWS):
-            learner.teach(category, unseen[category].pop())
+        unseen[category] = map(views[category].__getitem__, rng.permutation(len(views[category])))
+        for view in islice(unseen[category], FIRST_VIEWS):
+            learner.teach(category, view)
         course.stored[category] = FIRST_VIEWS
         if learner.labels.keys() != {category} and (stop := _examine(learner, unseen, course)):
             course.stopped = stop
@@ -70,7 +71,7 @@ def change_context(
 ) -> tuple[Course, Course]:
     """Part of the way to `learned_alone`, what the learner reaches in one context, the teacher
     turns to new categories and never asks about the old again. The learner is not told."""
-    order = shuffled(list(views), rng)
+    order = _shuffled(list(views), rng)
     switch = min(max(round(rng.uniform(*SWITCH_RANGE) * learned_alone), 2), len(order) - 1)
     first = teach_course(learner, views, rng, order[:switch])
     return first, teach_course(learner, views, rng, order[switch:])
@@ -84,19 +85,19 @@ def adaptability(runs: Sequence[tuple[Course, Course]]) -> float | None:
     return sum(second.learned for _, second in runs) / sum(first.learned for first, _ in runs)
 
 
-def shuffled(names: Sequence[str], rng: np.random.Generator) -> list[str]:
+def _shuffled(names: Sequence[str], rng: np.random.Generator) -> list[str]:
     return [names[index] for index in rng.permutation(len(names))]
 
 
-def _examine(learner: Learner, unseen: dict[str, list[View]], course: Course) -> str | None:
+def _examine(learner: Learner, unseen: dict[str, Iterator[View]], course: Course) -> str | None:
     """Ask and correct until the learner copes. Returns why not, if it never does."""
     known = list(unseen)
     window = 3 * len(known)
     for asked in range(1, window + PATIENCE + 1):
         category = known[(asked - 1) % len(known)]
-        if not unseen[category]:
+        view = next(unseen[category], None)
+        if view is None:
             return LACK_OF_DATA
-        view = unseen[category].pop()
         course.right.append(learner.ask(view).category == category)
         if course.right[-1]:
             learner.confirm(category, view)

@@ -1,5 +1,6 @@
 """What ships with tutee, all learned from generated shapes by `tutee.objects.training`."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -9,9 +10,25 @@ import safetensors.numpy
 from tutee.geometry.arrays import Floats
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.safetensors")
+LAYERS = 3
+
+Weights = Mapping[str, Floats]
 
 
 @cache
-def shipped_weights() -> dict[str, Floats]:
+def shipped_weights() -> Weights:
     stored = safetensors.numpy.load_file(WEIGHTS_FILE)
     return {name: array.astype(np.float32) for name, array in stored.items()}
+
+
+def standardised(weights: Weights, network: str, inputs: Floats) -> Floats:
+    return (inputs - weights[f"{network}.mean"]) / weights[f"{network}.spread"]
+
+
+def run_network(weights: Weights, network: str, inputs: Floats) -> Floats:
+    """A perceptron, along the last axis."""
+    values = standardised(weights, network, inputs)
+    for layer in range(LAYERS):
+        values = (np.maximum(values, 0) if layer else values) @ weights[f"{network}.weight{layer}"]
+        values += weights[f"{network}.bias{layer}"]
+    return values

@@ -1,0 +1,1 @@
+"""How the shipped weights are made, from generated shapes alone. It needs the `train` extra."""
