@@ -5,11 +5,14 @@ from tutee import Body, State
 from tutee.bench.concepts.cases import balanced_accuracy
 from tutee.bench.concepts.lessons import Course
 from tutee.bench.concepts.others import OTHERS
+from tutee.concepts.bank import balanced
 from tutee.concepts.builtin import BUILTIN, Definition
-from tutee.concepts.learner import Evidence
+from tutee.concepts.learner import Evidence, Learner
 from tutee.concepts.pairs import Pairs
 from tutee.concepts.quantities import Measures
-from tutee.concepts.rule_posterior import RulePrior, infer_rules
+from tutee.concepts.rule_posterior import infer_rules
+from tutee.concepts.rule_prior import RulePrior
+from tutee.geometry.arrays import angle_between
 from tutee.geometry.boxes import box_gap
 from tutee.geometry.poses import make_pose, rotation_from_vector
 
@@ -43,8 +46,39 @@ def test_wrong_answers_are_outvoted():
 
 
 def test_the_field_takes_over_where_no_rule_fits():
-    egg = Definition(lambda m: (((m.offset - (0.05, 0.05, 0)) / (0.2, 0.1, 0.15)) ** 2).sum(-1) < 1)
-    assert learn(egg, 70)[1] > 0.88
+    belief, accuracy, _ = learn(OTHERS["flat diamond"], 60)
+    assert accuracy > 0.92 and "how far it is along the table's axes" in belief.model.words()
+
+
+def cone(measures, direction, degrees):
+    return angle_between(measures.offset, np.array(direction)) < np.radians(degrees)
+
+
+@pytest.mark.parametrize(
+    ("test", "words"),
+    [
+        (lambda m: cone(m, (1, 1, 1), 35) | cone(m, (-2, 1, -1), 35), "), or in the table's axes"),
+        (lambda m: np.abs(m.offset @ (0.6, 0.8, 0) - 0.08) < 0.05, ") is between"),
+        (lambda m: m.size("moving")[:, 2] > m.size("moving")[:, 1], "relative to its width"),
+    ],
+)
+def test_it_finds_oblique_pairs_oblique_bands_and_proportions(test, words):
+    truth = Definition(test)
+    course = Course(truth)
+    pairs = course.stage.uniform(np.random.default_rng(0), 3000).pairs
+    labels = truth.labels(pairs)
+    shown = balanced(labels, 160)
+    evidence = Evidence(pairs[shown], labels[shown], np.ones(160, int))
+    model = Learner(course.stage).believe(evidence).model
+    assert balanced_accuracy(model.probability(pairs), labels) > 0.94 and words in model.words()
+
+
+def test_a_teacher_who_has_only_said_no_is_shown_every_side_of_the_anchor():
+    asked = Evidence.of(Course(Definition(lambda m: m.distance < 0)).answers(70, 0, seed=0)).pairs
+    measures = Measures(asked)
+    in_band = np.abs(measures.distance - 0.185) < 0.065
+    directions = np.random.default_rng(0).normal(size=(200, 3))
+    assert np.mean([(in_band & cone(measures, each, 45)).any() for each in directions]) > 0.95
 
 
 def test_it_says_enough_only_when_it_is():

@@ -22,6 +22,7 @@ def test_a_person_answers_pictures_is_interrupted_and_goes_on(cli, monkeypatch):
     assert len(Image.open("tutee-output/query.png").getcolors(10**6)) > 100
     listed = cli("concept", "list")
     assert (listed["concepts"], listed["unfinished"]) == ([], ["close by"])
+    assert "unfinished" in cli("concept", "show", "close by", status=2)["message"]
     assert cli("concept", "teach", "close by", "--seed", 4, status=2)["reason"] == "other_settings"
 
     monkeypatch.setattr("sys.stdin", io.StringIO("n\ny\n"))

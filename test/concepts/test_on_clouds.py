@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from tutee.concepts.relation import SURE
 from tutee.formats.scene_file import SceneFile
 from tutee.geometry.poses import make_pose
 from tutee.perception.shape import encoder
+from tutee.perception.shape.estimate import estimate_shape
 from tutee.shapes.library import generate
 from tutee.shapes.render import Item
 from tutee.shapes.views import view_together
@@ -84,6 +86,17 @@ def test_chains_and_missing_anchors(agent):
     assert agent.ask_concept(scene, "@0.5,-0.1", "upright").sure
     with pytest.raises(tutee.BadInput, match="second one"):
         agent.ask_concept(scene, "@0.5,-0.1", "near")
+
+
+def test_a_chain_of_concepts_holds_as_its_logic_says(agent):
+    moving, anchor = map(estimate_shape, clouds("pan", (0.3, 0, 0)))
+    names = "near", "front", "upright"
+    truths = {name: agent.concept(name).judge(moving, anchor) > 0.5 for name in names}
+    assert (truths["near"], truths["front"]) == (False, True)
+    for a, b, c in permutations(names):
+        for text in (f"{a} or not {b} and {c}", f"not ({a} or {b}) or {c}", f"{a} and not not {b}"):
+            situation = agent.relation(text).bind(moving, anchor)
+            assert (situation.score() > 0.5) == eval(text, dict(truths))
 
 
 def test_it_says_when_the_anchor_is_of_another_category(agent):

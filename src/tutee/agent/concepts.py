@@ -64,6 +64,8 @@ class ConceptVerbs(ObjectVerbs):
         settings = lesson_settings(seed, moving, anchor, method, features, meshes)
         if isinstance(teacher, str):
             teacher, settings = named_teacher(teacher, settings)
+        elif not callable(teacher):
+            raise BadInput("bad_teacher", "A teacher is a function from a State to True or False.")
         return self.begin_lesson(name, settings, fresh=True).learn_from(teacher, queries)
 
     def begin_lesson(
@@ -133,13 +135,10 @@ class ConceptVerbs(ObjectVerbs):
     ) -> Concept:
         """Learn from a scene on the real table."""
         from tutee.concepts.concept import missing_anchor
+        from tutee.concepts.lesson import check_takes_examples
 
         concept = self.concept(name)
-        if concept.settings.method != "tutee":
-            raise BadInput(
-                "needs_poses",
-                "The paper's method needs known poses. Teach it with the default method.",
-            )
+        check_takes_examples(concept.settings)
         if anchor is None and concept.needs_anchor:
             raise missing_anchor(concept.name)
         example = self._example(scene, moving, anchor, holds)

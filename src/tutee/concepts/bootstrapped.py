@@ -105,9 +105,13 @@ class Bootstrapper:
         answers: Sequence[Answer],
         examples: Sequence[TableExample],
         progress: Callable[[str], None],
+        *,
         bank: Bank | None = None,
+        vet: Callable[[Belief], None] = lambda _: None,
     ) -> BootstrappedConcept:
+        """`vet` sees what the answers come to, and may refuse it before the slow part begins."""
         belief = self.belief(answers, examples, thorough=True)
+        vet(belief)
         model = belief.model
         progress(f"From poses: {model.words()}.")
         progress("Labelling simulated views with that, and training the cloud model on them.")

@@ -30,12 +30,13 @@ class CloudHead:
     def score(self, votes: Floats) -> Floats:
         """0.5 where the view makes the concept no likelier than it is among all states.
 
-        That threshold recognises true and false states equally well. The curve above it is
-        bowed, so that even odds on a rare concept do not pass for confidence.
+        That threshold recognises true and false states equally well. The curve is bowed on
+        both sides, so that neither even odds on a rare concept, nor odds a little under its rate,
+        pass for confidence.
         """
         chance, rate = expit(votes @ self.weights + self.bias), self.base_rate
         lift = np.where(
-            chance < rate, chance / rate - 1, np.abs((chance - rate) / (1 - rate)) ** 1.5
+            chance < rate, np.sqrt(chance / rate) - 1, np.abs((chance - rate) / (1 - rate)) ** 1.5
         )
         scores: Floats = 0.5 + 0.5 * lift
         return scores
@@ -67,9 +68,8 @@ def train_head(model: PoseModel, views: LabelledViews) -> CloudHead:
 
     labels, rate = views.labels, float(np.clip(views.base_rate, _RAREST, 1 - _RAREST))
     if min(labels.sum(), (~labels).sum()) < _FEWEST_OF_A_LABEL:
-        return (
-            CloudHead()
-        )  # too rare among floating states to learn from: the votes stand as they are
+        # Too rare among floating states to learn from: the votes stand as they are.
+        return CloudHead()
     order = _shuffled(SAMPLES)
     samples = Pairs(
         views.pairs.moving_pose[:, None] @ np.stack([view.poses for view in views.moving]),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -11,7 +12,7 @@ from scipy.spatial.distance import cdist
 from tutee.concepts.quantities import Measures
 from tutee.geometry.arrays import Floats, Mask
 
-_VARIANCE = 30.0
+_SOFT, _SHARP = 30.0, 600.0  # variances of the log-odds: a wavering teacher, and a steady one
 _REACH = 0.16  # the distance over which an answer says something
 
 
@@ -27,6 +28,8 @@ def _sizes(measures: Measures) -> list[Floats]:
 ASPECTS: dict[str, Callable[[Measures], list[Floats]]] = {
     "where it is beside the anchor": lambda m: [m["reach@world"] / _REACH],
     "where it is in the anchor's axes": lambda m: [m["reach@anchor"] / _REACH],
+    "how far it is along the table's axes": lambda m: [np.abs(m["reach@world"]) / _REACH],
+    "how far it is along the anchor's axes": lambda m: [np.abs(m["reach@anchor"]) / _REACH],
     "how it is turned": lambda m: _attitude(m, "world"),
     "how it is turned against the anchor": lambda m: _attitude(m, "anchor"),
     "the sizes of the two": _sizes,
@@ -52,23 +55,35 @@ class Field:
         inputs = _inputs(self.aspect, measures)
         squares = cdist(inputs.reshape(-1, inputs.shape[-1]), self.centres, "sqeuclidean")
         kernel = np.exp(-0.5 * squares.astype(np.float32)) + 1
-        log_odds: Floats = _VARIANCE * (kernel @ self.pulls).reshape(inputs.shape[:-1])
+        log_odds: Floats = (kernel @ self.pulls).reshape(inputs.shape[:-1])
         return log_odds
 
 
 def fit_field(measures: Measures, labels: Mask) -> tuple[Field, float]:
     """The process on the aspect that explains the labels best, and the log evidence for it."""
+    soft = max((_fit(aspect, _SOFT, measures, labels) for aspect in ASPECTS), key=itemgetter(1))
+    field, evidence = max(soft, _fit(soft[0].aspect, _SHARP, measures, labels), key=itemgetter(1))
+    return field, evidence - np.log(2 * len(ASPECTS))
+
+
+def novelty(candidates: Measures, asked: Measures) -> Floats:
+    """From 0 to 1: how unlike every asked state each candidate is, over all aspects."""
+    nearest = [
+        cdist(_inputs(each, candidates), _inputs(each, asked)).min(axis=1) for each in ASPECTS
+    ]
+    ranks: Floats = np.argsort(np.argsort(nearest)).mean(axis=0) / len(candidates.pairs)
+    return ranks
+
+
+def _fit(aspect: str, variance: float, measures: Measures, labels: Mask) -> tuple[Field, float]:
     from sklearn.gaussian_process import GaussianProcessClassifier
     from sklearn.gaussian_process.kernels import RBF
 
-    fits = []
-    for aspect in ASPECTS:
-        inputs = _inputs(aspect, measures)
-        process = GaussianProcessClassifier(_VARIANCE * RBF() + _VARIANCE, optimizer=None)
-        fitted = process.fit(inputs, labels).base_estimator_
-        field = Field(aspect, inputs, fitted.y_train_ - fitted.pi_)
-        fits.append((field, float(fitted.log_marginal_likelihood_value_ - np.log(len(ASPECTS)))))
-    return max(fits, key=lambda fit: fit[1])
+    inputs = _inputs(aspect, measures)
+    process = GaussianProcessClassifier(variance * RBF() + variance, optimizer=None)
+    fitted = process.fit(inputs, labels).base_estimator_
+    field = Field(aspect, inputs, variance * (fitted.y_train_ - fitted.pi_))
+    return field, float(fitted.log_marginal_likelihood_value_)
 
 
 def _inputs(aspect: str, measures: Measures) -> Floats:

@@ -11,25 +11,28 @@ import numpy as np
 from scipy.special import expit, logsumexp
 
 from tutee.concepts.answers import Answer, Features, Query
+from tutee.concepts.choice import Ballot, something_new
 from tutee.concepts.field import fit_field
 from tutee.concepts.pairs import Pairs
 from tutee.concepts.pose_model import PoseModel
 from tutee.concepts.quantities import Measures
-from tutee.concepts.rule_posterior import RulePrior, infer_rules
+from tutee.concepts.rule_posterior import infer_rules
+from tutee.concepts.rule_prior import RulePrior
 from tutee.concepts.rules import Rule
 from tutee.concepts.scenes import Scenes, Stage, on_table
 from tutee.geometry.arrays import Floats, Ints, Mask
 from tutee.geometry.threads import one_blas_thread
 
 _POOL = 4000
-_CANDIDATES = 1300  # of the pool, for one query
+_CANDIDATES, _ORDINARY_CANDIDATES = 1000, 400  # for one query
+_QUICK_WORK, _THOROUGH_WORK = 2000, 20_000  # answers times the shorter rules that are extended
 _VARIATIONS = 900
 _SAMPLES = 160
 _RULES_KEPT = 21
 _FIELD_PRIOR = 0.05
 _CHECK_EVERY = 5
 _CHECK_MORE_FROM = 24
-_TABLE_BONUS = 1.15
+_SEARCH_FROM = 10  # answers that are all alike, after which most queries try something new
 _ENOUGH_DOUBT = 0.03
 _ENOUGH_LOG_ODDS = 2.0
 _COIN_BIASES = np.linspace(0.3, 0.7, 5)
@@ -69,6 +72,7 @@ class Learner:
         import_module("sklearn.gaussian_process")  # now, not between two queries
         rng = np.random.default_rng(seed)
         self._pool = stage.plausible(rng, _POOL)
+        self._ordinary = stage.ordinary(rng, _POOL)
         self._uniform = stage.uniform(rng, _POOL).pairs
         features = features or Features()
         doubted = {
@@ -83,42 +87,35 @@ class Learner:
     @one_blas_thread()
     def next_query(self, answers: Sequence[Answer]) -> Query:
         rng = np.random.default_rng([self.seed, len(answers)])
-        scenes = self._pool[rng.permutation(len(self._pool.pairs))[:_CANDIDATES]]
-        index = int(np.argmax(on_table(scenes.pairs)))
-        if any(answer.label is not None for answer in answers):
-            evidence = Evidence.of(answers)
-            model, sense = self._infer(evidence, rng, breadth=2400 // max(len(answers), 50))
-            # Checks are what tells a concept from chance, so a doubtful lesson gets more of them.
-            doubtful = len(answers) >= _CHECK_MORE_FROM and sense < 2 * _ENOUGH_LOG_ODDS
-            checking = len(answers) % (2 if doubtful else _CHECK_EVERY) == 0
-            if evidence.labels.any():
-                liked = evidence.pairs[np.flatnonzero(evidence.labels)]
-                scenes = Scenes.join(scenes, self.stage.varied(liked, rng, _VARIATIONS))
-            index = _choose(model, scenes.pairs, evidence, checking, rng)
-        return self.stage.query(scenes, index)
+        scenes = Scenes.join(
+            self._pool.some(rng, _CANDIDATES), self._ordinary.some(rng, _ORDINARY_CANDIDATES)
+        )
+        if all(answer.label is None for answer in answers):
+            return self.stage.query(scenes, int(np.argmax(on_table(scenes.pairs))))
+        evidence, count = Evidence.of(answers), len(answers)
+        if len(set(evidence.labels)) == 1 and count >= _SEARCH_FROM and count % 4:
+            return self.stage.query(scenes, something_new(scenes.pairs, evidence.pairs, rng))
+
+        model, sense = self._infer(evidence, rng, thorough=False)
+        if evidence.labels.any():
+            liked = evidence.pairs[np.flatnonzero(evidence.labels)]
+            scenes = Scenes.join(scenes, self.stage.varied(liked, rng, _VARIATIONS))
+        ballot = Ballot(model, scenes.pairs, evidence.pairs, rng)
+        checking = _time_to_check(count, sense, _doubt(ballot.chances[:_CANDIDATES]))
+        checking = checking and evidence.labels.sum() >= 3
+        return self.stage.query(scenes, ballot.check() if checking else ballot.most_telling())
 
     @one_blas_thread()
     def believe(self, evidence: Evidence, *, thorough: bool = True) -> Belief:
         rng = np.random.default_rng(self.seed)
-        breadth = (24000 if thorough else 2400) // max(len(evidence.labels), 50)
-        model, sense = self._infer(evidence, rng, breadth)
-        chances = model.probability(self._pool.pairs[:_CANDIDATES])
-        wrong = np.minimum(chances, 1 - chances)
-        doubt = (
-            wrong.sum() / max(2 * min(chances.sum(), (1 - chances).sum()), 1e-9)
-            if chances.any()
-            else 0.5
-        )
+        model, sense = self._infer(evidence, rng, thorough=thorough)
+        doubt = _doubt(model.probability(self._pool.pairs[:_CANDIDATES]))
         model = _condensed(model, evidence)
         base_rate = np.clip(model.probability(self._uniform).mean(), 0.25, 0.75)
-        return Belief(
-            replace(model, odds_factor=float(1 / base_rate - 1)),
-            float(doubt),
-            sense,
-        )
+        return Belief(replace(model, odds_factor=float(1 / base_rate - 1)), doubt, sense)
 
     def _infer(
-        self, evidence: Evidence, rng: np.random.Generator, breadth: int
+        self, evidence: Evidence, rng: np.random.Generator, *, thorough: bool
     ) -> tuple[PoseModel, float]:
         """The posterior, and the log odds that the answers are not coin tosses."""
         measures, labels = Measures(evidence.pairs), evidence.labels
@@ -126,56 +123,45 @@ class Learner:
         by_chance = logsumexp(
             yes * np.log(_COIN_BIASES) + no * np.log1p(-_COIN_BIASES), b=1 / len(_COIN_BIASES)
         )
+        breadth = (_THOROUGH_WORK if thorough else _QUICK_WORK) // max(len(labels), 50)
         rules = infer_rules(measures, labels, evidence.weights, self._prior, rng, _SAMPLES, breadth)
         for_rules = rules.log_evidence + np.log1p(-_FIELD_PRIOR)
-        if min(labels.sum(), (~labels).sum()) < 3:
-            return PoseModel(rules.samples), float(for_rules - by_chance)
+        model = PoseModel(rules.samples)
+        if min(labels.sum(), (~labels).sum()) < 3 or (
+            not thorough and _one_rule_suffices(model, measures, labels)
+        ):
+            return model, float(for_rules - by_chance)
         repeated = np.repeat(np.arange(len(labels)), evidence.weights)
         field, for_field = fit_field(Measures(evidence.pairs[repeated]), labels[repeated])
         for_field += np.log(_FIELD_PRIOR)
         share = float(expit(for_field - for_rules))
-        model = PoseModel(rules.samples, field, share) if share > 0.1 else PoseModel(rules.samples)
+        if share > 0.1:
+            model = PoseModel(rules.samples, field, share)
         return model, float(np.logaddexp(for_rules, for_field) - by_chance)
 
 
-def _choose(
-    model: PoseModel,
-    candidates: Pairs,
-    evidence: Evidence,
-    checking: bool,
-    rng: np.random.Generator,
-) -> int:
-    measures = Measures(candidates)
-    votes = np.array([rule.holds(measures) for rule in model.rules], np.float32)
-    chances = votes.mean(axis=0)
-    worth = _information(votes)
-    if model.field is not None and rng.random() < model.field_share:
-        chances = expit(model.field.log_odds(measures))
-        worth = chances * (1 - chances) * rng.random(len(chances))
-    # A state that is believed true exposes a missing condition, which no sample may have guessed.
-    checking = checking and evidence.labels.sum() >= 3
-    if checking or worth.max() < 1e-4:
-        expect_yes = (chances.mean() < 0.5) == (rng.random() < 0.6)
-        worth = ((chances > 0.5) == expect_yes) + rng.random(len(chances))
-    worth = worth * np.where(on_table(candidates), 1.0 if checking else _TABLE_BONUS, 1.0)
-    asked = np.isin(candidates.moving_pose[:, 0, 3], evidence.pairs.moving_pose[:, 0, 3])
-    return int(np.argmax(np.where(asked, -1, worth)))
+def _time_to_check(count: int, sense: float, doubt: float) -> bool:
+    """Checks tell a concept from chance, and find what no sampled rule has guessed.
 
-
-def _information(votes: Floats) -> Floats:
-    """How much of the samples' disagreement, over all states, each state's answer would explain.
-
-    A rule's region is weighed by its inverse size, so that a narrow concept matters as much as
-    a broad one.
+    So they come more often both when the answers make little sense and when little else is left.
     """
-    regions = np.hstack(
-        [side / np.sqrt(side.sum(axis=1, keepdims=True) + 5) for side in (votes, 1 - votes)]
-    )
-    regions -= regions.mean(axis=0)
-    centred = votes - votes.mean(axis=0)
-    explained = ((regions @ regions.T @ centred) * centred).sum(axis=0) / len(votes) ** 2
-    worth: Floats = explained / (votes.var(axis=0) + 0.05)
-    return worth
+    if count >= _CHECK_MORE_FROM and doubt < _ENOUGH_DOUBT / 2:
+        return count % 4 != 1
+    if count >= _CHECK_MORE_FROM and (doubt < _ENOUGH_DOUBT or sense < 2 * _ENOUGH_LOG_ODDS):
+        return count % 2 == 0
+    return count % _CHECK_EVERY == 0
+
+
+def _doubt(chances: Floats) -> float:
+    rarer = min(chances.sum(), (1 - chances).sum())
+    return float(np.minimum(chances, 1 - chances).sum() / (2 * rarer)) if rarer else 0.5
+
+
+def _one_rule_suffices(model: PoseModel, measures: Measures, labels: Mask) -> bool:
+    """Most samples are of one form, which gets every answer right: a field would not do better."""
+    rule = model.typical_rule
+    alike = sum(each.form == rule.form for each in model.rules)
+    return 2 * alike > len(model.rules) and np.array_equal(rule.holds(measures), labels)
 
 
 def _condensed(model: PoseModel, evidence: Evidence) -> PoseModel:

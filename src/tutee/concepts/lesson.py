@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from tutee.memory.store import Change
 Teacher = Callable[[State], bool]
 # Well-chosen queries are coin tosses to the learner too, so only a longer lesson can be judged.
 _ANSWERS_TO_JUDGE = 30
-_LOG_ODDS_OF_SENSE = 0.5
+_LOG_ODDS_OF_SENSE = 1.5
 
 
 class Lesson:
@@ -75,6 +76,7 @@ class Lesson:
             self._written(change).write_answer(change, Answer(query, label))
 
     def demonstrate(self, example: TableExample) -> None:
+        check_takes_examples(self.settings)
         with self._memory.change(f"demonstrate {self.name}") as change:
             self._written(change).write_example(change, example)
 
@@ -113,34 +115,17 @@ class Lesson:
         return self._conclude(replace(lesson, answers=answers))
 
     def _conclude(self, lesson: StoredLesson) -> Concept:
-        self._check(lesson)
-        concept = self.method.build(
-            self.name, lesson.answers, lesson.examples, self._shelf.progress
-        )
+        _check_both_labels(lesson)
+        given = self.name, lesson.answers, lesson.examples, self._shelf.progress
+        concept: Concept
+        if isinstance(self.method, Bootstrapper):
+            concept = self.method.build(*given, vet=partial(_check_sense, lesson))
+        else:
+            concept = self.method.build(*given)
         with self._memory.change(f"teach the concept {self.name}") as change:
             self._replace(change, lesson, finished_too=True).write_finished(change)
             self._shelf.keep(concept, self._shelf.lesson(self.name))
         return concept
-
-    def _check(self, lesson: StoredLesson) -> None:
-        labels = lesson.labels
-        if not labels:
-            raise CannotDo("no_answers", f"Nothing was answered, so {self.name!r} is not taught.")
-        if len(set(labels)) == 1:
-            raise CannotDo(
-                "answers_all_alike",
-                f"All {len(labels)} answers were {'yes' if labels[0] else 'no'}, so {self.name!r} "
-                "is not taught. Answer more queries, show other objects, or demonstrate it.",
-            )
-        if isinstance(self.method, Bootstrapper) and len(labels) >= _ANSWERS_TO_JUDGE:
-            belief = self.method.belief(lesson.answers, lesson.examples, thorough=True)
-            if belief.log_odds_of_sense < _LOG_ODDS_OF_SENSE:
-                raise CannotDo(
-                    "answers_random",
-                    f"The {len(labels)} answers look no different from coin tosses, so "
-                    f"{self.name!r} is not taught. It can depend only on the two objects' poses "
-                    "and sizes. Answer more queries, or teach it in parts and chain them.",
-                )
 
     def _written(self, change: Change) -> StoredLesson:
         lesson = self.stored
@@ -161,6 +146,36 @@ class Lesson:
         return lesson
 
 
+def check_takes_examples(settings: LessonSettings) -> None:
+    if settings.method != "tutee":
+        raise BadInput(
+            "needs_poses", "The paper's method needs known poses. Teach it with the default method."
+        )
+
+
 def _check_room(answers: int) -> None:
     if answers > MOST_ANSWERS:
         raise BadInput("too_many_answers", f"A lesson holds at most {MOST_ANSWERS} answers.")
+
+
+def _check_both_labels(lesson: StoredLesson) -> None:
+    labels = lesson.labels
+    if not labels:
+        raise CannotDo("no_answers", f"Nothing was answered, so {lesson.name!r} is not taught.")
+    if len(set(labels)) == 1:
+        raise CannotDo(
+            "answers_all_alike",
+            f"All {len(labels)} answers were {'yes' if labels[0] else 'no'}, so {lesson.name!r} "
+            "is not taught. Answer more queries, show other objects, or demonstrate it.",
+        )
+
+
+def _check_sense(lesson: StoredLesson, belief: Belief) -> None:
+    count = len(lesson.labels)
+    if count >= _ANSWERS_TO_JUDGE and belief.log_odds_of_sense < _LOG_ODDS_OF_SENSE:
+        raise CannotDo(
+            "answers_random",
+            f"The {count} answers look no different from coin tosses, so {lesson.name!r} is not "
+            "taught. It can depend only on the two objects' poses and sizes. Answer more queries, "
+            "or teach it in parts and chain them.",
+        )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import reduce
@@ -17,8 +18,9 @@ from tutee.names import canonical_name
 from tutee.perception.shape.estimate import ShapeEstimate
 
 SURE = 0.8  # above this it holds beyond doubt, and below 1 - SURE it does not
-_LONGEST_CHAIN = 100  # tokens
+_LONGEST_CHAIN = 100  # operators and brackets
 _OPERATORS = ("and", "or", "not", "(", ")")
+_OPERATOR = re.compile(r"([()]|(?<![^\s()])(?:and|or|not)(?![^\s()]))", re.IGNORECASE)
 
 # A concept's name, or an operator with its operands.
 Chain: TypeAlias = "str | tuple[str, list[Chain]]"
@@ -39,8 +41,6 @@ def concept_name(typed: str) -> str:
 def parse_chain(text: str) -> Chain:
     """`not` binds tightest, then `and`, then `or`. Other words in a row are one name."""
     tokens = _tokens(text)
-    if len(tokens) > _LONGEST_CHAIN:
-        raise BadInput("bad_relation", f"A relation may have at most {_LONGEST_CHAIN} parts.")
 
     def refusal(expected: str) -> BadInput:
         found = repr(tokens[0]) if tokens else "the end"
@@ -157,5 +157,8 @@ class Situation:
 
 
 def _tokens(text: str) -> list[str]:
-    pieces = re.split(r"([()]|(?<![^\s()])(?:and|or|not)(?![^\s()]))", text, flags=re.IGNORECASE)
+    # Folded first, since an input method may give full-width brackets and letters.
+    pieces = _OPERATOR.split(unicodedata.normalize("NFKC", text), maxsplit=_LONGEST_CHAIN + 1)
+    if len(pieces) > 2 * _LONGEST_CHAIN + 1:
+        raise BadInput("bad_relation", f"A relation may have at most {_LONGEST_CHAIN} operators.")
     return [canonical_name(piece) for piece in pieces if piece.strip()]

@@ -8,14 +8,14 @@ possible last condition. The result depends on the answers and the seed alone.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import logsumexp
 
-from tutee.concepts.quantities import ANGLE, SCALARS, VECTORS, Measures
-from tutee.concepts.rules import Condition, Rule, against
+from tutee.concepts.quantities import SCALARS, VECTORS, Measures
+from tutee.concepts.rule_prior import Columns, RulePrior
+from tutee.concepts.rules import Condition, Rule
 from tutee.geometry.arrays import Floats, Ints, Mask, unit
 
 # Priors: how often a teacher slips, and how many conditions a rule has (plain, negated).
@@ -27,78 +27,16 @@ _LENGTH_ODDS = {False: (0.6, 0.28, 0.05), True: (0.0, 0.06, 0.01)}
 _BAND_ODDS = 0.2  # that the next condition is on the same quantity as the last
 _MENDABLE = 0.3  # the cost of a "no" that a shorter rule lets in: its next condition may mend it
 _LOG_HEADROOM = 300.0  # keeps the likelihood of a thousand answers within floating point
-_KNOTS = np.linspace(0, 1, 17)
+_SCALAR_COLUMNS = {key: column for column, key in enumerate(SCALARS)}
 _GRID = 260
+_DIRECTIONS = (300, 100)  # tried as a first condition, and as a second
+_PARENTS_ASKED = 3  # where the second condition's directions should point
 
 
 @dataclass(frozen=True, eq=False)
 class RulePosterior:
     samples: list[Rule]  # equally likely
     log_evidence: float
-
-
-class RulePrior:
-    """Which quantities and thresholds are likely, before any answer."""
-
-    def __init__(self, typical: Measures, doubted: Sequence[str] = ()) -> None:
-        """Quantities that use something `doubted` are made unlikely, not impossible."""
-        weights = {
-            key: quantity.salience * 0.02 ** len(quantity.uses & set(doubted))
-            for key, quantity in {**SCALARS, **VECTORS}.items()
-        }
-        self.odds = {key: weight / sum(weights.values()) for key, weight in weights.items()}
-        self.quantiles = {key: _threshold_quantiles(key, typical) for key in weights}
-
-
-def _threshold_quantiles(key: str, typical: Measures) -> Floats:
-    """Halfway between uniform over the quantity's range and distributed like its values."""
-    if key in VECTORS:
-        limits = (0.15, np.pi / 2 + 0.1) if VECTORS[key].unit is ANGLE else (-0.25, 0.25)
-        return np.linspace(*limits, len(_KNOTS))
-    usual = np.quantile(typical[key], np.linspace(0.01, 0.99, len(_KNOTS)))
-    if SCALARS[key].unit is ANGLE:
-        return np.linspace(0.1, usual[-1] - 0.05, len(_KNOTS))
-    quantiles: Floats = (usual + np.linspace(usual[0], usual[-1] + 1e-6, len(_KNOTS))) / 2
-    return quantiles
-
-
-class _Columns:
-    """Candidate quantities, each with the answers sorted along it."""
-
-    def __init__(
-        self,
-        measures: Measures,
-        prior: RulePrior,
-        directions: Mapping[str, tuple[Floats, Floats]] | None = None,
-    ) -> None:
-        """All scalars; and each vector in `directions`, against directions with given shares."""
-        self._prior = prior
-        self.names: list[tuple[str, Floats | None]] = [(key, None) for key in SCALARS]
-        values = [
-            np.interp(measures[key], prior.quantiles[key], _KNOTS)[:, None] for key in SCALARS
-        ]
-        odds = [np.array([prior.odds[key] for key in SCALARS])]
-        for key, (towards, shares) in (directions or {}).items():
-            self.names += [(key, toward) for toward in towards]
-            low, high = prior.quantiles[key][[0, -1]]
-            values.append(
-                np.clip((against(key, measures[key], towards.T) - low) / (high - low), 0, 1)
-            )
-            odds.append(prior.odds[key] * shares)
-        self.odds = np.concatenate(odds)
-        # Values are in terms of the prior's distribution function, so a gap is a probability.
-        table = np.hstack(values)
-        self.order = np.argsort(table, axis=0)
-        self._edges = np.pad(
-            np.take_along_axis(table, self.order, 0), ((1, 1), (0, 0)), constant_values=(0, 1)
-        )
-        self.gaps = np.diff(self._edges, axis=0)
-
-    def condition(self, column: int, above: bool, gap: int, place: float) -> Condition:
-        key, toward = self.names[column]
-        quantile = self._edges[gap, column] + place * self.gaps[gap, column]
-        threshold = float(np.interp(quantile, _KNOTS, self._prior.quantiles[key]))
-        return Condition(key, above, threshold, None if toward is None else tuple(toward.tolist()))
 
 
 class _Tally:
@@ -116,6 +54,8 @@ class _Tally:
         self.likelihood = np.exp(log_likelihood.clip(-600))[(missed + let_in).ravel()]
         hopeful = np.interp((missed + _MENDABLE * let_in).ravel(), errors, log_likelihood)
         self.promise = np.exp(hopeful.clip(-600))
+        # Flatter than both, since a grid direction is only near the right one.
+        self.guide = self.promise**0.35 * self.likelihood**0.35
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,42 +68,94 @@ class _Parents:
 class _Extensions:
     """Every way to add one condition to each parent. Axes: side, gap, column, parent."""
 
-    def __init__(self, parents: _Parents, columns: _Columns, tally: _Tally) -> None:
-        self._parents, self._columns = parents, columns
+    def __init__(self, parents: _Parents, columns: Columns, tally: _Tally) -> None:
+        self.parents, self.columns = parents, columns
         steps = (parents.covered * tally.steps[:, None])[columns.order]
         self._counts = np.zeros((2, len(steps) + 1, *steps.shape[1:]), np.intp)
         np.cumsum(steps, axis=0, out=self._counts[0, 1:])
         np.subtract(self._counts[0, -1], self._counts[0], out=self._counts[1])
-        self._odds = np.outer(columns.odds / columns.odds.sum(), parents.weights / 2)
-        for index, rule in enumerate(parents.rules):
-            if rule and rule[-1].direction is None:
-                self._odds[:, index] *= 1 - _BAND_ODDS
-                self._odds[list(SCALARS).index(rule[-1].key), index] += (
-                    _BAND_ODDS * parents.weights[index] / 2
-                )
+        self.odds = np.outer(columns.odds / columns.odds.sum(), parents.weights / 2)
 
     def masses(self, table: Floats) -> Floats:
         """Prior times the table's value, by side, column and parent."""
         masses: Floats = (
-            np.einsum("sgcp,gc->scp", table.take(self._counts), self._columns.gaps) * self._odds
+            np.einsum("sgcp,gc->scp", table.take(self._counts), self.columns.gaps) * self.odds
         )
         return masses
 
     def draw(
-        self, table: Floats, masses: Floats, count: int, rng: np.random.Generator
+        self, table: Floats, masses: Floats, count: int, prior: RulePrior, rng: np.random.Generator
     ) -> tuple[list[tuple[Condition, ...]], Floats]:
         """Rules in proportion to `masses`, and the table's value for each."""
         totals = np.cumsum(masses)
         cells = np.searchsorted(totals, (rng.random() + np.arange(count)) / count * totals[-1])
         side, column, parent = np.unravel_index(cells, masses.shape)
         values = table[self._counts[side, :, column, parent]]
-        running = np.cumsum(values * self._columns.gaps[:, column].T, axis=1)
+        running = np.cumsum(values * self.columns.gaps[:, column].T, axis=1)
         gap = (running < rng.random((count, 1)) * running[:, -1:]).sum(axis=1)
         rules = [
-            (*self._parents.rules[p], self._columns.condition(c, bool(s), g, place))
+            (*self.parents.rules[p], prior.condition(self.columns, c, bool(s), g, place))
             for s, g, c, p, place in zip(side, gap, column, parent, rng.random(count), strict=True)
         ]
         return rules, values[np.arange(count), gap]
+
+
+class _Growth:
+    """Grows rules for one set of answers, a condition at a time."""
+
+    def __init__(self, measures: Measures, prior: RulePrior, rng: np.random.Generator) -> None:
+        self._measures, self._prior, self._rng = measures, prior, rng
+        self._scalars = prior.scalar_columns(measures)
+        self._grids = {key: _grid(key, rng) for key in VECTORS}
+        self._coarse = prior.vector_columns(
+            measures,
+            [(key, grid, np.full(len(grid), 1 / len(grid))) for key, grid in self._grids.items()],
+        )
+
+    def extend(self, parents: _Parents, tally: _Tally) -> _Extensions:
+        length, parts = len(parents.rules[0]), [self._scalars]
+        if length < len(_DIRECTIONS):
+            parts.append(self._directions(parents, tally, _DIRECTIONS[length]))
+        # A band repeats its parent's last quantity, for which an oblique one needs a new column.
+        bands, shared = [], sum(len(part.names) for part in parts)
+        oblique = []
+        for *_, last in filter(None, parents.rules):
+            if last.direction is None:
+                bands.append(_SCALAR_COLUMNS[last.key])
+            else:
+                bands.append(shared + len(oblique))
+                oblique.append((last.key, np.array([last.direction]), np.zeros(1)))
+        if oblique:
+            parts.append(self._prior.vector_columns(self._measures, oblique))
+        extensions = _Extensions(parents, Columns.join(*parts), tally)
+        if bands:
+            extensions.odds *= 1 - _BAND_ODDS
+            extensions.odds[bands, range(len(bands))] += _BAND_ODDS * parents.weights / 2
+        return extensions
+
+    def promising(self, extensions: _Extensions, tally: _Tally, count: int) -> _Parents:
+        masses = extensions.masses(tally.promise)
+        rules, promise = extensions.draw(tally.promise, masses, count, self._prior, self._rng)
+        covered = np.stack([Rule(rule).holds(self._measures) for rule in rules], axis=1)
+        return _Parents(rules, covered, masses.sum() / (count * promise))
+
+    def _directions(self, parents: _Parents, tally: _Tally, budget: int) -> Columns:
+        """A few directions for each vector, drawn from a grid where the answers point."""
+        asked = self._rng.permutation(len(parents.rules))[:_PARENTS_ASKED]
+        few = _Parents([], parents.covered[:, asked], np.ones(len(asked)))
+        masses = _Extensions(few, self._coarse, tally).masses(tally.guide).sum(axis=(0, 2))
+        cells = np.split(masses, np.cumsum([*map(len, self._grids.values())])[:-1])
+        chosen = []
+        for (key, grid), own in zip(self._grids.items(), cells, strict=True):
+            count = int(budget * (0.03 + own.sum() / masses.sum()))
+            odds = own / own.sum()
+            picked = self._rng.choice(len(grid), count, p=odds)
+            # Each moves within its cell, so that directions between the grid's are tried too.
+            wobble = self._rng.normal(0, 0.06, (count, 3)) * (1, 1, not key.startswith("flat"))
+            chosen.append(
+                (key, unit(grid[picked] + wobble), 1 / (count * len(grid) * odds[picked]))
+            )
+        return self._prior.vector_columns(self._measures, chosen)
 
 
 def infer_rules(
@@ -176,68 +168,27 @@ def infer_rules(
     breadth: int,
 ) -> RulePosterior:
     """An answer of weight w counts as w answers. `breadth` shorter rules are extended."""
-    root = _Parents([()], np.ones((len(labels), 1), bool), np.ones(1))
-    scalars = _Columns(measures, prior)
-    tallies = {negated: _Tally(labels != negated, weights) for negated in (False, True)}
-    everything = _Columns(measures, prior, _directions(measures, prior, root, tallies[False], rng))
-
-    groups = []
-    for negated, tally in tallies.items():
-        extensions = _Extensions(root, everything, tally)
-        for length, odds in enumerate(_LENGTH_ODDS[negated], 1):
-            if odds:
-                groups.append((negated, extensions, odds * extensions.masses(tally.likelihood)))
-            if length < len(_LENGTH_ODDS[negated]):
-                count = max(breadth // (length + negated), 4)
-                parents = _promising(extensions, tally, measures, count, rng)
-                extensions = _Extensions(parents, scalars, tally)
+    growth, groups = _Growth(measures, prior, rng), []
+    for negated, odds_by_length in _LENGTH_ODDS.items():
+        tally = _Tally(labels != negated, weights)
+        parents = _Parents([()], np.ones((len(labels), 1), bool), np.ones(1))
+        for length, odds in enumerate(odds_by_length, 1):
+            extensions = growth.extend(parents, tally)
+            groups.append((negated, tally, extensions, odds * extensions.masses(tally.likelihood)))
+            if length < len(odds_by_length):
+                parents = growth.promising(extensions, tally, max(breadth // (length + negated), 4))
 
     evidence = np.array([masses.sum() for *_, masses in groups])
     drawn = [
         Rule(conditions, negated)
-        for (negated, extensions, masses), count in zip(
+        for (negated, tally, extensions, masses), count in zip(
             groups, rng.multinomial(samples, evidence / evidence.sum()), strict=True
         )
         if count
-        for conditions in extensions.draw(tallies[negated].likelihood, masses, count, rng)[0]
+        for conditions in extensions.draw(tally.likelihood, masses, count, prior, rng)[0]
     ]
     shuffled = [drawn[index] for index in rng.permutation(samples)]
     return RulePosterior(shuffled, float(np.log(evidence.sum()) - _LOG_HEADROOM))
-
-
-def _promising(
-    extensions: _Extensions, tally: _Tally, measures: Measures, count: int, rng: np.random.Generator
-) -> _Parents:
-    masses = extensions.masses(tally.promise)
-    rules, promise = extensions.draw(tally.promise, masses, count, rng)
-    covered = np.stack([Rule(rule).holds(measures) for rule in rules], axis=1)
-    return _Parents(rules, covered, masses.sum() / (count * promise))
-
-
-def _directions(
-    measures: Measures, prior: RulePrior, root: _Parents, tally: _Tally, rng: np.random.Generator
-) -> dict[str, tuple[Floats, Floats]]:
-    """Few directions for each vector, drawn from a grid where the answers point, with shares."""
-    grids = {key: _grid(key, rng) for key in VECTORS}
-    coarse = _Columns(
-        measures,
-        prior,
-        {key: (grid, np.full(len(grid), 1 / len(grid))) for key, grid in grids.items()},
-    )
-    masses = _Extensions(root, coarse, tally).masses(
-        np.sqrt(tally.promise * tally.likelihood) ** 0.7
-    )
-    masses = masses.sum(axis=(0, 2))[len(SCALARS) :]
-    cells = np.split(masses, np.cumsum([len(grid) for grid in grids.values()])[:-1])
-    chosen = {}
-    for (key, grid), own in zip(grids.items(), cells, strict=True):
-        count = 12 + int(300 * own.sum() / masses.sum())
-        odds = own / own.sum()
-        picked = rng.choice(len(grid), count, p=odds)
-        # Each moves within its cell, so that directions between the grid's are tried too.
-        wobble = rng.normal(0, 0.06, (count, 3)) * (1, 1, not key.startswith("flat"))
-        chosen[key] = unit(grid[picked] + wobble), 1 / (count * len(grid) * odds[picked])
-    return chosen
 
 
 def _grid(key: str, rng: np.random.Generator) -> Floats:

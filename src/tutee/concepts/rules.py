@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from tutee.concepts.quantities import ANGLE, SCALARS, VECTORS, Measures, Quantity
+from tutee.concepts.quantities import QUANTITIES, Measures
+from tutee.concepts.quantities.quantity import ANGLE, Quantity
 from tutee.geometry.arrays import Floats, Mask
 
 
@@ -20,7 +21,7 @@ class Condition:
 
     @property
     def quantity(self) -> Quantity:
-        return (SCALARS if self.direction is None else VECTORS)[self.key]
+        return QUANTITIES[self.key]
 
     def margin(self, measures: Measures) -> Floats:
         """Positive where it holds, in units of a barely noticed difference."""
@@ -35,13 +36,27 @@ class Condition:
     def words(self, *, opposite: bool = False) -> str:
         quantity, above = self.quantity, self.above != opposite
         limit = quantity.unit.say(self.threshold)
-        if self.direction is not None:
-            direction = "({:.2f}, {:.2f}, {:.2f})".format(*self.direction)
-            if quantity.unit is ANGLE:
-                return f"{quantity.noun} is {'not ' * above}within {limit} of {direction}"
-            return f"{quantity.noun} along {direction} is {'over' if above else 'under'} {limit}"
+        if self.direction is not None and quantity.unit is ANGLE:
+            return f"{quantity.noun} is {'not ' * above}within {limit} of {self._direction_words}"
         wording = quantity.above if above else quantity.below
-        return wording.format(limit) or f"{quantity.noun} is {'over' if above else 'under'} {limit}"
+        return wording.format(limit) or f"{self._noun} is {'over' if above else 'under'} {limit}"
+
+    def band_words(self, upper: Condition, *, opposite: bool = False) -> str:
+        low, high = (self.quantity.unit.say(each.threshold) for each in (self, upper))
+        return f"{self._noun} is {'not ' * opposite}between {low} and {high}"
+
+    @property
+    def _noun(self) -> str:
+        if self.direction is None:
+            return self.quantity.noun
+        link = ", as an angle to" if self.quantity.unit is ANGLE else " along"
+        return f"{self.quantity.noun}{link} {self._direction_words}"
+
+    @property
+    def _direction_words(self) -> str:
+        return "({})".format(
+            ", ".join(f"{round(part, 2) + 0:.2f}" for part in self.direction or ())
+        )
 
 
 @dataclass(frozen=True)
@@ -74,29 +89,32 @@ class Rule:
         return 1 - inside if self.negated else inside
 
     def words(self) -> str:
-        first = self.conditions[0]
-        if (
-            len(self.conditions) == 2
-            and first.direction is None
-            and self.form[1] == {(first.key, True), (first.key, False)}
-        ):
-            low, high = sorted(each.threshold for each in self.conditions)
-            say = first.quantity.unit.say
-            between = "not between" if self.negated else "between"
-            return f"{first.quantity.noun} is {between} {say(low)} and {say(high)}"
-        joint = ", or " if self.negated else ", and "
-        return joint.join(each.words(opposite=self.negated) for each in self.conditions)
+        by_quantity: dict[object, list[Condition]] = {}
+        for each in sorted(self.conditions, key=lambda each: -each.quantity.salience):
+            by_quantity.setdefault((each.key, each.direction), []).append(each)
+        parts = []
+        for alike in by_quantity.values():
+            alike.sort(key=lambda each: each.threshold)
+            if [each.above for each in alike] == [True, False]:
+                parts.append(alike[0].band_words(alike[1], opposite=self.negated))
+            else:
+                parts += [each.words(opposite=self.negated) for each in alike]
+        return (", or " if self.negated else ", and ").join(parts)
 
     @staticmethod
     def from_json(data: dict[str, Any]) -> Rule:
         """The inverse of `dataclasses.asdict`."""
-        return Rule(tuple(Condition(**each) for each in data["conditions"]), data["negated"])
+        conditions = (
+            Condition(**each | {"direction": each["direction"] and tuple(each["direction"])})
+            for each in data["conditions"]
+        )
+        return Rule(tuple(conditions), data["negated"])
 
 
 def against(key: str, vectors: Floats, directions: Floats) -> Floats:
     """A vector quantity's value against one direction, or against each column of 3xD."""
     along: Floats = vectors @ directions
-    return np.arccos(np.clip(along, -1, 1)) if VECTORS[key].unit is ANGLE else along
+    return np.arccos(np.clip(along, -1, 1)) if QUANTITIES[key].unit is ANGLE else along
 
 
 def soft_step(margins: Floats) -> Floats:

@@ -36,6 +36,9 @@ class Scenes:
     def __getitem__(self, which: Ints | slice) -> Scenes:
         return Scenes(self.pairs[which], self.objects[which])
 
+    def some(self, rng: np.random.Generator, count: int) -> Scenes:
+        return self[rng.permutation(len(self.objects))[:count]]
+
     @staticmethod
     def join(*several: Scenes) -> Scenes:
         pairs = Pairs.join(*(scenes.pairs for scenes in several))
@@ -86,6 +89,10 @@ class Stage:
         if self._shows_inside:
             several.append(self._inside(rng, count // 4))
         return Scenes.join(*several)
+
+    def ordinary(self, rng: np.random.Generator, count: int) -> Scenes:
+        """Plausible states that are close together, and made with no axis in mind."""
+        return _apart(self.uniform(rng, count))
 
     def varied(self, like: Pairs, rng: np.random.Generator, count: int) -> Scenes:
         """Other objects, arranged like the given states in some respects and not in others."""

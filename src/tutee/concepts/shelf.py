@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from tutee.concepts.bootstrapped import Bootstrapper
 from tutee.concepts.concept import Concept, Summary
-from tutee.concepts.records import KIND, StoredLesson, concept_names, find_lesson
+from tutee.concepts.records import KIND, StoredLesson, concept_names, find_lesson, unfinished_names
 from tutee.concepts.scenes import make_stage
 from tutee.errors import Unknown, needs_extra
 from tutee.memory.records import Payload
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from tutee.concepts.paper.method import PaperMethod
 
 METHODS = ("tutee", "paper")
-_MODEL_VERSION = 1  # raise it when a stored model would mean something else; all are then rebuilt
+_MODEL_VERSION = 2  # raise it when a stored model would mean something else; all are then rebuilt
 
 
 def method_class(name: str) -> type[Bootstrapper] | type[PaperMethod]:
@@ -41,9 +41,10 @@ class Shelf:
     def lesson(self, name: str) -> StoredLesson:
         lesson = find_lesson(self.memory, name, finished=True)
         if lesson is None:
-            raise Unknown(
-                KIND, name, concept_names(self.memory), "Teach it with `tutee concept teach NAME`."
-            )
+            advice = "Teach it with `tutee concept teach NAME`."
+            if name in unfinished_names(self.memory):
+                advice = "Its lesson is unfinished: go on with `tutee concept teach NAME`."
+            raise Unknown(KIND, name, concept_names(self.memory), advice)
         return lesson
 
     def concept(self, name: str) -> Concept:

@@ -2,6 +2,7 @@
 
 import runpy
 from dataclasses import replace
+from pathlib import Path
 
 from tutee.concepts.answers import Features, LessonSettings
 from tutee.concepts.builtin import BUILTIN
@@ -27,11 +28,12 @@ def named_teacher(name: str, settings: LessonSettings) -> tuple[Teacher, LessonS
             settings = replace(settings, features=definition.features)
         return definition.teacher, settings
     if not source:
-        raise BadInput(
-            "bad_teacher", f"Write the teacher {name!r} as builtin:NAME or FILE.py:FUNCTION."
-        )
+        forms = f"builtin:{name}" if name in BUILTIN else "builtin:NAME or FILE.py:FUNCTION"
+        raise BadInput("bad_teacher", f"Write the teacher {name!r} as {forms}.")
+    if not Path(source).expanduser().is_file():
+        raise BadInput("bad_teacher", f"There is no file {source}. Check the teacher's path.")
     try:
-        teacher = runpy.run_path(source).get(function)
+        teacher = runpy.run_path(str(Path(source).expanduser())).get(function)
     except Exception as error:  # the user's code may raise anything
         raise BadInput("bad_teacher", f"Cannot load {source}: {error!r}.") from error
     if not callable(teacher):

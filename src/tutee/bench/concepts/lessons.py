@@ -43,7 +43,7 @@ class Course:
         return answers
 
     def ours(self, answers: Sequence[Answer], seed: int) -> Concept:
-        return self.method(seed).build("", answers, (), lambda _: None, self.bank)
+        return self.method(seed).build("", answers, (), lambda _: None, bank=self.bank)
 
     def mlps(
         self,

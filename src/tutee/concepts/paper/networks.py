@@ -1,6 +1,8 @@
 """The paper's two networks, and how they are trained."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -9,11 +11,19 @@ from torch import Tensor, nn
 from tutee.geometry.arrays import Floats, Mask
 
 
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """Layers draw their first weights from torch's global generator, which is the caller's."""
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        yield
+
+
 def make_mlp(inputs: int, seed: int) -> nn.Module:
-    torch.manual_seed(seed)
-    layers = [nn.Linear(a, b) for a, b in ((inputs, 256), (256, 256), (256, 256), (256, 1))]
-    for layer in layers:
-        nn.init.xavier_uniform_(layer.weight)
+    with _seeded(seed):
+        layers = [nn.Linear(a, b) for a, b in pairwise((inputs, 256, 256, 256, 1))]
+        for layer in layers:
+            nn.init.xavier_uniform_(layer.weight)
     return nn.Sequential(
         *(part for layer in layers[:-1] for part in (layer, nn.LeakyReLU())), layers[-1]
     )
@@ -24,15 +34,15 @@ class PointNet(nn.Module):
 
     def __init__(self, seed: int) -> None:
         super().__init__()
-        torch.manual_seed(seed)
-        self.each = nn.Sequential(nn.Linear(5, 64), nn.ReLU(), nn.Linear(64, 128))
-        self.head = nn.Sequential(
-            nn.BatchNorm1d(128),
-            nn.Linear(128, 128),
-            nn.BatchNorm1d(128),
-            nn.ReLU(),
-            nn.Linear(128, 1),
-        )
+        with _seeded(seed):
+            self.each = nn.Sequential(nn.Linear(5, 64), nn.ReLU(), nn.Linear(64, 128))
+            self.head = nn.Sequential(
+                nn.BatchNorm1d(128),
+                nn.Linear(128, 128),
+                nn.BatchNorm1d(128),
+                nn.ReLU(),
+                nn.Linear(128, 1),
+            )
 
     def forward(self, points: Tensor) -> Tensor:
         logits: Tensor = self.head(self.each(points).max(dim=1).values)

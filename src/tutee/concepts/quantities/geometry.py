@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from tutee.concepts.pairs import Pairs
-from tutee.geometry.arrays import Floats, dot
+from tutee.geometry.arrays import Floats, dot, length
 from tutee.geometry.boxes import footprint_areas
 
 
@@ -48,5 +48,10 @@ class PairGeometry:
         return offset
 
     @cached_property
+    def distance(self) -> Floats:
+        return length(self.offset)
+
+    @cached_property
     def footprints(self) -> tuple[Floats, Floats, Floats]:
+        """The areas of the two shadows on the table, and of what they share."""
         return footprint_areas(*self.pairs.parts)

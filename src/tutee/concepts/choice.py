@@ -1,0 +1,73 @@
+"""Which of many candidate states to ask about."""
+
+import numpy as np
+from scipy.special import expit
+
+from tutee.concepts.field import novelty
+from tutee.concepts.pairs import Pairs
+from tutee.concepts.pose_model import PoseModel
+from tutee.concepts.quantities import Measures
+from tutee.concepts.scenes import on_table
+from tutee.geometry.arrays import Floats, Mask
+
+_TABLE_BONUS = 1.15
+_CHECKS_OF_YES = 0.4
+_SHORTLIST = 12  # the most novel of all would be the most outlandish
+_CLOSE = 0.3  # metres; most concepts have their detail within it
+
+
+class Ballot:
+    """What the posterior's samples say about each candidate."""
+
+    def __init__(
+        self, model: PoseModel, candidates: Pairs, asked: Pairs, rng: np.random.Generator
+    ) -> None:
+        self._candidates, self._asked, self._rng = candidates, asked, rng
+        self._fresh = ~np.isin(candidates.moving_pose[:, 0, 3], asked.moving_pose[:, 0, 3])
+        measures = Measures(candidates)
+        self._votes = None
+        if model.field is not None and rng.random() < model.field_share:
+            self.chances = expit(model.field.log_odds(measures))
+        else:
+            self._votes = np.array([rule.holds(measures) for rule in model.rules], np.float32)
+            self.chances = self._votes.mean(axis=0)
+
+    def most_telling(self) -> int:
+        if self._votes is None:
+            worth = self.chances * (1 - self.chances) * self._rng.random(len(self.chances))
+        else:
+            worth = _information(self._votes)
+        worth = worth * self._fresh * np.where(on_table(self._candidates), _TABLE_BONUS, 1.0)
+        return int(np.argmax(worth)) if worth.max() > 1e-4 else self.check()
+
+    def check(self) -> int:
+        """A state believed true may expose a missing `and`; one believed false, a missing `or`."""
+        expected = (self.chances > 0.5) == (self._rng.random() < _CHECKS_OF_YES)
+        return something_new(self._candidates, self._asked, self._rng, expected & self._fresh)
+
+
+def something_new(
+    candidates: Pairs, asked: Pairs, rng: np.random.Generator, preferred: Mask | bool = True
+) -> int:
+    """The least familiar of a few random candidates: usually, of those close to their anchor."""
+    close = (Measures(candidates).distance < _CLOSE) | (rng.random() < 0.2)
+    rank = rng.random(len(candidates)) + close + 2 * np.asarray(preferred)
+    shortlist = np.argsort(-rank)[:_SHORTLIST]
+    worth = novelty(Measures(candidates[shortlist]), Measures(asked)) + rank[shortlist].astype(int)
+    return int(shortlist[np.argmax(worth)])
+
+
+def _information(votes: Floats) -> Floats:
+    """How much of the samples' disagreement, over all states, each state's answer would explain.
+
+    A rule's region is weighed by its inverse size, so that a narrow concept matters as much as
+    a broad one.
+    """
+    regions = np.hstack(
+        [side / np.sqrt(side.sum(axis=1, keepdims=True) + 5) for side in (votes, 1 - votes)]
+    )
+    regions -= regions.mean(axis=0)
+    centred = votes - votes.mean(axis=0)
+    explained = ((regions @ regions.T @ centred) * centred).sum(axis=0) / len(votes) ** 2
+    worth: Floats = explained / (votes.var(axis=0) + 0.05)
+    return worth
