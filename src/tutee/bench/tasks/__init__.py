@@ -40,7 +40,7 @@ def run(options: Options) -> Report:
     names = options.by_size(
         quick=GROUPS["Examples"], standard=tuple(GENERATORS), full=tuple(GENERATORS)
     )
-    cap = options.by_size(quick=10, standard=10, full=300)
+    cap = options.by_size(quick=5, standard=5, full=300)
     driver = find_driver()
     if driver is None:
         options.progress("Fast Downward is not installed. For the baseline, add the `bench` extra.")
