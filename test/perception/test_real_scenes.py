@@ -27,3 +27,8 @@ def test_the_original_cloud_gives_the_same_objects_as_its_images(data):
     from_cloud = tutee.segment(tutee.read_frame(data / "formats" / "osd_learn2.pcd"))
     from_images = tutee.segment(tutee.read_frame(data / "scenes" / "osd_learn2"))
     assert np.mean(from_cloud.labels == from_images.labels) > 0.999
+
+
+def test_a_bag_that_hides_the_tables_corner_is_found(data):
+    scene = tutee.segment(tutee.read_frame(data / "scenes_unlabelled/000006-depth.png"))
+    assert (scene.labels[205:235, 65:95] > 0).mean() > 0.8

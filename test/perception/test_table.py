@@ -73,6 +73,13 @@ def test_objects_against_a_wall_that_fills_the_view(is_calibrated):
     assert len(scene.objects) == 2
 
 
+def test_a_chair_beside_the_table_is_no_object():
+    chair = put(block(0.03, 0.15, 0.5), -0.65, 0.2, BLUE, z=-0.3)
+    pose = look_at((0, 0, 0.8), (-0.35, -0.15, 0))
+    shot = shoot([put("can", -0.1, 0, GREEN)], pose, (TABLE, FLOOR, chair))
+    assert len(tutee.segment(shot.frame).objects) == 1
+
+
 def test_the_outline_is_the_tables_and_anticlockwise():
     pose = camera(80, distance=1.8)
     frame = replace(shoot([], pose, (TABLE, FLOOR)).frame, world_from_camera=pose)

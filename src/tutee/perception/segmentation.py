@@ -23,6 +23,7 @@ _FEWEST_SAMPLES = 20  # about 2 square centimetres
 _FEWEST_POINTS = 10
 _HIGHEST_BASE = 0.4
 _UNSEEN_TABLE = 0.15
+_FOOTHOLD = 0.01  # the outline may graze a chair beside the table
 _WALL_CLEARANCE = 0.025
 _IGNORED_RIM = 2  # pixels around the ignored ones, whose depth is a blend
 
@@ -91,7 +92,11 @@ def _find_objects(surface: Surface, table: Table) -> Ints:
     at_border = mean(np.minimum(*to_border.T) < 0.05 * len(surface.index)) > 0
     is_near = mean(surface.depth[tuple(surface.cells.T)]) < table.distance
     allowance = at_border * np.where(is_near, _UNSEEN_TABLE, -_WALL_CLEARANCE)
-    is_object &= mean(table.margins(surface.points[:, :2]) > -allowance[regions]) > 0.25
+    margins = table.margins(surface.points[:, :2])
+    # An object on the table's corner hides it, so little more than its foot lies in the outline.
+    at_end = (mean(margins > _FOOTHOLD) > 0.01) & (mean(margins > -_UNSEEN_TABLE) > 0.9)
+    at_end &= mean(surface.normals[:, 2] > 0.7) > 0.25  # a strip of wall has no top
+    is_object &= (mean(margins > -allowance[regions]) > 0.25) | at_end
     is_object[0] = False
     order = np.flatnonzero(is_object)[
         np.argsort(mean(surface.cells[:, 1])[is_object], kind="stable")
