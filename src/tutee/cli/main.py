@@ -1,6 +1,7 @@
 """The `tutee` command."""
 
 import errno
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -66,6 +67,17 @@ class _Root(click.Group):
 @click.version_option(package_name="tutee")
 def tutee(memory: Path | None, namespace: str | None) -> None:
     """Teach a Franka Panda concepts, objects, grasps and tasks."""
+
+
+def program() -> int:
+    """`main`, tuned for a process that does nothing else."""
+    # Small matrices gain nothing from threads, and imports leave little garbage to look for.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)
+    try:
+        return main()
+    finally:
+        gc.freeze()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
