@@ -88,6 +88,18 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]
 
 
+@each(PAGES)
+def test_the_prose_names_real_source_files(page):
+    for path in re.findall(r"`(\w+/[\w/]+\.py)`", prose(page)):
+        assert (ROOT / "src/tutee" / path).exists() or (ROOT / path).exists(), path
+
+
+def test_the_listed_verbs_are_the_agents():
+    table = prose(ROOT / "docs/python.md").split("Verbs of `Agent`")[1].split("\n\n")[0]
+    verbs = re.findall(r"`(\w+)`", table)
+    assert verbs and [verb for verb in verbs if not hasattr(tutee.Agent, verb)] == []
+
+
 def check_shell(block):
     subprocess.run(["bash", "-n"], input=block.text, text=True, check=True)
     for line in block.lines:

@@ -110,8 +110,9 @@ def do(
         progress(transfer.words)
     outcome = agent.carry_out_task(cell, transfer, plan_only=plan_only)
     steps, skipped = ([str(move) for move in each] for each in (outcome.done, outcome.skipped))
-    lines = [f"{'Done' if outcome.moved else 'Would do'}: {step}" for step in steps]
-    lines += [f"Already so: {step}" for step in skipped]
+    verb = "Done" if outcome.moved else "Would do"
+    lines = [f"{verb}: {transfer.in_words(move)}" for move in outcome.done]
+    lines += [f"Already so: {transfer.in_words(move)}" for move in outcome.skipped]
     lines += [f"Left out: nothing here stands for the task's {each}." for each in transfer.absent]
     lines += [f"On the way: {failure}" for failure in outcome.failures]
     lines += ["Nothing was moved."] * (not outcome.moved)
@@ -248,8 +249,9 @@ def _taught(taught: TaughtTask) -> Reply:
 
 
 def _shown(shown: ShownTask, first: int) -> Reply:
+    count = len(shown.schemata)
     parts = [
-        f"Task {shown.name}, schema {number} of {len(shown.schemata)}\n{words}"
+        f"Task {shown.name}{f', schema {number} of {count}' * (count > 1)}\n{words}"
         for number, words in enumerate(shown.schemata[first:], first + 1)
     ]
     return Reply("\n\n".join(parts), asdict(shown))
