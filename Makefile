@@ -6,7 +6,7 @@ demo:
 	$(BIN)/tutee demo
 
 setup:
-	@scripts/setup.sh train voice
+	@scripts/setup.sh bench train voice
 
 ros:
 	@scripts/setup.sh ros

@@ -20,7 +20,7 @@ from tutee.ros.workspace import share
 if TYPE_CHECKING:
     from tutee.ros.client import Stack
 
-_SPOTS = np.array([[0.38, -0.28], [0.62, 0.28]])
+_NEAREST, _FARTHEST = (0.38, -0.28), (0.62, 0.28)
 
 
 def run(options: Options) -> Report:
@@ -67,7 +67,7 @@ def _place_one(stack: Stack, rng: np.random.Generator) -> str:
     """An object goes near another, or else to a free spot. Empty if there was nothing to do."""
     objects, agent = stack.cell.look().objects, stack.agent()
     moving, anchor = (objects[index] for index in rng.permutation(len(objects))[:2])
-    spots = rng.uniform(*_SPOTS, (5, 2))
+    spots = rng.uniform(_NEAREST, _FARTHEST, (5, 2))
     spot = max(spots, key=lambda xy: min(np.linalg.norm(one.centre[:2] - xy) for one in objects))
     try:
         if rng.random() < 0.5:

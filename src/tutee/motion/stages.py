@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
+
+import numpy as np
 
 from tutee.geometry.arrays import Floats
 from tutee.geometry.bodies import Body
@@ -36,10 +39,15 @@ class Goals:
     def __len__(self) -> int:
         return len(self.costs)
 
+    @staticmethod
+    def joined(parts: Sequence[Goals]) -> Goals:
+        return Goals(*map(np.concatenate, zip(*(vars(one).values() for one in parts), strict=True)))
+
 
 class Stages(Protocol):
     def expect(self, scene: Scene, aim: Aim) -> None:
         """Goals and grasps may be asked for next, so stages in other processes can begin."""
+        return
 
     def judge(self, scene: Scene, aim: Aim) -> float:
         """Concept inference: how likely the aim holds in this scene."""

@@ -64,7 +64,7 @@ def time_python(work: Workload, features: Sequence[Feature], repeats: int) -> di
 
 
 def time_command(work: Workload, features: Sequence[Feature], repeats: int) -> dict[str, Timing]:
-    program = [Path(sysconfig.get_path("scripts"), "tutee"), "--json", "--memory"]
+    program = [f"{sysconfig.get_path('scripts')}/tutee", "--json", "--memory"]
     memory = work.copy_of_memory("command")
 
     def call(typed: str) -> None:
