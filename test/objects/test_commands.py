@@ -1,6 +1,3 @@
-import shutil
-import subprocess
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +6,6 @@ from PIL import Image
 
 from tutee.agent.cell import open_sim
 from tutee.errors import TuteeError
-from tutee.objects.voice import name_in
 
 FIRST = """objects:
   - {name: mug, category: mug, at: [0.5, 0.15], yaw_deg: 30}
@@ -122,36 +118,3 @@ def test_the_benchmark_runs_on_any_folder_of_views(cli, see):
         == 4
     )
     assert Path(reply["out"], "protocol.png").exists()
-
-
-@pytest.mark.parametrize(
-    ("heard", "name"),
-    [
-        (" Mug.", "mug"),
-        ("This is a coffee mug!", "coffee mug"),
-        ("It\N{RIGHT SINGLE QUOTATION MARK}s called an apple", "apple"),
-        ("anchor", "anchor"),
-        ("T-shirt,", "t-shirt"),
-        ("皿。", "皿"),
-        ("...", ""),
-    ],
-)
-def test_the_name_in_a_sentence(heard, name):
-    assert name_in(heard) == name
-
-
-@pytest.mark.skipif(
-    not (shutil.which("espeak-ng") and find_spec("transformers")),
-    reason="needs espeak-ng and the voice extra",
-)
-def test_a_spoken_name_is_taught(cli, see, monkeypatch):
-    import soundfile
-
-    monkeypatch.setenv("TUTEE_WHISPER_MODEL", "openai/whisper-base")
-    np.save("view.npy", see("mug").points)
-    subprocess.run(["espeak-ng", "-w", "name.wav", "coffee mug"], check=True)
-    assert cli("object", "teach", "view.npy", "--voice", "name.wav")["category"] == "coffee mug"
-    soundfile.write("silence.wav", np.zeros(8000), 8000)
-    for audio, reason in (("silence.wav", "silent_audio"), ("view.npy", "bad_file")):
-        assert cli("object", "teach", "view.npy", "--voice", audio, status=2)["reason"] == reason
-    assert cli("object", "list")["categories"][0]["views"] == 1

@@ -102,3 +102,23 @@ def test_teaching_one_sight_many_times_does_not_narrow_the_category(see):
     for _ in range(12):
         learner.teach("can", View(Cloud(cloud.points + rng.normal(0, 2e-4, cloud.points.shape))))
     assert {learner.ask(View(see("can", view))).category for view in range(1, 6)} == {"can"}
+
+
+@pytest.mark.parametrize("each", [1, 3, 10])
+def test_what_is_like_nothing_that_the_judge_practised_on_is_unknown(views, each):
+    learner = make_learner("default")
+    for sort in SORTS:
+        for view in views[sort][:each]:
+            learner.teach(sort, view)
+    rng = np.random.default_rng(0)
+    for size in ((1, 1, 1), (2, 2, 0), (1.5, 0, 0), (0.002,) * 3, (0, 0, 0), (0.3, 0.3, 0.3)):
+        for count in (12, 3000):
+            assert learner.ask(View(Cloud(rng.random((count, 3)) * size))).category is None
+
+
+def test_a_taught_view_gets_its_own_name_among_lookalikes(see):
+    cans = {f"can {variant}": View(see("can", 0, variant)) for variant in range(12)}
+    learner = make_learner("default")
+    for name, view in cans.items():
+        learner.teach(name, view)
+    assert [learner.ask(view).category for view in cans.values()] == list(cans)

@@ -13,6 +13,7 @@ from tutee.agent.cell import open_sim
 from tutee.errors import BadInput, TuteeError, Unknown
 from tutee.formats.scene_file import SceneFile
 from tutee.geometry.cloud import Cloud
+from tutee.memory.records import Payload
 from tutee.objects import catalogue
 from tutee.objects.catalogue import Catalogue
 from tutee.objects.traits import Category
@@ -170,3 +171,19 @@ def test_a_correction_retracts_a_lesson_from_an_earlier_noisy_frame(agent):
         agent.teach_object("vase", cell.look().objects[0].cloud)
         agent.correct_object("cup", cell.look().objects[0].cloud)
         assert [category.name for category in agent.list_objects()] == ["cup"]
+
+
+def test_a_stored_view_that_cannot_be_described_is_passed_over(agent, see):
+    with agent.memory.change("an earlier version's lesson") as change:
+        change.add("category", "speck", "view", Payload({}, {"points": np.zeros((3, 3))}))
+    agent.teach_object("mug", see("mug"))
+    assert agent.ask_object(see("mug", 1)).category == "mug"
+    agent.forget_object("mug")
+    assert agent.ask_object(see("mug", 1)).best is None
+
+
+def test_a_category_cannot_take_the_name_of_a_region(agent, see):
+    agent.teach_region("mat", 0.5, 0, 0.2, 0.2)
+    for verb in (agent.teach_object, agent.correct_object):
+        with pytest.raises(BadInput, match="region"):
+            verb("Mat", see("plate"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import shlex
 import unicodedata
 from collections.abc import Mapping, Sequence
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from tutee.errors import BadInput, CannotDo
 from tutee.geometry.arrays import Floats
+from tutee.grasping.typed_numbers import read_numbers
 from tutee.names import canonical_name
 from tutee.objects.learner import Answer
 from tutee.perception.scene import Scene, SceneObject
@@ -17,24 +19,22 @@ from tutee.perception.scene import Scene, SceneObject
 # The camera sees one side, so a point under an object may lie outside what is seen of it.
 _POINTING_SLACK = 0.05
 _SAME_PLACE = 0.01
+_FARTHEST = 10.0  # metres; more is taken for a mistake of units
 
 
 def parse_reference(typed: str) -> int | tuple[float, float] | str:
     """A number, a point of the table or a category's name."""
-    text = unicodedata.normalize("NFKC", typed).replace("\N{MINUS SIGN}", "-").strip()
+    text = unicodedata.normalize("NFKC", typed).strip()
     if text.isdecimal() and len(text) < 10:
         return int(text)
     if not text.startswith("@"):
         return canonical_name(typed)
-    try:
-        x, y = map(float, text[1:].split(","))
-    except ValueError:
-        x = y = math.nan
-    if not (math.isfinite(x) and math.isfinite(y)):
+    point = read_numbers(text[1:])
+    if point is None or len(point) != 2 or np.abs(point).max() > _FARTHEST:
         raise BadInput(
             "bad_reference", f"{typed!r} is no point. Give x and y in metres, as in @0.5,-0.1."
         )
-    return x, y
+    return float(point[0]), float(point[1])
 
 
 def object_numbered(scene: Scene, number: int) -> SceneObject:
@@ -82,7 +82,7 @@ def object_named(scene: Scene, category: str, answers: Mapping[int, Answer]) -> 
     raise CannotDo(
         "no_such_object",
         f"No object in view is known as {category!r}. {_in_view(scene)} If one is, say so: "
-        f"`tutee object correct {likeliest} {category}`.",
+        f"`tutee object correct {likeliest} {shlex.quote(category)}`.",
     )
 
 

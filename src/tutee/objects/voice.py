@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.signal import resample_poly
+from scipy.signal import resample
 
 from tutee.errors import BadInput, CannotDo, Unknown, needs_extra
 from tutee.formats.files import reading
@@ -17,10 +17,11 @@ from tutee.geometry.arrays import Floats
 from tutee.names import canonical_name
 from tutee.shapes.library import CATEGORIES
 
-DEFAULT_MODEL = "openai/whisper-small"
-
+_MODEL = "openai/whisper-small"
 _RATE = 16_000
+_RATES = (4_000, 384_000)  # that a file may have
 _LONGEST_S = 30  # Whisper's window
+_SHORTEST_S = 0.05
 _SILENCE = 0.003
 _MOST_WORDS = 4
 _MOST_PROMPTED = 40
@@ -32,7 +33,7 @@ def hear_name(path: Path, known: Sequence[str] = (), language: str = "en") -> st
     """The name in "mug" or "This is a mug". One word gives Whisper no context, so it is told
     to expect the `known` names and those of household things."""
     with needs_extra("voice"):
-        heard = _transcribe(_read_speech(path), known, language)
+        heard = _transcribe(read_speech(path), known, language.strip().lower())
     name = name_in(heard)
     if not name or len(name.split()) > _MOST_WORDS:
         raise CannotDo(
@@ -50,27 +51,37 @@ def name_in(sentence: str) -> str:
     return _LEAD_IN.sub("", " ".join("".join(letters).split())).strip("'- ")
 
 
-def _read_speech(path: Path) -> Floats:
+def read_speech(path: Path) -> Floats:
+    """One channel at Whisper's rate, within -1..1."""
     import soundfile
 
     with reading(path, "WAV, FLAC, Ogg or MP3 audio"), soundfile.SoundFile(path) as audio:
         rate = audio.samplerate
+        if not _RATES[0] <= rate <= _RATES[1]:
+            raise ValueError(f"a sampling rate of {rate} Hz")
         if audio.frames > _LONGEST_S * rate:
             raise BadInput("too_large", f"{path} is over {_LONGEST_S} s long. Cut it to the name.")
-        samples = audio.read(dtype="float32", always_2d=True).mean(axis=1)
-    # Whisper makes up words for silence.
-    if not len(samples) or not np.ptp(samples) > _SILENCE:
+        channels = audio.read(dtype="float32", always_2d=True)
+        if not np.isfinite(channels).all():
+            raise ValueError("samples that are not numbers")
+    # The loudest channel, since two may cancel: a balanced microphone's are opposite.
+    spans = np.subtract(
+        channels.max(0, initial=-np.inf), channels.min(0, initial=np.inf), dtype=float
+    )
+    if len(channels) < _SHORTEST_S * rate or spans.max() < _SILENCE:  # Whisper would make up words
         raise BadInput("silent_audio", f"{path} is silent. Check the microphone and record again.")
-    return np.pad(resample_poly(samples, _RATE, rate), (_RATE // 4, 0))
+    speech = resample(channels[:, spans.argmax()].astype(float), len(channels) * _RATE // rate)
+    return np.pad(speech / max(np.abs(speech).max(), 1), (_RATE // 4, 0))
 
 
 def _transcribe(speech: Floats, known: Sequence[str], language: str) -> str:
-    processor, model = _whisper(os.environ.get("TUTEE_WHISPER_MODEL") or DEFAULT_MODEL)
-    languages = [token.strip("<|>") for token in model.generation_config.lang_to_id]
+    processor, model, languages = _whisper(os.environ.get("TUTEE_WHISPER_MODEL") or _MODEL)
     if language not in languages:
         raise Unknown("language", language, languages)
     common = [name.replace("_", " ") for name in CATEGORIES if language == "en"]
-    expected = ", ".join(dict.fromkeys([*common, *known[:_MOST_PROMPTED]])) + "."
+    # Without bars, no name reads as one of Whisper's <|control|> tokens.
+    taught = [name.replace("|", " ") for name in known[:_MOST_PROMPTED]]
+    expected = ", ".join(dict.fromkeys([*common, *taught])) + "."
     tokens = model.generate(
         processor(speech, sampling_rate=_RATE, return_tensors="pt").input_features,
         prompt_ids=processor.get_prompt_ids(expected, return_tensors="pt")[:_LONGEST_PROMPT],
@@ -81,22 +92,22 @@ def _transcribe(speech: Floats, known: Sequence[str], language: str) -> str:
 
 
 @lru_cache(maxsize=1)
-def _whisper(source: str) -> tuple[Any, Any]:
+def _whisper(source: str) -> tuple[Any, Any, list[str]]:
     import torch  # noqa: F401  (transformers would go on without it, and fail later)
     import transformers
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        return (
-            transformers.WhisperProcessor.from_pretrained(source),
-            transformers.WhisperForConditionalGeneration.from_pretrained(
-                source, use_safetensors=True
-            ),
+        processor = transformers.WhisperProcessor.from_pretrained(source)
+        model = transformers.WhisperForConditionalGeneration.from_pretrained(
+            source, use_safetensors=True
         )
-    except OSError as error:
+        languages = [token.strip("<|>") for token in model.generation_config.lang_to_id]
+    except (OSError, ValueError, AttributeError) as error:  # an English-only one has no languages
         raise CannotDo(
             "no_speech_model",
             f"Cannot load the Whisper model {source}. Go online once, or set TUTEE_WHISPER_MODEL "
             "to a folder that holds a multilingual one.",
         ) from error
+    return processor, model, languages

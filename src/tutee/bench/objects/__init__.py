@@ -29,6 +29,8 @@ class _Sets:
 def run(options: Options) -> Report:
     options.progress("Reading and rendering views")
     sets = _sets(options)
+    if options.size != "quick":
+        sets.courses["lookalike balls"] = data.lookalikes(options.seed)
     learners = tuple(LEARNERS) if options.size != "quick" else (*_MAIN_PAIR, "good-color-size")
     results: dict[str, Rows] = {}
     for name, labelled in sets.few_shot.items():
@@ -43,7 +45,7 @@ def run(options: Options) -> Report:
         name: few_shot.unchanged_answers(labelled, options.seed)
         for name, labelled in sets.few_shot.items()
     }
-    draws = options.by_size(quick=2, standard=10, full=30)
+    draws = options.by_size(quick=2, standard=30, full=100)
     results["Unknown, on the held-out views"] = {
         f"{name}, {views} taught": few_shot.rejection(labelled, views, draws, options.seed)
         for name, labelled in sets.few_shot.items()

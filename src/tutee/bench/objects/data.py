@@ -1,7 +1,9 @@
 """The views that the benchmark teaches and asks about."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +17,9 @@ from tutee.objects.view import View
 from tutee.shapes.library import CATEGORIES, Library, generate
 
 Meshes = Mapping[str, Sequence[Mesh]]
+
+_LOOKALIKES = 200
+_VIEWS_OF_A_LOOKALIKE = 400
 
 
 def view_files(folder: Path) -> dict[str, list[Path]]:
@@ -60,7 +65,7 @@ def generated_sorts() -> Meshes:
 
 
 def generated_objects(count: int) -> Meshes:
-    """Each object is a category, so there are enough to bring a learner to its breakpoint."""
+    """Each object is a category."""
     objects = [(CATEGORIES[i % len(CATEGORIES)], i // len(CATEGORIES)) for i in range(count)]
     return {f"{name} {seed}": [generate(name, seed)] for name, seed in objects}
 
@@ -71,3 +76,25 @@ def render_views(meshes: Meshes, count: int, seed: int, *, dropped: bool = False
         name: [View(rendered_view(own[i % len(own)], rng, dropped=dropped)) for i in range(count)]
         for name, own in meshes.items()
     }
+
+
+def lookalikes(seed: int) -> Views:
+    """Balls that differ only in size. Unlike household things, a few of them bring any learner to
+    its breakpoint, which adaptability needs."""
+    return {
+        f"ball {variant}": _ViewsOnDemand(generate("ball", variant), [seed, variant])
+        for variant in range(_LOOKALIKES)
+    }
+
+
+class _ViewsOnDemand(Sequence[View]):
+    """A course uses few of the views that it might need."""
+
+    def __init__(self, mesh: Mesh, seed: Sequence[int]) -> None:
+        self._view = cache(lambda i: View(rendered_view(mesh, np.random.default_rng([*seed, i]))))
+
+    def __len__(self) -> int:
+        return _VIEWS_OF_A_LOOKALIKE
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._view(range(len(self))[index])

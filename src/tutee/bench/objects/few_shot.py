@@ -1,6 +1,6 @@
 """Teach some views and ask about the rest: accuracy, robustness and "unknown"."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,7 +32,7 @@ class Labelled:
 
     @property
     def held_out(self) -> Mask:
-        """The default's settings were chosen by the answers for the even-numbered views."""
+        """The odd-numbered views. The default's kernel was chosen on the even-numbered ones."""
         return np.resize([False, True], len(self.views))
 
     def changed(self, change: Callable[[Cloud], Cloud]) -> "Labelled":
@@ -41,13 +41,14 @@ class Labelled:
 
 
 def answers(
-    learner_name: str, data: Labelled, taught: Mask, asked: Labelled | None = None
+    learner_name: str, data: Labelled, taught: Mask, asked: Mapping[int, View] | None = None
 ) -> dict[int, Answer]:
-    """For each view that is not taught, or for its altered copy in `asked`."""
+    """For each view that is not taught: of those in `asked`, or of all."""
     learner = make_learner(learner_name)
     for index in np.flatnonzero(taught).tolist():
         learner.teach(data.names[index], data.views[index])
-    return {i: learner.ask((asked or data).views[i]) for i in np.flatnonzero(~taught).tolist()}
+    views = dict(enumerate(data.views)) if asked is None else asked
+    return {index: learner.ask(view) for index, view in views.items() if not taught[index]}
 
 
 def first_views(data: Labelled) -> Mask:
@@ -85,7 +86,7 @@ def unchanged_answers(data: Labelled, seed: int) -> dict[str, float | None]:
     before = answers("default", data, taught)
     figures = {}
     for name, change in (("turned at random", turned), ("stray points added", with_strays)):
-        after = answers("default", data, taught, data.changed(change))
+        after = answers("default", data, taught, dict(enumerate(data.changed(change).views)))
         figures[name] = _share([after[i].category == before[i].category for i in before])
     return figures
 
@@ -95,16 +96,17 @@ def rejection(data: Labelled, views: int, draws: int, seed: int) -> dict[str, fl
     rng = np.random.default_rng(seed)
     names = np.array(data.names)
     categories = np.unique(names)
+    held_out = {index: data.views[index] for index in np.flatnonzero(data.held_out).tolist()}
     named, right, refused = [], [], []
     for _ in range(draws):
         taught = np.zeros(len(names), bool)
         for category in rng.permutation(categories)[: len(categories) // 2]:
             taught[rng.permutation(np.flatnonzero(names == category))[1 : views + 1]] = True
-        for index, answer in answers("default", data, taught).items():
-            if data.held_out[index] and names[index] in names[taught]:
+        for index, answer in answers("default", data, taught, held_out).items():
+            if names[index] in names[taught]:
                 named.append(answer.category is not None)
                 right.append(answer.category == names[index])
-            elif data.held_out[index]:
+            else:
                 refused.append(answer.category is None)
     return {
         "taught: named": _share(named),
