@@ -1,4 +1,4 @@
-"""The closed loop. A placement's trajectories are: travel, approach, lift, travel, lower (4)..."""
+"""The closed loop. A placement follows: travel, approach, lift, travel, lower (in steps)..."""
 
 import threading
 from dataclasses import replace
@@ -18,7 +18,8 @@ from tutee.motion.timing import along
 from tutee.sim.world import SIM_SETTINGS
 
 START, SPOT = (0.5, 0.15), (0.5, -0.15)
-APPROACH, CARRY, LOWER, LEAVE = (("follow", number) for number in (2, 4, 5, 13))
+APPROACH, CARRY, LOWER = (("follow", number) for number in (2, 4, 5))
+LET_GO = ("move_fingers", 2)
 
 
 @pytest.fixture
@@ -142,16 +143,25 @@ def test_a_dropped_object_is_noticed_and_fetched(agent, setup):
     assert arrived(world)
 
 
-def test_an_object_that_lands_early_is_not_pressed_into_the_table(agent, setup):
+@pytest.mark.parametrize("slide", [-0.014, 0.008])
+def test_an_object_that_slid_in_the_hand_is_let_go_as_it_lands(agent, setup, slide):
     cell, world, arm = setup
-
-    def slide_down(_):
-        world.put("cube", make_pose(position=(0, 0, -0.014)) @ world.true_poses()["cube"])
-
-    arm.before[LOWER] = slide_down
+    heights = []
+    shift = make_pose(position=(0, 0, slide))
+    arm.before[LOWER] = lambda _: world.put("cube", shift @ world.true_poses()["cube"])
+    arm.before[LET_GO] = lambda: heights.append(centre(world, "cube")[2])
     place(agent, cell, retry=False)
     assert arrived(world)
-    assert arm.log.count("follow") < LEAVE[1]
+    assert heights == [pytest.approx(0.03, abs=0.001)]
+
+
+def test_a_finger_that_comes_down_on_the_object_backs_off_without_a_reflex():
+    cell, world, arm = table(block("box", START, (0.07, 0.07, 0.06)))
+    beside = make_pose(np.diag([1.0, -1.0, -1.0]), (0.5, 0.165, 0.04))
+    plan = plan_lift(cell.look(), 1, [Grasp(beside, 0.07, 1.0)], cell.rig)
+    assert reason_of(lift, cell.rig, plan) == "missed_grasp"
+    assert "grasp" not in arm.log and not arm.state().error
+    assert np.allclose(centre(world, "box"), (*START, 0.03), atol=0.003)
 
 
 def test_an_object_that_swings_down_is_put_back(agent):
@@ -177,7 +187,11 @@ def test_an_object_with_another_on_it_is_left(agent):
 
 def test_no_success_is_reported_that_was_not_seen(agent, setup):
     cell, world, arm = setup
-    arm.before[LEAVE] = shove(world, "cube", 0.5, -0.2)
+
+    def shove_as_the_arm_leaves():
+        arm.before["follow", arm.log.count("follow") + 2] = shove(world, "cube", 0.5, -0.2)
+
+    arm.before[LET_GO] = shove_as_the_arm_leaves
     assert reason_of(place, agent, cell, retry=False) == "not_achieved"
 
 

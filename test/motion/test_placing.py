@@ -116,6 +116,13 @@ def test_an_upturned_cup_is_stood_up_with_a_regrasp(agent):
     assert arm.log.count("grasp") >= 2
 
 
+def test_a_plain_can_is_stood_up_but_not_claimed_to_be_the_right_way_up(agent):
+    cell, world, _ = table(shaped("can", (0.5, 0), 0, rotation_from_vector((1.57, 0, 0))))
+    with pytest.raises(CannotDo, match="top from its bottom"):
+        place(agent, cell, "can", "upright")
+    assert abs(world.true_poses()["can"][2, 2]) > 0.99
+
+
 def test_what_holds_only_in_the_air_is_held_and_never_dropped(agent):
     cell, world, arm = table(
         block("bar", (0.5, 0.2), (0.1, 0.04, 0.04)), block("pin", (0.5, -0.1), (0.012, 0.012, 0.08))
@@ -145,7 +152,6 @@ def test_a_region_is_an_anchor(agent, cli, scene):
     ("arguments", "status", "reason"),
     [
         (["1", "at", "0.95,0.5"], 1, "no_reachable_goal"),
-        (["@0.5,0.2", "at", "0.45,-0.2"], 1, "no_reachable_goal"),
         (["9", "at", "0.5,0"], 1, "no_such_object"),
         (["1", "at", "50,10"], 2, "bad_point"),
         (["1", "at", "nan,0"], 2, "bad_point"),
@@ -160,6 +166,13 @@ def test_a_refusal_moves_nothing_and_tells_the_true_poses(
     reply = cli("place", *arguments, "--sim", scene, status=status)
     assert reply["reason"] == reason
     assert np.allclose(np.array(reply["true_poses"]["mug"])[:2, 3], (0.5, 0.2), atol=0.002)
+
+
+def test_a_spot_that_will_not_do_is_told_why(agent):
+    cell, _, _ = table(block("a", (0.5, 0.2)), block("b", (0.5, -0.2)))
+    for spot, why in (("2,2", "reach"), ("-0.4,0.4", "camera sees"), ("0.5,-0.2", "no room")):
+        with pytest.raises(CannotDo, match=why):
+            agent.place(cell, "@0.5,0.2", "at", spot)
 
 
 def test_an_object_wider_than_the_hand_has_no_grasp(agent):
@@ -187,7 +200,8 @@ def test_a_real_frame_is_planned_on_with_reach_unchecked(agent, cli, data):
     too_wide = cli(
         "place", 1, "near", 2, "--frame", data / "scenes/osd_test45", "--picture", "q.png", status=1
     )
-    assert too_wide["reason"] == "no_grasp"
+    assert too_wide["reason"] == "no_grasp" and too_wide["width"] > 0.09
+    assert "cm wide" in too_wide["message"] and "Object 2 can be grasped" in too_wide["message"]
     assert np.shape(too_wide["goal"]) == (4, 4) and Image.open("q.png").size == (640, 480)
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-import unicodedata
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
@@ -12,6 +10,7 @@ from tutee.agent.concepts import Reference
 from tutee.agent.grasps import GraspVerbs
 from tutee.agent.regions import FARTHEST, RegionVerbs
 from tutee.errors import BadInput
+from tutee.grasping.typed_numbers import read_numbers
 from tutee.perception.scene import Scene
 
 if TYPE_CHECKING:
@@ -116,16 +115,7 @@ class PlaceVerbs(GraspVerbs, RegionVerbs):
 
 def parse_numbers(given: Anchor, form: str, example: str) -> list[float]:
     """Lengths in metres, typed with commas between them as `form` has them."""
-    parts: Sequence[str | float] = []
-    if isinstance(given, str):
-        typed = unicodedata.normalize("NFKC", given).replace("\N{MINUS SIGN}", "-")
-        parts = typed.strip(" ()[]@").split(",")
-    elif given is not None and not isinstance(given, int):
-        parts = given
-    try:
-        numbers = [float(part) for part in parts]
-    except ValueError:
-        numbers = [math.nan]
-    if len(numbers) != form.count(",") + 1 or not all(abs(n) <= FARTHEST for n in numbers):
+    numbers = read_numbers(given)
+    if numbers is None or len(numbers) != form.count(",") + 1 or abs(numbers).max() > FARTHEST:
         raise BadInput("bad_point", f"Give {form} in metres, as in `{example}`.")
-    return numbers
+    return [float(number) for number in numbers]

@@ -13,6 +13,7 @@ from tutee.agent.references import parse_reference
 from tutee.errors import BadInput, CannotDo
 from tutee.geometry.bodies import Body
 from tutee.geometry.poses import make_pose, yaw_rotation
+from tutee.grasping.typed_numbers import read_numbers
 from tutee.memory.records import Payload
 from tutee.names import canonical_name
 from tutee.perception.scene import Scene, SceneObject
@@ -47,13 +48,20 @@ class RegionVerbs(ConceptVerbs):
         self, name: str, x: float, y: float, width: float, height: float, yaw_deg: float = 0.0
     ) -> Region:
         """Its centre and sides in metres. Teaching a name again replaces the region."""
-        region = Region(canonical_name(name), *map(float, (x, y, width, height, yaw_deg)))
-        within = all(abs(number) <= FARTHEST for number in (x, y, width, height))
-        if not (within and width > 0 and height > 0 and math.isfinite(yaw_deg)):
+        if not isinstance(parse_reference(name), str):
+            raise BadInput("bad_name", f"{name!r} would mean an object. Name the region in words.")
+        numbers = read_numbers([x, y, width, height, yaw_deg])
+        if (
+            numbers is None
+            or len(numbers) != 5
+            or max(abs(numbers[:4])) > FARTHEST
+            or min(numbers[2:4]) <= 0
+        ):
             raise BadInput(
                 "bad_region",
                 f"A region is X,Y,W,H in metres, each at most {FARTHEST:g}, with W and H above 0.",
             )
+        region = Region(canonical_name(name), *numbers.tolist())
         with self.memory.change(f"teach the region {region.name}") as change:
             if region.name in self.memory.counts("category"):
                 raise BadInput("name_taken", f"{region.name!r} is a category. Pick another name.")

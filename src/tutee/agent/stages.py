@@ -9,7 +9,8 @@ import numpy as np
 
 from tutee.concepts.relation import Situation
 from tutee.grasping.grasp import Grasp
-from tutee.motion.goals import Anywhere, AtSpot, GoalSearch, Objective
+from tutee.motion.goals import GoalSearch
+from tutee.motion.objectives import Anywhere, AtSpot, Objective
 from tutee.motion.shape import Shape, object_by_id, shape_of
 from tutee.motion.stages import Aim, Goals, Stages
 from tutee.motion.terrain import terrain_of

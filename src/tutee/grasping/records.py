@@ -62,5 +62,7 @@ def forget_grasp(memory: Memory, which: str | int) -> None:
         meant = [grasp.id for grasp in grasps if name in (str(grasp.id), grasp.affordance)]
         if not meant:
             known = {key for grasp in grasps for key in (str(grasp.id), grasp.affordance)}
-            raise Unknown(GRASP, name, known, "See `tutee grasp list`.")
+            raise Unknown(
+                GRASP, name, known, "Grasps go by number or affordance: `tutee grasp list`."
+            )
         change.remove(meant)

@@ -1,31 +1,29 @@
 """A hand pose as a user types it."""
 
-import re
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
 from tutee.errors import BadInput
 from tutee.geometry.arrays import Floats
-from tutee.geometry.poses import make_pose
+from tutee.geometry.poses import is_rigid, make_pose
+from tutee.grasping.typed_numbers import read_numbers
 
 _FORMS = (
     "Give x,y,z in metres, then roll,pitch,yaw in degrees or a quaternion qx,qy,qz,qw; "
     "or give the 16 numbers of a 4x4 matrix."
 )
 _FURTHEST = 10.0
+_LARGEST_NUMBER = 1e4
 
 
 def read_pose(typed: str | ArrayLike) -> Floats:
     """Roll, pitch and yaw turn about the fixed x, y and z axes, as in ROS."""
-    try:
-        parts = re.findall(r"[^\s,;()\[\]]+", typed) if isinstance(typed, str) else typed
-        numbers = np.asarray(parts, float).ravel()
-    except (TypeError, ValueError) as error:
-        raise _bad("A pose holds only numbers.") from error
-    if not np.isfinite(numbers).all():
+    numbers = read_numbers(typed)
+    if numbers is None:
         raise _bad("A pose holds only finite numbers.")
+    if np.abs(numbers).max(initial=0) > _LARGEST_NUMBER:
+        raise _bad("The pose has a number that is neither metres nor degrees.")
     if len(numbers) == 6:
         turn, position = Rotation.from_euler("xyz", numbers[3:], degrees=True), numbers[:3]
     elif len(numbers) == 7:
@@ -44,11 +42,9 @@ def read_pose(typed: str | ArrayLike) -> Floats:
 def _from_matrix(matrix: Floats) -> tuple[Rotation, Floats]:
     if np.abs(matrix[3, :3]).max() > 1e-6:
         matrix = matrix.T  # by columns, as Franka's O_T_EE is
-    turn = matrix[:3, :3]
-    rigid = np.allclose(turn.T @ turn, np.eye(3), atol=0.03) and np.linalg.det(turn) > 0
-    if not (rigid and np.allclose(matrix[3], (0, 0, 0, 1), atol=1e-6)):
+    if not is_rigid(matrix):
         raise _bad("The pose's matrix is no rigid motion.")
-    return Rotation.from_matrix(turn), matrix[:3, 3]
+    return Rotation.from_matrix(matrix[:3, :3]), matrix[:3, 3]
 
 
 def _bad(cause: str) -> BadInput:

@@ -10,11 +10,13 @@ import numpy as np
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.poses import make_pose, rotation_angle
 from tutee.grasping.grasp import Grasp
-from tutee.motion.routes import UP, Lines, Pick, Put, Router
+from tutee.motion.routes import LEAST_LEVER, UP, Lines, Pick, Put, Router, lever
 from tutee.motion.shape import Shape
 from tutee.motion.stages import Goals
 
-_GAP = 0.002  # the object is let go this far over its support, so that it is never pressed
+_GAP = 0.002  # the hand must have room with the object this far over its support
+TIPPED = 0.9  # the cosine of a tilt
+_PER_METRE_OF_LEVER = 40.0
 _TAUGHT_BONUS = 20.0
 _MOST_POSES_SOLVED = 150
 _MOST_PATHS_SOUGHT = 8
@@ -50,14 +52,24 @@ class Chooser:
         return None
 
     def choose(
-        self, grasps: Sequence[Grasp], goals: Goals, *, hold: bool = False, in_hand: bool = False
+        self,
+        grasps: Sequence[Grasp],
+        goals: Goals,
+        *,
+        hold: bool = False,
+        in_hand: bool = False,
+        fall: float = _GAP,
     ) -> Choice | None:
         """The cheapest pair that can be carried out. An object `in_hand` has just one grasp."""
         if not in_hand:
             grasps = [turned for grasp in grasps for turned in (grasp, grasp.flipped())]
-        motions = released(goals.motions) if not hold else goals.motions
+        motions = released(goals.motions, fall) if not hold else goals.motions
         poses = motions @ np.array([grasp.world_from_tcp for grasp in grasps])[:, None]
         costs = goals.costs + self._pair_costs(grasps, poses)
+        # A load that pivots rights itself if it is put down level, but not if it is tipped.
+        levers = np.array([lever(self._shape, grasp) for grasp in grasps])
+        tipped = motions[:, 2, 2] < TIPPED
+        costs += _PER_METRE_OF_LEVER * np.outer(np.maximum(levers - LEAST_LEVER, 0), tipped)
         fits: dict[int, Floats] = {}
         solved = sought = 0
         for flat in np.argsort(costs, axis=None)[: np.isfinite(costs).sum()]:
@@ -137,7 +149,7 @@ def grasp_cost(grasp: Grasp) -> float:
     return float(-2 * np.log(max(grasp.score, 1e-6)) - _TAUGHT_BONUS * grasp.taught)
 
 
-def released(motions: Floats) -> Floats:
+def released(motions: Floats, fall: float = _GAP) -> Floats:
     """Where the hand lets go, for the object to end at `motions`."""
-    raised: Floats = make_pose(position=_GAP * UP) @ motions
+    raised: Floats = make_pose(position=fall * UP) @ motions
     return raised

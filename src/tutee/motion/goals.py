@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
@@ -19,6 +17,7 @@ from tutee.geometry.poses import (
     transform,
 )
 from tutee.grasping.sight import Sight
+from tutee.motion.objectives import Objective
 from tutee.motion.resting import Face
 from tutee.motion.shape import Shape, object_by_id
 from tutee.motion.space import AMPLE, within_bounds
@@ -29,49 +28,16 @@ from tutee.robot.settings import Settings
 
 POSSIBLE = 0.15  # a goal scored lower is not worth a try
 _LONG_SHOT = 0.3  # nor is one below this, if the relation plainly asks for the air
-SPOT_TOLERANCE = 0.02
 _TIPPING_GAIN = 0.12  # an object is tipped over only to gain this much in score
 _STEADY, _PRECARIOUS = 0.17, 0.06  # radians of tilt that topple it
 _MOST_GOALS = 48
 _REACH = (0.28, 0.8)  # from the base's axis
+_FROM_EDGE = 0.04
 _EASY_REACH = (0.36, 0.7)
 _FAULTY = 1000.0  # a cost above this cannot be carried out
 _FAULTY_IN_SEARCH = 6.0  # so that the search is still drawn to a narrow place that fits
 _MARGIN_WORTH = 6.0
 _PER_METRE, _PER_RADIAN = 1.5, 0.08
-
-
-class Objective(Protocol):
-    """Over Nx4x4 motions of the object."""
-
-    def scores(self, motions: Floats) -> Floats: ...
-
-    def merit(self, motions: Floats) -> Floats:
-        """A smooth log-probability, which keeps rising towards 0 inside."""
-        ...
-
-
-@dataclass(frozen=True, eq=False)
-class AtSpot:
-    centre: Floats  # of the object
-    spot: tuple[float, float]
-
-    def scores(self, motions: Floats) -> Floats:
-        return (self._misses(motions) < SPOT_TOLERANCE).astype(float)
-
-    def merit(self, motions: Floats) -> Floats:
-        return -np.log1p(self._misses(motions) / SPOT_TOLERANCE)
-
-    def _misses(self, motions: Floats) -> Floats:
-        return length(transform(motions, self.centre[None])[:, 0, :2] - self.spot)
-
-
-class Anywhere:
-    def scores(self, motions: Floats) -> Floats:
-        return np.ones(len(motions))
-
-    def merit(self, motions: Floats) -> Floats:
-        return np.zeros(len(motions))
 
 
 class GoalSearch:
@@ -108,8 +74,7 @@ class GoalSearch:
         faces = faces[:1] + [face for face in faces[1:] if face.steadiness > _STEADY]
         searches = [self._search_face(face) for face in faces]
         searches += [self._search_face(faces[0], yaw) for yaw in np.radians([90, 180, 270])]
-        found = [self._ranked([tried], 12) for tried in searches]
-        return Goals(*map(np.concatenate, zip(*(vars(one).values() for one in found), strict=True)))
+        return Goals.joined([self._ranked([tried], 12) for tried in searches])
 
     def goals(self) -> Goals:
         found = self._in_the_air() if self._aim.hold else self._at_rest()
@@ -128,11 +93,23 @@ class GoalSearch:
             )
         if len(found):
             return found
+        if aim.spot:
+            raise CannotDo("no_reachable_goal", self._why_not(aim.spot))
         raise CannotDo(
             "no_reachable_goal",
             "That holds at no free place on the table that is in view and within reach. "
             "Clear some room, or bring the objects nearer to the robot.",
         )
+
+    def _why_not(self, spot: tuple[float, float]) -> str:
+        point, named = np.array([*spot, 0.0]), "{:g},{:g}".format(*spot)
+        if self._scene.calibrated and _beyond(length(point), _REACH) > 0:
+            return "{} is out of reach. Pick a spot {} to {} m from the base.".format(
+                named, *_REACH
+            )
+        if self._off_the_table(point, _FROM_EDGE) > 0:
+            return f"{named} is not well within the table that the camera sees. Pick another spot."
+        return f"Object {self._aim.moving} has no room at {named}. Clear it, or pick another spot."
 
     def _at_rest(self) -> Goals:
         level = self._ranked([self._search_face(Face(self._shape, np.eye(3)))])
@@ -143,10 +120,12 @@ class GoalSearch:
             return level
         faces = [Face(self._shape, turn) for turn in turns_onto_sides(self._axes)]
         # Better a doubtful side that it stands on than a likely one that it topples from.
-        for least, most in ((_STEADY, np.inf), (_PRECARIOUS, _STEADY)):
+        alone = self._aim.anchor is None
+        for least, most in [(_STEADY, np.inf), *([(_PRECARIOUS, _STEADY)] if alone else [])]:
             tried = [self._search_face(face) for face in faces if least < face.steadiness <= most]
             if tried and (tipped := self._ranked(tried)).scores.max(initial=0) > wanted:
-                return tipped
+                # The hand may be unable to tip it, and a level goal is still worth a try.
+                return tipped if alone else Goals.joined([tipped, level])
         return level
 
     def _search_face(self, face: Face, liked_yaw: float | None = None) -> tuple[Floats, Floats]:
@@ -223,7 +202,7 @@ class GoalSearch:
         cost += _PER_METRE * length(centres - start) + _PER_RADIAN * rotation_angle(motions)
         fault = (
             fault
-            + self._off_the_table(centres, 0.04)
+            + self._off_the_table(centres, _FROM_EDGE)
             + self._off_the_table(outline, 0.0).max(axis=1)
         )
         if self._scene.calibrated:

@@ -20,14 +20,15 @@ from tutee.geometry.poses import (
     transform,
 )
 from tutee.motion.rig import Rig
-from tutee.motion.routes import UP, Pick, straight
+from tutee.motion.routes import LEAST_LEVER, UP, Pick, straight
 from tutee.motion.witness import agreement
 
 _HARMLESS = np.radians(30)  # it turns back when it is set down the same way up
 _NOTICEABLE = np.radians(12)
 _ANGLES = np.radians(np.arange(0, 121, 3))
-_LEAST_LEVER = 0.025
+_SWINGS = np.radians([0, *range(-45, 46, 3)])
 _CLEARLY_BETTER = 0.08
+_PLAINLY_SEEN = 0.16  # among other things, a mostly hidden load can be mistaken for one
 _CLEAR_OF_TABLE = 0.04
 _ASKEW = np.radians(4)
 _FARTHEST_SHIFT = 0.025
@@ -54,7 +55,7 @@ def measure_load(rig: Rig) -> bool:
     """
     frame = rig.eyes.glance()
     angle = _pivot(rig, frame)
-    if abs(angle) >= _NOTICEABLE:
+    if pivoted := abs(angle) >= _NOTICEABLE:
         _note(rig, _about_fingers(angle))
         joints, held = rig.state().joints, rig.require_held()
         reach = length(held.load).max()
@@ -64,24 +65,45 @@ def measure_load(rig: Rig) -> bool:
             rig.arm.wait(0.5)
             frame = rig.eyes.glance()
             _note(rig, _about_fingers(_pivot(rig, frame)))
+    return _note_shift(rig, frame) or pivoted
+
+
+def measure_again(rig: Rig) -> bool:
+    """The same over the goal, where the load may have swung either way. Nothing moves."""
+    frame = rig.eyes.glance()
+    angle = _best_angle(rig, frame, _SWINGS, least_fit=_PLAINLY_SEEN)
+    if swung := abs(angle) > _ASKEW:
+        _note(rig, _about_fingers(angle))
+    return _note_shift(rig, frame) or swung
+
+
+def _note_shift(rig: Rig, frame: Frame) -> bool:
     shift = _shift(rig, frame)
-    askew = bool(rotation_angle(shift) > _ASKEW)
-    if askew:
+    if askew := bool(rotation_angle(shift) > _ASKEW):
         _note(rig, shift)
-    return askew or abs(angle) >= _NOTICEABLE
+    return askew
 
 
 def _pivot(rig: Rig, frame: Frame | None = None) -> float:
-    """The angle about the hand's y axis that best explains the frame, or a new one."""
+    """How far its weight has turned it about the hand's y axis, by this frame or a new one."""
     held, tcp = rig.require_held(), rig.kinematics.tcp(rig.state().joints)
-    in_hand = held.shape.moved(invert(held.grasp.world_from_tcp))
-    lever = np.cross(tcp[:3, :3] @ in_hand.centre_of_mass, -UP) @ tcp[:3, 1]
-    if abs(lever) < _LEAST_LEVER:
+    weight = transform(invert(held.grasp.world_from_tcp), held.shape.centre_of_mass)
+    lever = np.cross(tcp[:3, :3] @ weight, -UP) @ tcp[:3, 1]
+    if abs(lever) < LEAST_LEVER:
         return 0.0
-    angles = np.sign(lever) * _ANGLES
-    surface = in_hand.surface[:: len(in_hand.surface) // 500 + 1]
-    fits = agreement(frame or rig.eyes.glance(), transform(tcp @ _about_fingers(angles), surface))
-    return float(angles[fits.argmax()]) if fits.max() > max(fits[0], 0) + _CLEARLY_BETTER else 0.0
+    return _best_angle(rig, frame or rig.eyes.glance(), np.sign(lever) * _ANGLES)
+
+
+def _best_angle(
+    rig: Rig, frame: Frame, angles: Floats, least_fit: float = _CLEARLY_BETTER
+) -> float:
+    """The one that clearly explains the frame best; else the first, which is 0."""
+    held, tcp = rig.require_held(), rig.kinematics.tcp(rig.state().joints)
+    surface = transform(invert(held.grasp.world_from_tcp), held.shape.surface)
+    surface = surface[:: len(surface) // 500 + 1]
+    fits = agreement(frame, transform(tcp @ _about_fingers(angles), surface))
+    clear = fits.max() > max(fits[0] + _CLEARLY_BETTER, least_fit)
+    return float(angles[fits.argmax()]) if clear else 0.0
 
 
 def _shift(rig: Rig, frame: Frame) -> Floats:

@@ -10,13 +10,12 @@ import numpy as np
 from tutee.concepts.relation import SURE
 from tutee.errors import CannotDo
 from tutee.grasping.grasp import Grasp
-from tutee.motion.choice import released
-from tutee.motion.load import measure_load, put_back, put_back_if_pivoted
+from tutee.motion.load import measure_again, measure_load, put_back, put_back_if_pivoted
 from tutee.motion.plans import Plan, plan_placement
 from tutee.motion.rig import Held, Rig
 from tutee.motion.shape import object_by_id
 from tutee.motion.stages import Aim, Stages
-from tutee.motion.verdict import find_again, score_held, score_placed
+from tutee.motion.verdict import find_again, require_known_way_up, score_held, score_placed
 from tutee.perception.scene import Scene
 
 _RETRIED = ("missed_grasp", "dropped", "scene_changed", "not_arrived", "not_achieved", "pivoted")
@@ -46,12 +45,16 @@ class Placer:
         with self._rig.request():
             failures = regrasps = picks = 0
             failed: list[Grasp] = []
+            done: Plan | None = None
             while plan.moves:
                 picks += plan.pick is not None
                 try:
                     plan = self._take(plan, retry)
+                    plan = self._carry(plan, retry)
                     scene, aim, score = self._deliver(plan)
+                    done = plan
                     if score > SURE:
+                        require_known_way_up(scene, aim, done)
                         return Placement(plan, score, picks, scene)
                     raise _unfinished(plan, score)
                 except CannotDo as error:
@@ -66,6 +69,8 @@ class Placer:
                     if error.reason not in ("not_achieved", "regrasp_pending"):
                         scene, aim = self._look_again(plan)
                     plan = self._plan_again(scene, aim, failed, error)
+            if done:
+                require_known_way_up(plan.scene, plan.aim, done)
             return Placement(plan, plan.score, picks, plan.scene)
 
     def _take(self, plan: Plan, may_replan: bool) -> Plan:
@@ -85,12 +90,29 @@ class Placer:
                 raise put_back(rig, plan.pick) from error
         return plan
 
+    def _carry(self, plan: Plan, may_replan: bool) -> Plan:
+        """To over the goal. Returns the plan to go on with."""
+        rig = self._rig
+        self._progress("Putting it down for another grasp." if plan.halfway else "Moving it.")
+        assert plan.put
+        rig.follow(plan.put.travel)
+        if not (may_replan and plan.delicate and measure_again(rig)):
+            return plan
+        try:
+            better = plan_placement(plan.scene, plan.aim, self._stages, rig)
+        except CannotDo:
+            return plan  # lowering feels for an early landing; a stop fails the next command too
+        if better.halfway and not plan.halfway:
+            return plan
+        assert better.put
+        rig.follow(better.put.travel)
+        return better
+
     def _deliver(self, plan: Plan) -> tuple[Scene, Aim, float]:
         """The scene afterwards, the aim in its numbers, and its score."""
         rig, aim = self._rig, plan.aim
         assert plan.put and plan.goal is not None
-        self._progress("Putting it down for another grasp." if plan.halfway else "Moving it.")
-        rig.put(plan.scene.frame, plan.put, released(plan.goal[None])[0])
+        rig.set_down(plan.scene.frame, plan.put, plan.goal, delicate=plan.delicate)
         self._progress("Looking again.")
         if aim.hold:
             rig.arm.wait(_SETTLING)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -11,9 +12,10 @@ from tutee.concepts.relation import SURE
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats
 from tutee.grasping.grasp import Grasp
-from tutee.motion.choice import Chooser
+from tutee.motion.choice import TIPPED, Chooser
 from tutee.motion.planner import BuiltInPlanner
 from tutee.motion.regrasp import facing_camera, halfway, pitched, usable
+from tutee.motion.resting import LONGEST_FALL
 from tutee.motion.rig import Rig
 from tutee.motion.routes import Pick, Put, Router
 from tutee.motion.shape import Shape, object_by_id, shape_of, standing_on
@@ -21,9 +23,11 @@ from tutee.motion.stages import Aim, Stages
 from tutee.motion.terrain import terrain_of
 from tutee.perception.scene import Scene
 from tutee.robot.arm import Trajectory
+from tutee.robot.hand import MAX_WIDTH
 from tutee.robot.settings import Settings
 
-_TIPPED = 0.9  # the cosine of a tilt
+_RAISED = 0.005
+_LEAST_SLACK = 0.012  # between the open fingers and the object
 _WORTH_MOVING = 0.05  # how much surer a goal must be than the scene as it is
 
 
@@ -46,7 +50,13 @@ class Plan:
     @property
     def tips(self) -> bool:
         """Whether the object ends another way up."""
-        return self.goal is not None and bool(self.goal[2, 2] < _TIPPED)
+        return self.goal is not None and bool(self.goal[2, 2] < TIPPED)
+
+    @property
+    def delicate(self) -> bool:
+        """Whether it may topple or slide off if it is set down askew."""
+        raised = self.goal is not None and self.shape.moved(self.goal).base > _RAISED
+        return not self.aim.hold and (self.tips or raised)
 
     @property
     def reach_checked(self) -> bool:
@@ -62,13 +72,21 @@ class Plan:
 class NoGrasp(CannotDo):
     """`plan` has the goal that the object would have gone to."""
 
-    def __init__(self, plan: Plan) -> None:
-        super().__init__(
-            "no_grasp",
-            f"The hand fits nowhere on object {plan.aim.moving}: it is wider than 8 cm, too flat "
-            "or hemmed in. Clear some room around it, or turn it over.",
-            **({} if plan.goal is None else {"goal": plan.goal}),
-        )
+    def __init__(self, plan: Plan, *, anchor_graspable: bool = False) -> None:
+        number, width = plan.aim.moving, plan.shape.width
+        if width > MAX_WIDTH:
+            words = (
+                f"Object {number} is {100 * width:.0f} cm wide, the hand opens to "
+                f"{100 * MAX_WIDTH:g} cm, and no rim or handle is in view and clear."
+            )
+            advice = "Turn a narrower part of it to the camera."
+        else:
+            words = f"The hand fits nowhere on object {number}: it is too flat, or hemmed in."
+            advice = "Clear some room around it, or turn it over."
+        if anchor_graspable:
+            advice = f"Object {plan.aim.anchor} can be grasped: move that one instead."
+        goal = {} if plan.goal is None else {"goal": plan.goal}
+        super().__init__("no_grasp", f"{words} {advice}", width=width, **goal)
         self.plan = plan
 
 
@@ -98,31 +116,34 @@ def plan_placement(
             "it clearer. Check by eye, or teach it with `tutee concept correct`.",
             score=now,
         )
-    if held:
-        grasps = [held.grasp]
-        choice = chooser.choose(grasps, goals, hold=aim.hold, in_hand=True)
-    else:
-        grasps = stages.grasps(scene, aim.moving)
-        if not grasps:
-            raise NoGrasp(Plan(scene, aim, shape, float(goals.scores[0]), goals.motions[0]))
-        grasps = [grasp for grasp in grasps if allowed(grasp)] or grasps
-        choice = chooser.choose(grasps, goals, hold=aim.hold)
+    grasps = [held.grasp] if held else stages.grasps(scene, aim.moving)
+    if not grasps:
+        raise NoGrasp(
+            Plan(scene, aim, shape, float(goals.scores[0]), goals.motions[0]),
+            anchor_graspable=aim.anchor is not None and bool(stages.grasps(scene, aim.anchor)),
+        )
+    grasps = [grasp for grasp in grasps if allowed(grasp)] or grasps
+    choose = partial(chooser.choose, goals=goals, hold=aim.hold, in_hand=held is not None)
+    choice = choose(grasps)
+    if not choice and not aim.hold and _inside_anchor(scene, aim, shape.moved(goals.motions[0])):
+        narrow = grasps if held else [_narrowed(grasp) for grasp in grasps]
+        choice = choose(narrow) or choose(narrow, fall=LONGEST_FALL)
+    others = [] if choice else pitched(grasps, shape)
+    if others and not held:
+        at_start = usable(router, aim.moving, others, np.eye(4)[None])[:, 0]
+        grasps += [grasp for grasp, fits in zip(others, at_start, strict=True) if fits]
+        choice = choose(grasps)
     if choice:
         goal, score = goals.motions[choice.goal], float(goals.scores[choice.goal])
         return Plan(scene, aim, shape, score, goal, choice.grasp, choice.pick, choice.put)
 
-    others = pitched(grasps, shape)
-    if not held:
-        at_start = usable(router, aim.moving, others, np.eye(4)[None])[:, 0]
-        grasps += [grasp for grasp, fits in zip(others, at_start, strict=True) if fits]
-        if choice := chooser.choose(grasps, goals, hold=aim.hold):
-            goal, score = goals.motions[choice.goal], float(goals.scores[choice.goal])
-            return Plan(scene, aim, shape, score, goal, choice.grasp, choice.pick, choice.put)
     stops = stages.stops(scene, aim.moving, shape)
     options = [halfway(router, aim.moving, [*grasps, *others], stops, goals)]
-    if goals.motions[0, 2, 2] < _TIPPED:
+    if goals.motions[0, 2, 2] < TIPPED:
         towards_camera = scene.world_from_camera[:3, 3] - shape.centre
         options.append(facing_camera(stops, goals.motions[0], towards_camera))
+    if goals.motions[0, 2, 2] < -TIPPED:  # to be turned over, so any side is halfway there
+        options.append(stops.select(np.abs(stops.motions[:, 2, 2]) < TIPPED))
     for stops in filter(len, options):
         if choice := chooser.choose(grasps, stops, in_hand=held is not None):
             goal = stops.motions[choice.goal]
@@ -166,6 +187,19 @@ def _chooser(
             robot.require_empty_hand()
         router, start = robot.router(terrain), robot.state().joints
     return router, Chooser(router, object_id, shape, start)
+
+
+def _inside_anchor(scene: Scene, aim: Aim, there: Shape) -> bool:
+    if aim.anchor is None:
+        return False
+    corners = shape_of(scene, object_by_id(scene, aim.anchor)).corners
+    x, y, _ = there.centre_of_mass
+    over = (corners[:, :2].min(axis=0) < (x, y)) & (corners[:, :2].max(axis=0) > (x, y))
+    return bool(over.all() and there.base < corners[:, 2].max() - LONGEST_FALL / 2)
+
+
+def _narrowed(grasp: Grasp) -> Grasp:
+    return replace(grasp, opening=min(grasp.opening, grasp.width + _LEAST_SLACK))
 
 
 def _out_of_reach(object_id: int) -> CannotDo:

@@ -15,7 +15,7 @@ from tutee.motion.terrain import Terrain
 _BEARINGS = yaw_rotation(np.arange(8) * np.pi / 4)[:, :2, 0]
 _CONTACT = 0.006  # the sensor cannot tell a smaller gap from touching
 _SAFE_OVERHANG = 0.012  # from the centre of mass to the edge of what bears it
-_LONGEST_FALL = 0.02  # into a container
+LONGEST_FALL = 0.02  # into a container
 _WALL_PROBES = np.arange(1, 14)[:, None, None] * 0.01 * _BEARINGS
 _NEAREST = (0.005, 0.0, -1.0)
 _ROOMY = (0.02, 0.0, -1.0)
@@ -95,7 +95,7 @@ class Face:
 
         around = anchor.cells(places[:, None, None, :2] + _WALL_PROBES)
         rim = anchor.layer(*_NEAREST).take(around).max(axis=1).min(axis=1)
-        walled = (rim > heights - self._height + 0.003) & (fall < _LONGEST_FALL)
+        walled = (rim > heights - self._height + 0.003) & (fall < LONGEST_FALL)
         walled &= self.turn[2, 2] > 0.999  # on its edge in a bowl, it would fall out
         uneven = np.clip(1 - footing / max(self._footing, 0.005), 0, 1)
         return np.where(walled, 0.0, toppling), 0.5 * uneven + np.clip(fall / 0.03, 0, 0.5)

@@ -18,7 +18,7 @@ from tutee.grasping.grasp import Grasp
 from tutee.motion.checks import ARRIVED, check_trajectory
 from tutee.motion.eyes import Eyes
 from tutee.motion.planner import BuiltInPlanner, Planner
-from tutee.motion.routes import Pick, Put, Router, straight
+from tutee.motion.routes import LEAST_LEVER, OVERSHOOT, Pick, Put, Router, lever, straight
 from tutee.motion.shape import Shape
 from tutee.motion.terrain import Terrain, terrain_of
 from tutee.motion.timing import along
@@ -33,8 +33,10 @@ EMPTY = 0.0008  # fingers nearer than this hold nothing; a cup's wall may be 2 m
 _FINGER_TOLERANCE = 0.004
 _AROUND_OBJECT = 0.03
 _FEELING_STEP = 0.0025
-_FEELING_STEPS, _FEELING_STEPS_IF_UNSURE = 6, 18
-_BORNE = 0.0015
+_MAY_LAND, _MAY_LAND_IF_UNSURE = 0.015, 0.06  # this far above the goal
+_MAY_BUMP = 0.05  # this far before the grasp
+_SNUG = 0.014  # with less room between the fingers, one may come down on the object
+_BLOCKED = 0.0015
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,7 +179,11 @@ class Rig:
         self._open(taken.grasp.opening)
         self.follow(pick.travel)
         self.require_unchanged(frame)
-        self.follow(pick.approach)
+        if taken.grasp.opening - taken.grasp.width > _SNUG:
+            self.follow(pick.approach)
+        elif self._feel_along(pick.approach, _MAY_BUMP):
+            self.follow(self._from_here(pick.approach.reversed()))
+            raise CannotDo("missed_grasp", "A finger met the object on its way in. Ask again.")
         self.held, self._opening = taken, None  # from here on, assume so until the width says not
         self.arm.grasp(self.settings.grip_force)
         self.state()
@@ -190,7 +196,7 @@ class Rig:
     def put_back(self, pick: Pick) -> None:
         opening = self.require_held().grasp.opening
         lifted = self.kinematics.tcp(np.array([pick.lift.positions[-1], self.state().joints]))
-        if lifted[1, 2, 3] > lifted[0, 2, 3] + _BORNE:  # raised further, to let it hang
+        if lifted[1, 2, 3] > lifted[0, 2, 3] + _BLOCKED:  # raised further, to let it hang
             self.follow(self._from_here(along(pick.lift.positions[[-1, -1]], self.settings)))
         # It has slid a little in the fingers, so it lands sooner than it left.
         down = pick.lift.path(np.linspace(1, 0.06, 5))
@@ -198,13 +204,15 @@ class Rig:
         self._open(opening)
         self.follow(self._from_here(pick.approach.reversed()))
 
-    def put(self, frame: Frame, put: Put, motion: Floats) -> None:
+    def set_down(self, frame: Frame, put: Put, motion: Floats, *, delicate: bool) -> None:
+        """From the end of `put.travel`. The object is let go once its support bears it."""
         held = self.require_held()
-        self.follow(put.travel)
         if put.lower and put.retreat and put.leave:
             self.require_unchanged(frame)
             slipped = abs(self.state().width - held.grasp.width) > 2 * _FINGER_TOLERANCE
-            self._lower_until_borne(put.lower, unsure=slipped or motion[2, 2] < 0.999)
+            unsure = slipped or delicate or lever(held.shape, held.grasp) > LEAST_LEVER
+            early = _MAY_LAND_IF_UNSURE if unsure else _MAY_LAND
+            self._feel_along(put.lower, early + OVERSHOOT)
             self._open(held.grasp.opening)
             self.eyes.moved(held.thing.id, motion)
             if self._remembered:
@@ -215,23 +223,23 @@ class Rig:
             self.follow(self._from_here(put.retreat))
             self.follow(put.leave)
 
-    def _lower_until_borne(self, lower: Trajectory, *, unsure: bool) -> None:
-        """An object that tilted in the hand lands early, and pressing on would trip a reflex.
+    def _feel_along(self, line: Trajectory, last: float) -> bool:
+        """Follow it, the `last` metres in steps. Whether the hand was held back, and so stopped.
 
-        The last part goes in steps, and ends once the hand stays higher than it was sent.
+        Pressing on would trip a reflex.
         """
-        times = np.linspace(0, lower.duration, 200)
-        heights = self.kinematics.tcp(lower.at(times))[:, 2, 3]
-        steps = np.arange(_FEELING_STEPS_IF_UNSURE if unsure else _FEELING_STEPS, -1, -1)
-        stops = np.interp(-heights[-1] - _FEELING_STEP * steps, -heights, times)
+        start, end = self.kinematics.tcp(line.positions[[0, -1]])[:, :3, 3]
+        whole = float(length(end - start))
+        left = np.arange(0, min(last, whole - _FEELING_STEP), _FEELING_STEP)[::-1]
         lags: list[float] = []
-        for start, end in pairwise([0.0, *stops]):
-            path = lower.at(np.linspace(start, end, 2 if lags else 5))
+        for begun, done in pairwise([0.0, *(1 - left / whole)]):
+            path = line.path(np.linspace(begun, done, 2 if lags else 5))
             self.follow(straight(path, self.kinematics, self.settings))
-            sent, reached = self.kinematics.tcp(np.array([path[-1], self.state().joints]))[:, 2, 3]
-            lags.append(reached - sent)
-            if lags[-1] - min(lags) > _BORNE:
-                return
+            sent, reached = self.kinematics.tcp(np.array([path[-1], self.state().joints]))[:, :3, 3]
+            lags.append((sent - reached) @ (end - start) / whole)
+            if lags[-1] - min(lags) > _BLOCKED:
+                return True
+        return False
 
     def _from_here(self, way: Trajectory) -> Trajectory:
         path = way.path(np.linspace(0, 1, 5))

@@ -21,8 +21,12 @@ from tutee.robot.settings import Settings
 
 LIFT = 0.1
 UP = np.array([0.0, 0.0, 1.0])
-_LOWERING = 0.06
+OVERSHOOT = 0.015  # the way down goes this far past the goal, since the underside is a guess
+LEAST_LEVER = 0.025  # weight that acts this far from the fingers can tilt a load
+_LOWERING, _LOWERING_IF_TILTING = 0.06, 0.09
 _RETREAT = 0.08
+_OVER_THINGS = 0.003
+_LADEN = 0.6  # of the speed; faster, a bottle that hangs by its neck is flung away
 _SOLUTIONS_TRIED = 3
 _NEAR_THINGS = 0.25  # metres a second, on average and at full speed, on the straight parts
 
@@ -62,8 +66,12 @@ class Router:
         """Without the object on the table. With its shape, it is in the hand."""
         if object_id not in self._rest:
             self._rest[object_id] = self.terrain.without(object_id)
-        load = None if shape is None else transform(invert(grasp.world_from_tcp), shape.skin)
-        return Space(self._rest[object_id], self.settings, self.kinematics, grasp.opening, load)
+        space = Space(self._rest[object_id], self.settings, self.kinematics, grasp.opening)
+        if shape is None:
+            return space
+        gently = replace(self.settings, speed=_LADEN * self.settings.speed)
+        load = transform(invert(grasp.world_from_tcp), shape.skin)
+        return replace(space, settings=gently, load=load)
 
     def pick_lines(self, object_id: int, shape: Shape, grasp: Grasp, near: Floats) -> Lines | None:
         """The way in, backwards, and the way up. The grasp's own search cleared the hand."""
@@ -84,8 +92,11 @@ class Router:
         """The way down, backwards, and the empty hand's way out."""
         pose, laden = motion @ grasp.world_from_tcp, self.around(object_id, grasp, shape)
         rise = max(_LOWERING, 0.005 - float(laden.headroom(pose, AMPLE)))
+        liked = max(rise, _LOWERING_IF_TILTING * (lever(shape, grasp) > LEAST_LEVER))
         for joints in self._solutions(pose, near, laden, None):
-            up = self._line(joints, rise * UP, laden)
+            up = self._line(joints, liked * UP, laden)
+            if up is None and liked > rise:
+                up = self._line(joints, rise * UP, laden)
             out = self._line(joints, -_RETREAT * pose[:3, 2], self.around(object_id, grasp))
             if up is not None and out is not None:
                 return up, out
@@ -125,7 +136,11 @@ class Router:
         leave = self.travel(out[-1], home, replace(empty, terrain=placed))
         if leave is None:
             return None
-        return Put(travel, self._straight(up[::-1]), self._straight(out), leave)
+        spare = float(empty.headroom(motion @ grasp.world_from_tcp, TIGHT)) - _OVER_THINGS
+        top, bottom = self.kinematics.tcp(up[[-1, 0]])[:, 2, 3]
+        down = self._line(up[-1], (bottom - top - np.clip(spare, 0, OVERSHOOT)) * UP, empty)
+        lower = self._straight(up[::-1] if down is None else down)
+        return Put(travel, lower, self._straight(out), leave)
 
     def hold(
         self, object_id: int, shape: Shape, grasp: Grasp, motion: Floats, start: Floats
@@ -168,6 +183,11 @@ class Router:
 
     def _straight(self, path: Floats) -> Trajectory:
         return straight(path, self.kinematics, self.settings)
+
+
+def lever(shape: Shape, grasp: Grasp) -> float:
+    """How far to the side of the fingers the weight acts."""
+    return float(length((shape.centre_of_mass - grasp.world_from_tcp[:3, 3])[:2]))
 
 
 def straight(path: Floats, kinematics: Kinematics, settings: Settings) -> Trajectory:

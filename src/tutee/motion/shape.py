@@ -38,6 +38,11 @@ class Shape:
         return np.array([x, y, (self.corners[:, 2].min() + self.corners[:, 2].max()) / 2])
 
     @property
+    def width(self) -> float:
+        """Of its outline on the table, where that is narrowest."""
+        return float(min(cv2.minAreaRect(self.corners[:, :2].astype(np.float32))[1]))
+
+    @property
     def base(self) -> float:
         return float(self.corners[:, 2].min())
 

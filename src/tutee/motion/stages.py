@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from tutee.geometry.arrays import Floats
+from tutee.geometry.arrays import Floats, Mask
 from tutee.geometry.bodies import Body
 from tutee.grasping.grasp import Grasp
 from tutee.motion.shape import Shape
@@ -38,6 +38,9 @@ class Goals:
 
     def __len__(self) -> int:
         return len(self.costs)
+
+    def select(self, which: Mask) -> Goals:
+        return Goals(*(column[which] for column in vars(self).values()))
 
     @staticmethod
     def joined(parts: Sequence[Goals]) -> Goals:

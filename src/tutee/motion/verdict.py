@@ -6,16 +6,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.camera import Frame
 from tutee.geometry.poses import transform
 from tutee.motion.plans import Plan
-from tutee.motion.shape import object_by_id
+from tutee.motion.shape import Shape, object_by_id, shape_of
 from tutee.motion.stages import Aim, Stages
 from tutee.motion.witness import contradicts, shows
 from tutee.perception.scene import Scene
 
 _SAME_PLACE = 0.04
+_PLAIN = 0.98
+_LID = 0.012  # the most that a lid lies below its rim
 
 
 Found = tuple[Scene, Aim]
@@ -52,6 +55,29 @@ def score_placed(scene: Scene, plan: Plan, found: Found | None, stages: Stages) 
     both = np.clip([fresh, plan.score], 0.01, 0.99)
     odds = np.sqrt(np.prod(both / (1 - both)))
     return max(fresh, float(odds / (1 + odds)))
+
+
+def require_known_way_up(scene: Scene, aim: Aim, done: Plan) -> None:
+    """A flat, closed top is taken for a lid, though a can or a cup on its head has one too.
+
+    That is a fair guess for what a person stood there. For what the robot stood there, only the
+    view from before can say which end is up.
+    """
+    if not done.tips or aim.anchor is not None or aim.region or aim.hold or done.score > _PLAIN:
+        return
+    thing = next((thing for thing in scene.objects if thing.id == aim.moving), None)
+    if thing is None or _flat_topped(shape_of(scene, thing)):
+        raise CannotDo(
+            "cannot_tell",
+            f"Object {aim.moving} was turned onto an end, but the camera cannot tell its top from "
+            "its bottom. Check by eye that it is the right way up.",
+        )
+
+
+def _flat_topped(shape: Shape) -> bool:
+    heights, radii = shape.surface[:, 2], length((shape.surface - shape.centre)[:, :2])
+    middle = heights[radii < 0.6 * radii.max()]
+    return len(middle) > 0 and bool(np.quantile(heights, 0.99) - np.median(middle) < _LID)
 
 
 def score_held(frame: Frame, plan: Plan) -> float:

@@ -7,16 +7,16 @@ its corners lie on the real surface, and the mesh need not be watertight.
 from __future__ import annotations
 
 import hashlib
-import os
-import tempfile
+from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import platformdirs
 import safetensors.numpy
 from scipy.spatial import ConvexHull
 
+from tutee.errors import BadInput
+from tutee.formats.files import write_whole
 from tutee.geometry.arrays import Floats, Mask, length
 from tutee.geometry.hulls import convex_hull, volume_and_centroid
 from tutee.geometry.mesh import Mesh
@@ -49,11 +49,8 @@ def convex_parts(mesh: Mesh) -> list[Floats]:
         return [part for _, part in sorted(safetensors.numpy.load_file(path).items())]
     except (OSError, safetensors.SafetensorError):
         parts = decompose(mesh)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    handle, draft = tempfile.mkstemp(dir=path.parent)
-    with os.fdopen(handle, "wb") as file:
-        file.write(safetensors.numpy.save({f"{i:03}": part for i, part in enumerate(parts)}))
-    Path(draft).replace(path)
+    with suppress(BadInput):  # without a writable cache, the parts are made anew each time
+        write_whole(path, safetensors.numpy.save({f"{i:03}": part for i, part in enumerate(parts)}))
     return parts
 
 
@@ -108,7 +105,7 @@ def _cut(piece: _Piece) -> list[_Piece]:
     halves = []
     for side in (1, -1):
         kept = side * (piece.points @ axis - level) > 0
-        triangles = _clip(piece.triangles, side * (piece.triangles @ axis - level))
+        triangles = _clip(piece.triangles, side * axis, level * axis)
         halves.append(_piece(triangles, piece.points[kept], piece.normals[kept]))
     return halves
 
@@ -119,19 +116,14 @@ def _hull_size(points: Floats, chosen: Mask) -> float:
     return float(volume + 0.01 * length(np.ptp(points[chosen], axis=0)) ** 3)
 
 
-def _clip(triangles: Floats, heights: Floats) -> Floats:
-    """The parts of the triangles whose height over a plane is positive."""
-    above = heights > 0
-    count = above.sum(axis=1)
-    kept = [triangles[count == 3]]
-    for corners_above, odd_one in ((1, above), (2, ~above)):
-        rows = np.flatnonzero(count == corners_above)[:, None]
-        order = (odd_one[rows[:, 0]].argmax(axis=1)[:, None] + np.arange(3)) % 3
-        (a, b, c), (ha, hb, hc) = triangles[rows, order].swapaxes(0, 1), heights[rows, order].T
-        ab, ac = a + (b - a) * (ha / (ha - hb))[:, None], a + (c - a) * (ha / (ha - hc))[:, None]
-        pieces = [(a, ab, ac)] if corners_above == 1 else [(ab, b, c), (ab, c, ac)]
-        kept += [np.stack(piece, axis=1) for piece in pieces]
-    return np.concatenate(kept)
+def _clip(triangles: Floats, normal: Floats, origin: Floats) -> Floats:
+    """The parts of the triangles on the normal's side of a plane."""
+    from trimesh.intersections import slice_faces_plane
+
+    faces = np.arange(3 * len(triangles)).reshape(-1, 3)
+    vertices, faces, _ = slice_faces_plane(triangles.reshape(-1, 3), faces, normal, origin)
+    kept: Floats = vertices[faces]
+    return kept
 
 
 def _with_thickness(corners: Floats) -> Floats:
