@@ -15,6 +15,7 @@ from tutee.formats.meshes import read_mesh
 from tutee.geometry.arrays import Floats
 from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import make_pose, transform
+from tutee.robot.parts_cache import cached_parts
 
 LINKS = (*(f"panda_link{number}" for number in range(8)), "panda_hand")
 FINGERS = ("panda_leftfinger", "panda_rightfinger")
@@ -43,6 +44,11 @@ def joint_origin(name: str) -> Floats:
 @cache
 def convex_pieces(link: str) -> tuple[Floats, ...]:
     """The vertices of each convex piece of a link, in the link's frame."""
+    key = f"{link} of {distribution('example-robot-data').version}".encode()
+    return tuple(cached_parts(key, lambda: _read_pieces(link)))  # this spares importing trimesh
+
+
+def _read_pieces(link: str) -> list[Floats]:
     pieces = []
     for collision in _read_only_urdf().findall(f"link[@name='{link}']/collision"):
         shape = collision.findall("geometry/*")[0]
@@ -51,7 +57,7 @@ def convex_pieces(link: str) -> tuple[Floats, ...]:
         else:
             vertices = np.array(list(product((-0.5, 0.5), repeat=3))) * _numbers(shape, "size")
         pieces.append(transform(_origin(collision), vertices))
-    return tuple(pieces)
+    return pieces
 
 
 @cache

@@ -1,26 +1,22 @@
 """Convex parts of a mesh, so that physics sees a mug's hollow and the gap in its handle.
 
 The surface is cut by planes, the most concave piece first. A part is the hull of a piece, so
-its corners lie on the real surface, and the mesh need not be watertight.
+its corners lie on the real surface, and the mesh need not be watertight. CoACD takes
+50 times as long or more.
 """
 
 from __future__ import annotations
 
-import hashlib
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
-import platformdirs
-import safetensors.numpy
 from scipy.spatial import ConvexHull
 
-from tutee.errors import BadInput
-from tutee.formats.files import write_whole
 from tutee.geometry.arrays import Floats, Mask, length
 from tutee.geometry.hulls import convex_hull, volume_and_centroid
 from tutee.geometry.mesh import Mesh
 from tutee.geometry.sampling import sample_surface
+from tutee.robot.parts_cache import cached_parts
 
 TOLERANCE = 0.002  # how far a part may stand proud of the surface, if the count allows
 MOST_PARTS = 48
@@ -42,16 +38,9 @@ class _Piece:
 
 
 def convex_parts(mesh: Mesh) -> list[Floats]:
-    """The corners of each part. Kept in the user's cache folder."""
-    digest = hashlib.sha256(_METHOD + mesh.vertices.tobytes() + mesh.faces.tobytes()).hexdigest()
-    path = platformdirs.user_cache_path("tutee") / "convex" / f"{digest}.safetensors"
-    try:
-        return [part for _, part in sorted(safetensors.numpy.load_file(path).items())]
-    except (OSError, safetensors.SafetensorError):
-        parts = decompose(mesh)
-    with suppress(BadInput):  # without a writable cache, the parts are made anew each time
-        write_whole(path, safetensors.numpy.save({f"{i:03}": part for i, part in enumerate(parts)}))
-    return parts
+    """The corners of each part."""
+    key = _METHOD + mesh.vertices.tobytes() + mesh.faces.tobytes()
+    return cached_parts(key, lambda: decompose(mesh))
 
 
 def decompose(mesh: Mesh) -> list[Floats]:
