@@ -19,7 +19,7 @@ _FENCED = re.compile(r"^ *```([^\n]*)\n(.*?)^ *```$", re.DOTALL | re.MULTILINE)
 # A test must not install anything, wait for Ctrl-C, or reach a stack that may drive an arm.
 _NOT_IN_A_TEST = re.compile(
     r"^[^#\n]*(pip |make |docker |ros2 |--ros\b|--robot |tutee\.ros"
-    r"|tutee (serve|up|stop|recover|home|release)\b)",
+    r"|(?<![.\w])tutee (serve|up|stop|recover|home|release)\b)",
     re.MULTILINE,
 )
 
