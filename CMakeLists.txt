@@ -19,7 +19,7 @@ foreach(node IN LISTS nodes)
   install_program(${node} lib/${PROJECT_NAME} "-m tutee.ros ${node}")
 endforeach()
 install_program(describe lib/${PROJECT_NAME} "-m tutee.ros.graph")
-install_program(tutee bin "-c 'import sys, tutee.cli.main as cli; sys.exit(cli.main())'")
+install_program(tutee bin "-c 'import sys, tutee.cli.main as cli; sys.exit(cli.program())'")
 
 install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
 ament_package()
