@@ -15,6 +15,7 @@ from tutee.agent.cell import open_sim
 from tutee.bench.tasks import problems
 from tutee.concepts.builtin import BUILTIN
 from tutee.formats.scene_file import CameraEntry, ObjectEntry, SceneFile, write_scene_file
+from tutee.shapes.library import generate
 
 _PLACES = {"can": (0.46, -0.24), "cup": (0.46, 0.24), "apple": (0.7, -0.08)}
 MOVING, ANCHOR, OTHER = (f"@{x},{y}" for x, y in _PLACES.values())
@@ -22,6 +23,7 @@ SPOT = "0.46,-0.08"
 _GRID = tuple(product(np.arange(0.22, 0.83, 0.12), np.arange(-0.4, 0.41, 0.16)))
 _SMALL = ("can", "cup", "apple", "candle")
 _VIEWS = 3
+_WIDEST = 0.072
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,14 @@ def prepare(folder: Path, scale: int, seed: int) -> Workload:
     )
 
 
+def _narrow(category: str, rng: np.random.Generator) -> int:
+    """The seed of a shape that fits the hand, and so its place on the table too."""
+    while True:
+        seed = int(rng.integers(10**6))
+        if np.ptp(generate(category, seed).vertices[:, :2], axis=0).max() < _WIDEST:
+            return seed
+
+
 def _resolution(scale: int) -> tuple[int, int]:
     return round(640 * math.sqrt(scale)), round(480 * math.sqrt(scale))
 
@@ -81,7 +91,7 @@ def _table(scale: int, rng: np.random.Generator) -> SceneFile:
     free.sort(key=lambda at: -math.dist(at, (0.46, np.clip(at[1], -0.24, 0.24))))
     placed = [*_PLACES.items(), *zip(cycle(_SMALL), free)][: 3 * scale]
     objects = [
-        ObjectEntry(name=str(index), category=kind, at=list(at), seed=int(rng.integers(10**6)))
+        ObjectEntry(name=str(index), category=kind, at=list(at), seed=_narrow(kind, rng))
         for index, (kind, at) in enumerate(placed)
     ]
     width, height = _resolution(scale)
