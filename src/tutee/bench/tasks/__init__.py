@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -88,6 +89,7 @@ def _run(
     from tutee.bench.tasks.referee import accepts
 
     domain = DOMAINS / name / "domain.pddl"
+    gc.collect()  # or the referee's garbage would be swept on the planner's time
     start = time.process_time()
     try:
         steps = verbs.plan_task(name, problem, time_limit=_TIME_LIMIT).steps

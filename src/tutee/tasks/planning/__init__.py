@@ -1,7 +1,8 @@
 """From a schema and a problem to a validated plan. Start at `planner`.
 
-The `guide` says what each action costs under the schema. `follow` takes the goals of the `agenda`
-as `next_goal` picks them. For each, the `abstract_level` outlines the schema's steps, and the
-`concrete_level` makes them executable, with travel from `routes`. `search` is the last resort,
-and `shorten` drops needless steps.
+`applicability` picks the schema by its scope. The `guide` and its `methods` say what each action
+costs under that schema. `follow` takes the goals of the `agenda` as `next_goal` picks them. For
+each, the `abstract_level` outlines the schema's steps, and the `concrete_level` makes them
+executable, with travel from `routes`. `search` is the last resort, and `shorten` drops needless
+steps.
 """

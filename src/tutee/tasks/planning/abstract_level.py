@@ -17,7 +17,8 @@ from typing import Any
 
 from tutee.tasks.facts import unify
 from tutee.tasks.planning.agenda import Agenda
-from tutee.tasks.planning.guide import DEPARTURE, Appraisal, Guide, Method
+from tutee.tasks.planning.guide import Appraisal, Guide
+from tutee.tasks.planning.methods import DEPARTURE, Method
 from tutee.tasks.planning.routes import Routes, actions_of
 from tutee.tasks.strips import NOT, Action, Atom, Binding, Call, ground, holds
 
@@ -117,7 +118,7 @@ class Outliner:
 
     def _is_price(self, fact: Atom, wanted: Atom) -> bool:
         """Every way gives it up, as freeing a hand gives up what it holds."""
-        for method in self._guide.methods(wanted[0]):
+        for method in self._guide.methods.supplying(wanted[0]):
             binding = unify(method.effect, wanted, {}, method.ranges)
             if binding is not None and not any(
                 len([*islice(self._agenda.facts.match([lost], binding, {}), 2)]) < 2
@@ -132,7 +133,7 @@ class Outliner:
 
     def _open(self, atom: Atom, priority: float) -> None:
         self._priorities[atom] = priority
-        for method in self._guide.methods(atom[0]):
+        for method in self._guide.methods.supplying(atom[0]):
             self._push(priority + method.queries[0][0], _QUERY, (atom, priority, method, 0, None))
 
     def _awaited(
@@ -189,7 +190,7 @@ class Outliner:
             return
         self._seen.add((atom, action.call))
         self.effort += 1
-        tolls, details = guide.tolls[action.operator], guide.details[action.operator]
+        needs = guide.methods.needs[action.operator]
         missing, toll, deferred = [], 0.0, 0.0
         for index, need in enumerate(action.needs):
             if need in state or (need[0].startswith(NOT) and holds(need, state)) or need in missing:
@@ -200,16 +201,17 @@ class Outliner:
                 if travel == inf:
                     return
                 deferred += travel
-            elif self._abstract and details[index]:
+            elif self._abstract and needs[index].is_detail:
                 deferred += 1
             else:
-                toll += tolls[index]
+                toll += needs[index].toll
                 missing.append(need)
-        for index in guide.counts[action.operator]:
-            # The steps that supply its other needs will change the count anyway.
-            if len(missing) > 1 and action.needs[index] in missing:
-                missing.remove(action.needs[index])
-                toll -= tolls[index]
+        if len(missing) > 1:
+            # The steps that supply its other needs will change a count anyway.
+            for need, known in zip(action.needs, needs, strict=True):
+                if known.is_count and need in missing and len(missing) > 1:
+                    missing.remove(need)
+                    toll -= known.toll
         losses = len(self._agenda.spoilt_by(action))
         if self._kept and atom == self._wanted:
             losses += 2 * self.wasted(action, atom, self._kept)
@@ -245,7 +247,7 @@ class Outliner:
             below, spent = max(below, supplier.depth - 1), spent | supplier.spent
         if not spent.isdisjoint(lead.action.needs):
             below += 2 * DEPARTURE
-        scarce = self._guide.scarce
+        scarce = self._guide.methods.scarce
         lead.spent = spent.union([atom for atom in lead.action.deletes if atom[0] in scarce])
         lead.depth += below
         self._push(lead.priority + below, _CHOOSE, lead)

@@ -7,8 +7,12 @@ from collections.abc import Collection
 
 from tutee.tasks.facts import Facts
 from tutee.tasks.learning.goal_order import Precedence, predecessors
-from tutee.tasks.planning.guide import ready
 from tutee.tasks.strips import NOT, Action, Atom, Problem, holds, negate
+
+
+def ready(goal: Atom) -> Atom:
+    """The fact that says that this goal is due, so that steps can be matched against it."""
+    return (f"ready {goal[0]}", *goal[1:])
 
 
 class Agenda:

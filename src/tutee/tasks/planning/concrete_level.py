@@ -10,8 +10,8 @@ from itertools import islice
 from tutee.tasks.facts import unify
 from tutee.tasks.learning.schema import Way
 from tutee.tasks.planning.abstract_level import Outline, Outliner
-from tutee.tasks.planning.agenda import Agenda
-from tutee.tasks.planning.guide import Guide, ready
+from tutee.tasks.planning.agenda import Agenda, ready
+from tutee.tasks.planning.guide import Guide
 from tutee.tasks.planning.routes import Routes
 from tutee.tasks.strips import Action, Atom, Binding, Call, Operator, ground, holds
 
@@ -87,10 +87,10 @@ class Refiner:
                 yield goal
 
     def goals_set_up_for(self, most_a_step: int) -> Iterator[Atom]:
-        """Goals whose last step finds its tool or colour ready, if not yet its object."""
+        """Goals of which a step finds its tool or colour ready, if not yet its object."""
         fluents = self._guide.problem.domain.fluents
         for way in self._work:
-            for aim in way.achieves:
+            for aim in way.serves:
                 needs = [n for n in way.operator.needs if n[0] not in fluents or aim[1:2] != n[1:2]]
                 if any(need[0] in fluents and need[1:] for need in needs):
                     for match in islice(
@@ -120,8 +120,8 @@ class Refiner:
                 self._worked |= not operator.travels
             return True
         self._lost.update((operator, index) for index in unmet if action.needs[index] in aim.met)
-        turns = self._guide.turns[operator]
-        first = min(unmet, key=lambda index: (self._lost[operator, index], turns[index]))
+        needs = self._guide.methods.needs[operator]
+        first = min(unmet, key=lambda index: (self._lost[operator, index], needs[index].turn))
         aim.met = {action.needs[first]}.union(aim.met.difference(action.needs[at] for at in unmet))
         self._aims.append(_Aim(action.needs[first], aim.outline, len(self._agenda.plan)))
         return True

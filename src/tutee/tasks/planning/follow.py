@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NoReturn
 
@@ -27,6 +28,21 @@ class Strategy:
     linked: bool = False  # keep the order of goals whose objects are linked, as tiles in a row
     hoard: bool = False  # take each step that is on offer, as there may be no way back
     searching: bool = False  # reach each goal by a search among a few objects
+
+
+def strategies_for(guide: Guide) -> Iterator[Strategy]:
+    """Those that give the shortest plans come first, and the most robust last."""
+    layered = any(need.is_detail for needs in guide.methods.needs.values() for need in needs)
+    staged = any(way.distance and not way.operator.travels for way in guide.ways)
+    if staged and any(operator.travels for operator in guide.operators):
+        yield Strategy(abstract=layered, waves=True)
+    if layered:
+        yield Strategy(abstract=True)
+    yield Strategy()
+    if guide.schema.linked_order:
+        yield Strategy(linked=True)
+    yield Strategy(hoard=True)
+    yield Strategy(searching=True)
 
 
 @dataclass

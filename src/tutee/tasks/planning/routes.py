@@ -8,7 +8,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from tutee.tasks.facts import Facts, Ranges, unify
-from tutee.tasks.planning.guide import Guide, Method
+from tutee.tasks.planning.guide import Guide
+from tutee.tasks.planning.methods import Method
 from tutee.tasks.strips import NOT, Action, Atom, Binding, Operator, ground, holds, negate
 
 
@@ -49,7 +50,7 @@ class Routes:
         if ways is None:
             found = [
                 (self._mover_to(method), binding)
-                for method in self._guide.methods(atom[0])
+                for method in self._guide.methods.supplying(atom[0])
                 if (binding := unify(method.effect, atom, {}, method.ranges)) is not None
             ]
             ways = [(mover, binding) for mover, binding in found if mover]

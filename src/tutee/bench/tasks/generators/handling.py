@@ -110,4 +110,13 @@ def satellite(draft: Draft) -> None:
     draft.goal += [f"imaged {each} {draft.any(modes)}" for each in draft.few(directions, 0.9)]
 
 
-GENERATORS = (piles, workshop, painting, assembly, laundry, snacks, spanner, satellite)
+def repair(draft: Draft) -> None:
+    drivers, devices = draft.share("driver", 0.04, 0.1), draft.share("device", 0.35, 0.44)
+    draft.init += ["clamp-free", "hand-free", *(f"spare {each}" for each in draft.rest("battery"))]
+    for each in devices:
+        draft.init += [f"{state} {each}" for state in ("queued", "shut", "flat")]
+        draft.init.append(f"fits {draft.any(drivers)} {each}")
+        draft.goal += [f"powered {each}", f"returned {each}"]
+
+
+GENERATORS = (repair, piles, workshop, painting, assembly, laundry, snacks, spanner, satellite)

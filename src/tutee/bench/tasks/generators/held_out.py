@@ -50,13 +50,4 @@ def mail(draft: Draft) -> None:
         draft.goal.append(f"delivered {letter}")
 
 
-def repair(draft: Draft) -> None:
-    drivers, devices = draft.share("driver", 0.04, 0.1), draft.share("device", 0.35, 0.44)
-    draft.init += ["clamp-free", "hand-free", *(f"spare {each}" for each in draft.rest("battery"))]
-    for each in devices:
-        draft.init += [f"{state} {each}" for state in ("queued", "shut", "flat")]
-        draft.init.append(f"fits {draft.any(drivers)} {each}")
-        draft.goal += [f"powered {each}", f"returned {each}"]
-
-
-GENERATORS = (recycling, laying, pipetting, mail, repair)
+GENERATORS = (recycling, laying, pipetting, mail)
