@@ -8,6 +8,8 @@ from tutee.geometry.camera import Frame, Intrinsics
 from tutee.geometry.hulls import convex_hull, surface_points
 from tutee.geometry.poses import invert, look_at, make_pose, transform, yaw_rotation
 from tutee.grasping.grasp import APPROACH_LENGTH
+from tutee.grasping.judge import Judge
+from tutee.grasping.search import search
 from tutee.perception.scene import Scene
 from tutee.perception.segmentation import segment
 from tutee.robot.hand import hand_boxes
@@ -54,3 +56,7 @@ def deepest_intrusion(grasp, surface):
 
 def tilt_deg(grasp):
     return np.degrees(np.arccos(-grasp.world_from_tcp[2, 2]))
+
+
+def find_grasps(scene, object_id, **options):
+    return search(Judge(scene, object_id), **options)

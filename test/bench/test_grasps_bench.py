@@ -2,14 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from grasping_scenes import box
+from grasping_scenes import box, find_grasps
 
 from tutee.bench.graspable import is_graspable
 from tutee.bench.grasps.trial import Table
 from tutee.bench.tables import scatter, specimens
 from tutee.formats.scene_file import CameraEntry
 from tutee.geometry.poses import make_pose, transform
-from tutee.grasping.search import find_grasps
 from tutee.sim.props import make_prop
 
 

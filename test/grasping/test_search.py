@@ -4,6 +4,7 @@ from grasping_scenes import (
     ON_ITS_SIDE,
     box,
     deepest_intrusion,
+    find_grasps,
     resting,
     seen,
     tilt_deg,
@@ -15,7 +16,6 @@ from hypothesis import strategies as st
 from tutee.errors import BadInput
 from tutee.formats.frames import read_frame
 from tutee.geometry.poses import invert, transform
-from tutee.grasping.search import find_grasps
 from tutee.perception.segmentation import segment
 from tutee.robot.description import convex_pieces, joint_origin
 from tutee.robot.hand import MAX_WIDTH, hand_boxes, hand_corners

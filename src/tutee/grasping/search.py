@@ -7,22 +7,17 @@ import numpy as np
 from tutee.grasping.candidates import candidates, jittered
 from tutee.grasping.grasp import Grasp, alike
 from tutee.grasping.judge import Judge, Trials
-from tutee.perception.scene import Scene
 
 _POLISH = ((0.007, 0.08), (0.004, 0.05), (0.002, 0.03))  # metres and radians, for each round
 _POLISHED_PER_ROUND = 600
 _WORSE_THAN_BEST = 2.5
 
 
-def find_grasps(scene: Scene, object_id: int, *, count: int = 64, seed: int = 0) -> list[Grasp]:
+def search(judge: Judge, *, count: int = 64, seed: int = 0) -> list[Grasp]:
     """Up to `count` different grasps, the best first; none if the hand fits nowhere.
 
     Each has a clear straight approach at its `opening`. The arm's reach is not checked.
     """
-    return search(Judge(scene, object_id), count=count, seed=seed)
-
-
-def search(judge: Judge, *, count: int = 64, seed: int = 0) -> list[Grasp]:
     rng = np.random.default_rng(seed)
     gripping = judge.gripping(*candidates(judge.solid, rng))
     found = judge.clear(gripping.best_of_each_family(16))

@@ -14,7 +14,7 @@ from tutee.geometry.arrays import Floats
 from tutee.grasping.grasp import Grasp
 from tutee.motion.choice import TIPPED, Chooser
 from tutee.motion.planner import BuiltInPlanner
-from tutee.motion.regrasp import facing_camera, halfway, pitched, usable
+from tutee.motion.regrasp import halfway, pitched, promising, usable
 from tutee.motion.resting import LONGEST_FALL
 from tutee.motion.rig import Rig
 from tutee.motion.routes import Pick, Put, Router
@@ -137,13 +137,12 @@ def plan_placement(
         goal, score = goals.motions[choice.goal], float(goals.scores[choice.goal])
         return Plan(scene, aim, shape, score, goal, choice.grasp, choice.pick, choice.put)
 
-    stops = stages.stops(scene, aim.moving, shape)
-    options = [halfway(router, aim.moving, [*grasps, *others], stops, goals)]
-    if goals.motions[0, 2, 2] < TIPPED:
-        towards_camera = scene.world_from_camera[:3, 3] - shape.centre
-        options.append(facing_camera(stops, goals.motions[0], towards_camera))
-    if goals.motions[0, 2, 2] < -TIPPED:  # to be turned over, so any side is halfway there
-        options.append(stops.select(np.abs(stops.motions[:, 2, 2]) < TIPPED))
+    places = stages.stops(scene, aim.moving, shape)
+    towards_camera = scene.world_from_camera[:3, 3] - shape.centre
+    options = [
+        halfway(router, aim.moving, [*grasps, *others], places, goals),
+        *promising(places, goals.motions[0], towards_camera),
+    ]
     for stops in filter(len, options):
         if choice := chooser.choose(grasps, stops, in_hand=held is not None):
             goal = stops.motions[choice.goal]

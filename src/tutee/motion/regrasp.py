@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from tutee.geometry.arrays import Floats, unit
 from tutee.geometry.poses import invert, make_pose, rotation_from_vector, transform
 from tutee.grasping.grasp import Grasp
-from tutee.motion.choice import released
+from tutee.motion.choice import TIPPED, released
 from tutee.motion.routes import Router
 from tutee.motion.shape import Shape
 from tutee.motion.stages import Goals
@@ -54,7 +54,15 @@ def usable(router: Router, object_id: int, grasps: Sequence[Grasp], motions: Flo
     return room
 
 
-def facing_camera(stops: Goals, goal: Floats, towards_camera: Floats) -> Goals:
+def promising(stops: Goals, goal: Floats, towards_camera: Floats) -> Iterator[Goals]:
+    """For a tipped goal: stops at which a new look may find a grasp that is unknown so far."""
+    if goal[2, 2] < TIPPED:
+        yield _facing_camera(stops, goal, towards_camera)
+    if goal[2, 2] < -TIPPED:  # it is to be turned over, so any side is halfway there
+        yield stops.select(np.abs(stops.motions[:, 2, 2]) < TIPPED)
+
+
+def _facing_camera(stops: Goals, goal: Floats, towards_camera: Floats) -> Goals:
     """Level stops that turn the side which must end on top to the camera.
 
     The grasps that suit the goal are on that side, such as a lying mug's rim, and are found only
