@@ -5,6 +5,7 @@ from tutee import Body, State
 from tutee.bench.concepts.cases import balanced_accuracy
 from tutee.bench.concepts.lessons import Course
 from tutee.bench.concepts.others import OTHERS
+from tutee.concepts.answers import Answer
 from tutee.concepts.bank import balanced
 from tutee.concepts.builtin import BUILTIN, Definition
 from tutee.concepts.learner import Evidence, Learner
@@ -79,6 +80,16 @@ def test_a_teacher_who_has_only_said_no_is_shown_every_side_of_the_anchor():
     in_band = np.abs(measures.distance - 0.185) < 0.065
     directions = np.random.default_rng(0).normal(size=(200, 3))
     assert np.mean([(in_band & cone(measures, each, 45)).any() for each in directions]) > 0.95
+
+
+def test_a_surprising_answer_is_followed_by_a_similar_scene():
+    course = Course(BUILTIN["near"])
+    answers = course.answers(25, 0, seed=0)
+    scenes = course.stage.ordinary(np.random.default_rng(0), 50)
+    far = int(np.argmax(Measures(scenes.pairs).distance))
+    query = course.method(0).next_query([*answers, Answer(course.stage.query(scenes, far), True)])
+    offsets = Measures(Pairs.join(scenes.pairs[[far]], Pairs.of([query.state]))).offset
+    assert 0 < angle_between(*offsets) < np.radians(15)
 
 
 def test_it_says_enough_only_when_it_is():

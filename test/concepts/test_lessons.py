@@ -42,6 +42,15 @@ def test_a_resumed_lesson_asks_what_it_would_have_asked():
     assert np.array_equal(lesson.query().state.moving.pose, query.state.moving.pose)
 
 
+def test_a_first_answer_that_cannot_be_stored_does_not_end_the_lesson():
+    lesson = Agent().begin_lesson("near")
+    query = lesson.query()
+    with pytest.raises(TypeError):
+        lesson.answer(query, object())
+    lesson.answer(query, True)
+    assert stored_labels("near") == [True]
+
+
 def test_a_slip_is_pointed_out_and_only_chosen_categories_are_shown():
     states = []
 

@@ -12,7 +12,7 @@ from tutee.concepts.bank import Bank
 from tutee.concepts.cloud_model import CloudHead, count_votes, sampled_pairs, train_head
 from tutee.concepts.concept import Concept, Summary
 from tutee.concepts.field import Field
-from tutee.concepts.learner import Belief, Evidence, Learner
+from tutee.concepts.learner import SURPRISE, Belief, Evidence, Learner
 from tutee.concepts.pairs import Pairs
 from tutee.concepts.pose_model import PoseModel
 from tutee.concepts.rules import Rule
@@ -160,5 +160,5 @@ def _contradictions(model: PoseModel, answers: Sequence[Answer]) -> list[int]:
     return [
         number
         for number, (answer, chance) in enumerate(zip(answers, chances, strict=True), 1)
-        if answer.label is not None and abs(chance - answer.label) > 0.8
+        if answer.label is not None and abs(chance - answer.label) > SURPRISE
     ]

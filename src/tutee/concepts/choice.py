@@ -1,18 +1,19 @@
 """Which of many candidate states to ask about."""
 
 import numpy as np
+from scipy.spatial.distance import cdist
 from scipy.special import expit
 
-from tutee.concepts.field import novelty
 from tutee.concepts.pairs import Pairs
 from tutee.concepts.pose_model import PoseModel
-from tutee.concepts.quantities import Measures
+from tutee.concepts.quantities import VECTORS, Measures
 from tutee.concepts.scenes import on_table
 from tutee.geometry.arrays import Floats, Mask
 
 _TABLE_BONUS = 1.15
 _CHECKS_OF_YES = 0.4
-_SHORTLIST = 12  # the most novel of all would be the most outlandish
+_SIZE_WEIGHT = 5.0
+_SHORTLIST = 24  # the most novel of all would be the most outlandish
 _CLOSE = 0.3  # metres; most concepts have their detail within it
 
 
@@ -20,9 +21,14 @@ class Ballot:
     """What the posterior's samples say about each candidate."""
 
     def __init__(
-        self, model: PoseModel, candidates: Pairs, asked: Pairs, rng: np.random.Generator
+        self,
+        model: PoseModel,
+        candidates: Pairs,
+        asked: Pairs,
+        labels: Mask,
+        rng: np.random.Generator,
     ) -> None:
-        self._candidates, self._asked, self._rng = candidates, asked, rng
+        self._candidates, self._asked, self._labels, self._rng = candidates, asked, labels, rng
         self._fresh = ~np.isin(candidates.moving_pose[:, 0, 3], asked.moving_pose[:, 0, 3])
         measures = Measures(candidates)
         self._votes = None
@@ -42,8 +48,11 @@ class Ballot:
 
     def check(self) -> int:
         """A state believed true may expose a missing `and`; one believed false, a missing `or`."""
-        expected = (self.chances > 0.5) == (self._rng.random() < _CHECKS_OF_YES)
-        return something_new(self._candidates, self._asked, self._rng, expected & self._fresh)
+        label = self._rng.random() < _CHECKS_OF_YES
+        alike = np.flatnonzero(self._labels == label)
+        asked = self._asked[alike] if len(alike) else self._asked
+        expected = ((self.chances > 0.5) == label) & self._fresh
+        return something_new(self._candidates, asked, self._rng, expected)
 
 
 def something_new(
@@ -51,10 +60,29 @@ def something_new(
 ) -> int:
     """The least familiar of a few random candidates: usually, of those close to their anchor."""
     close = (Measures(candidates).distance < _CLOSE) | (rng.random() < 0.2)
-    rank = rng.random(len(candidates)) + close + 2 * np.asarray(preferred)
-    shortlist = np.argsort(-rank)[:_SHORTLIST]
-    worth = novelty(Measures(candidates[shortlist]), Measures(asked)) + rank[shortlist].astype(int)
-    return int(shortlist[np.argmax(worth)])
+    rank = close + 2 * np.asarray(preferred)
+    shortlist = rng.permutation(np.flatnonzero(rank == rank.max()))[:_SHORTLIST]
+    return int(shortlist[np.argmax(_novelty(candidates[shortlist], asked))])
+
+
+def second_opinion(model: PoseModel, candidates: Pairs, surprise: Pairs, label: bool) -> int:
+    """The candidate most like a state whose label the model did not expect, and would not again."""
+    unexpected = (model.probability(candidates) > 0.5) != label
+    return int(np.lexsort((_novelty(candidates, surprise), ~unexpected))[0])
+
+
+def _novelty(candidates: Pairs, asked: Pairs) -> Floats:
+    """The way to the nearest asked state in each respect, summed by how much each matters."""
+    new, old = Measures(candidates), Measures(asked)
+    novelty: Floats = sum(
+        quantity.salience / quantity.unit.softness * cdist(new[key], old[key]).min(axis=1)
+        for key, quantity in VECTORS.items()
+    )
+    sizes = (
+        np.log(np.hstack([each.moving_size, each.anchor_size])) for each in (candidates, asked)
+    )
+    novelty += _SIZE_WEIGHT * cdist(*sizes).min(axis=1)
+    return novelty
 
 
 def _information(votes: Floats) -> Floats:

@@ -66,15 +66,6 @@ def fit_field(measures: Measures, labels: Mask) -> tuple[Field, float]:
     return field, evidence - np.log(2 * len(ASPECTS))
 
 
-def novelty(candidates: Measures, asked: Measures) -> Floats:
-    """From 0 to 1: how unlike every asked state each candidate is, over all aspects."""
-    nearest = [
-        cdist(_inputs(each, candidates), _inputs(each, asked)).min(axis=1) for each in ASPECTS
-    ]
-    ranks: Floats = np.argsort(np.argsort(nearest)).mean(axis=0) / len(candidates.pairs)
-    return ranks
-
-
 def _fit(aspect: str, variance: float, measures: Measures, labels: Mask) -> tuple[Field, float]:
     from sklearn.gaussian_process import GaussianProcessClassifier
     from sklearn.gaussian_process.kernels import RBF

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import expit, logsumexp
 
 from tutee.concepts.answers import Answer, Features, Query
-from tutee.concepts.choice import Ballot, something_new
+from tutee.concepts.choice import Ballot, second_opinion, something_new
 from tutee.concepts.field import fit_field
 from tutee.concepts.pairs import Pairs
 from tutee.concepts.pose_model import PoseModel
@@ -23,6 +23,7 @@ from tutee.concepts.scenes import Scenes, Stage, on_table
 from tutee.geometry.arrays import Floats, Ints, Mask
 from tutee.geometry.threads import one_blas_thread
 
+SURPRISE = 0.8  # an answer this far from its probability goes against the rest
 _POOL = 4000
 _CANDIDATES, _ORDINARY_CANDIDATES = 1000, 400  # for one query
 _QUICK_WORK, _THOROUGH_WORK = 2000, 20_000  # answers times the shorter rules that are extended
@@ -97,10 +98,15 @@ class Learner:
             return self.stage.query(scenes, something_new(scenes.pairs, evidence.pairs, rng))
 
         model, sense = self._infer(evidence, rng, thorough=False)
+        last, label = evidence.pairs[-1:], evidence.labels[-1]
+        if answers[-1].label is not None and abs(model.probability(last)[0] - label) > SURPRISE:
+            # Either a slip, or the first sight of another part of the concept.
+            twins = Scenes.join(scenes, self.stage.varied(last, rng, _VARIATIONS))
+            return self.stage.query(twins, second_opinion(model, twins.pairs, last, label))
         if evidence.labels.any():
             liked = evidence.pairs[np.flatnonzero(evidence.labels)]
             scenes = Scenes.join(scenes, self.stage.varied(liked, rng, _VARIATIONS))
-        ballot = Ballot(model, scenes.pairs, evidence.pairs, rng)
+        ballot = Ballot(model, scenes.pairs, evidence.pairs, evidence.labels, rng)
         checking = _time_to_check(count, sense, _doubt(ballot.chances[:_CANDIDATES]))
         checking = checking and evidence.labels.sum() >= 3
         return self.stage.query(scenes, ballot.check() if checking else ballot.most_telling())

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
@@ -72,13 +73,13 @@ class Lesson:
 
     def answer(self, query: Query, label: bool | None) -> None:
         """None skips. A query of the caller's own making is a demonstration."""
-        with self._memory.change(f"answer a query on {self.name}") as change:
-            self._written(change).write_answer(change, Answer(query, label))
+        with self._writing(f"answer a query on {self.name}") as (change, lesson):
+            lesson.write_answer(change, Answer(query, label))
 
     def demonstrate(self, example: TableExample) -> None:
         check_takes_examples(self.settings)
-        with self._memory.change(f"demonstrate {self.name}") as change:
-            self._written(change).write_example(change, example)
+        with self._writing(f"demonstrate {self.name}") as (change, lesson):
+            lesson.write_example(change, example)
 
     def take_back(self) -> None:
         if self._number is None or not self.stored.answers:
@@ -127,13 +128,15 @@ class Lesson:
             self._shelf.keep(concept, self._shelf.lesson(self.name))
         return concept
 
-    def _written(self, change: Change) -> StoredLesson:
-        lesson = self.stored
-        _check_room(len(lesson.answers) + len(lesson.examples) + 1)
-        if self._number is None:
-            lesson = self._replace(change, lesson, finished_too=False)
-            self._number = lesson.number
-        return lesson
+    @contextmanager
+    def _writing(self, what: str) -> Iterator[tuple[Change, StoredLesson]]:
+        with self._memory.change(what) as change:
+            lesson = self.stored
+            _check_room(len(lesson.answers) + len(lesson.examples) + 1)
+            if self._number is None:
+                lesson = self._replace(change, lesson, finished_too=False)
+            yield change, lesson
+        self._number = lesson.number  # only now, since a failed write leaves no lesson
 
     def _replace(self, change: Change, lesson: StoredLesson, *, finished_too: bool) -> StoredLesson:
         """Write the lesson anew, in place of the one under way."""
