@@ -71,9 +71,9 @@ def gather_evidence(queries: Floats, views: Floats, labels: Ints) -> tuple[Ints,
         *(figures[:, None] for figures in lessons.of_categories()),
     ]
     doubts = views[:, DOUBT.start]
-    whatever_the_metric = [
+    whatever_the_metric: list[Floats] = [
         *lessons.sizes(),
-        colored,
+        np.array(colored),
         queries[:, DOUBT],
         doubts[nearest],
         doubts @ lessons.averaging,

@@ -96,4 +96,6 @@ def _behind_a_neighbour(pixels: Floats, rng: np.random.Generator) -> Mask:
     """A bar that reaches in from one side, and hides a corner, a notch or a whole end."""
     along, across = (pixels @ yaw_rotation(rng.uniform(0, 2 * np.pi))[:2, :2]).T
     middle, half = rng.uniform(across.min(), across.max()), np.ptp(across) * rng.uniform(0.15, 0.8)
-    return (along > np.quantile(along, rng.uniform(0.35, 0.85))) & (np.abs(across - middle) < half)
+    hidden: Mask = along > np.quantile(along, rng.uniform(0.35, 0.85))
+    hidden &= np.abs(across - middle) < half
+    return hidden

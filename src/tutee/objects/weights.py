@@ -22,7 +22,8 @@ def shipped_weights() -> Weights:
 
 
 def standardised(weights: Weights, network: str, inputs: Floats) -> Floats:
-    return (inputs - weights[f"{network}.mean"]) / weights[f"{network}.spread"]
+    standard: Floats = (inputs - weights[f"{network}.mean"]) / weights[f"{network}.spread"]
+    return standard
 
 
 def run_network(weights: Weights, network: str, inputs: Floats) -> Floats:
