@@ -19,7 +19,7 @@ from tutee.bench.tasks.problems import DOMAINS, GENERATORS, GROUPS, generate
 from tutee.errors import CannotDo, needs_extra
 
 _TIME_LIMIT = 300  # on the clock, so that a busy machine changes no result
-_COMMAND = "import sys; from tutee.cli.main import main; sys.exit(main())"
+_COMMAND = "import sys; from tutee.cli.main import program; sys.exit(program())"
 
 
 @dataclass(frozen=True)

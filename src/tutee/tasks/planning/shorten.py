@@ -36,7 +36,7 @@ def _vital(problem: Problem, steps: Sequence[Action]) -> set[Action]:
         suppliers.pop(atom, None)
     vital, wanted = set(), list(problem.goal)
     while wanted:
-        if len(alone := suppliers.pop(wanted.pop(), ())) == 1:
+        if len(alone := suppliers.pop(wanted.pop(), [])) == 1:
             vital.add(alone[0])
             wanted += alone[0].needs
     return vital
