@@ -14,7 +14,7 @@ from tutee.concepts.relation import SURE
 from tutee.formats.scene_file import SceneFile
 from tutee.geometry.poses import make_pose
 from tutee.perception.shape import encoder
-from tutee.perception.shape.estimate import estimate_shape
+from tutee.perception.shape.estimate import ShapeEstimate, estimate_shape
 from tutee.shapes.library import generate
 from tutee.shapes.render import Item
 from tutee.shapes.views import view_together
@@ -97,6 +97,16 @@ def test_a_chain_of_concepts_holds_as_its_logic_says(agent):
         for text in (f"{a} or not {b} and {c}", f"not ({a} or {b}) or {c}", f"{a} and not not {b}"):
             situation = agent.relation(text).bind(moving, anchor)
             assert (situation.score() > 0.5) == eval(text, dict(truths))
+
+
+def test_many_views_at_once_score_as_each_does_unmoved(agent):
+    moving, anchor = clouds("pan", (0.14, 0.05, 0))
+    shapes = [*map(estimate_shape, (moving, anchor, moving.select(np.arange(12))))]
+    views = [*permutations([*shapes, ShapeEstimate.exact(shapes[1].best)], 2)] * 20
+    for concept in map(agent.concept, ("near", "front", "upright")):
+        singly = [concept.scores(*both, np.eye(4)[None])[0] for both in views[:12]]
+        assert concept.judge_all(views) == pytest.approx(singly * 20)
+        assert not len(concept.judge_all([]))
 
 
 def test_it_says_when_the_anchor_is_of_another_category(agent):

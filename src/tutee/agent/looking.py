@@ -68,14 +68,15 @@ class LookVerbs(ConceptVerbs):
 
         shapes = {one.id: estimate_shape(one.cloud, on_table=True) for one in scene.objects}
         pairs, singles = list(permutations(shapes, 2)), [(number, None) for number in shapes]
-        judged = (
-            HeldRelation(
-                moving,
-                concept.name,
-                anchor,
-                concept.judge(shapes[moving], shapes[anchor or moving]),
+        held = []
+        for concept in concepts:
+            casts = pairs if concept.needs_anchor else singles
+            scores = concept.judge_all(
+                [(shapes[one], shapes[other or one]) for one, other in casts]
             )
-            for concept in concepts
-            for moving, anchor in (pairs if concept.needs_anchor else singles)
-        )
-        return tuple(relation for relation in judged if relation.score > SURE)
+            held += [
+                HeldRelation(moving, concept.name, anchor, float(score))
+                for (moving, anchor), score in zip(casts, scores, strict=True)
+                if score > SURE
+            ]
+        return tuple(held)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 
@@ -9,8 +10,14 @@ import numpy as np
 
 from tutee.concepts.answers import Answer, LessonSettings, Query, TableExample
 from tutee.concepts.bank import Bank
-from tutee.concepts.cloud_model import CloudHead, count_votes, sampled_pairs, train_head
-from tutee.concepts.concept import Concept, Summary
+from tutee.concepts.cloud_model import (
+    CloudHead,
+    count_votes,
+    sampled_pairs,
+    train_head,
+    votes_on_views,
+)
+from tutee.concepts.concept import Concept, Summary, TwoViews
 from tutee.concepts.field import Field
 from tutee.concepts.learner import SURPRISE, Belief, Evidence, Learner
 from tutee.concepts.pairs import Pairs
@@ -37,27 +44,37 @@ class BootstrappedConcept(Concept):
         return self.pose_model.probability(pairs)
 
     def scores(self, moving: ShapeEstimate, anchor: ShapeEstimate, motions: Floats) -> Floats:
-        scores = self.head.score(
-            count_votes(self.pose_model, sampled_pairs(moving, anchor, motions))
-        )
-        # The encoder has seen nothing smaller, so its own doubt cannot be trusted here.
-        for shape in (moving, anchor) if self.needs_anchor else (moving,):
-            if shape.cloud is not None and len(shape.cloud) < FEWEST_POINTS:
-                scores = 0.5 + (scores - 0.5) * (len(shape.cloud) / FEWEST_POINTS) ** 2
-        return scores
+        votes = count_votes(self.pose_model, sampled_pairs([(moving, anchor)], motions))
+        return 0.5 + (self.head.score(votes) - 0.5) * self._visibility(moving, anchor)
 
     def softly(self, moving: ShapeEstimate, anchor: ShapeEstimate, motions: Floats) -> Floats:
-        samples = sampled_pairs(moving, anchor, motions, _SAMPLES_FOR_SEARCH)
+        samples = sampled_pairs([(moving, anchor)], motions, _SAMPLES_FOR_SEARCH)
         soft: Floats = self.pose_model.softly(samples).mean(axis=-1).clip(1e-12, 1 - 1e-12)
         return soft
 
-    def judge(self, moving: ShapeEstimate, anchor: ShapeEstimate) -> float:
+    def judge_all(self, views: Sequence[TwoViews]) -> Floats:
         """Where the teacher has judged this very arrangement, the teacher's word stands."""
-        score = super().judge(moving, anchor)
-        for example in self.examples:
-            apart = length(example[1:] - signature(moving, anchor if self.needs_anchor else moving))
-            score += float(np.exp(-((apart / 2) ** 4)) * (example[0] - score))
-        return score
+        if not views:
+            return np.zeros(0)
+        visibility = np.array([self._visibility(*both) for both in views])
+        scores: Floats = (
+            0.5 + (self.head.score(votes_on_views(self.pose_model, views)) - 0.5) * visibility
+        )
+        if len(self.examples):
+            signatures = np.array(
+                [signature(one, other if self.needs_anchor else one) for one, other in views]
+            )
+            for example in self.examples:
+                scores += np.exp(-((length(example[1:] - signatures) / 2) ** 4)) * (
+                    example[0] - scores
+                )
+        return scores
+
+    def _visibility(self, moving: ShapeEstimate, anchor: ShapeEstimate) -> float:
+        """Under 1 for fewer points than the encoder has seen, where its own doubt means nothing."""
+        shapes = (moving, anchor) if self.needs_anchor else (moving,)
+        counts = (len(shape.cloud) for shape in shapes if shape.cloud is not None)
+        return math.prod(min(count / FEWEST_POINTS, 1.0) ** 2 for count in counts)
 
     def payload(self) -> Payload:
         model, arrays = self.pose_model, {"examples": self.examples}

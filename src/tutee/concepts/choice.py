@@ -73,15 +73,15 @@ def second_opinion(model: PoseModel, candidates: Pairs, surprise: Pairs, label: 
 
 def _novelty(candidates: Pairs, asked: Pairs) -> Floats:
     """The way to the nearest asked state in each respect, summed by how much each matters."""
-    new, old = Measures(candidates), Measures(asked)
-    novelty: Floats = sum(
-        quantity.salience / quantity.unit.softness * cdist(new[key], old[key]).min(axis=1)
-        for key, quantity in VECTORS.items()
-    )
     sizes = (
         np.log(np.hstack([each.moving_size, each.anchor_size])) for each in (candidates, asked)
     )
-    novelty += _SIZE_WEIGHT * cdist(*sizes).min(axis=1)
+    novelty: Floats = _SIZE_WEIGHT * cdist(*sizes).min(axis=1)
+    new, old = Measures(candidates), Measures(asked)
+    for key, quantity in VECTORS.items():
+        novelty += (
+            quantity.salience / quantity.unit.softness * cdist(new[key], old[key]).min(axis=1)
+        )
     return novelty
 
 

@@ -3,20 +3,24 @@ simulated views with the low-dimensional concept's labels."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy.special import expit, logit
 
 from tutee.concepts.bank import LabelledViews
+from tutee.concepts.concept import TwoViews
 from tutee.concepts.pairs import Pairs
 from tutee.concepts.pose_model import PoseModel
-from tutee.geometry.arrays import Floats
+from tutee.geometry.arrays import Floats, Ints
 from tutee.perception.shape.estimate import SAMPLES, ShapeEstimate
 
 _RAREST = 0.04
 _FEWEST_OF_A_LABEL = 30
-_STATES_A_PASS = 200
+_VIEWS_A_PASS = 200
+_TRUST = 0.3  # the weight of a simulated view against the prior: many show the same objects
 
 
 @dataclass(frozen=True)
@@ -43,17 +47,24 @@ class CloudHead:
 
 
 def sampled_pairs(
-    moving: ShapeEstimate, anchor: ShapeEstimate, motions: Floats, count: int = SAMPLES
+    views: Sequence[TwoViews], motions: Floats | None = None, count: int = SAMPLES
 ) -> Pairs:
-    """Motions by samples. The anchor's samples are shuffled, so that the two are independent."""
-    own = np.arange(count) % len(moving.poses)
-    other = _shuffled(count) % len(anchor.poses)
-    return Pairs(
-        motions[:, None] @ moving.poses[own],
-        moving.sizes[own],
-        anchor.poses[other],
-        anchor.sizes[other],
-    )
+    """Views, or motions of one view's moving object, by samples.
+
+    The anchor's samples are shuffled, so that the two are independent.
+    """
+    parts = []
+    for shapes, order in zip(zip(*views, strict=True), _orders(count), strict=True):
+        parts.append(np.stack([shape.poses.take(order, 0, mode="wrap") for shape in shapes]))
+        parts.append(np.stack([shape.sizes.take(order, 0, mode="wrap") for shape in shapes]))
+    if motions is not None:
+        parts[0] = motions[:, None] @ parts[0]
+    return Pairs(*parts)
+
+
+def votes_on_views(model: PoseModel, views: Sequence[TwoViews]) -> Floats:
+    passes = (views[at : at + _VIEWS_A_PASS] for at in range(0, len(views), _VIEWS_A_PASS))
+    return np.concatenate([count_votes(model, sampled_pairs(some)) for some in passes])
 
 
 def count_votes(model: PoseModel, samples: Pairs) -> Floats:
@@ -70,21 +81,19 @@ def train_head(model: PoseModel, views: LabelledViews) -> CloudHead:
     if min(labels.sum(), (~labels).sum()) < _FEWEST_OF_A_LABEL:
         # Too rare among floating states to learn from: the votes stand as they are.
         return CloudHead()
-    order = _shuffled(SAMPLES)
-    samples = Pairs(
-        views.pairs.moving_pose[:, None] @ np.stack([view.poses for view in views.moving]),
-        np.stack([view.sizes for view in views.moving]),
-        views.pairs.anchor_pose[:, None] @ np.stack([view.poses[order] for view in views.anchor]),
-        np.stack([view.sizes[order] for view in views.anchor]),
+    moving, anchor = (
+        [ShapeEstimate(pose @ shape.poses, shape.sizes) for pose, shape in zip(*role, strict=True)]
+        for role in (
+            (views.pairs.moving_pose, views.moving),
+            (views.pairs.anchor_pose, views.anchor),
+        )
     )
-    step = _STATES_A_PASS
-    votes = np.concatenate(
-        [count_votes(model, samples[at : at + step]) for at in range(0, len(labels), step)]
-    )
+    votes = votes_on_views(model, [*zip(moving, anchor, strict=True)])
     natural = np.where(labels, rate / labels.mean(), (1 - rate) / (~labels).mean())
-    fitted = LogisticRegression(C=0.3).fit(votes, labels, sample_weight=natural)
+    fitted = LogisticRegression().fit(votes, labels, sample_weight=_TRUST * natural)
     return CloudHead(tuple(fitted.coef_[0].tolist()), float(fitted.intercept_[0]), rate)
 
 
-def _shuffled(count: int) -> Floats:
-    return np.random.default_rng(count).permutation(count)
+@cache
+def _orders(count: int) -> tuple[Ints, Ints]:
+    return np.arange(count), np.random.default_rng(count).permutation(count)

@@ -19,7 +19,7 @@ from tutee.geometry.threads import one_blas_thread
 from tutee.memory.records import Payload
 from tutee.perception.shape.estimate import ShapeEstimate, estimate_shape
 
-STILL = np.eye(4)[None]
+TwoViews = tuple[ShapeEstimate, ShapeEstimate]  # moving, anchor
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,10 @@ class Concept(ABC):
 
     def judge(self, moving: ShapeEstimate, anchor: ShapeEstimate) -> float:
         """The score as things stand. A concept of one object takes it as its own anchor."""
-        return float(self.scores(moving, anchor, STILL)[0])
+        return float(self.judge_all([(moving, anchor)])[0])
+
+    def judge_all(self, views: Sequence[TwoViews]) -> Floats:
+        return np.array([self.scores(*both, np.eye(4)[None])[0] for both in views])
 
     def find_goal(
         self, moving: ShapeEstimate, anchor: ShapeEstimate, rng: np.random.Generator

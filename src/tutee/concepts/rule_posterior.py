@@ -118,7 +118,7 @@ class _Growth:
             parts.append(self._directions(parents, tally, _DIRECTIONS[length]))
         # A band repeats its parent's last quantity, for which an oblique one needs a new column.
         bands, shared = [], sum(len(part.names) for part in parts)
-        oblique = []
+        oblique: list[tuple[str, Floats, Floats]] = []
         for *_, last in filter(None, parents.rules):
             if last.direction is None:
                 bands.append(_SCALAR_COLUMNS[last.key])

@@ -9,7 +9,6 @@ import numpy as np
 
 from tutee.concepts.answers import TableExample
 from tutee.concepts.cloud_model import sampled_pairs
-from tutee.concepts.concept import STILL
 from tutee.concepts.learner import Evidence
 from tutee.concepts.pairs import Pairs
 from tutee.concepts.pose_model import PoseModel
@@ -105,7 +104,6 @@ def _shifted(rule: Rule, measures: Measures, label: bool) -> Rule | None:
 
 
 def _agreeing_reading(example: SeenExample, model: PoseModel) -> Pairs | None:
-    samples = sampled_pairs(example.moving, example.anchor, STILL)
-    samples = replace(samples, moving_pose=samples.moving_pose[0])
+    samples = Pairs(*(part[0] for part in sampled_pairs([(example.moving, example.anchor)]).parts))
     agreeing = np.flatnonzero((model.probability(samples) > 0.5) == example.label)
     return samples[agreeing[:1]] if len(agreeing) else None

@@ -39,8 +39,7 @@ class Cases:
         return self.truth.labels(self.pairs)
 
     def from_clouds(self, concept: Concept) -> float:
-        scores = np.array([concept.judge(*shapes) for shapes in self.shapes])
-        return balanced_accuracy(scores, self.labels)
+        return balanced_accuracy(concept.judge_all(self.shapes), self.labels)
 
     def optimization(self, concept: Concept, count: int, seed: int) -> tuple[float, float]:
         """The share of goals that make a false state true, and that put one object in the other."""

@@ -114,7 +114,8 @@ def _sizes(
         return m.distance / anchor(m)
 
     def spacing(m: PairGeometry) -> Floats:
-        return 2 * m.distance / (moving(m) + anchor(m))
+        spaced: Floats = 2 * m.distance / (moving(m) + anchor(m))
+        return spaced
 
     yield f"{key}:moving", Quantity(moving, LENGTH, f"its {noun}", 0.6 * salience, uses)
     for measure, unit, words, share in (
