@@ -28,9 +28,10 @@ class RunningGraph:
         ticks = {node: text.rpartition(")")[2].split()[11:13] for node, text in self._read("stat")}
         return {node: sum(map(int, two)) / os.sysconf("SC_CLK_TCK") for node, two in ticks.items()}
 
-    def resident_megabytes(self) -> dict[str, float]:
-        page = os.sysconf("SC_PAGE_SIZE") / 1e6
-        return {node: int(text.split()[1]) * page for node, text in self._read("statm")}
+    def megabytes(self, kind: str) -> dict[str, float]:
+        """VmRSS is all that is resident. RssAnon leaves out mapped files, which come and go."""
+        lines = {node: text.partition(f"\n{kind}:")[2] for node, text in self._read("status")}
+        return {node: int(line.split()[0]) * 1024 / 1e6 for node, line in lines.items()}
 
     def _read(self, name: str) -> list[tuple[str, str]]:
         return [(node, Path(f"/proc/{pid}/{name}").read_text()) for node, pid in self.pids.items()]

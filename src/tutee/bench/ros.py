@@ -111,5 +111,5 @@ def _idle(graph: RunningGraph, seconds: float) -> dict[str, tuple[float, float]]
     time.sleep(1)
     before = graph.cpu_seconds()
     time.sleep(seconds)
-    after, sizes = graph.cpu_seconds(), graph.resident_megabytes()
+    after, sizes = graph.cpu_seconds(), graph.megabytes("VmRSS")
     return {node: ((after[node] - before[node]) / seconds, sizes[node]) for node in sizes}

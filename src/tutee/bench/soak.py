@@ -40,7 +40,7 @@ def run(options: Options) -> Report:
                 if outcome := _place_one(graph.stack, rng):
                     outcomes.append(outcome)
                     seconds.append(time.perf_counter() - began)
-                    sizes.append(graph.resident_megabytes())
+                    sizes.append(graph.megabytes("RssAnon"))
                     options.progress(f"{len(outcomes)} of {count}: {outcome}, {seconds[-1]:.1f} s")
     series = {node: [size[node] for size in sizes] for node in sizes[0]}
     options.save(_figure(series), "memory")
@@ -52,7 +52,7 @@ def run(options: Options) -> Report:
             [(ends, float(np.median(seconds)), max(seconds))],
         ),
         Table(
-            "Resident MB: the median of each quarter of the run",
+            "Allocated MB: the median of each quarter of the run",
             ("node", "first", "second", "third", "fourth"),
             [
                 (node, *(round(np.median(part)) for part in np.array_split(values, 4)))
@@ -60,7 +60,7 @@ def run(options: Options) -> Report:
             ],
         ),
     ]
-    return Report(tables, {"outcomes": outcomes, "seconds": seconds, "resident_mb": series})
+    return Report(tables, {"outcomes": outcomes, "seconds": seconds, "allocated_mb": series})
 
 
 def _place_one(stack: Stack, rng: np.random.Generator) -> str:
@@ -82,7 +82,7 @@ def _place_one(stack: Stack, rng: np.random.Generator) -> str:
 
 def _figure(series: dict[str, list[float]]) -> Figure:
     figure = Figure(figsize=(7, 4))
-    axes = figure.add_subplot(xlabel="placements", ylabel="resident MB")
+    axes = figure.add_subplot(xlabel="placements", ylabel="allocated MB")
     for node, values in series.items():
         axes.plot(values, label=node)
     figure.legend(loc="center left", bbox_to_anchor=(0.9, 0.5))
