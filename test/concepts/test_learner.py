@@ -37,7 +37,8 @@ def learn(truth, queries, noise=0.0):
 )
 def test_it_learns_and_words_a_concept_from_plausible_queries(truth, words):
     belief, accuracy, answers = learn(truth, 55)
-    assert accuracy > 0.93 and words in belief.model.words()
+    assert accuracy > (0.95 if truth is BUILTIN["above_bb"] else 0.96)
+    assert words in belief.model.words()
     assert belief.log_odds_of_sense > 0
     assert (box_gap(*Evidence.of(answers).pairs.parts) > 0).all()
 
