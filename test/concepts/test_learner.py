@@ -139,3 +139,9 @@ def test_the_builtin_teachers_have_the_papers_boundaries(name, true, false):
         return State(Body(make_pose(rotation_from_vector(turn), at), size), Body(np.eye(4), size))
 
     assert BUILTIN[name].labels(Pairs.of([state(**true), state(**false)])).tolist() == [True, False]
+
+
+def test_an_answer_on_the_boundary_leaves_no_stray_condition():
+    course = Course(BUILTIN["above"])
+    belief = course.method(0).belief(course.answers(50, 0.0, seed=0), thorough=True)
+    assert {len(rule.conditions) for rule in belief.model.rules} == {1}

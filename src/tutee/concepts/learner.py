@@ -30,6 +30,7 @@ _QUICK_WORK, _THOROUGH_WORK = 2000, 20_000  # answers times the shorter rules th
 _VARIATIONS = 900
 _SAMPLES = 160
 _RULES_KEPT = 21
+_HAIR = 0.2  # of a barely noticed difference
 _FIELD_PRIOR = 0.05
 _CHECK_EVERY = 5
 _CHECK_MORE_FROM = 24
@@ -187,10 +188,15 @@ def _condensed(model: PoseModel, evidence: Evidence) -> PoseModel:
 
 
 def _shortened(rule: Rule, measures: Measures, evidence: Evidence) -> Rule:
-    """Without the conditions that no answer calls for; the obscurest go first."""
+    """Without the conditions that no answer calls for; the obscurest go first.
+
+    An answer that a threshold misses by a hair calls for none, or each query on the boundary
+    could leave a stray condition behind.
+    """
 
     def errors(candidate: Rule) -> int:
-        return int(evidence.weights[candidate.holds(measures) != evidence.labels].sum())
+        agreement = candidate.margin(measures) * np.where(evidence.labels, 1, -1)
+        return int(evidence.weights[agreement < -_HAIR].sum())
 
     for condition in sorted(rule.conditions, key=lambda each: each.quantity.salience):
         rest = tuple(each for each in rule.conditions if each is not condition)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -75,11 +76,13 @@ class Rule:
     def uses(self) -> frozenset[str]:
         return frozenset().union(*(each.quantity.uses for each in self.conditions))
 
+    def margin(self, measures: Measures) -> Floats:
+        """Positive where it holds, as for a condition."""
+        least: Floats = reduce(np.minimum, (each.margin(measures) for each in self.conditions))
+        return -least if self.negated else least
+
     def holds(self, measures: Measures) -> Mask:
-        inside = self.conditions[0].margin(measures) > 0
-        for condition in self.conditions[1:]:
-            inside = inside & (condition.margin(measures) > 0)
-        return ~inside if self.negated else inside
+        return self.margin(measures) > 0
 
     def softly(self, measures: Measures) -> Floats:
         """Between 0 and 1, and never flat, so that a search can climb it from far away."""
