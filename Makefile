@@ -28,7 +28,7 @@ test: tools
 	$(MAKE) test-ros
 
 test-python: lint
-	$(BIN)/pytest --ignore test/ros
+	OMP_NUM_THREADS=1 $(BIN)/pytest --ignore test/ros --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 test-ros:
 	scripts/isolated.sh $(BIN)/pytest test/ros

@@ -8,7 +8,8 @@ from hypothesis import settings
 from tutee.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
-settings.load_profile("seeded")
+settings.register_profile("searching", deadline=None, max_examples=400, database=None)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 
 
 @pytest.fixture(scope="session")

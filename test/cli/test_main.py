@@ -134,7 +134,8 @@ def test_a_relation_needs_no_quotes(demo, cli):
 
 def test_look_leaves_out_a_relation_that_it_cannot_tell(demo, cli, monkeypatch):
     for score, count in ((0.55, 0), (0.95, 6)):
-        monkeypatch.setattr("tutee.concepts.concept.Concept.judge", lambda *_, s=score: s)
+        judge = "tutee.concepts.bootstrapped.BootstrappedConcept.judge_all"
+        monkeypatch.setattr(judge, lambda _, views, s=score: [s] * len(views))
         assert len(cli("look", "--frame", "frame")["relations"]) == count
 
 

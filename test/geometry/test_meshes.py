@@ -70,4 +70,4 @@ def test_the_isosurface_of_a_ball_is_closed_and_round(radius, rng):
     centre = rng.uniform(6, 8, 3)
     mesh = isosurface(radius - length(np.moveaxis(np.indices((15, 15, 15)), 0, -1) - centre))
     assert trimesh.Trimesh(mesh.vertices, mesh.faces, process=False).is_volume
-    assert np.allclose(length(mesh.vertices - centre), radius, atol=0.15)
+    assert np.allclose(length(mesh.vertices - centre), radius, atol=0.5 / radius)  # a chord's sag
