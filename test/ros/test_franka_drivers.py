@@ -9,6 +9,7 @@ from ros_cells import apart, arguments_for, imitated, started
 from ros_graph import eventually
 
 from tutee.errors import CannotDo
+from tutee.formats.config import read_mapping, write_yaml
 from tutee.formats.handeye import write_mounting
 from tutee.geometry.poses import make_pose, yaw_rotation
 from tutee.ros.convert import trajectory_message
@@ -59,8 +60,9 @@ def test_a_wrist_cameras_pose_follows_the_arm(panda, tmp_path):
     cell, file = panda.reset(), tmp_path / "wrist.calib"
     hand_from_camera = make_pose(yaw_rotation(0.5), (0.05, 0, 0.04))
     write_mounting(file, "panda_link0", "lens", hand_from_camera)
-    wrist = "eye_in_hand\n  robot_effector_frame: panda_hand"
-    file.write_text(file.read_text().replace("eye_on_base", wrist))
+    content = read_mapping(file)
+    content["parameters"].update(calibration_type="eye_in_hand", robot_effector_frame="panda_hand")
+    write_yaml(file, content)
     with started("other", arguments_for("panda", tmp_path, calibration=str(file)), Mount) as mount:
         cell.put(cell.home + 0.2)
         eventually(mount._transforms._moving.take)

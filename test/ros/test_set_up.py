@@ -86,8 +86,8 @@ def test_the_subnet_that_ros_chooses_by_itself_is_not_taken_for_a_wish(monkeypat
         ("/**: {ros__parameters: {obstacles: [1, 2]}}", "bad_parameter"),
         ("executoin: {ros__parameters: {speed: 0.1}}", "bad_parameter"),
         ("speed: 0.1", "bad_parameter"),
-        ("[", "bad_parameter"),
-        ("", "bad_parameter"),
+        ("[", "bad_config"),
+        ("", "empty_file"),
     ],
 )
 def test_a_wrong_parameter_file_starts_nothing(cli, tmp_path, text, reason):
