@@ -4,11 +4,14 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from tutee.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.register_profile("searching", deadline=None, max_examples=400, database=None)
+# Hypothesis also draws the constants of whichever modules are loaded, which would undo the seed.
+providers.is_local_module_file = lambda _: False
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 
 
