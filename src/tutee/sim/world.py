@@ -137,13 +137,17 @@ class World:
                     f"{TABLE.high[0]} and y {TABLE.low[1]} to {TABLE.high[1]}. `at` is in metres.",
                 )
         names = {body: name for name, body in self._bodies.items()}
+        step_up = make_pose(position=(0, 0, 0.002))
         for name, body in self._bodies.items():
+            # MuJoCo 3.17 finds no contact between shapes that coincide exactly.
+            if any(np.allclose(self._pose(body), self._pose(one)) for one in names if one < body):
+                self.put(name, step_up @ self._pose(body))
             depth = _TOUCHING
             while (other := self._overlapped(body, depth)) is not None:
                 if other not in names or not (depth == 0 or self._stands_over(name, names[other])):
                     what = repr(names[other]) if other in names else "the robot or the table"
                     raise BadInput("bad_scene", f"{name!r} overlaps {what}. Change its `at`.")
-                self.put(name, make_pose(position=(0, 0, 0.002)) @ self._pose(body))
+                self.put(name, step_up @ self._pose(body))
                 depth = 0
 
     def _overlapped(self, body: int, depth: float) -> int | None:
