@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -97,3 +99,8 @@ def test_a_fixed_post_is_passed_by_tree_search_the_same_way_each_time():
     world.drive.put(start)
     cell.rig.follow(way)
     assert np.allclose(arm.state().joints, goal, atol=0.01)
+
+
+def test_a_program_that_searched_a_tree_ends_quietly():
+    program = "import gc, tutee.motion.tree_search; gc.freeze()"
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True).stderr == b""

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import count, pairwise
-from typing import Any, Protocol
+from itertools import pairwise
+from typing import Protocol
 
 import numpy as np
 
@@ -16,8 +16,6 @@ from tutee.robot.arm import Trajectory
 # How far a radian of each joint can carry a point of the hand, in metres.
 _LEVERS = np.array([0.7, 0.7, 0.5, 0.55, 0.3, 0.3, 0.15])
 _CHECK_EVERY = {AMPLE: 0.025, TIGHT: 0.008}
-_TREE_STEP, _FARTHEST_DETOUR = 1.0, 1.5  # radians
-_TREE_ROUNDS = 600  # a count, since a time limit would make plans depend on the machine
 
 Clear = Callable[[Floats, Floats], bool]
 
@@ -47,7 +45,10 @@ class BuiltInPlanner:
             return all(space.free(part, margins).all() for part in (path[2::5], path) if len(part))
 
         ways = (way for way in _simple_ways(start, goal, space) if _all_clear(way, clear))
-        way = next(ways, None) or _connect(start, goal, space, clear)
+        if (way := next(ways, None)) is None:
+            from tutee.motion.tree_search import connect
+
+            way = connect(start, goal, space.kinematics, clear)
         return None if way is None else through(np.array(_shortened(way, clear)), space.settings)
 
 
@@ -66,39 +67,6 @@ def _simple_ways(start: Floats, goal: Floats, space: Space) -> Iterator[list[Flo
 
 def _all_clear(way: list[Floats], clear: Clear) -> bool:
     return all(clear(a, b) for a, b in pairwise(way))
-
-
-def _connect(start: Floats, goal: Floats, space: Space, clear: Clear) -> list[Floats] | None:
-    from ompl import base, geometric, util
-
-    class Edges(base.MotionValidator):  # type: ignore[misc]
-        def checkMotion(self, a: Any, b: Any) -> bool:
-            return clear(np.array(a[0:7]), np.array(b[0:7]))
-
-    util.setLogLevel(util.LOG_NONE)
-    util.RNG.setSeed(1)  # its bindings offer no generator of one planner's own
-    ends, kinematics = np.array([start, goal]), space.kinematics
-    joints = base.RealVectorStateSpace()
-    for lower, upper, angles in zip(kinematics.lower, kinematics.upper, ends.T, strict=True):
-        # A measured start may lie a little beyond the limits that plans keep to.
-        joints.addDimension(
-            np.clip(lower, angles.min() - _FARTHEST_DETOUR, angles.min()),
-            np.clip(upper, angles.max(), angles.max() + _FARTHEST_DETOUR),
-        )
-    problem = geometric.SimpleSetup(joints)
-    information = problem.getSpaceInformation()
-    problem.setStateValidityChecker(lambda _: True)  # an edge is checked with its ends, at once
-    information.setMotionValidator(Edges(information))
-    first, last = information.allocState(), information.allocState()
-    first[0:7], last[0:7] = ends.tolist()
-    problem.setStartAndGoalStates(first, last)
-    search, rounds = geometric.RRTConnect(information), count()
-    search.setRange(_TREE_STEP)
-    problem.setPlanner(search)
-    problem.solve(base.PlannerTerminationCondition(lambda: next(rounds) > _TREE_ROUNDS))
-    if not problem.haveExactSolutionPath():
-        return None
-    return [np.array(state[0:7]) for state in problem.getSolutionPath().getStates()]
 
 
 def _shortened(way: list[Floats], clear: Clear) -> list[Floats]:
