@@ -188,6 +188,15 @@ class Canceller:
         return len(self._call.send()(timeout=PATIENCE).goals_canceling)
 
 
+def published_twice(station: Station, topic: str, stop: Event) -> bool:
+    """A killed publisher takes a moment to fade, so a second one is first waited out."""
+    deadline = time.monotonic() + PATIENCE
+    while station.node.count_publishers(topic) > 1:
+        if time.monotonic() > deadline or stop.wait(0.05):
+            return True
+    return False
+
+
 def stopped() -> CannotDo:
     return CannotDo("stopped", "The arm was stopped.")
 

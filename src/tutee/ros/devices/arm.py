@@ -15,7 +15,7 @@ from std_srvs.srv import Trigger
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats
 from tutee.robot.arm import ArmState, Trajectory
-from tutee.ros.calls import PATIENCE, ActionCaller, Caller, Canceller, stopped
+from tutee.ros.calls import PATIENCE, ActionCaller, Caller, Canceller, published_twice, stopped
 from tutee.ros.convert import trajectory_message
 from tutee.ros.devices.gripper import CommandGripper, Gripper
 from tutee.ros.devices.joints import JointStates
@@ -48,14 +48,13 @@ class RosArm:
         for peer in self._peers:
             peer.reach()
         # A simulator beside a real driver has its names, and both would take each motion.
-        name, deadline = self._controller.peer.name, time.monotonic() + PATIENCE
-        while self._station.node.count_publishers(f"{name}/_action/status") > 1:
-            if time.monotonic() > deadline or self._station.closing.wait(0.05):
-                raise CannotDo(
-                    "two_drivers",
-                    f"Two servers offer {name}, such as the simulator and a real driver. End one, "
-                    "or give the simulation a namespace or another ROS_DOMAIN_ID.",
-                )
+        name, station = self._controller.peer.name, self._station
+        if published_twice(station, f"{name}/_action/status", station.closing):
+            raise CannotDo(
+                "two_drivers",
+                f"Two servers offer {name}, such as the simulator and a real driver. End one, "
+                "or give the simulation a namespace or another ROS_DOMAIN_ID.",
+            )
 
     def problem(self) -> str:
         absent = [peer.absence() for peer in self._peers if not peer.ready()]

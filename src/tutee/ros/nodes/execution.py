@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
@@ -22,7 +21,7 @@ from tutee.motion.rig import EMPTY
 from tutee.robot.arm import Trajectory
 from tutee.robot.hand import MAX_WIDTH
 from tutee.ros import cell, convert, markers
-from tutee.ros.calls import GO_AHEAD, PATIENCE, stopped
+from tutee.ros.calls import GO_AHEAD, PATIENCE, published_twice, stopped
 from tutee.ros.convert_plans import plan_message
 from tutee.ros.eyes import RosEyes
 from tutee.ros.failures import keeping_the_frame
@@ -199,14 +198,12 @@ class Execution:
                 yield
 
     def _require_alone(self) -> None:
-        """Two of this node would both take each goal. A killed one takes a moment to fade."""
-        node, deadline = self._station.node, time.monotonic() + PATIENCE
-        while node.count_publishers(node.resolve_topic_name(f"~/{ALIVE}")) > 1:
-            if time.monotonic() > deadline or self._rig.stopping.wait(0.05):
-                raise CannotDo(
-                    "two_stacks",
-                    "Another execution node has this name. End it, or use a namespace.",
-                )
+        """Two of this node would both take each goal."""
+        alive = self._station.node.resolve_topic_name(f"~/{ALIVE}")
+        if published_twice(self._station, alive, self._rig.stopping):
+            raise CannotDo(
+                "two_stacks", "Another execution node has this name. End it, or use a namespace."
+            )
 
     def _name_what_is_missing(self) -> None:
         if not self._station.closing.wait(PATIENCE) and (problem := self._arm.problem()):
