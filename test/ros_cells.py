@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from ros_graph import eventually
 
 from tutee.errors import CannotDo
 from tutee.motion.space import Space
@@ -86,6 +87,7 @@ class Cell:
     def put(self, joints):
         with self.world.lock:
             self.world.drive.put(joints)
+        eventually(self.is_still)  # it may still be settling, and MoveIt refuses a moved start
         self.arm.wait(0.2)
         self.arm._joints.expire()
 
