@@ -46,6 +46,7 @@ class Frame:
     color: Ints | None = None  # HxWx3 uint8 RGB, registered to the depth
     world_from_camera: Floats | None = None  # at `stamp`; None without a calibration
     stamp: float = 0.0
+    world_from_base: Floats | None = None  # the arm's base as last measured; None if as set up
 
     def points(self) -> Floats:
         """HxWx3 in the optical frame; zero where there is no reading."""

@@ -16,6 +16,9 @@ class ArmState:
     joints: Floats  # 7, as measured
     width: float  # between the fingers
     error: str = ""  # why the driver refuses to move, such as a reflex
+    # Newtons on the hand from outside, in the base's axes. Biased and noisy; None if not reported.
+    force: Floats | None = None
+    stamp: float = 0.0  # seconds, by the robot's clock
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,6 +40,7 @@ class Settings:
     base_height: float = 0.0  # of the base above the table, as on a mounting plate
     grip_force: float = 60.0  # newtons
     attempts: int = 3
+    viewer: tuple[float, float] = (1.2, 0.0)  # where the person stands, for left and right
 
     def __post_init__(self) -> None:
         joints, limits = self.look_joints, self.limits

@@ -124,7 +124,8 @@ class Execution:
         state = self._arm.state()
         held = self._rig.held if EMPTY <= state.width <= MAX_WIDTH - EMPTY else None
         hand = hand_message(held if request.whole else None)
-        return {**vars(state), "held": held.thing.id if held else 0, "hand": hand}
+        measured = {"joints": state.joints, "width": state.width, "error": state.error}
+        return {**measured, "held": held.thing.id if held else 0, "hand": hand}
 
     def get_plan(self, request: Any) -> Fields:
         proposal, parameters = self._proposals.find(request.plan_id), self._station.parameters
