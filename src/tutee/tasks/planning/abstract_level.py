@@ -18,6 +18,7 @@ from typing import Any
 from tutee.tasks.facts import unify
 from tutee.tasks.planning.agenda import Agenda
 from tutee.tasks.planning.guide import Appraisal, Guide
+from tutee.tasks.planning.limits import OutOfTime
 from tutee.tasks.planning.methods import DEPARTURE, Method
 from tutee.tasks.planning.routes import Routes, actions_of
 from tutee.tasks.strips import NOT, Action, Atom, Binding, Call, ground, holds
@@ -26,10 +27,6 @@ _BATCH = 6  # matches taken from a query before other leads get their turn
 _NEXT_BATCH = 0.5
 _MOST_LEADS = 100_000  # bounds the memory
 _CHOOSE, _QUERY = 0, 1
-
-
-class OutOfTime(Exception):
-    """Or out of the memory that a search may use."""
 
 
 @dataclass(frozen=True)

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from tutee.errors import BadInput, CannotDo, Unknown
 from tutee.tasks.learning.schema import Schema
-from tutee.tasks.planning.abstract_level import Outliner, OutOfTime
-from tutee.tasks.planning.agenda import Agenda
 from tutee.tasks.planning.applicability import rank_by_scope
 from tutee.tasks.planning.follow import follow, strategies_for
 from tutee.tasks.planning.guide import Guide
+from tutee.tasks.planning.limits import OutOfTime
 from tutee.tasks.planning.routes import Routes
-from tutee.tasks.planning.search import search_all
 from tutee.tasks.planning.shorten import shorten
-from tutee.tasks.strips import Action, Call, Problem, ground, spell, validate
+from tutee.tasks.strips import Action, Call, Problem, ground, validate
 
 TIME_LIMIT = 20.0  # seconds
 MOST_OBJECTS = 2000
+_SCHEMATA_SHARE = 0.5  # of the time; a schema that leads astray must not starve the search
 
 
 @dataclass(frozen=True)
@@ -39,31 +39,26 @@ def plan(
     time_limit: float = TIME_LIMIT,
 ) -> Plan:
     """A problem without a goal gets the goal that was inferred from the experience."""
-    if len(problem.objects) > MOST_OBJECTS:
-        raise BadInput("too_large", f"A problem may have {MOST_OBJECTS} objects. Split it.")
+    _check_size(problem)
     for name in arguments:
         if name not in problem.objects:
             raise Unknown("object", name, problem.objects)
-    deadline = time.monotonic() + time_limit
+    start = time.monotonic()
     candidates = rank_by_scope(schemata, problem, arguments)
-    try:
+    with suppress(OutOfTime):
         for misfits, index, guide in candidates:
-            if (actions := _follow(guide, deadline)) is not None:
+            if (actions := _follow(guide, start + _SCHEMATA_SHARE * time_limit)) is not None:
                 return _finish(guide, actions, index, misfits, searched=False)
-        misfits, index, guide = candidates[0]
-        _check_reachable(guide, deadline)
-        actions = search_all(guide, deadline)
-    except OutOfTime:
-        misfits = candidates[0][0]
-        raise CannotDo(
-            "out_of_scope" if misfits else "no_plan",
-            f"No plan was found within the limits of {time_limit:g} s and of memory"
-            + (f", and the problem is outside every scope: {misfits[0]}" if misfits else "")
-            + ". It may be unsolvable. If not, teach an experience that is like it.",
-        ) from None
-    if actions is None:
-        raise CannotDo("unsolvable", "No sequence of actions reaches the goal. Check the problem.")
+    misfits, index, guide = candidates[0]
+    actions = _search(guide.problem, start + time_limit, time_limit, misfits)
     return _finish(guide, actions, index, misfits, searched=True)
+
+
+def solve(problem: Problem, time_limit: float = TIME_LIMIT) -> list[Action]:
+    """A short, validated plan, with no schema. It fails as `unsolvable` or `no_plan`."""
+    _check_size(problem)
+    actions = _search(problem, time.monotonic() + time_limit, time_limit, [])
+    return validate(problem, [action.call for action in actions])
 
 
 def _follow(guide: Guide, deadline: float) -> list[Action] | None:
@@ -75,14 +70,24 @@ def _follow(guide: Guide, deadline: float) -> list[Action] | None:
     return None
 
 
-def _check_reachable(guide: Guide, deadline: float) -> None:
-    agenda = Agenda(guide.problem, ())
-    outliner = Outliner(guide, Routes(guide), agenda, deadline, abstract=False)
-    for goal in agenda.due:
-        if outliner.outline(goal) is None:
-            raise CannotDo(
-                "unsolvable", f"No sequence of actions makes {spell(goal)} true. Check the problem."
-            )
+def _search(problem: Problem, deadline: float, limit: float, misfits: list[str]) -> list[Action]:
+    from tutee.tasks.planning.full_search import search_all  # most plans need no NumPy
+
+    try:
+        return search_all(problem, deadline)
+    except OutOfTime:
+        raise CannotDo(
+            "out_of_scope" if misfits else "no_plan",
+            f"No plan was found within the limits of {limit:g} s and of memory"
+            + (f", and the problem is outside every scope: {misfits[0]}" if misfits else "")
+            + ". That does not prove that there is none. Allow more time, or teach an experience "
+            "that is like it.",
+        ) from None
+
+
+def _check_size(problem: Problem) -> None:
+    if len(problem.objects) > MOST_OBJECTS:
+        raise BadInput("too_large", f"A problem may have {MOST_OBJECTS} objects. Split it.")
 
 
 def _finish(

@@ -1,4 +1,4 @@
-"""The last resorts when a schema leads nowhere: searches of the states themselves."""
+"""Searches of the states themselves, which match the operators anew in each state."""
 
 from __future__ import annotations
 
@@ -8,11 +8,12 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from itertools import count
 
-from tutee.tasks.facts import Facts, Ranges
-from tutee.tasks.planning.abstract_level import Outline, OutOfTime
+from tutee.tasks.facts import Facts, Ranges, ranges_of
+from tutee.tasks.planning.abstract_level import Outline
 from tutee.tasks.planning.agenda import Agenda
 from tutee.tasks.planning.guide import Guide
-from tutee.tasks.strips import Action, Atom, Operator, holds
+from tutee.tasks.planning.limits import OutOfTime, TooLarge
+from tutee.tasks.strips import Action, Atom, Domain, Operator, Problem, holds
 
 # Bounds the memory, as the deadline bounds the time.
 _MOST_FACTS_KEPT = 3_000_000
@@ -22,15 +23,11 @@ _SPARE_OBJECTS = 2  # of each type that nothing else brings in
 _State = frozenset[Atom]
 
 
-class _TooManyStates(OutOfTime):
-    pass
-
-
-def search_all(guide: Guide, deadline: float) -> list[Action] | None:
-    """Complete: None proves that there is no plan."""
-    problem = guide.problem
+def search_ungrounded(problem: Problem, deadline: float) -> list[Action] | None:
+    """For a problem with too many actions to list. None proves that there is no plan."""
     most = _MOST_FACTS_KEPT // (1 + sum(atom[0] in problem.domain.fluents for atom in problem.init))
-    return _best_first(guide, guide.ranges, problem.start, problem.goal, deadline, most)
+    ranges = {each: ranges_of(each, problem) for each in problem.domain.operators.values()}
+    return _best_first(problem.domain, ranges, problem.start, problem.goal, deadline, most)
 
 
 def search_nearby(
@@ -48,8 +45,10 @@ def search_nearby(
     start = sorted(atom for atom in agenda.facts.atoms if names.issuperset(atom[1:]))
     goals = [goal, *(each for each in agenda.settled if names.issuperset(each[1:]))]
     try:
-        return _best_first(guide, ranges, start, goals, deadline, _MOST_STATES_NEARBY)
-    except _TooManyStates:
+        return _best_first(
+            guide.problem.domain, ranges, start, goals, deadline, _MOST_STATES_NEARBY
+        )
+    except TooLarge:
         return None
 
 
@@ -67,7 +66,7 @@ def _objects_around(guide: Guide, agenda: Agenda, outline: Outline) -> set[str]:
 
 
 def _best_first(
-    guide: Guide,
+    domain: Domain,
     ranges: Mapping[Operator, Ranges],
     atoms: Sequence[Atom],
     goals: Collection[Atom],
@@ -75,7 +74,7 @@ def _best_first(
     most_states: int,
 ) -> list[Action] | None:
     """States with a fact that is new at their number of open goals go first."""
-    facts, fluents = Facts(atoms), guide.problem.domain.fluents
+    facts, fluents = Facts(atoms), domain.fluents
     present = start = frozenset(atom for atom in atoms if atom[0] in fluents)
     parents: dict[_State, tuple[_State, Action] | None] = {start: None}
     known: dict[int, set[Atom]] = defaultdict(set)
@@ -90,12 +89,12 @@ def _best_first(
         present = state
         if all(holds(goal, facts.atoms) for goal in goals):
             return _path(parents, state)
-        for operator in guide.operators:
+        for operator in ranges:
             for binding in facts.match(operator.needs, {}, ranges[operator]):
                 if time.monotonic() > deadline:
                     raise OutOfTime
                 if len(parents) > most_states:
-                    raise _TooManyStates
+                    raise TooLarge
                 action = Action(operator, binding)
                 after = state.difference(action.deletes).union(action.adds)
                 if after not in parents:
