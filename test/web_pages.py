@@ -54,7 +54,7 @@ class Client:
 @dataclass
 class Served(Client):
     page: object
-    desk: object
+    page_state: object
     cell: object
     agent: object  # another user of the same memory
 

@@ -5,7 +5,7 @@ import pytest
 from grasping_scenes import box, find_grasps
 
 from tutee.bench.graspable import is_graspable
-from tutee.bench.grasps.trial import Table
+from tutee.bench.grasps.trial import LiftScene
 from tutee.bench.tables import scatter, specimens
 from tutee.formats.scene_file import CameraEntry
 from tutee.geometry.poses import make_pose, transform
@@ -27,7 +27,7 @@ def test_scattered_objects_keep_apart():
 
 @pytest.fixture(scope="module")
 def table():
-    return Table([make_prop("0", box(0.1, 0.04, 0.05), (0.5, 0))], CameraEntry(), 0)
+    return LiftScene([make_prop("0", box(0.1, 0.04, 0.05), (0.5, 0))], CameraEntry(), 0)
 
 
 def test_a_40_mm_box_estimated_at_33_mm_is_held(table):

@@ -6,11 +6,11 @@ from tutee.geometry.cloud import Cloud
 from tutee.geometry.poses import make_pose, random_rotations
 from tutee.objects.learner import NOTHING_TAUGHT
 from tutee.objects.learners import LEARNERS, make_learner
+from tutee.objects.published.committee import Committee
+from tutee.objects.published.descriptors import color_shares, log_size
+from tutee.objects.published.good import good
+from tutee.objects.published.instances import NearestView
 from tutee.objects.spin import spin_images
-from tutee.objects.talk.committee import Committee
-from tutee.objects.talk.descriptors import color_shares, log_size
-from tutee.objects.talk.good import good
-from tutee.objects.talk.instances import NearestView
 from tutee.objects.view import View
 
 SORTS = ("ball", "plate", "hammer", "bottle")

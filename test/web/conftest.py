@@ -7,7 +7,7 @@ from web_pages import TABLE, Served
 from tutee.agent.agent import Agent
 from tutee.agent.cell import open_sim
 from tutee.formats.scene_file import SceneFile
-from tutee.web.desk import Desk
+from tutee.web.page_state import PageState
 from tutee.web.server import serving
 
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -35,8 +35,10 @@ def serve(own_memory):
         def start(cell="sim"):
             if cell == "sim":
                 cell = open_sim(SceneFile.model_validate({"objects": TABLE}))
-            desk = Desk(Agent(own_memory), cell)
-            return Served(stack.enter_context(serving(desk)), desk, cell, Agent(own_memory))
+            page_state = PageState(Agent(own_memory), cell)
+            return Served(
+                stack.enter_context(serving(page_state)), page_state, cell, Agent(own_memory)
+            )
 
         yield start
 

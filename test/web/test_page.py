@@ -138,7 +138,7 @@ def test_a_placement_is_shown_confirmed_stopped_and_completed(knows_near, serve,
     def wait_for_stop():
         if not lifted.is_set() and world.true_bodies()["can"].pose[2, 3] > 0.12:
             lifted.set()
-            eventually(lambda: served.desk.gate.stops)
+            eventually(lambda: served.page_state.gate.stops)
 
     world.watchers.append(wait_for_stop)
     button(page, "Confirm").click()

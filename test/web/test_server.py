@@ -16,7 +16,7 @@ def test_nothing_is_served_without_the_token(served):
     for path in ("/", f"/?token={wrong}", "/?token=%C3%A9", "/?ticket=", "/main.js", "/state"):
         assert served.send(path).status == 403, path
     assert served.send(f"/{wrong}/do/stop", "{}").status == 403
-    assert served.desk.gate.stops == 0
+    assert served.page_state.gate.stops == 0
     assert served.send(f"/{served.token}/../server.py").status == 404
 
 
@@ -26,7 +26,7 @@ def test_other_origins_and_host_names_are_refused_even_with_the_token(served):
         assert served.send(path, "{}", Origin=origin).status == 403
     assert served.send(path, "{}", Host="example.org", Origin="http://example.org").status == 403
     assert served.send(path, "{}", **{"Content-Type": "text/plain"}).status == 415
-    assert served.desk.gate.stops == 0
+    assert served.page_state.gate.stops == 0
     assert served.send(path, "{}", Origin=f"http://{served.address}").status == 200
     # As through `ssh -L` with another port.
     assert served.send(path, "{}", Host="localhost:9", Origin="http://localhost:9").status == 200

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tutee.bench.run import Options, Report, Table
+from tutee.bench.run import Options, Report, ResultTable
 from tutee.errors import CannotDo
 from tutee.formats.scene_file import CameraEntry, SceneFile
 from tutee.sim.calibration import rehearse
@@ -40,7 +40,9 @@ def run(options: Options) -> Report:
         spreads = [f"{np.median(one):.2f} / {max(one):.2f}" for one in zip(*errors, strict=True)]
         rows.append([f"{noise:g}", f"{len(errors)} of {count}", *(spreads or ["-"] * 4)])
         results[f"noise {noise:g}"] = [dict(zip(_COLUMNS, one, strict=True)) for one in errors]
-    return Report([Table("Errors, median / worst", ("noise", "found", *_COLUMNS), rows)], results)
+    return Report(
+        [ResultTable("Errors, median / worst", ("noise", "found", *_COLUMNS), rows)], results
+    )
 
 
 def _camera(rng: np.random.Generator, noise: float) -> CameraEntry:

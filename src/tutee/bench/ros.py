@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from tutee.agent.agent import Agent
 from tutee.agent.cell import Cell, open_sim
 from tutee.bench.graph import RunningGraph, running_graph
-from tutee.bench.run import Options, Report, Table
+from tutee.bench.run import Options, Report, ResultTable
 from tutee.errors import CannotDo
 from tutee.ros.graph import SIMULATOR
 from tutee.ros.workspace import share
@@ -46,12 +46,12 @@ def run(options: Options) -> Report:
     stack_only = [cost for name, cost in idle.items() if name != SIMULATOR]
     idle["all but the simulator"] = (sum(c[0] for c in stack_only), sum(c[1] for c in stack_only))
     tables = [
-        Table(
+        ResultTable(
             f"From the place goal to the first motion: medians of {trials} pairs",
             ("embedded, s", "ROS, s", "added"),
             [(embedded, graph, f"{added:+.0%}")],
         ),
-        Table(
+        ResultTable(
             "Idle, after those goals",
             ("node", "share of a core", "resident MB"),
             [(name, f"{share:.1%}", round(size)) for name, (share, size) in idle.items()],

@@ -43,7 +43,7 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Table:
+class ResultTable:
     """Prints as Markdown, so that it can go into the docs as it is."""
 
     title: str
@@ -63,5 +63,5 @@ class Table:
 
 @dataclass(frozen=True)
 class Report:
-    tables: Sequence[Table]
+    tables: Sequence[ResultTable]
     results: dict[str, Any]  # written as JSON

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from tutee.agent.agent import Agent
 from tutee.bench.graph import FAST, running_graph
-from tutee.bench.run import Options, Report, Table
+from tutee.bench.run import Options, Report, ResultTable
 from tutee.errors import TuteeError
 from tutee.ros.workspace import share
 
@@ -46,12 +46,12 @@ def run(options: Options) -> Report:
     options.save(_figure(series), "memory")
     ends = ", ".join(f"{times} {outcome}" for outcome, times in Counter(outcomes).most_common())
     tables = [
-        Table(
+        ResultTable(
             f"{count} placements",
             ("outcomes", "median, s", "longest, s"),
             [(ends, float(np.median(seconds)), max(seconds))],
         ),
-        Table(
+        ResultTable(
             "Allocated MB: the median of each quarter of the run",
             ("node", "first", "second", "third", "fourth"),
             [

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from tutee.agent.cell import Cell
     from tutee.concepts.concept import Concept
     from tutee.concepts.lesson import Lesson
-    from tutee.web.desk import Desk
+    from tutee.web.page_state import PageState
 
 _LAST_WORD = 1.0  # seconds for the page to hear that its lesson is over
 
@@ -34,22 +34,22 @@ def has_browser() -> bool:
 
 def teach_on_page(agent: Agent, lesson: Lesson) -> Concept | None:
     """None if no browser opens."""
-    from tutee.web.desk import Desk
+    from tutee.web.page_state import PageState
     from tutee.web.server import serving
 
-    desk = Desk(agent, None)
-    desk.lessons.open(lesson)
-    with serving(desk) as page:
+    page_state = PageState(agent, None)
+    page_state.lessons.open(lesson)
+    with serving(page_state) as page:
         progress(f"Opening the lesson in your browser: {page.url}")
         if not webbrowser.open(page.launch_url):
             progress("No browser opened, so the lesson is held here.")
             return None
-        while desk.lessons.lesson:
+        while page_state.lessons.lesson:
             time.sleep(0.1)
         time.sleep(_LAST_WORD)
-    if desk.lessons.taught is None:
+    if page_state.lessons.taught is None:
         raise CannotDo("interrupted", "Your answers are kept: repeat the command to go on.")
-    return desk.lessons.taught
+    return page_state.lessons.taught
 
 
 @click.command(cls=Command)
@@ -58,18 +58,18 @@ def teach_on_page(agent: Agent, lesson: Lesson) -> Concept | None:
 @with_source
 def serve(cell: Cell, port: int, no_browser: bool) -> Reply:
     """Open the teaching page, until Ctrl-C."""
-    from tutee.web.desk import Desk
     from tutee.web.pace import keep_real_time
+    from tutee.web.page_state import PageState
     from tutee.web.server import serving
 
-    desk = Desk(open_agent(), cell)
+    page_state = PageState(open_agent(), cell)
     if cell.simulation:
         keep_real_time(cell.simulation.world)
     if uses_ros():
-        _join_stack(desk)
+        _join_stack(page_state)
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, signal.default_int_handler)
-    with serving(desk, port) as page, suppress(KeyboardInterrupt):
+    with serving(page_state, port) as page, suppress(KeyboardInterrupt):
         reply = Reply(page.url, {"url": page.url})
         click.get_current_context().obj.succeed(reply)
         progress("Whoever has this address can move the arm. Ctrl-C ends the page.")
@@ -80,11 +80,11 @@ def serve(cell: Cell, port: int, no_browser: bool) -> Reply:
     return reply
 
 
-def _join_stack(desk: Desk) -> None:
+def _join_stack(page_state: PageState) -> None:
     stack = open_stack()
-    desk.stop_others = stack.stop
-    desk.motion.recover_arm = lambda: stack.command("recover")
-    stack.rig.confirm = lambda question: desk.gate.ask(
+    page_state.stop_others = stack.stop
+    page_state.motion.recover_arm = lambda: stack.command("recover")
+    stack.rig.confirm = lambda question: page_state.gate.ask(
         "Move the arm?", [question.details["intent"]]
     )
 

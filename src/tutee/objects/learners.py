@@ -6,12 +6,12 @@ from functools import partial
 from tutee.errors import Unknown
 from tutee.objects.default import DefaultLearner
 from tutee.objects.learner import Learner
-from tutee.objects.talk.committee import Committee
-from tutee.objects.talk.descriptors import color_shares, good_color_size, log_size, word_shares
-from tutee.objects.talk.good import good
-from tutee.objects.talk.instances import NearestView, SpinImageSets
-from tutee.objects.talk.models import NaiveBayes, OneClass
-from tutee.objects.talk.topics import Topics
+from tutee.objects.published.committee import Committee
+from tutee.objects.published.descriptors import color_shares, good_color_size, log_size, word_shares
+from tutee.objects.published.good import good
+from tutee.objects.published.instances import NearestView, SpinImageSets
+from tutee.objects.published.models import NaiveBayes, OneClass
+from tutee.objects.published.topics import Topics
 
 LEARNERS: dict[str, Callable[[], Learner]] = {
     "default": DefaultLearner,

@@ -16,7 +16,7 @@ from tutee.robot.kinematics import Kinematics
 from tutee.web.actions import Notice, action
 from tutee.web.arm import hand_items
 from tutee.web.shapes import PURPLE, View
-from tutee.web.table import Table, corners_of, focus_on
+from tutee.web.table import SeenTable, corners_of, focus_on
 
 _FROM_ABOVE = np.diag([1.0, -1.0, -1.0])
 _HAND_HEIGHT = 0.14
@@ -30,7 +30,7 @@ class _Posing:
 
 
 class Grasps:
-    def __init__(self, agent: Agent, table: Table) -> None:
+    def __init__(self, agent: Agent, table: SeenTable) -> None:
         self._agent, self._table = agent, table
         self._begun = 0
         self.posing: _Posing | None = None

@@ -18,13 +18,15 @@ from tutee.web.actions import Manner, Notice, action
 from tutee.web.arm import hand_items
 from tutee.web.gate import Gate
 from tutee.web.shapes import GREEN, PURPLE, View, item
-from tutee.web.table import Table, top_of
+from tutee.web.table import SeenTable, top_of
 
 _POINTS_A_LEG = 24
 
 
 class Motion:
-    def __init__(self, agent: Agent, table: Table, gate: Gate, publish: Callable[[], None]) -> None:
+    def __init__(
+        self, agent: Agent, table: SeenTable, gate: Gate, publish: Callable[[], None]
+    ) -> None:
         self._table, self._gate, self._publish = table, gate, publish
         self.supervised = Supervised(agent, self._propose)
         self.recording: TaskLesson | None = None

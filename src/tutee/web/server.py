@@ -17,7 +17,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from tutee.errors import CannotDo, TuteeError
-from tutee.web.desk import Desk
+from tutee.web.page_state import PageState
 from tutee.web.shapes import View, plain, shapes_by_name
 
 _LOOPBACK = "127.0.0.1"
@@ -41,7 +41,7 @@ class Page:
 
 
 @contextmanager
-def serving(desk: Desk, port: int = 0) -> Iterator[Page]:
+def serving(page_state: PageState, port: int = 0) -> Iterator[Page]:
     """Port 0 takes a free one."""
     try:
         listener = socket.create_server((_LOOPBACK, port))
@@ -51,8 +51,8 @@ def serving(desk: Desk, port: int = 0) -> Iterator[Page]:
     token, ticket = secrets.token_urlsafe(24), secrets.token_urlsafe(24)
     with listener:
         port = listener.getsockname()[1]
-        desk.open()
-        app = _make_app(desk, token, [ticket])
+        page_state.open()
+        app = _make_app(page_state, token, [ticket])
         server = make_server(
             _LOOPBACK, port, app, threaded=True, request_handler=_Quiet, fd=listener.fileno()
         )
@@ -61,7 +61,7 @@ def serving(desk: Desk, port: int = 0) -> Iterator[Page]:
         root = f"http://{_LOOPBACK}:{port}/"
         yield Page(f"{root}?token={token}", f"{root}?ticket={ticket}")
     finally:
-        desk.close()
+        page_state.close()
         server.shutdown()
 
 
@@ -72,7 +72,7 @@ class _Quiet(WSGIRequestHandler):
         """Every address holds the token, so none is logged."""
 
 
-def _make_app(desk: Desk, token: str, tickets: list[str]) -> Flask:
+def _make_app(page_state: PageState, token: str, tickets: list[str]) -> Flask:
     """The token is in each address and in no cookie, which every port of this host would get."""
     app = Flask(__package__, static_url_path=f"/{token}")
     app.config.update(MAX_CONTENT_LENGTH=_LARGEST_REQUEST)
@@ -100,14 +100,14 @@ def _make_app(desk: Desk, token: str, tickets: list[str]) -> Flask:
 
     @app.get(f"/{token}/state")
     def state() -> Response:
-        return _json(desk.report(request.args.get("known", -1, int)))
+        return _json(page_state.report(request.args.get("known", -1, int)))
 
     @app.post(f"/{token}/do/<path:name>")
     def do(name: str) -> Response:
         values = request.get_json()
         if not isinstance(values, dict):
             abort(400)
-        return _json({**desk.act(name, values), **desk.report()})
+        return _json({**page_state.act(name, values), **page_state.report()})
 
     @app.get(f"/{token}/shape/<name>")
     def shape(name: str) -> Response:
@@ -118,7 +118,7 @@ def _make_app(desk: Desk, token: str, tickets: list[str]) -> Flask:
     def export() -> Response:
         names = request.args.getlist("name")
         try:
-            content = desk.knowledge.export(names)
+            content = page_state.knowledge.export(names)
         except TuteeError as error:
             abort(404, error.message)
         stem = " ".join(names[0].split()) if names else "memory"

@@ -26,7 +26,7 @@ _BEFORE_A_LOOK = _SQUARE[:, :2] + (0.4, 0)
 _ARM = np.array([(0.0, 0, -0.1), (0.3, 0, 0.55)])  # roughly, for aiming the view
 
 
-class Table:
+class SeenTable:
     def __init__(self, agent: Agent, cell: Cell | None) -> None:
         self._agent, self._cell = agent, cell
         self._scene: Scene | None = None

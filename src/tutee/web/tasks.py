@@ -17,13 +17,13 @@ from tutee.tasks.demonstration import Move, Thing
 from tutee.web.actions import Manner, Notice, action
 from tutee.web.motion import Motion
 from tutee.web.shapes import View, item
-from tutee.web.table import Table, corners_of, focus_on, top_of
+from tutee.web.table import SeenTable, corners_of, focus_on, top_of
 
 _MARGIN = 0.13  # of the lesson's table around its objects
 
 
 class Tasks:
-    def __init__(self, table: Table, motion: Motion) -> None:
+    def __init__(self, table: SeenTable, motion: Motion) -> None:
         self._table, self._motion, self._agent = table, motion, motion.supervised
         self._name = ""
         self._taught: TaughtTask | None = None

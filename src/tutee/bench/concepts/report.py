@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tutee.bench.concepts.experiments import LABELS, NOISY, NOISY_LABELS, OURS, PAPER, Log
-from tutee.bench.run import Table
+from tutee.bench.run import ResultTable
 
 _MEASURES = ("poses", "clouds", "optimization", "inside")
 # From the paper's code and notebooks: one seed, objects seen in training, a GPU.
@@ -24,7 +24,9 @@ _PUBLISHED: list[list[str | int | float]] = [
 ]
 
 
-def headline(log: Log, concepts: Sequence[str], sets: Sequence[str], paper_queries: int) -> Table:
+def headline(
+    log: Log, concepts: Sequence[str], sets: Sequence[str], paper_queries: int
+) -> ResultTable:
     runs = [
         (OURS, LABELS),
         (NOISY, NOISY_LABELS),
@@ -55,12 +57,12 @@ def headline(log: Log, concepts: Sequence[str], sets: Sequence[str], paper_queri
         "Optimization",
         "Goals inside",
     ]
-    return Table("Mean % over the concepts (worst concept)", header, rows + _PUBLISHED)
+    return ResultTable("Mean % over the concepts (worst concept)", header, rows + _PUBLISHED)
 
 
 def by_concept(
     title: str, log: Log, concepts: Sequence[str], queries: int, sets: Sequence[str]
-) -> Table:
+) -> ResultTable:
     main = sets[0]
     columns: list[tuple[str, str, dict[str, Any]]] = [("Poses", "poses", {})]
     for objects in (*sets, f"{main}, resting", f"{main}, every front"):
@@ -80,7 +82,7 @@ def by_concept(
         [concept, *(_percent(values[row]) for values in table.values())]
         for row, concept in enumerate(concepts)
     ]
-    return Table(f"{title}: % after {queries} labels", ["Concept", *table], rows)
+    return ResultTable(f"{title}: % after {queries} labels", ["Concept", *table], rows)
 
 
 def _figures(log: Log, concept: str, series: str, queries: int, objects: str) -> list[float | None]:

@@ -10,11 +10,11 @@ import numpy as np
 
 from tutee.agent.agent import Agent
 from tutee.bench.concepts.cases import Cases
-from tutee.bench.run import Table
+from tutee.bench.run import ResultTable
 from tutee.geometry.bodies import State
 
 
-def speed(timed: dict[str, Cases], queries: int) -> Table:
+def speed(timed: dict[str, Cases], queries: int) -> ResultTable:
     rows: list[list[str | int | float]] = []
     with tempfile.TemporaryDirectory() as folder:
         for name, cases in timed.items():
@@ -48,7 +48,7 @@ def speed(timed: dict[str, Cases], queries: int) -> Table:
         "Score, ms",
         "Goal, ms",
     ]
-    return Table(
+    return ResultTable(
         f"Speed over {queries} queries; the benchmark's peak memory so far is {peak:.1f} GB",
         header,
         rows,

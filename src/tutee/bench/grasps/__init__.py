@@ -15,7 +15,7 @@ from tutee.agent.grasps import GraspVerbs
 from tutee.bench.graspable import is_graspable
 from tutee.bench.grasps.lifts import LiftTrial, lift_trials
 from tutee.bench.grasps.talk import ROUNDS, WAYS, TalkTrial, talk_trials
-from tutee.bench.run import Options, Report, Table
+from tutee.bench.run import Options, Report, ResultTable
 from tutee.bench.tables import specimens
 
 _LIFTERS = ("baseline", "first_try", "with_retries")
@@ -56,7 +56,7 @@ def run(options: Options) -> Report:
         results["graspable"] = {one.name: is_graspable(one.mesh) for one in pool}
     options.save(_plot(groups, rounds), "grasps")
     tally = [*causes.most_common(), *((f"{why} (not counted)", n) for why, n in void.items())]
-    counts = Table("Why a first try failed", ["cause", "trials"], tally)
+    counts = ResultTable("Why a first try failed", ["cause", "trials"], tally)
     return Report([_lift_table(groups), counts, _talk_table(rounds, len(talk) // 6)], results)
 
 
@@ -79,7 +79,7 @@ def _talk_figures(trials: Sequence[TalkTrial], way: str, taught: int) -> dict[st
     }
 
 
-def _lift_table(groups: dict[str, dict[str, Any]]) -> Table:
+def _lift_table(groups: dict[str, dict[str, Any]]) -> ResultTable:
     header = ["meshes", "trials", "centroid from above", "tutee, first try", "tutee, with retries"]
     header += ["turn in degrees (median, 90%)", "search CPU in ms (median, 90%)"]
     rows = [
@@ -87,17 +87,19 @@ def _lift_table(groups: dict[str, dict[str, Any]]) -> Table:
         + ["{:.0f}, {:.0f}".format(*one[key]) for key in ("turn_deg", "search_ms")]
         for group, one in groups.items()
     ]
-    return Table("Lifted and held from five-object tables", header, rows)
+    return ResultTable("Lifted and held from five-object tables", header, rows)
 
 
-def _talk_table(rounds: dict[str, list[dict[str, float]]], objects: int) -> Table:
+def _talk_table(rounds: dict[str, list[dict[str, float]]], objects: int) -> ResultTable:
     keys = ("lifted", "as_taught")
     header = [f"{key.replace('_', ' ')} after {taught}" for key in keys for taught in ROUNDS]
     rows: list[list[str | float]] = [
         [way, *(one[key] for key in keys for one in figures), _PUBLISHED.get(way, "")]
         for way, figures in rounds.items()
     ]
-    return Table(f"Taught grasps, tried on {objects} objects", ["", *header, "published"], rows)
+    return ResultTable(
+        f"Taught grasps, tried on {objects} objects", ["", *header, "published"], rows
+    )
 
 
 def _plot(groups: dict[str, dict[str, Any]], rounds: dict[str, list[dict[str, float]]]) -> Figure:

@@ -11,7 +11,7 @@ import numpy as np
 from tutee.agent.cell import Cell
 from tutee.agent.grasps import GraspVerbs
 from tutee.bench.graspable import holding_grasps, is_graspable
-from tutee.bench.grasps.trial import Outcome, Table
+from tutee.bench.grasps.trial import LiftScene, Outcome
 from tutee.bench.tables import FLAT, Specimen, scatter
 from tutee.errors import BadInput
 from tutee.formats.scene_file import CameraEntry
@@ -47,7 +47,7 @@ def lift_trials(
             yield _trial(agent, table, number, index, specimen)
 
 
-def lay_table(pool: Sequence[Specimen], number: int, seed: int) -> tuple[list[Specimen], Table]:
+def lay_table(pool: Sequence[Specimen], number: int, seed: int) -> tuple[list[Specimen], LiftScene]:
     """Tables deal the pool out in turn. Every other one has its camera somewhere else."""
     if len(pool) < _PER_TABLE:
         raise BadInput("no_meshes", f"A table needs {_PER_TABLE} meshes, not {len(pool)}.")
@@ -59,7 +59,7 @@ def lay_table(pool: Sequence[Specimen], number: int, seed: int) -> tuple[list[Sp
         azimuth, elevation = np.radians(rng.uniform((-100, 35), (100, 65)))
         across, up = 0.95 * np.cos(elevation), 0.95 * np.sin(elevation)
         camera = CameraEntry(at=(0.5 + across * np.cos(azimuth), across * np.sin(azimuth), up))
-    return chosen, Table(scatter(chosen, rng), camera, number)
+    return chosen, LiftScene(scatter(chosen, rng), camera, number)
 
 
 def centroid_grasp(cloud: Cloud) -> Grasp:
@@ -72,7 +72,7 @@ def centroid_grasp(cloud: Cloud) -> Grasp:
 
 
 def _trial(
-    agent: GraspVerbs, table: Table, table_number: int, index: int, specimen: Specimen
+    agent: GraspVerbs, table: LiftScene, table_number: int, index: int, specimen: Specimen
 ) -> LiftTrial:
     group = "flat" if specimen.category in FLAT else specimen.half
     if table.pixels_of(index) < _FEWEST_PIXELS:

@@ -14,7 +14,7 @@ import numpy as np
 
 from tutee.agent.grasps import GraspVerbs
 from tutee.bench.graspable import holding_grasps, is_graspable
-from tutee.bench.grasps.trial import Outcome, Table
+from tutee.bench.grasps.trial import LiftScene, Outcome
 from tutee.bench.tables import Specimen
 from tutee.errors import BadInput, CannotDo
 from tutee.formats.scene_file import CameraEntry
@@ -93,7 +93,7 @@ class _Subject:
     def __init__(self, affordance: str, specimen: Specimen, at: Floats, yaw_deg: float) -> None:
         self._affordance, self._specimen = affordance, specimen
         turn = yaw_rotation(np.radians(yaw_deg)) @ specimen.rotation
-        self._table = Table([make_prop("0", specimen.mesh, at, turn)], CameraEntry(), 0)
+        self._table = LiftScene([make_prop("0", specimen.mesh, at, turn)], CameraEntry(), 0)
         self._number = self._table.number_of(0)
         self._outcomes: dict[bytes, Outcome] = {}
 

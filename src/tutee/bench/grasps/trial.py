@@ -36,7 +36,7 @@ class Outcome:
     picks: int = 0
 
 
-class Table:
+class LiftScene:
     """A simulated table, seen once, on which any number of lifts start from the same moment."""
 
     def __init__(self, props: Sequence[Prop], camera: CameraEntry, seed: int) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from tutee.bench.mapping.problems import Trial, analogue_trials, other_width_trials, paper_trials
-from tutee.bench.run import Options, Report, Table
+from tutee.bench.run import Options, Report, ResultTable
 from tutee.mapping.mapper import Mapper
 from tutee.mapping.published import PublishedMapper
 
@@ -62,8 +62,10 @@ def run(options: Options) -> Report:
     ]
     return Report(
         [
-            Table("Hints until correct", ["Objects", *_METHODS[1:], "ours / published"], hints),
-            Table(
+            ResultTable(
+                "Hints until correct", ["Objects", *_METHODS[1:], "ours / published"], hints
+            ),
+            ResultTable(
                 "Stopping at 95% confidence",
                 ["Objects", "trials", "hints", "right", "median ms a hint", "slowest ms"],
                 stopping,

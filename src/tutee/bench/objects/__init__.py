@@ -8,7 +8,7 @@ from typing import Any
 from tutee.bench.objects import courses, data, everyday, few_shot
 from tutee.bench.objects.few_shot import Labelled
 from tutee.bench.objects.speed import time_verbs
-from tutee.bench.run import Options, Report, Table
+from tutee.bench.run import Options, Report, ResultTable
 from tutee.geometry.cloud import Cloud
 from tutee.objects.learners import LEARNERS
 from tutee.objects.protocol import Views
@@ -126,11 +126,13 @@ def _add_meshes(sets: _Sets, folder: Path, options: Options) -> None:
         )
 
 
-def _table(title: str, rows: Rows) -> Table:
+def _table(title: str, rows: Rows) -> ResultTable:
     def cell(value: Any) -> Any:
         if isinstance(value, float) and value > 1.5:
             return f"{value:.1f}"
         return "-" if value is None else value
 
     header = ["", *next(iter(rows.values()))]
-    return Table(title, header, [[name, *map(cell, row.values())] for name, row in rows.items()])
+    return ResultTable(
+        title, header, [[name, *map(cell, row.values())] for name, row in rows.items()]
+    )

@@ -14,7 +14,7 @@ from tutee.agent.agent import Agent
 from tutee.bench.place.baseline import place_by_baseline
 from tutee.bench.place.scoring import Method, Result, run_trial
 from tutee.bench.place.trials import CONCEPTS, draw_trial
-from tutee.bench.run import Options, Report, Table
+from tutee.bench.run import Options, Report, ResultTable
 from tutee.bench.tables import FLAT, specimens
 from tutee.errors import CannotDo
 
@@ -55,12 +55,12 @@ def run(options: Options) -> Report:
     causes = {name: Counter(row.results[name].cause for row in main) for name in _METHODS}
     failures = [cause for cause, _ in (causes["tutee"] + causes["baseline"]).most_common() if cause]
     tables = [
-        Table(
+        ResultTable(
             "Placements that succeed, and CPU time from the frame to the first motion",
             ["", *header],
             [[name, *figures.values()] for name, figures in summary.items()],
         ),
-        Table(
+        ResultTable(
             "Failures by cause",
             ["cause", *_METHODS],
             [[cause, *(causes[name][cause] for name in _METHODS)] for cause in failures],

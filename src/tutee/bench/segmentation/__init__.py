@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from tutee.bench.run import Options, Report, Table
+from tutee.bench.run import Options, Report, ResultTable
 from tutee.bench.segmentation.baseline import plane_and_dbscan
 from tutee.bench.segmentation.scenes import Labelled, read_labelled, simulate
 from tutee.bench.segmentation.scores import score
@@ -61,7 +61,7 @@ def run(options: Options) -> Report:
         "CPU ms",
     ]
     options.save(_plot(results), "overlap")
-    return Report([Table("Segmentation", header, rows)], results)
+    return Report([ResultTable("Segmentation", header, rows)], results)
 
 
 def _sets(options: Options) -> Iterator[tuple[str, Iterable[Labelled]]]:

@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from tutee.agent.agent import Agent
 from tutee.agent.cell import open_sim
 from tutee.bench.graph import FAST, running_graph
-from tutee.bench.run import Options, Report, Table
+from tutee.bench.run import Options, Report, ResultTable
 from tutee.bench.speed.features import FEATURES, Embedded, Feature
 from tutee.bench.speed.workload import Workload, prepare
 from tutee.errors import CannotDo, TuteeError
@@ -55,7 +55,7 @@ def run(options: Options) -> Report:
     ]
     lacking = [] if built() else ["ROS is not in this shell's environment, so it was not timed."]
     title = " ".join(["Seconds.", *sizes, *lacking])
-    return Report([Table(title, ("feature", *columns), rows)], {"seconds": columns})
+    return Report([ResultTable(title, ("feature", *columns), rows)], {"seconds": columns})
 
 
 def time_python(work: Workload, features: Sequence[Feature], repeats: int) -> dict[str, Timing]:

@@ -13,7 +13,7 @@ from statistics import mean
 from tempfile import TemporaryDirectory
 
 from tutee.agent.tasks import TaskVerbs
-from tutee.bench.run import Options, Report, Table
+from tutee.bench.run import Options, Report, ResultTable
 from tutee.bench.tasks.baseline import cpu_seconds, find_driver, lama_first
 from tutee.bench.tasks.problems import DOMAINS, GENERATORS, GROUPS, generate
 from tutee.errors import CannotDo, needs_extra
@@ -70,7 +70,7 @@ def run(options: Options) -> Report:
         if (group := [each for each in runs if each.domain in members])
     }
     tables = [
-        Table(
+        ResultTable(
             f"{title} (CPU seconds; FD is lama-first, capped at {cap} s)",
             header,
             [_row(list(same)) for _, same in groupby(group, lambda one: (one.domain, one.objects))],
@@ -79,7 +79,7 @@ def run(options: Options) -> Report:
     ]
     totals = ["Domains", "problems", "solved", "FD solved", "no longer", "twice as fast"]
     totals += ["faster as a command"]
-    tables.append(Table("In all", totals, [_total(*group) for group in groups.items()]))
+    tables.append(ResultTable("In all", totals, [_total(*group) for group in groups.items()]))
     return Report(tables, {"cap": cap, "runs": [asdict(each) for each in runs]})
 
 

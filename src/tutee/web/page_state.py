@@ -24,18 +24,18 @@ from tutee.web.knowledge import Knowledge
 from tutee.web.lesson import Lessons
 from tutee.web.motion import Motion
 from tutee.web.shapes import View, plain
-from tutee.web.table import Table
+from tutee.web.table import SeenTable
 from tutee.web.tasks import Tasks
 
 _log = logging.getLogger(__name__)
 
 
-class Desk:
+class PageState:
     """Without a cell it serves only lessons."""
 
     def __init__(self, agent: Agent, cell: Cell | None) -> None:
         agent.progress = self._hear
-        self.table, self.gate = Table(agent, cell), Gate(cell)
+        self.table, self.gate = SeenTable(agent, cell), Gate(cell)
         self.lessons, self.knowledge = Lessons(agent), Knowledge(agent)
         self.motion = Motion(agent, self.table, self.gate, self._publish)
         self._grasps, self._tasks = Grasps(agent, self.table), Tasks(self.table, self.motion)

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from tutee.geometry.arrays import Floats
+from tutee.objects.published.good import coarse_good
 from tutee.objects.spin import view_spin_images
 from tutee.objects.surface import on_principal_axes
-from tutee.objects.talk.good import coarse_good
 from tutee.objects.view import View
 from tutee.objects.weights import shipped_weights
 

@@ -5,9 +5,9 @@ from sklearn.svm import OneClassSVM
 
 from tutee.geometry.arrays import Floats, dot
 from tutee.objects.learner import Learner
-from tutee.objects.talk.descriptors import word_counts
-from tutee.objects.talk.good import coarse_good
-from tutee.objects.talk.instances import distance_scores
+from tutee.objects.published.descriptors import word_counts
+from tutee.objects.published.good import coarse_good
+from tutee.objects.published.instances import distance_scores
 from tutee.objects.view import View
 
 _GAMMA = 4.0

@@ -5,8 +5,8 @@ from sklearn.decomposition import LatentDirichletAllocation
 
 from tutee.geometry.arrays import Floats, Ints
 from tutee.objects.learner import Learner
-from tutee.objects.talk.descriptors import word_counts
-from tutee.objects.talk.instances import distance_scores, least_by_label
+from tutee.objects.published.descriptors import word_counts
+from tutee.objects.published.instances import distance_scores, least_by_label
 from tutee.objects.view import View
 
 _TOPICS = 30
