@@ -9,9 +9,9 @@ from tutee.geometry.hulls import convex_hull
 from tutee.geometry.poses import yaw_rotation
 from tutee.shapes.library import generate
 from tutee.sim.devices import SimArm, SimCamera
+from tutee.sim.physics import SIM_SETTINGS, Physics
 from tutee.sim.props import make_prop
 from tutee.sim.simulation import Simulation
-from tutee.sim.world import SIM_SETTINGS, World
 
 
 def block(name, at, size=(0.04, 0.04, 0.06), yaw_deg=0.0, **options):
@@ -49,7 +49,7 @@ class ScriptedArm(SimArm):
 
 def table(*props, settings=SIM_SETTINGS):
     """The cell, its world and its arm."""
-    world = World(props, settings)
+    world = Physics(props, settings)
     cell = open_sim(Simulation(world, SimCamera(world)))
     cell.rig.arm = ScriptedArm(world)
     return cell, world, cell.rig.arm

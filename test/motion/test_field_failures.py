@@ -15,7 +15,7 @@ from tutee.grasping.grasp import Grasp
 from tutee.motion.placing import lift
 from tutee.motion.plans import plan_lift
 from tutee.motion.timing import along
-from tutee.sim.world import SIM_SETTINGS
+from tutee.sim.physics import SIM_SETTINGS
 
 START, SPOT = (0.5, 0.15), (0.5, -0.15)
 APPROACH, CARRY, LOWER = (("follow", number) for number in (2, 4, 5))

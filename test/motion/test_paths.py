@@ -17,7 +17,7 @@ from tutee.robot.arm import ArmState, Trajectory
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.limits import READY
 from tutee.robot.settings import Box, Settings
-from tutee.sim.world import SIM_SETTINGS
+from tutee.sim.physics import SIM_SETTINGS
 
 HOME, SETTINGS = np.array(READY), Settings()
 STATE = ArmState(HOME, 0.08)

@@ -13,7 +13,7 @@ from tutee.robot.settings import Box, Settings
 from tutee.robot.surface import hits_itself
 from tutee.shapes.render import render
 from tutee.sim.devices import SimCamera
-from tutee.sim.world import World
+from tutee.sim.physics import Physics
 
 KINEMATICS = Kinematics(Settings())
 WORKING = np.array([0.0, 0.2, 0.0, -2.1, 0.0, 2.3, 0.8])
@@ -51,7 +51,7 @@ def test_a_folded_arm_hits_itself():
 
 
 def test_the_mask_covers_the_robot_and_spares_what_stands_in_front():
-    world = World([block("tall", (0.66, 0.04), (0.05, 0.05, 0.35))])
+    world = Physics([block("tall", (0.66, 0.04), (0.05, 0.05, 0.35))])
     world.drive.put(WORKING - (0, 0.15, 0, 0.3, 0, 0, 0), 0.06)
     world.step()
     camera = SimCamera(world)

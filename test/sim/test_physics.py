@@ -12,16 +12,16 @@ from tutee.robot.kinematics import Kinematics
 from tutee.shapes.library import generate
 from tutee.sim import convex
 from tutee.sim.devices import SimArm
+from tutee.sim.physics import Physics
 from tutee.sim.recorder import Recorder
 from tutee.sim.trials import try_grasp
-from tutee.sim.world import World
 
 FROM_ABOVE = make_pose(np.diag([1.0, -1.0, -1.0]), (0.5, 0.0, 0.04))
 
 
 @pytest.mark.parametrize(("mass", "held"), [(0.05, True), (1.5, True), (20.0, False)])
 def test_only_friction_holds_an_object(mass, held):
-    world = World([block("cube", (0.5, 0), mass=mass)])
+    world = Physics([block("cube", (0.5, 0), mass=mass)])
     assert try_grasp(world, "cube", FROM_ABOVE, 0.08).held == held
     assert centre(world, "cube")[2] == pytest.approx(0.03, abs=1e-3)
 
@@ -55,12 +55,12 @@ def test_parts_are_cached_and_a_damaged_cache_is_rebuilt(tmp_path, monkeypatch):
 def test_a_small_block_falls_into_a_mug():
     mug = shaped("mug", (0.5, 0))
     opening = mug.mesh.vertices[mug.mesh.vertices[:, 2] > mug.mesh.size[2] / 2 - 0.002].mean(axis=0)
-    world = World([mug, block("cube", (0.5 + opening[0], 0, 0.2), (0.02,) * 3)])
+    world = Physics([mug, block("cube", (0.5 + opening[0], 0, 0.2), (0.02,) * 3)])
     assert 0.011 < centre(world, "cube")[2] < 0.04
 
 
 def test_pressing_on_the_table_trips_a_reflex_until_recovery():
-    world = World([])
+    world = Physics([])
     arm, kinematics = SimArm(world), Kinematics(world.settings)
     start = kinematics.solutions(FROM_ABOVE, arm.state().joints)[0]
     world.drive.put(start)
@@ -75,7 +75,7 @@ def test_pressing_on_the_table_trips_a_reflex_until_recovery():
 
 
 def test_the_recorder_writes_an_animation_of_what_moved(tmp_path):
-    world = World([block("cube", (0.5, 0))])
+    world = Physics([block("cube", (0.5, 0))])
     recorder = Recorder(world)
     world.put("cube", make_pose(position=(0.5, 0, 0.5)))
     world.step(0.3)

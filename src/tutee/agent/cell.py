@@ -60,8 +60,8 @@ def open_sim(
     from tutee.motion.eyes import CameraEyes
     from tutee.motion.rig import Rig
     from tutee.sim.devices import SimArm
+    from tutee.sim.physics import SIM_SETTINGS
     from tutee.sim.simulation import Simulation
-    from tutee.sim.world import SIM_SETTINGS
 
     if not isinstance(scene, Simulation):
         scene = Simulation.load(scene, settings or SIM_SETTINGS, seed)

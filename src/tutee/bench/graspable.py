@@ -24,9 +24,9 @@ from tutee.grasping.judge import Trials
 from tutee.grasping.obstacles import OTHER, OWN, in_blocks
 from tutee.grasping.search import distinct
 from tutee.robot.hand import MAX_WIDTH
+from tutee.sim.physics import Physics
 from tutee.sim.props import make_prop
 from tutee.sim.trials import try_grasp
-from tutee.sim.world import World
 
 _METHOD = b"pairs-1"  # change it with the search or the physics, or a stale list is served
 _SAMPLES = 1500
@@ -50,7 +50,7 @@ def is_graspable(mesh: Mesh, rotation: Floats | None = None) -> bool:
     try:
         return bool(json.loads(path.read_text()))
     except (OSError, ValueError):
-        world = World([make_prop("alone", mesh, (0.5, 0.0), turn)])
+        world = Physics([make_prop("alone", mesh, (0.5, 0.0), turn)])
         graspable = next(holding_grasps(world, "alone"), None) is not None
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(graspable))  # a torn write is no JSON, and is searched again
@@ -58,7 +58,7 @@ def is_graspable(mesh: Mesh, rotation: Floats | None = None) -> bool:
 
 
 def holding_grasps(
-    world: World, name: str, preference: Callable[[Floats], Floats] | None = None
+    world: Physics, name: str, preference: Callable[[Floats], Floats] | None = None
 ) -> Iterator[Grasp]:
     """Those that lift the prop from among the others. `preference` adds a cost to each pose."""
     for grasp in true_grasps(world, name, preference):
@@ -68,7 +68,7 @@ def holding_grasps(
 
 
 def true_grasps(
-    world: World, name: str, preference: Callable[[Floats], Floats] | None = None
+    world: Physics, name: str, preference: Callable[[Floats], Floats] | None = None
 ) -> list[Grasp]:
     """Clear of the table and of every true surface, the likeliest first. Not yet tried."""
     placed = world.true_poses()

@@ -13,11 +13,11 @@ from tutee.geometry.poses import look_at
 from tutee.robot.arm import ArmState, Trajectory
 from tutee.shapes.render import render
 from tutee.shapes.sensor import add_sensor_noise
-from tutee.sim.world import World
+from tutee.sim.physics import Physics
 
 
 class SimCamera:
-    def __init__(self, world: World, entry: CameraEntry | None = None, seed: int = 0) -> None:
+    def __init__(self, world: Physics, entry: CameraEntry | None = None, seed: int = 0) -> None:
         self._world = world
         self.entry = entry = entry or CameraEntry()
         self.intrinsics = Intrinsics.from_fov(entry.width, entry.height, entry.fov_deg)
@@ -34,7 +34,7 @@ class SimCamera:
 class SimArm:
     """Steps the world for as long as each command takes."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: Physics) -> None:
         self._world, self._drive = world, world.drive
 
     def state(self) -> ArmState:

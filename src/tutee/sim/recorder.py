@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 from tutee.geometry.camera import Intrinsics
 from tutee.geometry.poses import look_at
 from tutee.shapes.render import Item, render
-from tutee.sim.world import World
+from tutee.sim.physics import Physics
 
 _INTERVAL = 0.1
 _LAST_FRAME_MS = 2000
@@ -20,7 +20,7 @@ _INTRINSICS = Intrinsics.from_fov(480, 360, 52)
 class Recorder:
     """Notes the poses while the world runs, and draws them in `save`. Set `caption` at will."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: Physics) -> None:
         self.caption = ""
         self._world = world
         self._due = world.time

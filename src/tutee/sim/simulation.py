@@ -10,13 +10,13 @@ from tutee.formats.config import read_config
 from tutee.formats.scene_file import SceneFile, write_scene_file
 from tutee.robot.settings import Settings
 from tutee.sim.devices import SimCamera
+from tutee.sim.physics import SIM_SETTINGS, Physics
 from tutee.sim.props import moved_entry, prop_from_entry
-from tutee.sim.world import SIM_SETTINGS, World
 
 
 @dataclass(frozen=True, eq=False)
 class Simulation:
-    world: World
+    world: Physics
     camera: SimCamera
     scene: SceneFile | None = None  # None for a world that was built in code
     folder: Path = Path()  # that the scene's paths are relative to
@@ -29,7 +29,7 @@ class Simulation:
             scene, folder = source, Path.cwd()
         else:
             scene, folder = read_config(Path(source), SceneFile), Path(source).absolute().parent
-        world = World([prop_from_entry(entry, folder) for entry in scene.objects], settings)
+        world = Physics([prop_from_entry(entry, folder) for entry in scene.objects], settings)
         return Simulation(world, SimCamera(world, scene.camera, seed), scene, folder)
 
     def save(self, path: Path) -> None:

@@ -12,7 +12,7 @@ from tutee.geometry.poses import invert, make_pose, rotation_angle, transform, y
 from tutee.motion.timing import along
 from tutee.robot.kinematics import Kinematics
 from tutee.sim.devices import SimArm
-from tutee.sim.world import World
+from tutee.sim.physics import Physics
 
 _APPROACH = 0.08
 _LIFT = 0.1
@@ -28,7 +28,7 @@ class GraspTrial:
     turn: float = 0.0  # radians
 
 
-def try_grasp(world: World, name: str, world_from_tcp: Floats, opening: float) -> GraspTrial:
+def try_grasp(world: Physics, name: str, world_from_tcp: Floats, opening: float) -> GraspTrial:
     """Appear before the grasp, go in, close, lift 10 cm and hold. The world is left as it was."""
     paths = _paths(world, world_from_tcp)
     if paths is None:
@@ -53,7 +53,7 @@ def try_grasp(world: World, name: str, world_from_tcp: Floats, opening: float) -
     return GraspTrial(True, held, disturbance, rise, float(rotation_angle(end @ invert(start))))
 
 
-def _paths(world: World, world_from_tcp: Floats) -> tuple[Floats, Floats] | None:
+def _paths(world: Physics, world_from_tcp: Floats) -> tuple[Floats, Floats] | None:
     kinematics = Kinematics(world.settings)
     for pose in (world_from_tcp, world_from_tcp @ make_pose(yaw_rotation(np.pi))):
         solutions = kinematics.solutions(pose, np.array(world.settings.look_joints))

@@ -3,12 +3,12 @@
 import math
 import time
 
-from tutee.sim.world import World
+from tutee.sim.physics import Physics
 
 _PAUSE = 0.1  # seconds; a world that falls further behind stood still, and does not catch up
 
 
-def keep_real_time(world: World) -> None:
+def keep_real_time(world: Physics) -> None:
     began = -math.inf  # by the wall clock, when the world's would have shown zero
 
     def wait() -> None:

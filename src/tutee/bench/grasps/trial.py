@@ -19,9 +19,9 @@ from tutee.motion.plans import plan_lift
 from tutee.perception.scene import Scene
 from tutee.shapes.render import render
 from tutee.sim.devices import SimCamera
+from tutee.sim.physics import Physics
 from tutee.sim.props import Prop
 from tutee.sim.simulation import Simulation
-from tutee.sim.world import World
 
 _LIFTED = 0.05  # the rise of the box's centre, as for the graspable list
 _OFF_THE_TABLE = 0.01
@@ -40,7 +40,7 @@ class LiftScene:
     """A simulated table, seen once, on which any number of lifts start from the same moment."""
 
     def __init__(self, props: Sequence[Prop], camera: CameraEntry, seed: int) -> None:
-        self.world = World(props)
+        self.world = Physics(props)
         self._camera, self._seed = camera, seed
         self.scene: Scene = self._cell().look()
         pose, lens = self.scene.world_from_camera, self.scene.frame.intrinsics

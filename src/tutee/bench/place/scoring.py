@@ -12,8 +12,8 @@ from tutee.bench.place.trials import ANCHOR, DISTURBED, MOVING, Trial
 from tutee.errors import TuteeError
 from tutee.geometry.camera import Frame
 from tutee.sim.devices import SimCamera
+from tutee.sim.physics import Physics
 from tutee.sim.simulation import Simulation
-from tutee.sim.world import World
 
 Method = Callable[[Agent, Cell, str, str, str | None], object]
 
@@ -29,7 +29,7 @@ class Result:
 class _TimedCamera(SimCamera):
     """Keeps the time that a real camera would not take out of the robot's."""
 
-    def __init__(self, world: World, seed: int) -> None:
+    def __init__(self, world: Physics, seed: int) -> None:
         super().__init__(world, seed=seed)
         self.rendering = 0.0
 

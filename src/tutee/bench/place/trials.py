@@ -19,8 +19,8 @@ from tutee.geometry.poses import make_pose, transform, yaw_rotation
 from tutee.shapes.render import render
 from tutee.shapes.resting import resting_rotations
 from tutee.sim.devices import SimCamera
+from tutee.sim.physics import Physics
 from tutee.sim.props import make_prop
-from tutee.sim.world import World
 
 CONCEPTS = ("near", "front", "forward", "above", "upright", "aligned_horiz")
 MOVING, ANCHOR = "0", "1"
@@ -37,7 +37,7 @@ class Trial:
     concept: str
     moving: Specimen
     anchor: Specimen
-    world: World
+    world: Physics
 
     def holds(self) -> bool:
         bodies = self.world.true_bodies()
@@ -68,7 +68,7 @@ def draw_trial(
         if moving is None or not is_graspable(moving.mesh, moving.rotation):
             continue
         others = [pool[index] for index in rng.integers(len(pool), size=_OBJECTS - 2)]
-        trial = Trial(concept, moving, anchor, World(scatter([moving, anchor, *others], rng)))
+        trial = Trial(concept, moving, anchor, Physics(scatter([moving, anchor, *others], rng)))
         if (
             trial.world.at_rest()
             and not trial.holds()

@@ -19,8 +19,8 @@ from tutee.ros.sim.franka import IMITATIONS
 from tutee.ros.sim.robot import RobotPublisher
 from tutee.ros.station import Station
 from tutee.ros.workspace import share
+from tutee.sim.physics import TICK
 from tutee.sim.simulation import Simulation
-from tutee.sim.world import TICK
 
 _ROUND = 0.02  # seconds on the wall's clock
 _ROUNDS_A_TICK = {True: 2, False: 12}  # each /clock message wakes every node; idle, few will do

@@ -14,7 +14,7 @@ from tutee.robot.arm import Trajectory
 from tutee.robot.hand import MAX_WIDTH
 from tutee.ros.convert import trajectory_from
 from tutee.ros.station import Station
-from tutee.sim.world import World
+from tutee.sim.physics import Physics
 
 _POLL = 0.005
 _ARRIVED = 0.002
@@ -49,7 +49,7 @@ def serve_goals(
 class ArmController:
     """As joint_trajectory_controller: a bad goal is rejected, and a new one replaces the old."""
 
-    def __init__(self, station: Station, world: World) -> None:
+    def __init__(self, station: Station, world: Physics) -> None:
         self._station, self._world, parameters = station, world, station.parameters
         self._names = parameters["arm.joints"]
         self._current: Any = None
@@ -121,7 +121,7 @@ class ArmController:
 class GripperController:
     """As franka_gripper's: a goal's position is half the opening, and a result's all of it."""
 
-    def __init__(self, station: Station, world: World) -> None:
+    def __init__(self, station: Station, world: Physics) -> None:
         self._station, self._world = station, world
         serve_goals(station, GripperCommand, station.parameters["gripper.action"], self._command)
 

@@ -16,7 +16,7 @@ from tutee.ros.devices.franka_mode import MOVE, REFLEX
 from tutee.ros.devices.franka_types import STATE_TYPES, driver_type
 from tutee.ros.sim.controllers import ArmController, serve_goals
 from tutee.ros.station import Station
-from tutee.sim.world import World
+from tutee.sim.physics import Physics
 
 _POLL = 0.005
 _ARRIVED = 0.002
@@ -30,7 +30,7 @@ def _type(name: str) -> Any:
 class FrankaHand:
     """As franka_gripper's `move` and `grasp`. A failure aborts the goal."""
 
-    def __init__(self, station: Station, world: World) -> None:
+    def __init__(self, station: Station, world: Physics) -> None:
         self._station, self._world = station, world
         self._move, self._grasp = (_type(f"franka_msgs/action/{one}") for one in ("Move", "Grasp"))
         node = station.parameters["gripper.node"]
@@ -62,7 +62,7 @@ class FrankaHand:
 class Imitation(ArmController):
     """The arm's joints, the fingers' and the robot's mode each have their own topic."""
 
-    def __init__(self, station: Station, world: World) -> None:
+    def __init__(self, station: Station, world: Physics) -> None:
         super().__init__(station, world)
         FrankaHand(station, world)
         parameters, node = station.parameters, station.node

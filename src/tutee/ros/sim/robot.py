@@ -13,11 +13,11 @@ from tutee.robot.description import joint_origin, urdf
 from tutee.robot.kinematics import Kinematics
 from tutee.ros import convert
 from tutee.ros.station import LATCHED, Station
-from tutee.sim.world import World
+from tutee.sim.physics import Physics
 
 
 class RobotPublisher:
-    def __init__(self, station: Station, world: World) -> None:
+    def __init__(self, station: Station, world: Physics) -> None:
         parameters, node = station.parameters, station.node
         self._world, self._kinematics = world, Kinematics(world.settings)
         self._base = parameters["base_frame"]

@@ -31,7 +31,7 @@ TICK = 0.01
 _TOUCHING = 0.004  # overlap that a scene file may have, since positions are typed by eye
 
 
-class World:
+class Physics:
     """Time passes only in `step`. Hold `lock` to use it from several threads."""
 
     def __init__(self, props: Sequence[Prop], settings: Settings = SIM_SETTINGS) -> None:
@@ -77,7 +77,7 @@ class World:
             calm = calm + 1 if self.at_rest() else 0
 
     def true_poses(self) -> dict[str, Floats]:
-        """World from mesh file, by the props' names."""
+        """Physics from mesh file, by the props' names."""
         return {name: self._pose(body) for name, body in self._bodies.items()}
 
     def true_bodies(self) -> dict[str, Body]:
