@@ -12,7 +12,6 @@ from ros_graph import eventually
 
 from tutee.errors import CannotDo
 from tutee.motion.space import Space
-from tutee.motion.terrain import Terrain
 from tutee.motion.timing import along
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.limits import READY
@@ -21,6 +20,7 @@ from tutee.ros.graph import describe
 from tutee.ros.moveit.choice import open_motion
 from tutee.ros.nodes.simulator import Simulator
 from tutee.ros.station import Station
+from tutee.world.terrain import Terrain
 
 DOUBLES = str(Path(__file__).with_name("doubles") / "moveit")
 REAL_MOVEIT_PY = find_spec("moveit") is not None

@@ -11,8 +11,9 @@ import tutee
 from tutee.agent.stages import LocalStages
 from tutee.errors import CannotDo
 from tutee.geometry.poses import make_pose
+from tutee.goals.judging import FactJudge
 from tutee.grasping.grasp import Grasp
-from tutee.motion.placing import lift
+from tutee.motion.executor import lift
 from tutee.motion.plans import plan_lift
 from tutee.motion.timing import along
 from tutee.sim.physics import SIM_SETTINGS
@@ -171,7 +172,7 @@ def test_an_object_that_swings_down_is_put_back(agent):
             return [Grasp(pose, 0.03, 1.0, True, 0.06), *super().grasps(scene, object_id)]
 
     cell, world, _ = table(block("bar", START, (0.17, 0.03, 0.03), mass=3.0))
-    cell.stages = EndFirst(agent, cell.settings)
+    cell.stages = EndFirst(FactJudge(agent.relation), agent.grasps_for, cell.settings)
     assert reason_of(place, agent, cell, retry=False) == "pivoted"
     assert not world.drive.gripping
     assert np.allclose(centre(world, "bar"), (*START, 0.015), atol=0.015)

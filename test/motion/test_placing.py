@@ -86,7 +86,7 @@ def test_a_chain_with_not_moves_it_away(agent):
 
 def test_on_top_of_a_box_and_off_again(agent):
     cell, world, _ = table(block("cube", (0.5, 0.2)), block("box", (0.5, -0.1), (0.14, 0.1, 0.07)))
-    number = place(agent, cell, "cube", "above", "box").plan.aim.moving
+    number = place(agent, cell, "cube", "above", "box").plan.step.moving
     assert holds(world, "above", "cube", "box")
     assert centre(world, "cube")[2] == pytest.approx(0.1, abs=0.002)
     agent.place(cell, number, "at", (0.45, 0.2))

@@ -16,14 +16,14 @@ from tutee.geometry.cloud import Cloud
 from tutee.geometry.poses import make_pose
 from tutee.grasping.grasp import Grasp
 from tutee.motion.plans import Plan
-from tutee.motion.rig import Held
 from tutee.motion.routes import Pick, Put
-from tutee.motion.shape import Shape
 from tutee.motion.stages import Aim
+from tutee.motion.supervised_arm import Held
 from tutee.perception.scene import Scene, SceneObject
 from tutee.robot.arm import Trajectory
 from tutee.ros import convert, convert_plans
 from tutee.ros.hand import hand_message, held_from
+from tutee.world.shape import Shape
 
 JOINTS = [f"joint{number}" for number in range(1, 8)]
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tutee.agent.tasks import TaskVerbs
+from tutee.agent.agent import Agent
 from tutee.bench.tasks.problems import DOMAINS
 from tutee.errors import TuteeError
 
@@ -32,7 +32,7 @@ def edited(draw):
 
 @pytest.fixture(scope="module")
 def verbs(tmp_path_factory):
-    verbs = TaskVerbs(tmp_path_factory.mktemp("fuzz"))
+    verbs = Agent(tmp_path_factory.mktemp("fuzz"))
     yield verbs
     verbs.memory.close()
 

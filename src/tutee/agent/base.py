@@ -1,4 +1,4 @@
-"""What every group of verbs shares."""
+"""What every part of the agent shares."""
 
 import os
 from collections.abc import Callable
@@ -6,17 +6,21 @@ from collections.abc import Callable
 from tutee.memory.store import Memory
 
 
-class AgentBase:
+class Context:
     def __init__(
         self,
         memory: str | os.PathLike[str] | None = None,
-        *,
         progress: Callable[[str], None] = lambda _: None,
     ) -> None:
-        """`memory` is a folder, created on first use. `progress` hears of each slow step."""
         self.memory = Memory(memory)
         self.progress = progress
 
-    def undo(self) -> str:
-        """Take back the latest change to the memory, and say what it was."""
-        return self.memory.undo()
+
+class Part:
+    """One group of the agent's verbs. It is handed the other parts that it uses."""
+
+    def __init__(self, context: Context) -> None:
+        self.memory, self._context = context.memory, context
+
+    def progress(self, words: str) -> None:
+        self._context.progress(words)

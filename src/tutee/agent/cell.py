@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,38 +12,53 @@ from typing import TYPE_CHECKING
 from tutee.errors import BadInput
 from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Frame
-from tutee.perception.scene import Scene
 from tutee.robot.arm import Arm
 from tutee.robot.settings import Settings
+from tutee.world.world import World
 
 if TYPE_CHECKING:
     from tutee.formats.scene_file import SceneFile
-    from tutee.motion.eyes import Eyes
-    from tutee.motion.rig import Rig
+    from tutee.motion.executor import Executor
+    from tutee.motion.plans import Plan
     from tutee.motion.stages import Stages
+    from tutee.motion.supervised_arm import SupervisedArm
     from tutee.sim.simulation import Simulation
+    from tutee.world.eyes import Eyes
 
 
 @dataclass(eq=False)
 class Cell:
     eyes: Eyes
     settings: Settings
-    rig: Rig | None = None  # the supervised arm; None for a recording
+    rig: SupervisedArm | None = None  # the supervised arm; None for a recording
     stages: Stages | None = None  # where they are not function calls in this process
     simulation: Simulation | None = None  # for scoring and pictures; the robot never reads it
+    executor: Executor | None = None  # where another process moves the arm
+    confirm: Callable[[Plan], None] | None = None  # returns if the plan may go ahead, or raises
 
     @property
     def arm(self) -> Arm | None:
         return self.rig.arm if self.rig else None
 
-    def look(self) -> Scene:
+    def look(self) -> World:
         return self.rig.look() if self.rig else self.eyes.look()
+
+    def survey(self, *, home: bool) -> World:
+        """A look that includes a held object. With `home`, the arm first gets out of the way.
+
+        Where motions are confirmed it stays, and the plan begins with backing off.
+        """
+        if self.rig is None:
+            return self.look()
+        if home and self.confirm is None:
+            self.rig.home()
+        return self.rig.survey()
 
     def request(self) -> AbstractContextManager[None]:
         """Keeps the arm to one caller, and spans all that one `rig.stop()` ends."""
         return self.rig.request() if self.rig else nullcontext()
 
-    def require_rig(self) -> Rig:
+    def require_rig(self) -> SupervisedArm:
         if self.rig is None:
             raise BadInput("no_arm", "A recording has no arm to move. Use --sim.")
         return self.rig
@@ -57,22 +73,22 @@ def open_sim(
     settings: Settings | None = None,
     seed: int = 0,
 ) -> Cell:
-    from tutee.motion.eyes import CameraEyes
-    from tutee.motion.rig import Rig
+    from tutee.motion.supervised_arm import SupervisedArm
     from tutee.sim.devices import SimArm
     from tutee.sim.physics import SIM_SETTINGS
     from tutee.sim.simulation import Simulation
+    from tutee.world.eyes import CameraEyes
 
     if not isinstance(scene, Simulation):
         scene = Simulation.load(scene, settings or SIM_SETTINGS, seed)
     arm, settings = SimArm(scene.world), scene.world.settings
     eyes = CameraEyes(scene.camera, arm.state, settings)
-    return Cell(eyes, settings, Rig(arm, eyes, settings), simulation=scene)
+    return Cell(eyes, settings, SupervisedArm(arm, eyes, settings), simulation=scene)
 
 
 def open_recording(frame: str | os.PathLike[str] | Frame, settings: Settings | None = None) -> Cell:
     from tutee.formats.frames import read_frame
-    from tutee.motion.eyes import CameraEyes
+    from tutee.world.eyes import CameraEyes
 
     recording = _Recording(frame if isinstance(frame, Frame) else read_frame(Path(frame)))
     settings = settings or Settings()

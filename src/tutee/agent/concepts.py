@@ -9,7 +9,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tutee.agent.objects import ObjectVerbs
+from tutee.agent.base import Context, Part
+from tutee.agent.objects import Objects
+from tutee.agent.regions import Regions
 from tutee.concepts import records
 from tutee.concepts.answers import Features, LessonSettings, TableExample
 from tutee.errors import BadInput
@@ -36,7 +38,12 @@ class Judgement:
     caveats: tuple[str, ...]
 
 
-class ConceptVerbs(ObjectVerbs):
+class Concepts(Part):
+    def __init__(self, context: Context, objects: Objects, regions: Regions) -> None:
+        super().__init__(context)
+        self._objects = objects
+        self._regions = regions
+
     @cached_property
     def _shelf(self) -> Shelf:
         from tutee.concepts.shelf import Shelf
@@ -102,7 +109,7 @@ class ConceptVerbs(ObjectVerbs):
         from tutee.perception.shape.estimate import estimate_shape
 
         parsed = self.relation(relation)
-        subject = self.find_object(scene, moving)
+        subject = self._objects.find_object(scene, moving)
         other, other_shape = self.find_anchor(scene, anchor, subject)
         score = parsed.bind(estimate_shape(subject.cloud, on_table=True), other_shape).score()
         return Judgement(
@@ -113,11 +120,13 @@ class ConceptVerbs(ObjectVerbs):
         self, scene: Scene, reference: Reference | None, moving: SceneObject
     ) -> tuple[SceneObject | None, ShapeEstimate | None]:
         """The object, unless the reference is a region or absent, and the anchor's shape."""
-        from tutee.perception.shape.estimate import estimate_shape
+        from tutee.perception.shape.estimate import ShapeEstimate, estimate_shape
 
         if reference is None:
             return None, None
-        anchor = self.find_object(scene, reference)
+        if region := self._regions.find_region(scene, reference):
+            return None, ShapeEstimate.exact(region.body)
+        anchor = self._objects.find_object(scene, reference)
         if anchor.id == moving.id:
             raise BadInput("same_object", f"Both are object {moving.id}. Name two objects.")
         return anchor, estimate_shape(anchor.cloud, on_table=True)
@@ -126,7 +135,8 @@ class ConceptVerbs(ObjectVerbs):
         self, relation: Relation, moving: SceneObject, anchor: SceneObject | None
     ) -> tuple[str, ...]:
         categories = (
-            self.ask_object(one.cloud).category if one else None for one in (moving, anchor)
+            self._objects.ask_object(one.cloud).category if one else None
+            for one in (moving, anchor)
         )
         return tuple(relation.caveats(*categories))
 
@@ -171,7 +181,7 @@ class ConceptVerbs(ObjectVerbs):
     def _example(
         self, scene: Scene, moving: Reference, anchor: Reference | None, holds: bool
     ) -> TableExample:
-        subject = self.find_object(scene, moving)
+        subject = self._objects.find_object(scene, moving)
         other, shape = self.find_anchor(scene, anchor, subject)
         if other is None and shape is not None:
             raise BadInput(

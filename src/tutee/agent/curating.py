@@ -1,7 +1,11 @@
 """Renaming and forgetting a taught thing of any kind."""
 
-from tutee.agent.placing import PlaceVerbs
-from tutee.agent.tasks import TaskVerbs
+from tutee.agent.base import Context, Part
+from tutee.agent.concepts import Concepts
+from tutee.agent.grasps import Grasps
+from tutee.agent.objects import Objects
+from tutee.agent.regions import Regions
+from tutee.agent.tasks import Tasks
 from tutee.concepts.records import find_lesson, unfinished_names
 from tutee.errors import BadInput, Unknown
 from tutee.grasping.records import AFFORDANCE, GRASP
@@ -17,7 +21,23 @@ _RIVALS = {
 }
 
 
-class CuratingVerbs(TaskVerbs, PlaceVerbs):
+class Curating(Part):
+    def __init__(
+        self,
+        context: Context,
+        objects: Objects,
+        regions: Regions,
+        concepts: Concepts,
+        grasps: Grasps,
+        tasks: Tasks,
+    ) -> None:
+        super().__init__(context)
+        self._objects = objects
+        self._regions = regions
+        self._concepts = concepts
+        self._grasps = grasps
+        self._tasks = tasks
+
     def rename(self, kind: str, old: str, new: str) -> None:
         """Refused while a task uses the name, since that task would no longer run."""
         from tutee.concepts.relation import concept_name
@@ -40,11 +60,11 @@ class CuratingVerbs(TaskVerbs, PlaceVerbs):
     def forget(self, kind: str, name: str) -> None:
         _check_kind(kind)
         verbs = {
-            "concept": self.forget_concept,
-            "category": self.forget_object,
-            "region": self.forget_region,
-            AFFORDANCE: self.forget_affordance,
-            "task": self.forget_task,
+            "concept": self._concepts.forget_concept,
+            "category": self._objects.forget_object,
+            "region": self._regions.forget_region,
+            AFFORDANCE: self._grasps.forget_affordance,
+            "task": self._tasks.forget_task,
         }
         verbs[kind](name)
 

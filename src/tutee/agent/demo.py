@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from tutee.agent.agent import Agent
 from tutee.agent.cell import open_sim
-from tutee.agent.placing import PlaceVerbs
 from tutee.concepts.records import KIND
 from tutee.geometry.arrays import Floats
 
@@ -36,22 +36,19 @@ class Demo:
     true_poses: dict[str, Floats]
 
 
-class DemoVerbs(PlaceVerbs):
-    def demo(self, folder: Path = Path("tutee-output/demo")) -> Demo:
-        """Teach `near` and carry it out in simulation. Files go to a folder that is new."""
-        if "near" not in self.memory.counts(KIND):
-            return _run(self, _new_folder(folder), kept=True)
-        with tempfile.TemporaryDirectory() as scratch:
-            return _run(
-                PlaceVerbs(scratch, progress=self.progress), _new_folder(folder), kept=False
-            )
+def run_demo(agent: Agent, folder: Path = Path("tutee-output/demo")) -> Demo:
+    """Teach `near` and carry it out in simulation. Files go to a folder that is new."""
+    if "near" not in agent.memory.counts(KIND):
+        return _run(agent, _new_folder(folder), kept=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        return _run(Agent(scratch, progress=agent.progress), _new_folder(folder), kept=False)
 
 
 def point(at: tuple[float, float]) -> str:
     return "@{},{}".format(*at)
 
 
-def _run(agent: PlaceVerbs, folder: Path, *, kept: bool) -> Demo:
+def _run(agent: Agent, folder: Path, *, kept: bool) -> Demo:
     from tutee.formats.scene_file import SceneFile, write_scene_file
     from tutee.sim.recorder import Recorder
 

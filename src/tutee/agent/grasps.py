@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
 
+from tutee.agent.base import Context, Part
 from tutee.agent.cell import Cell
-from tutee.agent.objects import ObjectVerbs
+from tutee.agent.objects import Objects
 from tutee.errors import BadInput
 from tutee.geometry.cloud import Cloud
 from tutee.grasping import records
@@ -22,7 +23,6 @@ from tutee.perception.scene import Scene
 
 if TYPE_CHECKING:
     from tutee.grasping.repertoire import Repertoire
-    from tutee.motion.plans import Plan
 
 
 @dataclass(frozen=True)
@@ -31,13 +31,11 @@ class AffordanceLesson:
     views: int  # that it has now
 
 
-@dataclass(frozen=True, eq=False)
-class Lift:
-    plan: Plan  # the last one made; its `grasp` is the one used
-    picks: int = 0  # how often the arm went for the object; after any, it is in the hand
+class Grasps(Part):
+    def __init__(self, context: Context, objects: Objects) -> None:
+        super().__init__(context)
+        self._objects = objects
 
-
-class GraspVerbs(ObjectVerbs):
     @cached_property
     def _repertoire(self) -> Repertoire:
         from tutee.grasping.repertoire import Repertoire
@@ -75,12 +73,12 @@ class GraspVerbs(ObjectVerbs):
 
         Without an affordance it is filed under the recognised one, or under a new one.
         """
-        from tutee.grasping.sight import Sight
-        from tutee.grasping.solid import guess_solid
         from tutee.grasping.templates import make_template
         from tutee.grasping.typed_pose import read_pose
+        from tutee.world.sight import Sight
+        from tutee.world.solid import guess_solid
 
-        world_from_tcp, thing = read_pose(pose), self.find_object(scene, reference)
+        world_from_tcp, thing = read_pose(pose), self._objects.find_object(scene, reference)
         solid = guess_solid(thing.cloud.points, Sight(scene, thing.id))
         return self._repertoire.teach_grasp(
             make_template(solid, world_from_tcp),
@@ -103,7 +101,7 @@ class GraspVerbs(ObjectVerbs):
             raise BadInput("bad_usage", "A recording has no arm to guide. Give the pose.")
         name = None if affordance is None else canonical_name(affordance)
         scene = cell.look()
-        thing = self.find_object(scene, reference)
+        thing = self._objects.find_object(scene, reference)
         guide()
         pose = Kinematics(cell.settings).tcp(cell.arm.state().joints)
         return self.teach_grasp(scene, thing.id, pose, name)
@@ -120,65 +118,15 @@ class GraspVerbs(ObjectVerbs):
         from tutee.grasping.judge import Judge
         from tutee.grasping.search import search
 
-        cloud = self.find_object(scene, object_id).cloud
+        cloud = self._objects.find_object(scene, object_id).cloud
         judge = Judge(scene, object_id)
         taught = []
         if self.memory.counts(records.GRASP):
             taught = [one.grasp for one in self._repertoire.recall(cloud, judge, seed).transfers]
         return taught + search(judge, seed=seed)
 
-    def try_grasp(
-        self,
-        cell: Cell,
-        reference: str | int,
-        *,
-        plan_only: bool = False,
-        on_plan: Callable[[Plan], None] = lambda _: None,
-    ) -> Lift:
-        """Lift the object 10 cm and hold it. A recording is only planned on.
-
-        `on_plan` sees the first plan before the arm goes for the object.
-        """
-        with cell.request():
-            if cell.rig and not plan_only:
-                cell.rig.require_empty_hand()
-                cell.rig.home()
-            plan = self.plan_grasp(cell, reference)
-            on_plan(plan)
-            if plan_only or cell.rig is None:
-                return Lift(plan)
-            return self.carry_out_grasp(cell, plan)
-
-    def plan_grasp(self, cell: Cell, reference: str | int) -> Plan:
-        """Look and plan. Nothing moves."""
-        with cell.request():
-            scene = cell.look()
-            return self._plan_lift(cell, scene, self.find_object(scene, reference).id, [])
-
-    def carry_out_grasp(self, cell: Cell, plan: Plan, *, retry: bool = True) -> Lift:
-        """Without `retry`, the arm makes no motion that is not in the plan."""
-        from tutee.motion.placing import lift
-
-        plans = [plan]
-
-        def replan(scene: Scene, object_id: int) -> Plan:
-            self.progress("That did not hold. Trying another grasp.")
-            failed = [old.grasp for old in plans if old.grasp]
-            plans.append(self._plan_lift(cell, scene, object_id, failed))
-            return plans[-1]
-
-        self.progress(f"Picking up object {plan.aim.moving}.")
-        return Lift(lift(cell.require_rig(), plan, replan if retry else None), len(plans))
-
-    def _plan_lift(self, cell: Cell, scene: Scene, object_id: int, failed: list[Grasp]) -> Plan:
-        from tutee.motion.plans import plan_lift
-
-        grasps = (cell.stages.grasps if cell.stages else self.grasps_for)(scene, object_id)
-        grasps.sort(key=lambda grasp: any(map(grasp.resembles, failed)))
-        return plan_lift(scene, object_id, grasps, cell.rig or cell.settings)
-
     def _new_affordance_name(self, cloud: Cloud) -> str:
-        stem = (self.ask_object(cloud).category or "shape")[:70]
+        stem = (self._objects.ask_object(cloud).category or "shape")[:70]
         taken = {affordance.name for affordance in self.list_affordances()}
         names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
         return next(name for name in names if name not in taken)

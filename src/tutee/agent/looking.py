@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from itertools import permutations
 from typing import TYPE_CHECKING
 
-from tutee.agent.concepts import ConceptVerbs
+from tutee.agent.base import Context, Part
+from tutee.agent.concepts import Concepts
+from tutee.agent.objects import Objects
 from tutee.geometry.arrays import Floats
 from tutee.perception.scene import Scene
 
@@ -45,12 +47,17 @@ class Sight:
         return draw_scene(self.scene, {one.id: one.category or "" for one in self.objects})
 
 
-class LookVerbs(ConceptVerbs):
+class Looking(Part):
+    def __init__(self, context: Context, objects: Objects, concepts: Concepts) -> None:
+        super().__init__(context)
+        self._objects = objects
+        self._concepts = concepts
+
     def look(self, cell: Cell) -> Sight:
         return self.describe_scene(cell.look())
 
     def describe_scene(self, scene: Scene) -> Sight:
-        answers = self.name_objects(scene)
+        answers = self._objects.name_objects(scene)
         objects = tuple(
             SeenObject(
                 one.id, answers[one.id].category, answers[one.id].confidence, one.centre, one.size
@@ -60,7 +67,7 @@ class LookVerbs(ConceptVerbs):
         return Sight(scene, objects, self._held_relations(scene))
 
     def _held_relations(self, scene: Scene) -> tuple[HeldRelation, ...]:
-        concepts = [self.concept(name) for name in self.concept_names()]
+        concepts = [self._concepts.concept(name) for name in self._concepts.concept_names()]
         if not concepts:
             return ()
         from tutee.concepts.relation import SURE

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tutee.agent.base import AgentBase
+from tutee.agent.base import Part
 from tutee.agent.references import object_at, object_named, object_numbered, parse_reference
 from tutee.errors import BadInput, CannotDo, Unknown
 from tutee.geometry.cloud import Cloud
@@ -35,7 +35,7 @@ class ObjectQuestion:
     words: str
 
 
-class ObjectVerbs(AgentBase):
+class Objects(Part):
     @cached_property
     def _categories(self) -> Catalogue:
         from tutee.objects.catalogue import Catalogue

@@ -5,23 +5,43 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from tutee.agent.base import Context, Part
 from tutee.agent.cell import Cell
-from tutee.agent.concepts import Reference
-from tutee.agent.grasps import GraspVerbs
-from tutee.agent.regions import FARTHEST, RegionVerbs
-from tutee.errors import BadInput
+from tutee.agent.concepts import Concepts, Reference
+from tutee.agent.grasps import Grasps
+from tutee.agent.objects import Objects
+from tutee.agent.regions import FARTHEST, Regions
+from tutee.errors import BadInput, CannotDo
+from tutee.goals.facts import AT, Fact, Spot
 from tutee.grasping.typed_numbers import read_numbers
+from tutee.motion.step import Step
 from tutee.perception.scene import Scene
+from tutee.robot.settings import Settings
+from tutee.world.world import World
 
 if TYPE_CHECKING:
-    from tutee.motion.placing import Placement
+    from tutee.motion.executor import Executor, Placement
     from tutee.motion.plans import Plan
-    from tutee.motion.stages import Aim, Stages
+    from tutee.motion.stages import Stages
 
 Anchor = Reference | Sequence[float] | None
+OnPlan = Callable[["Plan"], None]
+_MOST_CONFIRMATIONS = 4  # of one step: backing off, two regrasps, and the placement itself
 
 
-class PlaceVerbs(GraspVerbs, RegionVerbs):
+class Placing(Part):
+    def __init__(
+        self,
+        context: Context,
+        objects: Objects,
+        regions: Regions,
+        concepts: Concepts,
+        grasps: Grasps,
+    ) -> None:
+        super().__init__(context)
+        self._objects, self._regions = objects, regions
+        self._concepts, self._grasps = concepts, grasps
+
     def place(
         self,
         cell: Cell,
@@ -31,27 +51,16 @@ class PlaceVerbs(GraspVerbs, RegionVerbs):
         *,
         hold: bool = False,
         plan_only: bool = False,
-        on_plan: Callable[[Plan], None] = lambda _: None,
+        on_plan: OnPlan = lambda _: None,
     ) -> Placement:
         """Make the relation hold, or with `"at"` and `(x, y)` put the object on that spot.
 
-        `on_plan` sees the first plan before anything moves. A recording is only planned on.
+        `on_plan` sees the plan before anything moves. A recording is only planned on.
         """
-        from tutee.motion.placing import Placement
-        from tutee.motion.plans import NoGrasp
-
         with cell.request():
-            if cell.rig and not plan_only:
-                cell.rig.home()
-            try:
-                plan = self.plan_place(cell, moving, relation, anchor, hold=hold)
-            except NoGrasp as failure:
-                on_plan(failure.plan)
-                raise
-            on_plan(plan)
-            if plan_only or cell.rig is None:
-                return Placement(plan, plan.score)
-            return self.carry_out(cell, plan)
+            world = cell.survey(home=not plan_only)
+            step = self.step(world, moving, relation, anchor, hold=hold)
+            return self.take_step(cell, world, step, plan_only=plan_only, on_plan=on_plan)
 
     def plan_place(
         self,
@@ -63,22 +72,68 @@ class PlaceVerbs(GraspVerbs, RegionVerbs):
         hold: bool = False,
     ) -> Plan:
         """Look and plan. Nothing moves."""
-        from tutee.motion.plans import plan_placement
-
         with cell.request():
-            scene = cell.rig.survey() if cell.rig else cell.look()
-            aim = self.aim(scene, moving, relation, anchor, hold=hold)
-            self.progress("Choosing a goal, a grasp and a path.")
-            return plan_placement(scene, aim, self._stages(cell), cell.rig or cell.settings)
+            world = cell.survey(home=False)
+            step = self.step(world, moving, relation, anchor, hold=hold)
+            return self.executor(cell).plan(world, step)
+
+    def try_grasp(
+        self,
+        cell: Cell,
+        reference: Reference,
+        *,
+        plan_only: bool = False,
+        on_plan: OnPlan = lambda _: None,
+    ) -> Placement:
+        """Lift the object 10 cm and hold it. A recording is only planned on."""
+        with cell.request():
+            if cell.rig and not plan_only:
+                cell.rig.require_empty_hand()
+            world = cell.survey(home=not plan_only)
+            step = Step(self._objects.find_object(world, reference).id, hold=True)
+            return self.take_step(cell, world, step, plan_only=plan_only, on_plan=on_plan)
 
     def carry_out(self, cell: Cell, plan: Plan, *, retry: bool = True) -> Placement:
-        """Without `retry`, the arm makes no motion that is not in the plan."""
-        from tutee.motion.placing import Placer
+        """Without `retry`, the arm keeps to the plan and the leeway that it states."""
+        cell.require_rig()
+        return self.executor(cell).carry_out(plan, retry=retry)
 
-        placer = Placer(cell.require_rig(), self._stages(cell), self.progress)
-        return placer.carry_out(plan, retry=retry)
+    def take_step(
+        self,
+        cell: Cell,
+        world: World,
+        step: Step,
+        *,
+        plan_only: bool = False,
+        on_plan: OnPlan = lambda _: None,
+    ) -> Placement:
+        """Plan it, have it confirmed if the cell asks for that, and carry it out."""
+        from tutee.motion.executor import Placement
+        from tutee.motion.plans import NoGrasp
 
-    def aim(
+        executor, confirmations = self.executor(cell), 0
+        with cell.request():
+            while True:
+                try:
+                    plan = executor.plan(world, step)
+                except NoGrasp as failure:
+                    on_plan(failure.plan)
+                    raise
+                on_plan(plan)
+                if cell.confirm and plan.moves and not plan_only:
+                    cell.confirm(plan)
+                    confirmations += 1
+                if plan_only or cell.rig is None:
+                    return Placement(plan, plan.score)
+                try:
+                    return executor.carry_out(plan, retry=cell.confirm is None)
+                except CannotDo as error:
+                    pending = error.reason == "regrasp_pending" and cell.confirm
+                    if not pending or confirmations == _MOST_CONFIRMATIONS:
+                        raise
+                world = cell.survey(home=False)
+
+    def step(
         self,
         scene: Scene,
         moving: Reference,
@@ -86,31 +141,41 @@ class PlaceVerbs(GraspVerbs, RegionVerbs):
         anchor: Anchor = None,
         *,
         hold: bool = False,
-    ) -> Aim:
+    ) -> Step:
         """What the words mean in this scene."""
         from tutee.concepts.concept import missing_anchor
-        from tutee.motion.stages import Aim
 
-        if relation.strip().casefold() == "at":
+        if relation.strip().casefold() == AT:
             if hold:
                 raise BadInput("bad_usage", "A spot is on the table: leave out --hold.")
-            spot = parse_numbers(anchor, "X,Y", "at 0.5,-0.1")
-            return Aim(self.find_object(scene, moving).id, spot=(spot[0], spot[1]))
+            spot = Spot(*parse_numbers(anchor, "X,Y", "at 0.5,-0.1"))
+            number = self._objects.find_object(scene, moving).id
+            return Step(number, (Fact(AT, number, (spot,)),))
         if not isinstance(anchor, str | int | None):
             raise BadInput("bad_usage", "Only `at` takes a point. An anchor there is `@x,y`.")
-        parsed = self.relation(relation)
+        parsed = self._concepts.relation(relation)
         if anchor is None and parsed.needs_anchor:
             raise missing_anchor(relation)
-        subject = self.find_object(scene, moving)
-        other, shape = self.find_anchor(scene, anchor, subject)
-        caveats = self.caveats(parsed, subject, other)
-        region = shape.best if shape and not other else None
-        return Aim(subject.id, relation, other.id if other else None, region, None, hold, caveats)
+        subject = self._objects.find_object(scene, moving)
+        other = self._concepts.find_anchor(scene, anchor, subject)[0]
+        named = other.id if other else self._regions.find_region(scene, anchor)
+        fact = Fact(relation, subject.id, () if named is None else (named,))
+        return Step(subject.id, (fact,), hold, self._concepts.caveats(parsed, subject, other))
 
-    def _stages(self, cell: Cell) -> Stages:
+    def stages(self, cell: Cell) -> Stages:
+        return cell.stages or self.local_stages(cell.settings)
+
+    def local_stages(self, settings: Settings) -> Stages:
         from tutee.agent.stages import LocalStages
+        from tutee.goals.judging import FactJudge
 
-        return cell.stages or LocalStages(self, cell.settings)
+        return LocalStages(FactJudge(self._concepts.relation), self._grasps.grasps_for, settings)
+
+    def executor(self, cell: Cell) -> Executor:
+        from tutee.motion.executor import LocalExecutor
+
+        robot = cell.rig or cell.settings
+        return cell.executor or LocalExecutor(robot, self.stages(cell), self.progress)
 
 
 def parse_numbers(given: Anchor, form: str, example: str) -> list[float]:

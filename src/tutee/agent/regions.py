@@ -2,48 +2,22 @@
 
 from __future__ import annotations
 
-import math
-from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING
+from dataclasses import asdict
 
-import numpy as np
-
-from tutee.agent.concepts import ConceptVerbs, Reference
+from tutee.agent.base import Part
 from tutee.agent.references import parse_reference
 from tutee.errors import BadInput, CannotDo
-from tutee.geometry.bodies import Body
-from tutee.geometry.poses import make_pose, yaw_rotation
+from tutee.goals.facts import Region
 from tutee.grasping.typed_numbers import read_numbers
 from tutee.memory.records import Payload
 from tutee.names import canonical_name
-from tutee.perception.scene import Scene, SceneObject
-
-if TYPE_CHECKING:
-    from tutee.perception.shape.estimate import ShapeEstimate
+from tutee.perception.scene import Scene
 
 KIND = "region"
 FARTHEST = 3.0  # metres; more is taken for a mistake of units
-_THICKNESS = 0.005
 
 
-@dataclass(frozen=True)
-class Region:
-    """Its front is its x axis, along which it measures `width`."""
-
-    name: str
-    x: float
-    y: float
-    width: float
-    height: float
-    yaw_deg: float = 0.0
-
-    @property
-    def body(self) -> Body:
-        pose = make_pose(yaw_rotation(math.radians(self.yaw_deg)), (self.x, self.y, 0.0))
-        return Body(pose, np.array([self.width, self.height, _THICKNESS]), KIND)
-
-
-class RegionVerbs(ConceptVerbs):
+class Regions(Part):
     def teach_region(
         self, name: str, x: float, y: float, width: float, height: float, yaw_deg: float = 0.0
     ) -> Region:
@@ -78,19 +52,14 @@ class RegionVerbs(ConceptVerbs):
         with self.memory.change(f"forget the region {canonical_name(name)}") as change:
             change.forget(KIND, canonical_name(name))
 
-    def find_anchor(
-        self, scene: Scene, reference: Reference | None, moving: SceneObject
-    ) -> tuple[SceneObject | None, ShapeEstimate | None]:
-        from tutee.perception.shape.estimate import ShapeEstimate
-
+    def find_region(self, scene: Scene, reference: str | int | None) -> Region | None:
+        """None if the reference names no region."""
         meant = None if reference is None else parse_reference(str(reference))
-        for region in self.list_regions():
-            if region.name == meant:
-                if not scene.calibrated:
-                    raise CannotDo(
-                        "no_calibration",
-                        f"The region {meant!r} lies relative to the robot, and this frame has no "
-                        "calibration. Use a calibrated one, or name an object.",
-                    )
-                return None, ShapeEstimate.exact(region.body)
-        return super().find_anchor(scene, reference, moving)
+        region = next((one for one in self.list_regions() if one.name == meant), None)
+        if region and not scene.calibrated:
+            raise CannotDo(
+                "no_calibration",
+                f"The region {meant!r} lies relative to the robot, and this frame has no "
+                "calibration. Use a calibrated one, or name an object.",
+            )
+        return region

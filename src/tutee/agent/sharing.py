@@ -3,12 +3,17 @@
 import os
 from collections.abc import Sequence
 
-from tutee.agent.tasks import TaskVerbs
+from tutee.agent.base import Context, Part
+from tutee.agent.tasks import Tasks
 from tutee.formats.files import typed_path
 from tutee.memory.records import Item
 
 
-class SharingVerbs(TaskVerbs):
+class Sharing(Part):
+    def __init__(self, context: Context, tasks: Tasks) -> None:
+        super().__init__(context)
+        self._tasks = tasks
+
     def export_memory(self, path: str | os.PathLike[str], names: Sequence[str] = ()) -> list[Item]:
         """Everything, or the named things with what they depend on. Returns kinds and names."""
         from tutee.memory.exchange import export_items
@@ -21,4 +26,6 @@ class SharingVerbs(TaskVerbs):
         from tutee.memory.exchange import import_items
 
         file = typed_path(path)
-        return import_items(self.memory, file, on_clash, lambda items: vet(self, file, items))
+        return import_items(
+            self.memory, file, on_clash, lambda items: vet(self._tasks, file, items)
+        )

@@ -2,60 +2,33 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
+from collections.abc import Callable, Sequence
 
-import numpy as np
-
-from tutee.concepts.relation import Situation
+from tutee.goals.facts import Fact
+from tutee.goals.judging import AllOf, FactJudge
 from tutee.grasping.grasp import Grasp
-from tutee.motion.goals import GoalSearch
-from tutee.motion.objectives import Anywhere, AtSpot, Objective
-from tutee.motion.shape import Shape, object_by_id, shape_of
-from tutee.motion.stages import Aim, Goals, Stages
-from tutee.motion.terrain import terrain_of
-from tutee.perception.scene import Scene, SceneObject
-from tutee.perception.shape.estimate import ShapeEstimate, estimate_shape
+from tutee.motion.places import PlaceSearch
+from tutee.motion.stages import Places, Stages
+from tutee.motion.step import Step
 from tutee.robot.settings import Settings
-
-if TYPE_CHECKING:
-    from tutee.agent.placing import PlaceVerbs
+from tutee.world.world import World
 
 
 class LocalStages(Stages):
-    def __init__(self, agent: PlaceVerbs, settings: Settings) -> None:
-        self._agent, self._settings = agent, settings
-        self._estimates: WeakKeyDictionary[SceneObject, ShapeEstimate] = WeakKeyDictionary()
+    def __init__(
+        self, judge: FactJudge, grasps: Callable[[World, int], list[Grasp]], settings: Settings
+    ) -> None:
+        self._judge, self._grasps, self._settings = judge, grasps, settings
 
-    def judge(self, scene: Scene, aim: Aim) -> float:
-        if aim.spot is None:
-            return self._situation(scene, aim).score()
-        centre = shape_of(scene, object_by_id(scene, aim.moving)).centre
-        return float(AtSpot(centre, aim.spot).scores(np.eye(4)[None])[0])
+    def judge(self, world: World, facts: Sequence[Fact]) -> list[float]:
+        return [self._judge.score(world, fact) for fact in facts]
 
-    def goals(self, scene: Scene, aim: Aim, shape: Shape) -> Goals:
-        if aim.spot is not None:
-            return self._search(scene, aim, shape, AtSpot(shape.centre, aim.spot)).goals()
-        return self._search(scene, aim, shape, self._situation(scene, aim)).goals()
+    def places(self, world: World, step: Step) -> Places:
+        objective = self._judge.objective(world, step.moving, step.facts)
+        return PlaceSearch(world, step, objective, self._settings).places()
 
-    def stops(self, scene: Scene, object_id: int, shape: Shape) -> Goals:
-        return self._search(scene, Aim(object_id), shape, Anywhere()).stops()
+    def stops(self, world: World, step: Step) -> Places:
+        return PlaceSearch(world, Step(step.moving), AllOf(), self._settings).stops()
 
-    def grasps(self, scene: Scene, object_id: int) -> list[Grasp]:
-        return self._agent.grasps_for(scene, object_id)
-
-    def _search(self, scene: Scene, aim: Aim, shape: Shape, objective: Objective) -> GoalSearch:
-        axes = None if aim.spot else self._estimate(scene, aim.moving).best.pose[:3, :3]
-        return GoalSearch(scene, terrain_of(scene), aim, shape, objective, self._settings, axes)
-
-    def _situation(self, scene: Scene, aim: Aim) -> Situation:
-        anchor = ShapeEstimate.exact(aim.region) if aim.region else None
-        if aim.anchor is not None:
-            anchor = self._estimate(scene, aim.anchor)
-        return self._agent.relation(aim.relation).bind(self._estimate(scene, aim.moving), anchor)
-
-    def _estimate(self, scene: Scene, object_id: int) -> ShapeEstimate:
-        thing = object_by_id(scene, object_id)
-        if thing not in self._estimates:
-            self._estimates[thing] = estimate_shape(thing.cloud, on_table=True)
-        return self._estimates[thing]
+    def grasps(self, world: World, object_id: int) -> list[Grasp]:
+        return self._grasps(world, object_id)

@@ -8,9 +8,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from tutee.agent.base import Context, Part
 from tutee.agent.cell import Cell
-from tutee.agent.task_mapping import TaskMappingVerbs, Transfer
-from tutee.agent.task_teaching import survey
+from tutee.agent.placing import Placing
+from tutee.agent.task_mapping import TaskMapping, Transfer
+from tutee.agent.task_teaching import TaskTeaching
+from tutee.agent.things import Things
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats
 from tutee.perception.scene import Scene
@@ -45,7 +48,21 @@ class TaskOutcome:
     unknown: tuple[str, ...]  # objects left alone, as their category is not known
 
 
-class TaskDoingVerbs(TaskMappingVerbs):
+class TaskDoing(Part):
+    def __init__(
+        self,
+        context: Context,
+        placing: Placing,
+        things: Things,
+        task_teaching: TaskTeaching,
+        task_mapping: TaskMapping,
+    ) -> None:
+        super().__init__(context)
+        self._placing = placing
+        self._things = things
+        self._task_teaching = task_teaching
+        self._task_mapping = task_mapping
+
     def do_task(
         self,
         cell: Cell,
@@ -58,9 +75,9 @@ class TaskDoingVerbs(TaskMappingVerbs):
     ) -> TaskOutcome:
         """Fails with `needs_hint`, having moved nothing, while it is unsure of the objects."""
         with cell.request():
-            transfer = self.propose_mapping(cell, name, arguments, traits=traits)
+            transfer = self._task_mapping.propose_mapping(cell, name, arguments, traits=traits)
             for source, target in hints.items() if isinstance(hints, Mapping) else hints:
-                self.hint(transfer, source, target)
+                self._task_mapping.hint(transfer, source, target)
             return self.carry_out_task(cell, transfer, plan_only=plan_only)
 
     def carry_out_task(
@@ -88,9 +105,9 @@ class TaskDoingVerbs(TaskMappingVerbs):
         skipped = None
         with cell.request():
             while True:
-                scene = survey(cell, home=moves)
+                scene = cell.survey(home=moves)
                 seen = {str(thing.id) for thing in scene.objects}
-                progress.see(seen, self.things_in(scene, transfer.traits, progress.things))
+                progress.see(seen, self._things.things_in(scene, transfer.traits, progress.things))
                 pending, met = progress.pending(partial(self._holds, cell, scene, left_at))
                 failures += [
                     f"{move}: object {move.moving} went out of view."
@@ -114,7 +131,7 @@ class TaskDoingVerbs(TaskMappingVerbs):
                     raise _incomplete(progress.done, pending, failures, held)
                 self.progress(f"{len(pending)} to go: {move}.")
                 try:
-                    after = self.place(cell, move.moving, move.relation, move.anchor)
+                    after = self._placing.place(cell, move.moving, move.relation, move.anchor)
                 except CannotDo as error:
                     if error.reason not in _SURVIVABLE:
                         error.details["done"] = [str(each) for each in progress.done]
@@ -124,7 +141,7 @@ class TaskDoingVerbs(TaskMappingVerbs):
                     self.progress(f"{failures[-1]} Planning again.")
                 else:
                     progress.done.append(move)
-                    left_at[move] = _centres(after.scene or scene, move)
+                    left_at[move] = _centres(after.world or scene, move)
 
     def _holds(
         self, cell: Cell, scene: Scene, left_at: Mapping[Move, list[Floats | None]], move: Move
@@ -137,12 +154,12 @@ class TaskDoingVerbs(TaskMappingVerbs):
 
         was = left_at.get(move)
         if was is None:
-            return self.judge_move(cell, scene, move) > SURE
+            return self._task_teaching.judge_move(cell, scene, move) > SURE
         shifted = any(
             now is not None and (then is None or math.dist(now, then) > _SHIFTED)
             for then, now in zip(was, _centres(scene, move), strict=True)
         )
-        return not shifted or self.judge_move(cell, scene, move) > 0.5
+        return not shifted or self._task_teaching.judge_move(cell, scene, move) > 0.5
 
 
 def _centres(scene: Scene, move: Move) -> list[Floats | None]:

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from tutee.agent.base import Context, Part
 from tutee.agent.cell import Cell
-from tutee.agent.task_teaching import TaskTeachingVerbs, survey
-from tutee.agent.things import Traits, listed, matching, read_traits, the_one
+from tutee.agent.task_teaching import TaskTeaching
+from tutee.agent.things import Things, Traits, listed, matching, read_traits, the_one
 from tutee.errors import BadInput, CannotDo
 from tutee.names import canonical_name
 from tutee.perception.scene import Scene
@@ -94,7 +95,12 @@ class Transfer:
         }
 
 
-class TaskMappingVerbs(TaskTeachingVerbs):
+class TaskMapping(Part):
+    def __init__(self, context: Context, things: Things, task_teaching: TaskTeaching) -> None:
+        super().__init__(context)
+        self._things = things
+        self._task_teaching = task_teaching
+
     def propose_mapping(
         self,
         cell: Cell,
@@ -108,8 +114,8 @@ class TaskMappingVerbs(TaskTeachingVerbs):
 
         name, said = canonical_name(name), read_traits(traits)
         records = read_task(self.memory, name, DEMONSTRATION)
-        scene = survey(cell, home=False)
-        things = self.things_in(scene, said)
+        scene = cell.survey(home=False)
+        things = self._things.things_in(scene, said)
         if not things:
             raise CannotDo("no_such_object", "The table is empty. Put the task's objects on it.")
         # A number or a place in the file means an object here; a category holds for both tables.
@@ -117,7 +123,7 @@ class TaskMappingVerbs(TaskTeachingVerbs):
         transfers = []
         for record in reversed(records):
             shown = Demonstration.from_json(record.data)
-            shown = replace(shown, things=tuple(self.with_traits(shown.things, general)))
+            shown = replace(shown, things=tuple(self._things.with_traits(shown.things, general)))
             if len(arguments) in (0, len(shown.arguments)):
                 transfers.append(Transfer(name, shown, things, said, scene))
                 for source, target in zip(shown.arguments, arguments, strict=False):
@@ -189,7 +195,9 @@ class TaskMappingVerbs(TaskTeachingVerbs):
         hints: dict[str, str | None] = {step.moving: moved[0]}
         if step.anchor in transfer.shown.cast:
             scores = {
-                other: self.judge_move(cell, scene, Move(moved[0], step.relation, other))
+                other: self._task_teaching.judge_move(
+                    cell, scene, Move(moved[0], step.relation, other)
+                )
                 for other in known
             }
             likely = [other for other, score in scores.items() if score > 1 - SURE]

@@ -6,10 +6,14 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
+from tutee.agent.base import Context, Part
 from tutee.agent.cell import Cell
-from tutee.agent.placing import PlaceVerbs, parse_numbers
-from tutee.agent.things import ThingVerbs, Traits, matching, read_traits, the_one
+from tutee.agent.concepts import Concepts
+from tutee.agent.objects import Objects
+from tutee.agent.placing import Placing, parse_numbers
+from tutee.agent.things import Things, Traits, matching, read_traits, the_one
 from tutee.errors import BadInput
 from tutee.memory.records import Payload
 from tutee.memory.store import Change
@@ -17,6 +21,10 @@ from tutee.names import canonical_name
 from tutee.perception.scene import Scene
 from tutee.tasks.demonstration import Demonstration, Move, Thing
 from tutee.tasks.store import DEMONSTRATION, KIND, check_part, read_task
+from tutee.world.world import World
+
+if TYPE_CHECKING:
+    from tutee.motion.executor import Placement
 
 _MOST_WORDS = 40
 _ARTICLES = ("the", "a", "an")
@@ -40,7 +48,21 @@ class TaughtTask:
     steps: tuple[str, ...]
 
 
-class TaskTeachingVerbs(PlaceVerbs, ThingVerbs):
+class TaskTeaching(Part):
+    def __init__(
+        self,
+        context: Context,
+        objects: Objects,
+        concepts: Concepts,
+        placing: Placing,
+        things: Things,
+    ) -> None:
+        super().__init__(context)
+        self._objects = objects
+        self._concepts = concepts
+        self._placing = placing
+        self._things = things
+
     def teach_task(
         self,
         cell: Cell,
@@ -102,9 +124,17 @@ class TaskTeachingVerbs(PlaceVerbs, ThingVerbs):
                     len(moves) > 1 and self.judge_move(cell, scene, each) > 0.5,
                 ),
             )
-            self.place(cell, move.moving, relation, anchor)
+            self._placing.place(cell, move.moving, relation, anchor)
         lesson.moves.append(move)
         return move
+
+    def record_step(self, lesson: TaskLesson, placement: Placement) -> None:
+        """Add a placement that has succeeded."""
+        (fact,) = placement.plan.step.facts
+        anchor = next(map(str, fact.anchors), None)
+        lesson.moves.append(Move(str(fact.subject), fact.relation, anchor))
+        known = {thing.id for thing in lesson.things}
+        lesson.things += self._things.things_in(placement.plan.world, lesson.traits, known)
 
     def finish_task(
         self, cell: Cell, lesson: TaskLesson, name: str, arguments: Sequence[str] = ()
@@ -153,7 +183,7 @@ class TaskTeachingVerbs(PlaceVerbs, ThingVerbs):
         words = words[1:] if words and words[0].casefold() in ("place", "put") else words
         if not 2 <= len(words) <= _MOST_WORDS:
             raise BadInput("bad_step", f"Cannot read {step!r:.80}. Write `place cup near tray`.")
-        known = {*self.concept_names(), "at"}
+        known = {*self._concepts.concept_names(), "at"}
         spans = []
         for start in range(1, len(words)):
             for end in range(start + 1, len(words) + 1):
@@ -168,7 +198,7 @@ class TaskTeachingVerbs(PlaceVerbs, ThingVerbs):
         )
         if relation == "at":
             parse_numbers(anchor, "X,Y", "at 0.5,-0.1")
-        elif self.relation(relation).needs_anchor and not anchor:
+        elif self._concepts.relation(relation).needs_anchor and not anchor:
             raise missing_anchor(relation)
         return moving, relation, anchor or None
 
@@ -178,12 +208,14 @@ class TaskTeachingVerbs(PlaceVerbs, ThingVerbs):
         involved = [name for name in (move.moving, move.anchor) if name and name.isdecimal()]
         if move.moving == move.anchor or not seen.issuperset(involved):
             return 0.0
-        aim = self.aim(scene, move.moving, move.relation, move.anchor)
-        return self._stages(cell).judge(scene, aim)
+        step = self._placing.step(scene, move.moving, move.relation, move.anchor)
+        return self._placing.stages(cell).judge(World.of(scene), step.facts)[0]
 
     def _look_at_lesson(self, cell: Cell, lesson: TaskLesson) -> Scene:
-        scene = survey(cell, home=True)
-        lesson.things += self.things_in(scene, lesson.traits, {each.id for each in lesson.things})
+        scene = cell.survey(home=True)
+        lesson.things += self._things.things_in(
+            scene, lesson.traits, {each.id for each in lesson.things}
+        )
         return scene
 
     def _candidates(self, scene: Scene, lesson: TaskLesson, reference: str, one: bool) -> list[str]:
@@ -192,7 +224,7 @@ class TaskTeachingVerbs(PlaceVerbs, ThingVerbs):
         found = [] if reference.startswith("@") else matching(lesson.things, reference)
         found = [thing for thing in found if thing.id in seen]
         if not found:
-            return [str(self.find_object(scene, reference).id)]
+            return [str(self._objects.find_object(scene, reference).id)]
         if one:
             the_one(found, reference, lesson.things, "in view")
         return [thing.id for thing in found]
@@ -215,15 +247,6 @@ class TaskTeachingVerbs(PlaceVerbs, ThingVerbs):
             tuple(sorted(moved - {"", *shown.every})),
             tuple(map(shown.move_in_words, shown.moves)),
         )
-
-
-def survey(cell: Cell, *, home: bool) -> Scene:
-    """A look that includes a held object. With `home`, the arm first gets out of the way."""
-    if cell.rig is None:
-        return cell.look()
-    if home:
-        cell.rig.home()
-    return cell.rig.survey()
 
 
 def _numbers_of(lesson: TaskLesson, arguments: Sequence[str]) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tutee.agent.base import AgentBase
+from tutee.agent.base import Part
 from tutee.memory.records import Payload
 from tutee.names import canonical_name
 from tutee.tasks.store import EXPERIENCE, KIND, Task, check_part, list_tasks, read_task
@@ -40,7 +40,7 @@ def _without_collection() -> Iterator[None]:
             gc.enable()
 
 
-class TaskVerbs(AgentBase):
+class Tasks(Part):
     def learn_task(
         self,
         name: str,

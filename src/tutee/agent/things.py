@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tutee.agent.objects import ObjectVerbs
+from tutee.agent.base import Context, Part
+from tutee.agent.objects import Objects
 from tutee.agent.references import parse_reference
 from tutee.errors import BadInput, CannotDo
 from tutee.geometry.cloud import Cloud
@@ -26,11 +27,15 @@ _POINTING_SLACK = 0.05
 Traits = dict[str, tuple[Sequence[str], Sequence[str]]]
 
 
-class ThingVerbs(ObjectVerbs):
+class Things(Part):
+    def __init__(self, context: Context, objects: Objects) -> None:
+        super().__init__(context)
+        self._objects = objects
+
     def things_in(self, scene: Scene, traits: Traits, known: Collection[str] = ()) -> list[Thing]:
         """Those whose numbers are not `known` yet."""
         new = tuple(each for each in scene.objects if str(each.id) not in known)
-        answers = self.name_objects(replace(scene, objects=new))
+        answers = self._objects.name_objects(replace(scene, objects=new))
         things = [
             Thing(
                 str(each.id),
@@ -44,7 +49,10 @@ class ThingVerbs(ObjectVerbs):
         return self.with_traits(things, traits)
 
     def with_traits(self, things: Sequence[Thing], traits: Traits) -> list[Thing]:
-        taught = [(each.name, (each.affordances, each.properties)) for each in self.list_objects()]
+        taught = [
+            (each.name, (each.affordances, each.properties))
+            for each in self._objects.list_objects()
+        ]
         said = {thing.id: thing for thing in things}
         for reference, (affordances, properties) in [*taught, *traits.items()]:
             for thing in matching(said.values(), reference):

@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 from pydantic import TypeAdapter
 
-from tutee.agent.regions import FARTHEST, Region
-from tutee.agent.tasks import TaskVerbs
+from tutee.agent.regions import FARTHEST
+from tutee.agent.tasks import Tasks
 from tutee.errors import TuteeError
 from tutee.geometry.cloud import Cloud
 from tutee.geometry.poses import is_rigid
+from tutee.goals.facts import Region
 from tutee.grasping.records import AFFORDANCE, GRASP
 from tutee.memory.exchange import describe_items
 from tutee.memory.export_file import bad_export
@@ -32,15 +33,15 @@ _PARTS = {
 }
 
 
-def vet(agent: TaskVerbs, path: Path, items: Sequence[Item]) -> None:
+def vet(tasks: Tasks, path: Path, items: Sequence[Item]) -> None:
     """Called before the import is committed. Nothing read here may stay in the agent's caches."""
-    memory = agent.memory
+    memory = tasks.memory
     checks: dict[str, Callable[[str, list[Record]], None]] = {
         "category": lambda _, records: _vet_traits(records),
         "concept": lambda name, records: _vet_concept(memory, name, records),
         GRASP: lambda _, records: _vet_grasps(records),
         "region": _vet_region,
-        "task": lambda name, records: _vet_task(agent, name, records),
+        "task": lambda name, records: _vet_task(tasks, name, records),
     }
     what = "views"
     try:
@@ -141,7 +142,7 @@ def _vet_region(name: str, records: list[Record]) -> None:
     _require(max(abs(region.x), abs(region.y), region.width, region.height) <= FARTHEST)
 
 
-def _vet_task(agent: TaskVerbs, name: str, records: list[Record]) -> None:
+def _vet_task(tasks: Tasks, name: str, records: list[Record]) -> None:
     from tutee.tasks.demonstration import Demonstration
     from tutee.tasks.experience import Experience
     from tutee.tasks.store import EXPERIENCE
@@ -150,7 +151,7 @@ def _vet_task(agent: TaskVerbs, name: str, records: list[Record]) -> None:
     model = Experience if part == EXPERIENCE else Demonstration
     for record in records:
         _check_types(model, model.from_json(record.data))
-    agent.show_task(name)
+    tasks.show_task(name)
 
 
 def _vet_cloud(cloud: Cloud) -> None:

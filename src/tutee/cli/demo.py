@@ -12,9 +12,9 @@ from tutee.cli.reply import Command, Reply, open_agent
 @click.command(cls=Command)
 def demo() -> Reply:
     """Teach "near", and watch a simulated Panda carry it out."""
-    from tutee.agent.demo import CAN, MUG, point
+    from tutee.agent.demo import CAN, MUG, point, run_demo
 
-    done = open_agent().demo()
+    done = run_demo(open_agent())
     memory = "It is in your memory now." if done.kept else "Your own 'near' was left as it is."
     source = f"--sim {done.scene}"
     lines = [

@@ -75,12 +75,12 @@ def try_(cell: Cell, reference: str, plan_only: bool, picture: Path | None) -> R
     )
     plan = done.plan
     assert plan.grasp
-    how = f"object {plan.aim.moving} with {'a taught' if plan.grasp.taught else 'its own'} grasp"
+    how = f"object {plan.step.moving} with {'a taught' if plan.grasp.taught else 'its own'} grasp"
     words = f"The arm holds {how}." if done.picks else f"The arm would lift {how}. Nothing moved."
     if not plan.reach_checked:
         words += " Reach is unchecked: the frame has no calibration."
     fields = {
-        "object": plan.aim.moving,
+        "object": plan.step.moving,
         "grasp": vars(plan.grasp),
         "taught": plan.grasp.taught,
         "held": done.picks > 0,

@@ -14,7 +14,7 @@ from tutee.cli.words import OBJECT_HELP, in_words, read_relation, relation_argum
 
 if TYPE_CHECKING:
     from tutee.agent.cell import Cell
-    from tutee.motion.placing import Placement
+    from tutee.motion.executor import Placement
 
 
 @click.command(cls=SignedCommand, epilog=OBJECT_HELP)
@@ -39,11 +39,11 @@ def place(
     done = agent.place(
         cell, moving, relation, anchor, hold=hold, plan_only=plan_only, on_plan=plan_drawer(picture)
     )
-    aim = done.plan.aim
-    subject = in_words(moving, aim.moving).capitalize()
-    other = in_words(anchor, aim.anchor) if anchor and aim.anchor else anchor
+    step = done.plan.step
+    subject = in_words(moving, step.moving).capitalize()
+    other = in_words(anchor, step.anchor) if anchor and step.anchor else anchor
     asked = " ".join(f"{relation} {other or ''}".split())
-    return Reply(" ".join([_words(done, subject, asked), *aim.caveats]), _fields(done))
+    return Reply(" ".join([_words(done, subject, asked), *step.caveats]), _fields(done))
 
 
 def _words(done: Placement, subject: str, asked: str) -> str:
@@ -54,8 +54,8 @@ def _words(done: Placement, subject: str, asked: str) -> str:
     plan = done.plan
     if not plan.moves and not done.picks:
         return f"{subject} is already {asked} (score {done.score:.2f}). Nothing was moved."
-    if done.scene is not None:
-        held = ", held in the air" if plan.aim.hold else ""
+    if done.world is not None:
+        held = ", held in the air" if plan.step.hold else ""
         return f"{subject} is now {asked}{held} (score {done.score:.2f}, seen afterwards)."
     assert plan.goal is not None
     x, y, _ = plan.shape.moved(plan.goal).centre
@@ -73,14 +73,14 @@ def _fields(done: Placement) -> dict[str, Any]:
 
     plan = done.plan
     return {
-        "object": plan.aim.moving,
-        "anchor": plan.aim.anchor,
+        "object": plan.step.moving,
+        "anchor": plan.step.anchor,
         "goal": np.eye(4) if plan.goal is None else plan.goal,
         "grasp": plan.grasp and vars(plan.grasp),
         "score": done.score,
-        "moved": done.picks > 0 or (plan.moves and done.scene is not None),
+        "moved": done.picks > 0 or (plan.moves and done.world is not None),
         "picks": done.picks,
-        "caveats": plan.aim.caveats,
+        "caveats": plan.step.caveats,
         "regrasp": plan.halfway,
         "reach": "checked" if plan.reach_checked else "unchecked",
     }

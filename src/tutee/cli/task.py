@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from tutee.agent.cell import Cell
     from tutee.agent.task_mapping import Transfer
     from tutee.agent.task_teaching import TaughtTask
-    from tutee.agent.tasks import ShownTask, TaskVerbs
+    from tutee.agent.tasks import ShownTask, Tasks
 
 _FILE = click.Path(path_type=Path)
 _objects = click.argument("arguments", metavar="[OBJECT]...", nargs=-1)
@@ -206,11 +206,12 @@ def forget(name: str) -> Reply:
     )
 
 
-def _task_verbs() -> TaskVerbs:
+def _task_verbs() -> Tasks:
     """Importing the whole agent would take longer than planning does."""
-    from tutee.agent.tasks import TaskVerbs
+    from tutee.agent.base import Context
+    from tutee.agent.tasks import Tasks
 
-    return TaskVerbs(open_memory().folder)
+    return Tasks(Context(open_memory().folder))
 
 
 def _ask(question: str) -> str:

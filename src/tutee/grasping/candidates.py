@@ -8,9 +8,9 @@ import numpy as np
 from tutee.geometry.arrays import Floats, Ints, length
 from tutee.geometry.poses import make_pose, rotation_from_axes, rotation_from_vector
 from tutee.grasping.contact import spans_through
-from tutee.grasping.grid import skin
-from tutee.grasping.solid import Solid
 from tutee.robot.hand import PALM_DEPTH
+from tutee.world.grid import skin
+from tutee.world.solid import Solid
 
 _TILTS = np.radians([25, 45, 68, 90])  # from straight down
 _HEADINGS = 12

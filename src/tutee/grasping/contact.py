@@ -6,8 +6,8 @@ import numpy as np
 
 from tutee.geometry.arrays import Floats
 from tutee.geometry.compiled import compiled, inlined
-from tutee.grasping.solid import Solid
 from tutee.robot.hand import MAX_WIDTH
+from tutee.world.solid import Solid
 
 # Each finger feels along a 5x5 patch of rays. The inner 3x3 is its pad, and the ring around
 # that shows whether the object would slide out.

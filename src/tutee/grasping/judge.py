@@ -13,13 +13,13 @@ from tutee.geometry.poses import transform
 from tutee.grasping.clearance import AMPLE, clearances, height_over_table
 from tutee.grasping.contact import feel
 from tutee.grasping.grasp import Grasp
-from tutee.grasping.grid import grown
 from tutee.grasping.obstacles import find_obstacles
 from tutee.grasping.quality import balance_costs, grip_costs
-from tutee.grasping.sight import Sight
-from tutee.grasping.solid import guess_solid
 from tutee.perception.scene import Scene
 from tutee.robot.hand import MAX_WIDTH, TIP_REACH
+from tutee.world.grid import grown
+from tutee.world.sight import Sight
+from tutee.world.solid import guess_solid
 
 _WORST_GRIP = 3.5
 _FURTHEST_RAISED = 0.03

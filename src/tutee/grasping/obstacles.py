@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from tutee.geometry.arrays import Floats, Ints, Mask
-from tutee.grasping.grid import Grid, grown, skin, thinned
-from tutee.grasping.sight import Sight
-from tutee.grasping.solid import Solid, footprint, overhang
+from tutee.world.grid import Grid, grown, skin, thinned
+from tutee.world.sight import Sight
+from tutee.world.solid import Solid, footprint, overhang
 
 OWN = 0  # the object itself, which may lie between the fingers
 OTHER = 1  # anything else, and the hidden space that it may reach into

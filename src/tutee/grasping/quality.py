@@ -6,8 +6,8 @@ import numpy as np
 
 from tutee.geometry.arrays import Floats, dot, length
 from tutee.grasping.contact import RAY_SPACING
-from tutee.grasping.solid import Solid
 from tutee.robot.hand import MAX_WIDTH
+from tutee.world.solid import Solid
 
 _STEEPEST = 1.5
 _SOFTNESS = 0.002  # a ray this far behind the first contact bears no load

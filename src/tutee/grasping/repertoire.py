@@ -9,7 +9,6 @@ import numpy as np
 
 from tutee.geometry.arrays import Floats, angle_between, length
 from tutee.geometry.cloud import Cloud
-from tutee.grasping.grid import thinned
 from tutee.grasping.judge import Judge
 from tutee.grasping.records import AFFORDANCE, GRASP, TaughtGrasp
 from tutee.grasping.templates import Outline, Template, Transfer, transfer
@@ -19,6 +18,7 @@ from tutee.names import canonical_name
 from tutee.objects.catalogue import Catalogue
 from tutee.objects.learner import Answer
 from tutee.objects.view import View
+from tutee.world.grid import thinned
 
 _MOST_TEMPLATES = 8  # of one affordance, the newest; this bounds the time to match
 _WORST_BORROWED_SCORE = 0.35

@@ -27,13 +27,13 @@ from tutee.geometry.poses import (
 from tutee.grasping.candidates import jittered
 from tutee.grasping.contact import feel
 from tutee.grasping.grasp import Grasp
-from tutee.grasping.grid import thinned
 from tutee.grasping.judge import Judge
 from tutee.grasping.search import distinct
-from tutee.grasping.sight import Sight
-from tutee.grasping.solid import Solid
 from tutee.objects.spin import spin_images
 from tutee.robot.hand import MAX_WIDTH, PALM_DEPTH, TIP_REACH, hand_corners
+from tutee.world.grid import thinned
+from tutee.world.sight import Sight
+from tutee.world.solid import Solid
 
 _SPACING = 0.005
 _SUPPORT = 0.05

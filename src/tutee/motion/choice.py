@@ -11,8 +11,8 @@ from tutee.geometry.arrays import Floats, length
 from tutee.geometry.poses import make_pose, rotation_angle
 from tutee.grasping.grasp import Grasp
 from tutee.motion.routes import LEAST_LEVER, UP, Lines, Pick, Put, Router, lever
-from tutee.motion.shape import Shape
-from tutee.motion.stages import Goals
+from tutee.motion.stages import Places
+from tutee.world.shape import Shape
 
 _GAP = 0.002  # the hand must have room with the object this far over its support
 TIPPED = 0.9  # the cosine of a tilt
@@ -54,7 +54,7 @@ class Chooser:
     def choose(
         self,
         grasps: Sequence[Grasp],
-        goals: Goals,
+        goals: Places,
         *,
         hold: bool = False,
         in_hand: bool = False,

@@ -19,9 +19,9 @@ from tutee.geometry.poses import (
     rotation_from_vector,
     transform,
 )
-from tutee.motion.rig import Rig
 from tutee.motion.routes import LEAST_LEVER, UP, Pick, straight
-from tutee.motion.witness import agreement
+from tutee.motion.supervised_arm import SupervisedArm
+from tutee.world.evidence import agreement
 
 _HARMLESS = np.radians(30)  # it turns back when it is set down the same way up
 _NOTICEABLE = np.radians(12)
@@ -36,19 +36,19 @@ _FEWEST_READINGS = 60
 _GOOD_FIT = 0.004
 
 
-def put_back_if_pivoted(rig: Rig, pick: Pick) -> None:
+def put_back_if_pivoted(rig: SupervisedArm, pick: Pick) -> None:
     """The rest of the plan was made for a load that hangs as it was gripped."""
     if abs(_pivot(rig)) > _HARMLESS:
         raise put_back(rig, pick)
 
 
-def put_back(rig: Rig, pick: Pick) -> CannotDo:
+def put_back(rig: SupervisedArm, pick: Pick) -> CannotDo:
     """Undo the pick, and return the failure to raise."""
     rig.put_back(pick)
     return CannotDo("pivoted", "The object turned in the hand. Teach a better grasp.")
 
 
-def measure_load(rig: Rig) -> bool:
+def measure_load(rig: SupervisedArm) -> bool:
     """Note how the object lies in the hand, and say whether that differs from the plan.
 
     One that pivots is first raised until it hangs free, which stands a bottle up by its neck.
@@ -68,7 +68,7 @@ def measure_load(rig: Rig) -> bool:
     return _note_shift(rig, frame) or pivoted
 
 
-def measure_again(rig: Rig) -> bool:
+def measure_again(rig: SupervisedArm) -> bool:
     """The same over the goal, where the load may have swung either way. Nothing moves."""
     frame = rig.eyes.glance()
     angle = _best_angle(rig, frame, _SWINGS, least_fit=_PLAINLY_SEEN)
@@ -77,14 +77,14 @@ def measure_again(rig: Rig) -> bool:
     return _note_shift(rig, frame) or swung
 
 
-def _note_shift(rig: Rig, frame: Frame) -> bool:
+def _note_shift(rig: SupervisedArm, frame: Frame) -> bool:
     shift = _shift(rig, frame)
     if askew := bool(rotation_angle(shift) > _ASKEW):
         _note(rig, shift)
     return askew
 
 
-def _pivot(rig: Rig, frame: Frame | None = None) -> float:
+def _pivot(rig: SupervisedArm, frame: Frame | None = None) -> float:
     """How far its weight has turned it about the hand's y axis, by this frame or a new one."""
     held, tcp = rig.require_held(), rig.kinematics.tcp(rig.state().joints)
     weight = transform(invert(held.grasp.world_from_tcp), held.shape.centre_of_mass)
@@ -95,7 +95,7 @@ def _pivot(rig: Rig, frame: Frame | None = None) -> float:
 
 
 def _best_angle(
-    rig: Rig, frame: Frame, angles: Floats, least_fit: float = _CLEARLY_BETTER
+    rig: SupervisedArm, frame: Frame, angles: Floats, least_fit: float = _CLEARLY_BETTER
 ) -> float:
     """The one that clearly explains the frame best; else the first, which is 0."""
     held, tcp = rig.require_held(), rig.kinematics.tcp(rig.state().joints)
@@ -106,7 +106,7 @@ def _best_angle(
     return float(angles[fits.argmax()]) if clear else 0.0
 
 
-def _shift(rig: Rig, frame: Frame) -> Floats:
+def _shift(rig: SupervisedArm, frame: Frame) -> Floats:
     """Its small motion in the TCP frame as the pads squared it up, by iterated closest points."""
     assert frame.world_from_camera is not None
     held, tcp = rig.require_held(), rig.kinematics.tcp(rig.state().joints)
@@ -137,7 +137,7 @@ def _about_fingers(angles: Floats | float) -> Floats:
     return make_pose(rotation_from_vector(np.multiply.outer(angles, (0.0, 1.0, 0.0))))
 
 
-def _note(rig: Rig, shift: Floats) -> None:
+def _note(rig: SupervisedArm, shift: Floats) -> None:
     """The object moved so in the hand: as if it had been gripped otherwise."""
     held = rig.require_held()
     pose = held.grasp.world_from_tcp @ invert(shift)

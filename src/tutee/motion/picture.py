@@ -19,12 +19,12 @@ _GOAL = (255, 214, 0)
 
 def draw_plan(plan: Plan) -> Image.Image:
     """The grasp in green; the object and the hand at the goal in yellow."""
-    scene, aim = plan.scene, plan.aim
-    captions = {aim.moving: "move"} | ({} if aim.anchor is None else {aim.anchor: "anchor"})
-    picture = draw_scene(scene, captions)
+    world, step = plan.world, plan.step
+    captions = {step.moving: "move"} | ({} if step.anchor is None else {step.anchor: "anchor"})
+    picture = draw_scene(world, captions)
 
     def pixels(points: Floats) -> Floats:
-        return scene.frame.intrinsics.project(transform(invert(scene.world_from_camera), points))
+        return world.frame.intrinsics.project(transform(invert(world.world_from_camera), points))
 
     if plan.goal is not None:
         pen = ImageDraw.Draw(picture, "RGBA")
@@ -38,7 +38,7 @@ def draw_plan(plan: Plan) -> Image.Image:
         pen.line(np.ravel([tail, tip, barbs[0], tip, barbs[1]]).tolist(), "white", 2)
     if plan.goal is not None and plan.grasp:
         arrived = replace(plan.grasp, world_from_tcp=plan.goal @ plan.grasp.world_from_tcp)
-        draw_grasp(picture, scene, arrived, "#{:02x}{:02x}{:02x}".format(*_GOAL))
+        draw_grasp(picture, world, arrived, "#{:02x}{:02x}{:02x}".format(*_GOAL))
     if plan.grasp:
-        draw_grasp(picture, scene, plan.grasp)
+        draw_grasp(picture, world, plan.grasp)
     return picture

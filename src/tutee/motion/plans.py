@@ -16,27 +16,27 @@ from tutee.motion.choice import TIPPED, Chooser
 from tutee.motion.planner import BuiltInPlanner
 from tutee.motion.regrasp import halfway, pitched, promising, usable
 from tutee.motion.resting import LONGEST_FALL
-from tutee.motion.rig import Rig
 from tutee.motion.routes import Pick, Put, Router
-from tutee.motion.shape import Shape, object_by_id, shape_of, standing_on
-from tutee.motion.stages import Aim, Stages
-from tutee.motion.terrain import terrain_of
-from tutee.perception.scene import Scene
+from tutee.motion.stages import Stages
+from tutee.motion.step import Step
+from tutee.motion.supervised_arm import SupervisedArm
 from tutee.robot.arm import Trajectory
 from tutee.robot.hand import MAX_WIDTH
 from tutee.robot.settings import Settings
+from tutee.world.shape import Shape
+from tutee.world.world import World
 
 _RAISED = 0.005
 _LEAST_SLACK = 0.012  # between the open fingers and the object
-_WORTH_MOVING = 0.05  # how much surer a goal must be than the scene as it is
+_WORTH_MOVING = 0.05  # how much surer a goal must be than the world as it is
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    scene: Scene
-    aim: Aim
+    world: World
+    step: Step
     shape: Shape
-    score: float  # expected at the goal; of the scene as it is, if nothing need move
+    score: float  # expected at the goal; of the world as it is, if nothing need move
     goal: Floats | None = None  # the object's rigid motion in the world frame
     grasp: Grasp | None = None
     pick: Pick | None = None  # None if it is in the hand already, or reach is unchecked
@@ -56,11 +56,11 @@ class Plan:
     def delicate(self) -> bool:
         """Whether it may topple or slide off if it is set down askew."""
         raised = self.goal is not None and self.shape.moved(self.goal).base > _RAISED
-        return not self.aim.hold and (self.tips or raised)
+        return not self.step.hold and (self.tips or raised)
 
     @property
     def reach_checked(self) -> bool:
-        return self.scene.calibrated
+        return self.world.calibrated
 
     @property
     def trajectories(self) -> list[Trajectory]:
@@ -73,7 +73,7 @@ class NoGrasp(CannotDo):
     """`plan` has the goal that the object would have gone to."""
 
     def __init__(self, plan: Plan, *, anchor_graspable: bool = False) -> None:
-        number, width = plan.aim.moving, plan.shape.width
+        number, width = plan.step.moving, plan.shape.width
         if width > MAX_WIDTH:
             words = (
                 f"Object {number} is {100 * width:.0f} cm wide, the hand opens to "
@@ -84,31 +84,31 @@ class NoGrasp(CannotDo):
             words = f"The hand fits nowhere on object {number}: it is too flat, or hemmed in."
             advice = "Clear some room around it, or turn it over."
         if anchor_graspable:
-            advice = f"Object {plan.aim.anchor} can be grasped: move that one instead."
+            advice = f"Object {plan.step.anchor} can be grasped: move that one instead."
         goal = {} if plan.goal is None else {"goal": plan.goal}
         super().__init__("no_grasp", f"{words} {advice}", width=width, **goal)
         self.plan = plan
 
 
 def plan_placement(
-    scene: Scene,
-    aim: Aim,
+    world: World,
+    step: Step,
     stages: Stages,
-    robot: Rig | Settings,
+    robot: SupervisedArm | Settings,
     allowed: Callable[[Grasp], bool] = lambda _: True,
 ) -> Plan:
     """`robot` is only its settings for a recording. Nothing moves."""
-    held = robot.held if isinstance(robot, Rig) else None
-    if held and held.thing.id != aim.moving:
+    held = robot.held if isinstance(robot, SupervisedArm) else None
+    if held and held.thing.id != step.moving:
         held = None
     if not held:
-        stages.expect(scene, aim)
-    shape = held.shape if held else shape_of(scene, object_by_id(scene, aim.moving))
-    now = 0.0 if held else stages.judge(scene, aim)
+        stages.expect(world, step)
+    shape = world.entity(step.moving).shape
+    now = 0.0 if held else min(stages.judge(world, step.facts), default=0.0)
     if now > SURE:
-        return Plan(scene, aim, shape, now)
-    router, chooser = _chooser(scene, aim.moving, shape, robot, in_hand=held is not None)
-    goals = stages.goals(scene, aim, shape)
+        return Plan(world, step, shape, now)
+    router, chooser = _chooser(world, step.moving, shape, robot, in_hand=held is not None)
+    goals = stages.places(world, step)
     if goals.scores.max() < min(now + _WORTH_MOVING, SURE):
         raise CannotDo(
             "cannot_tell",
@@ -116,70 +116,80 @@ def plan_placement(
             "it clearer. Check by eye, or teach it with `tutee concept correct`.",
             score=now,
         )
-    grasps = [held.grasp] if held else stages.grasps(scene, aim.moving)
+    grasps = [held.grasp] if held else stages.grasps(world, step.moving)
     if not grasps:
         raise NoGrasp(
-            Plan(scene, aim, shape, float(goals.scores[0]), goals.motions[0]),
-            anchor_graspable=aim.anchor is not None and bool(stages.grasps(scene, aim.anchor)),
+            Plan(world, step, shape, float(goals.scores[0]), goals.motions[0]),
+            anchor_graspable=step.anchor is not None and bool(stages.grasps(world, step.anchor)),
         )
     grasps = [grasp for grasp in grasps if allowed(grasp)] or grasps
-    choose = partial(chooser.choose, goals=goals, hold=aim.hold, in_hand=held is not None)
+    choose = partial(chooser.choose, goals=goals, hold=step.hold, in_hand=held is not None)
     choice = choose(grasps)
-    if not choice and not aim.hold and _inside_anchor(scene, aim, shape.moved(goals.motions[0])):
+    if not choice and not step.hold and _inside_anchor(world, step, shape.moved(goals.motions[0])):
         narrow = grasps if held else [_narrowed(grasp) for grasp in grasps]
         choice = choose(narrow) or choose(narrow, fall=LONGEST_FALL)
     others = [] if choice else pitched(grasps, shape)
     if others and not held:
-        at_start = usable(router, aim.moving, others, np.eye(4)[None])[:, 0]
+        at_start = usable(router, step.moving, others, np.eye(4)[None])[:, 0]
         grasps += [grasp for grasp, fits in zip(others, at_start, strict=True) if fits]
         choice = choose(grasps)
     if choice:
         goal, score = goals.motions[choice.goal], float(goals.scores[choice.goal])
-        return Plan(scene, aim, shape, score, goal, choice.grasp, choice.pick, choice.put)
+        return Plan(world, step, shape, score, goal, choice.grasp, choice.pick, choice.put)
 
-    places = stages.stops(scene, aim.moving, shape)
-    towards_camera = scene.world_from_camera[:3, 3] - shape.centre
+    places = stages.stops(world, step)
+    towards_camera = world.world_from_camera[:3, 3] - shape.centre
     options = [
-        halfway(router, aim.moving, [*grasps, *others], places, goals),
+        halfway(router, step.moving, [*grasps, *others], places, goals),
         *promising(places, goals.motions[0], towards_camera),
     ]
     for stops in filter(len, options):
         if choice := chooser.choose(grasps, stops, in_hand=held is not None):
             goal = stops.motions[choice.goal]
-            return Plan(scene, aim, shape, 0.0, goal, choice.grasp, choice.pick, choice.put, True)
+            return Plan(world, step, shape, 0.0, goal, choice.grasp, choice.pick, choice.put, True)
     if not held and not chooser.first_pick(grasps[:24]):
-        raise _out_of_reach(aim.moving)
+        raise _out_of_reach(step.moving)
     raise CannotDo(
         "no_reachable_goal",
-        f"There are places where that holds, but the arm cannot bring object {aim.moving} to one "
+        f"There are places where that holds, but the arm cannot bring object {step.moving} to one "
         "with any grasp that it has. Clear some room around them, or teach another grasp.",
     )
 
 
-def plan_lift(scene: Scene, object_id: int, grasps: Sequence[Grasp], robot: Rig | Settings) -> Plan:
+def plan_lift(
+    world: World, object_id: int, grasps: Sequence[Grasp], robot: SupervisedArm | Settings
+) -> Plan:
     """With the first of the grasps that the arm can make."""
-    shape = shape_of(scene, object_by_id(scene, object_id))
-    chooser = _chooser(scene, object_id, shape, robot, in_hand=False)[1]
+    shape = world.entity(object_id).shape
+    chooser = _chooser(world, object_id, shape, robot, in_hand=False)[1]
     if not grasps:
-        raise NoGrasp(Plan(scene, Aim(object_id), shape, 0.0))
+        raise NoGrasp(Plan(world, Step(object_id, hold=True), shape, 0.0))
     choice = chooser.first_pick(grasps)
     if choice is None:
         raise _out_of_reach(object_id)
-    return Plan(scene, Aim(object_id), shape, choice.grasp.score, None, choice.grasp, choice.pick)
+    return Plan(
+        world,
+        Step(object_id, hold=True),
+        shape,
+        choice.grasp.score,
+        None,
+        choice.grasp,
+        choice.pick,
+    )
 
 
 def _chooser(
-    scene: Scene, object_id: int, shape: Shape, robot: Rig | Settings, *, in_hand: bool
+    world: World, object_id: int, shape: Shape, robot: SupervisedArm | Settings, *, in_hand: bool
 ) -> tuple[Router, Chooser]:
-    for other in [] if in_hand else standing_on(scene, object_by_id(scene, object_id)):
+    for other in [] if in_hand else world.standing_on(object_id):
         raise CannotDo(
-            "object_covered", f"Object {other.id} stands on object {object_id}. Move it first."
+            "object_covered", f"Object {other} stands on object {object_id}. Move it first."
         )
-    terrain = terrain_of(scene)
+    terrain = world.terrain
     if isinstance(robot, Settings):
         router = Router(terrain, robot, BuiltInPlanner())
-        start = np.array(robot.look_joints) if scene.calibrated else None
-    elif not scene.calibrated:
+        start = np.array(robot.look_joints) if world.calibrated else None
+    elif not world.calibrated:
         raise CannotDo("no_calibration", "The camera's pose is unknown. Run `tutee calibrate`.")
     else:
         if not in_hand:
@@ -188,10 +198,10 @@ def _chooser(
     return router, Chooser(router, object_id, shape, start)
 
 
-def _inside_anchor(scene: Scene, aim: Aim, there: Shape) -> bool:
-    if aim.anchor is None:
+def _inside_anchor(world: World, step: Step, there: Shape) -> bool:
+    if step.anchor is None:
         return False
-    corners = shape_of(scene, object_by_id(scene, aim.anchor)).corners
+    corners = world.entity(step.anchor).shape.corners
     x, y, _ = there.centre_of_mass
     over = (corners[:, :2].min(axis=0) < (x, y)) & (corners[:, :2].max(axis=0) > (x, y))
     return bool(over.all() and there.base < corners[:, 2].max() - LONGEST_FALL / 2)

@@ -12,9 +12,9 @@ from tutee.geometry.poses import invert, make_pose, rotation_from_vector, transf
 from tutee.grasping.grasp import Grasp
 from tutee.motion.choice import TIPPED, released
 from tutee.motion.routes import Router
-from tutee.motion.shape import Shape
-from tutee.motion.stages import Goals
+from tutee.motion.stages import Places
 from tutee.robot.hand import hand_boxes
+from tutee.world.shape import Shape
 
 _PITCHES = np.radians([a for step in range(20, 181, 20) for a in (step, -step)][:-1])
 _PITCHED_GRASPS = 16
@@ -54,7 +54,7 @@ def usable(router: Router, object_id: int, grasps: Sequence[Grasp], motions: Flo
     return room
 
 
-def promising(stops: Goals, goal: Floats, towards_camera: Floats) -> Iterator[Goals]:
+def promising(stops: Places, goal: Floats, towards_camera: Floats) -> Iterator[Places]:
     """For a tipped goal: stops at which a new look may find a grasp that is unknown so far."""
     if goal[2, 2] < TIPPED:
         yield _facing_camera(stops, goal, towards_camera)
@@ -62,7 +62,7 @@ def promising(stops: Goals, goal: Floats, towards_camera: Floats) -> Iterator[Go
         yield stops.select(np.abs(stops.motions[:, 2, 2]) < TIPPED)
 
 
-def _facing_camera(stops: Goals, goal: Floats, towards_camera: Floats) -> Goals:
+def _facing_camera(stops: Places, goal: Floats, towards_camera: Floats) -> Places:
     """Level stops that turn the side which must end on top to the camera.
 
     The grasps that suit the goal are on that side, such as a lying mug's rim, and are found only
@@ -71,12 +71,12 @@ def _facing_camera(stops: Goals, goal: Floats, towards_camera: Floats) -> Goals:
     top, towards = goal[2, :3], unit(towards_camera * (1, 1, 0))
     facing = stops.motions[:, :3, :3] @ top @ towards
     kept = (stops.motions[:, 2, 2] > 0.999) & (facing > top @ towards + 0.2)
-    return Goals(stops.motions[kept], np.zeros(kept.sum()), (stops.costs - 5 * facing)[kept])
+    return Places(stops.motions[kept], np.zeros(kept.sum()), (stops.costs - 5 * facing)[kept])
 
 
 def halfway(
-    router: Router, object_id: int, grasps: Sequence[Grasp], stops: Goals, goals: Goals
-) -> Goals:
+    router: Router, object_id: int, grasps: Sequence[Grasp], stops: Places, goals: Places
+) -> Places:
     """Those stops at which the hand can take a grasp that also suits one of the goals."""
     at_goal = usable(router, object_id, grasps, released(goals.motions[:16])).any(axis=1)
     finishing = [grasps[index] for index in np.flatnonzero(at_goal).tolist()]
@@ -84,4 +84,4 @@ def halfway(
     kept = np.flatnonzero(counts)
     # The next look must find such a grasp again, so a stop with many is better.
     costs = stops.costs[kept] - 0.5 * np.log(counts[kept])
-    return Goals(stops.motions[kept], np.zeros(len(kept)), costs)
+    return Places(stops.motions[kept], np.zeros(len(kept)), costs)

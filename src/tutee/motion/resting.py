@@ -9,8 +9,8 @@ import numpy as np
 from tutee.geometry.arrays import Floats
 from tutee.geometry.hulls import one_per_cell
 from tutee.geometry.poses import motion_about, yaw_rotation
-from tutee.motion.shape import Shape
-from tutee.motion.terrain import Terrain
+from tutee.world.shape import Shape
+from tutee.world.terrain import Terrain
 
 _BEARINGS = yaw_rotation(np.arange(8) * np.pi / 4)[:, :2, 0]
 _CONTACT = 0.006  # the sensor cannot tell a smaller gap from touching

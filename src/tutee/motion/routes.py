@@ -11,13 +11,13 @@ from tutee.geometry.arrays import Floats, length
 from tutee.geometry.poses import invert, make_pose, transform
 from tutee.grasping.grasp import APPROACH_LENGTH, Grasp
 from tutee.motion.planner import Planner
-from tutee.motion.shape import Shape
 from tutee.motion.space import AMPLE, TIGHT, Space
-from tutee.motion.terrain import Terrain
 from tutee.motion.timing import along, joined
 from tutee.robot.arm import Trajectory
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.settings import Settings
+from tutee.world.shape import Shape
+from tutee.world.terrain import Terrain
 
 LIFT = 0.1
 UP = np.array([0.0, 0.0, 1.0])

@@ -8,10 +8,10 @@ import numpy as np
 
 from tutee.geometry.arrays import Floats, Mask
 from tutee.geometry.poses import transform
-from tutee.motion.terrain import Terrain
 from tutee.robot.kinematics import HAND, Kinematics
 from tutee.robot.settings import Settings
 from tutee.robot.surface import hand_points, hits_itself, link_points
+from tutee.world.terrain import Terrain
 
 # Beside an object, above one, and over the table.
 TIGHT = (0.005, 0.002, 0.0)

@@ -9,27 +9,14 @@ from typing import Protocol
 import numpy as np
 
 from tutee.geometry.arrays import Floats, Mask
-from tutee.geometry.bodies import Body
+from tutee.goals.facts import Fact
 from tutee.grasping.grasp import Grasp
-from tutee.motion.shape import Shape
-from tutee.perception.scene import Scene
+from tutee.motion.step import Step
+from tutee.world.world import World
 
 
 @dataclass(frozen=True, eq=False)
-class Aim:
-    """An object's number, and either a relation or a spot."""
-
-    moving: int
-    relation: str = ""
-    anchor: int | None = None
-    region: Body | None = None  # in place of an anchor
-    spot: tuple[float, float] | None = None
-    hold: bool = False  # keep it in the hand, in the air
-    caveats: tuple[str, ...] = ()  # for the user
-
-
-@dataclass(frozen=True, eq=False)
-class Goals:
+class Places:
     """Different from one another, and the best first."""
 
     motions: Floats  # Nx4x4, each a rigid motion of the object in the world frame
@@ -39,31 +26,33 @@ class Goals:
     def __len__(self) -> int:
         return len(self.costs)
 
-    def select(self, which: Mask) -> Goals:
-        return Goals(*(column[which] for column in vars(self).values()))
+    def select(self, which: Mask) -> Places:
+        return Places(*(column[which] for column in vars(self).values()))
 
     @staticmethod
-    def joined(parts: Sequence[Goals]) -> Goals:
-        return Goals(*map(np.concatenate, zip(*(vars(one).values() for one in parts), strict=True)))
+    def joined(parts: Sequence[Places]) -> Places:
+        return Places(
+            *map(np.concatenate, zip(*(vars(one).values() for one in parts), strict=True))
+        )
 
 
 class Stages(Protocol):
-    def expect(self, scene: Scene, aim: Aim) -> None:
-        """Goals and grasps may be asked for next, so stages in other processes can begin."""
+    def expect(self, world: World, step: Step) -> None:
+        """Places and grasps may be asked for next, so stages in other processes can begin."""
         return
 
-    def judge(self, scene: Scene, aim: Aim) -> float:
-        """Concept inference: how likely the aim holds in this scene."""
+    def judge(self, world: World, facts: Sequence[Fact]) -> list[float]:
+        """Concept inference: how likely each fact holds."""
         ...
 
-    def goals(self, scene: Scene, aim: Aim, shape: Shape) -> Goals:
-        """Goal generation. The shape is given, since the object may by now be in the hand."""
+    def places(self, world: World, step: Step) -> Places:
+        """Goal generation: where the object can be left so that the step's facts hold."""
         ...
 
-    def stops(self, scene: Scene, object_id: int, shape: Shape) -> Goals:
+    def stops(self, world: World, step: Step) -> Places:
         """Goal generation: where the object can be put down to take another grasp."""
         ...
 
-    def grasps(self, scene: Scene, object_id: int) -> list[Grasp]:
+    def grasps(self, world: World, object_id: int) -> list[Grasp]:
         """Grasp planning, the best first."""
         ...

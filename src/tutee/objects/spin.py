@@ -3,7 +3,7 @@
 import numpy as np
 
 from tutee.geometry.arrays import Floats, dot
-from tutee.objects.strays import cell_means, grid_cells
+from tutee.geometry.strays import cell_means, grid_cells
 from tutee.objects.surface import on_principal_axes, surface_normals
 from tutee.objects.view import View
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from tutee.geometry.arrays import Floats
-from tutee.objects.strays import cell_means, grid_cells
+from tutee.geometry.strays import cell_means, grid_cells
 
 _CELLS = 400
 _FINEST_STEP = 0.002

@@ -10,8 +10,8 @@ from scipy.spatial import cKDTree
 
 from tutee.geometry.arrays import Floats
 from tutee.geometry.cloud import Cloud
+from tutee.geometry.strays import without_strays
 from tutee.geometry.threads import one_blas_thread
-from tutee.objects.strays import without_strays
 
 _MOST_POINTS = 20_000
 _NOISE = 0.006  # metres

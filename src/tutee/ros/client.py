@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from tutee.agent.agent import Agent
     from tutee.agent.cell import Cell
     from tutee.geometry.arrays import Floats
-    from tutee.ros.remote import RemoteRig
+    from tutee.ros.remote import RemoteArm
 
 _CONTROLLER = "control_msgs/action/FollowJointTrajectory"
 _DISCOVERY = 2.0  # seconds after which whatever runs has been heard of
@@ -91,7 +91,7 @@ class Stack:
         return open_stack(self.station, settings_from(self.facts()))
 
     @property
-    def rig(self) -> RemoteRig:
+    def rig(self) -> RemoteArm:
         from tutee.ros.remote import remote_rig
 
         return remote_rig(self.cell)

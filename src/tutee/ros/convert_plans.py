@@ -9,9 +9,9 @@ from tutee_ros import msg
 
 from tutee.motion.plans import Plan
 from tutee.motion.routes import Pick, Put
-from tutee.motion.shape import Shape
 from tutee.motion.stages import Aim
 from tutee.ros import convert
+from tutee.world.shape import Shape
 
 
 def aim_message(aim: Aim) -> Any:

@@ -11,7 +11,7 @@ from rclpy.serialization import deserialize_message, serialize_message
 from tutee_ros import msg
 
 from tutee.formats.files import write_whole
-from tutee.motion.rig import Held, Rig
+from tutee.motion.supervised_arm import Held, SupervisedArm
 from tutee.robot.arm import ArmState
 from tutee.ros import convert
 from tutee.ros.convert_plans import shape_from, shape_message
@@ -37,7 +37,7 @@ def held_from(message: Any) -> Held | None:
     return Held(thing, shape_from(message.shape[0]), convert.grasp_from(message.grasp[0]))
 
 
-class DurableRig(Rig):
+class DurableArm(SupervisedArm):
     def keep_in(self, file: Path) -> None:
         """Take over what the file says, and from now on write each change to it."""
         # Without a readable file, half-closed fingers still count as holding something.

@@ -22,8 +22,8 @@ from tutee.ros.convert import point_message, pose_message
 from tutee.ros.station import Station
 
 if TYPE_CHECKING:
-    from tutee.motion.shape import Shape
     from tutee.shapes.render import Item
+    from tutee.world.shape import Shape
 
 Color = Sequence[float]
 WHITE, GREEN, YELLOW, RED = (1.0, 1.0, 1.0), (0.1, 0.8, 0.3), (1.0, 0.84, 0.0), (0.9, 0.2, 0.2)

@@ -17,9 +17,9 @@ from tutee.agent.concepts import Reference
 from tutee.agent.grasps import Lift
 from tutee.agent.placing import Anchor
 from tutee.errors import CannotDo
-from tutee.motion.placing import Placement
+from tutee.motion.executor import Placement
 from tutee.motion.plans import Plan
-from tutee.motion.rig import Rig
+from tutee.motion.supervised_arm import SupervisedArm
 from tutee.perception.scene import Scene
 from tutee.robot.arm import ArmState, Trajectory
 from tutee.robot.settings import Settings
@@ -65,7 +65,7 @@ class WatchedArm:
         _only_execution()
 
 
-class RemoteRig(Rig):
+class RemoteArm(SupervisedArm):
     def __init__(self, station: Station, settings: Settings) -> None:
         self._watched = WatchedArm(station)
         super().__init__(self._watched, RosEyes(station), settings)
@@ -172,12 +172,12 @@ class RemoteRig(Rig):
 
 
 def open_stack(station: Station, settings: Settings) -> Cell:
-    rig = RemoteRig(station, settings)
+    rig = RemoteArm(station, settings)
     return Cell(rig.eyes, settings, rig)
 
 
-def remote_rig(cell: Cell) -> RemoteRig:
-    assert isinstance(cell.rig, RemoteRig)
+def remote_rig(cell: Cell) -> RemoteArm:
+    assert isinstance(cell.rig, RemoteArm)
     return cell.rig
 
 

@@ -10,14 +10,14 @@ import numpy as np
 from tutee_ros import srv
 
 from tutee.grasping.grasp import Grasp
-from tutee.motion.shape import Shape, object_by_id, shape_of
-from tutee.motion.stages import Aim, Goals
+from tutee.motion.stages import Aim, Places
 from tutee.perception.scene import Scene
 from tutee.ros import convert
 from tutee.ros.calls import Caller, checked
 from tutee.ros.cell import world_frame
 from tutee.ros.convert_plans import aim_message, shape_message
 from tutee.ros.station import Station
+from tutee.world.shape import Shape, object_by_id, shape_of
 
 Pending = Callable[..., Any]
 
@@ -45,11 +45,11 @@ class RosStages:
         reply = self._judge.send(scene=self._message(scene), aim=aim_message(aim))
         return float(checked(reply(stop=self._stop)).score)
 
-    def goals(self, scene: Scene, aim: Aim, shape: Shape) -> Goals:
+    def goals(self, scene: Scene, aim: Aim, shape: Shape) -> Places:
         early = self._early.pop((scene, aim, shape), None)
         return self._found(early or self._ask(self._goals, scene, aim, shape))
 
-    def stops(self, scene: Scene, object_id: int, shape: Shape) -> Goals:
+    def stops(self, scene: Scene, object_id: int, shape: Shape) -> Places:
         return self._found(self._ask(self._stops, scene, Aim(object_id), shape))
 
     def grasps(self, scene: Scene, object_id: int) -> list[Grasp]:
@@ -63,10 +63,10 @@ class RosStages:
         request = {"aim": aim_message(aim), "shape": shape_message(shape)}
         return service.send(scene=self._message(scene), **request)
 
-    def _found(self, reply: Pending) -> Goals:
+    def _found(self, reply: Pending) -> Places:
         found = checked(reply(stop=self._stop))
         motions = np.reshape([convert.pose_from(pose) for pose in found.motions], (-1, 4, 4))
-        return Goals(motions, np.array(found.scores), np.array(found.costs))
+        return Places(motions, np.array(found.scores), np.array(found.costs))
 
     def _message(self, scene: Scene) -> Any:
         if self._sent is None or self._sent[0] is not scene:

@@ -14,7 +14,7 @@ from tutee.geometry.arrays import Floats
 from tutee.geometry.hulls import convex_hull
 from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import invert, make_pose
-from tutee.motion.rig import Rig
+from tutee.motion.supervised_arm import SupervisedArm
 from tutee.robot.arm import ArmState
 from tutee.robot.description import FINGERS, LINKS, convex_pieces, joint_origin
 from tutee.robot.kinematics import HAND, Kinematics
@@ -47,7 +47,7 @@ def hand_items(
 class ArmWatch:
     """Reads the arm on a thread of its own, so that a silent driver does not hold up the page."""
 
-    def __init__(self, rig: Rig, *, remote: bool) -> None:
+    def __init__(self, rig: SupervisedArm, *, remote: bool) -> None:
         self._rig, self._remote = rig, remote
         self._lock = threading.Lock()
         self._last: Floats | None = None

@@ -7,12 +7,10 @@ from collections.abc import Callable
 import numpy as np
 
 from tutee.agent.agent import Agent
-from tutee.agent.supervised import Supervised
 from tutee.agent.task_teaching import TaskLesson
 from tutee.errors import CannotDo
 from tutee.geometry.poses import transform
 from tutee.motion.plans import Plan
-from tutee.motion.shape import object_by_id
 from tutee.robot.kinematics import Kinematics
 from tutee.web.actions import Manner, Notice, action
 from tutee.web.arm import hand_items
@@ -28,7 +26,8 @@ class Motion:
         self, agent: Agent, table: SeenTable, gate: Gate, publish: Callable[[], None]
     ) -> None:
         self._table, self._gate, self._publish = table, gate, publish
-        self.supervised = Supervised(agent, self._propose)
+        self._agent = agent
+        table.cell.confirm = self._propose
         self.recording: TaskLesson | None = None
         self.recover_arm: Callable[[], object] = lambda: table.cell.require_rig().arm.recover()
         simulation = table.cell.simulation if table.source else None
@@ -42,9 +41,9 @@ class Motion:
         anchor: str | tuple[float, float] | None = None,
         step: bool = False,
     ) -> Notice:
-        done = self.supervised.place(self._table.cell, number, relation, anchor)
+        done = self._agent.place(self._table.cell, number, relation, anchor)
         if step and self.recording:
-            self.supervised.record(self.recording, done, anchor)
+            self._agent.record_step(self.recording, done)
         subject = self._table.name_of(number).capitalize()
         if not done.plan.moves:
             return Notice(f"{subject} is {self._aim_words(done.plan)} already. Nothing moved.")
@@ -52,7 +51,7 @@ class Motion:
 
     @action(Manner.REQUEST)
     def lift(self, number: int) -> Notice:
-        self.supervised.lift(self._table.cell, number)
+        self._agent.try_grasp(self._table.cell, number)
         return Notice("The grasp holds.")
 
     @action(Manner.REQUEST)
@@ -82,11 +81,11 @@ class Motion:
 
     def _propose(self, plan: Plan) -> None:
         assert plan.grasp
-        table, aim = self._table, plan.aim
-        table.show(plan.scene)
+        table, step = self._table, plan.step
+        table.show(plan.world)
         self._publish()
         runnable = table.cell.arm is not None
-        words = list(aim.caveats)
+        words = list(step.caveats)
         if plan.halfway:
             words.append("It must first put the object down, to take hold of it another way.")
         if plan.pick and plan.grasp.taught:
@@ -98,7 +97,7 @@ class Motion:
             words.append("This is a recording, so nothing can move.")
         if not plan.reach_checked:
             words.append("Whether an arm could reach it is unchecked.")
-        subject = table.name_of(aim.moving)
+        subject = table.name_of(step.moving)
         heading = (
             f"Lift {subject}" if plan.goal is None else f"Put {subject} {self._aim_words(plan)}"
         )
@@ -106,22 +105,26 @@ class Motion:
         self._gate.ask(heading, words, runnable=runnable, **drawing)
 
     def _aim_words(self, plan: Plan) -> str:
-        aim = plan.aim
-        if aim.spot:
+        step = plan.step
+        if step.spot:
             return "at the spot"
-        anchor = self._table.name_of(aim.anchor) if aim.anchor else "the region" * bool(aim.region)
-        return f"{aim.relation} {anchor}".strip()
+        name = self._table.name_of
+        return " and ".join(
+            f"{fact.relation} {' and '.join(anchors)}".strip()
+            for fact in step.facts
+            for anchors in [[name(a) if isinstance(a, int) else str(a) for a in fact.anchors]]
+        )
 
 
 def _drawing(plan: Plan, kinematics: Kinematics) -> View:
     assert plan.grasp
-    aim, hand, width = plan.aim, plan.grasp.world_from_tcp, plan.grasp.opening
+    step, hand, width = plan.step, plan.grasp.world_from_tcp, plan.grasp.opening
     items, marks = [], []
     if plan.pick or not plan.put:
         items += hand_items(kinematics, hand, width, PURPLE, glass=0.16)
         marks.append({"text": "grasp", "at": transform(hand, np.array([0, 0, -0.13]))})
     if plan.goal is not None:
-        thing = object_by_id(plan.scene, aim.moving)
+        thing = plan.world.entity(step.moving)
         items.append(item(thing.cloud, GREEN, plan.goal, tint=0.7))
         marks.append({"text": "goal", "at": top_of(transform(plan.goal, thing.centre), thing.size)})
     legs = [leg.at(np.linspace(0, leg.duration, _POINTS_A_LEG)) for leg in plan.trajectories]
@@ -129,5 +132,5 @@ def _drawing(plan: Plan, kinematics: Kinematics) -> View:
         "items": items,
         "marks": marks,
         "path": kinematics.tcp(np.vstack(legs))[:, :3, 3] if legs else [],
-        "roles": {aim.moving: "moving"} | ({aim.anchor: "anchor"} if aim.anchor else {}),
+        "roles": {step.moving: "moving"} | ({step.anchor: "anchor"} if step.anchor else {}),
     }

@@ -38,7 +38,7 @@ class PageState:
         self.table, self.gate = SeenTable(agent, cell), Gate(cell)
         self.lessons, self.knowledge = Lessons(agent), Knowledge(agent)
         self.motion = Motion(agent, self.table, self.gate, self._publish)
-        self._grasps, self._tasks = Grasps(agent, self.table), Tasks(self.table, self.motion)
+        self._grasps, self._tasks = Grasps(agent, self.table), Tasks(agent, self.table, self.motion)
         self.stop_others: Callable[[], object] | None = None  # motions begun elsewhere
         remote = self.table.source == "stack"
         self._arm = ArmWatch(cell.rig, remote=remote) if cell and cell.rig else None

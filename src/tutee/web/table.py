@@ -10,10 +10,10 @@ from scipy.spatial import ConvexHull
 
 from tutee.agent.agent import Agent
 from tutee.agent.cell import Cell
-from tutee.agent.regions import Region
 from tutee.errors import BadInput, CannotDo, TuteeError
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.poses import transform
+from tutee.goals.facts import Region
 from tutee.objects.learner import Answer
 from tutee.objects.traits import KIND
 from tutee.perception.picture import object_color

@@ -7,6 +7,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
+from tutee.agent.agent import Agent
 from tutee.agent.task_mapping import Transfer
 from tutee.agent.task_teaching import TaughtTask
 from tutee.errors import CannotDo
@@ -23,8 +24,8 @@ _MARGIN = 0.13  # of the lesson's table around its objects
 
 
 class Tasks:
-    def __init__(self, table: SeenTable, motion: Motion) -> None:
-        self._table, self._motion, self._agent = table, motion, motion.supervised
+    def __init__(self, agent: Agent, table: SeenTable, motion: Motion) -> None:
+        self._table, self._motion, self._agent = table, motion, agent
         self._name = ""
         self._taught: TaughtTask | None = None
         self._steps: tuple[Move, ...] = ()

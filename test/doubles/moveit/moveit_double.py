@@ -18,13 +18,13 @@ from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import invert, transform
 from tutee.motion.planner import BuiltInPlanner
 from tutee.motion.space import Space
-from tutee.motion.terrain import CELL, Terrain
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.settings import Settings
 from tutee.ros import convert
 from tutee.ros.calls import ActionCaller
 from tutee.ros.inbox import Inbox, best_effort
 from tutee.ros.station import Station
+from tutee.world.terrain import CELL, Terrain
 
 
 class Scene:

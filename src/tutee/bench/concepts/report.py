@@ -55,7 +55,7 @@ def headline(
         "From poses",
         "From clouds",
         "Optimization",
-        "Goals inside",
+        "Places inside",
     ]
     return ResultTable("Mean % over the concepts (worst concept)", header, rows + _PUBLISHED)
 

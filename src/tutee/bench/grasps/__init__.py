@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from tutee.agent.grasps import GraspVerbs
+from tutee.agent.agent import Agent
 from tutee.bench.graspable import is_graspable
 from tutee.bench.grasps.lifts import LiftTrial, lift_trials
 from tutee.bench.grasps.talk import ROUNDS, WAYS, TalkTrial, talk_trials
@@ -26,7 +26,7 @@ def run(options: Options) -> Report:
     pool = specimens(options.data, options.seed)
     tables = options.by_size(quick=2, standard=55, full=220)
     with tempfile.TemporaryDirectory() as folder:
-        agent = GraspVerbs(folder)
+        agent = Agent(folder)
         lifts: list[LiftTrial] = []
         for number in range(tables):
             options.progress(f"Lifting from table {number + 1} of {tables}.")

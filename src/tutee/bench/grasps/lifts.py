@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tutee.agent.agent import Agent
 from tutee.agent.cell import Cell
-from tutee.agent.grasps import GraspVerbs
 from tutee.bench.graspable import holding_grasps, is_graspable
 from tutee.bench.grasps.trial import LiftScene, Outcome
 from tutee.bench.tables import FLAT, Specimen, scatter
@@ -38,7 +38,7 @@ class LiftTrial:
 
 
 def lift_trials(
-    agent: GraspVerbs, pool: Sequence[Specimen], number: int, seed: int
+    agent: Agent, pool: Sequence[Specimen], number: int, seed: int
 ) -> Iterator[LiftTrial]:
     """One for each graspable object of the table with this number."""
     chosen, table = lay_table(pool, number, seed)
@@ -72,7 +72,7 @@ def centroid_grasp(cloud: Cloud) -> Grasp:
 
 
 def _trial(
-    agent: GraspVerbs, table: LiftScene, table_number: int, index: int, specimen: Specimen
+    agent: Agent, table: LiftScene, table_number: int, index: int, specimen: Specimen
 ) -> LiftTrial:
     group = "flat" if specimen.category in FLAT else specimen.half
     if table.pixels_of(index) < _FEWEST_PIXELS:

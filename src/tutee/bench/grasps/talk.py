@@ -12,7 +12,7 @@ from itertools import chain, count, cycle, islice
 
 import numpy as np
 
-from tutee.agent.grasps import GraspVerbs
+from tutee.agent.agent import Agent
 from tutee.bench.graspable import holding_grasps, is_graspable
 from tutee.bench.grasps.trial import LiftScene, Outcome
 from tutee.bench.tables import Specimen
@@ -54,7 +54,7 @@ class TalkTrial:
 
 
 def talk_trials(
-    agent: GraspVerbs,
+    agent: Agent,
     scans: Sequence[Specimen],
     each: int,
     seed: int,
@@ -97,7 +97,7 @@ class _Subject:
         self._number = self._table.number_of(0)
         self._outcomes: dict[bytes, Outcome] = {}
 
-    def teach(self, agent: GraspVerbs) -> None:
+    def teach(self, agent: Agent) -> None:
         def preference(poses: Floats) -> Floats:
             return 5.0 * ~self._on_part(poses, margin=0.01)  # with the pads clear of the body
 
@@ -110,7 +110,7 @@ class _Subject:
                 continue  # on a part that the camera cannot see
         raise CannotDo("no_grasp", f"The teacher found no grasp on {self._specimen.name}.")
 
-    def trials(self, agent: GraspVerbs, taught: int) -> Iterator[TalkTrial]:
+    def trials(self, agent: Agent, taught: int) -> Iterator[TalkTrial]:
         name = self._specimen.name
         if self._number is None:
             for way in WAYS:
@@ -124,7 +124,7 @@ class _Subject:
                 as_taught = source == self._affordance and bool(self._on_part(used.world_from_tcp))
             yield TalkTrial(name, self._affordance, taught, way, outcome.failure, as_taught)
 
-    def _proposals(self, agent: GraspVerbs, number: int) -> list[list[tuple[Grasp, str | None]]]:
+    def _proposals(self, agent: Agent, number: int) -> list[list[tuple[Grasp, str | None]]]:
         """For each way, its grasps, and the affordance whose template gave each."""
         scene, repertoire = self._table.scene, Repertoire(agent.memory)
         judge = Judge(scene, number)

@@ -14,9 +14,8 @@ from tutee.formats.scene_file import CameraEntry, SceneFile
 from tutee.geometry.arrays import length
 from tutee.geometry.poses import invert, rotation_angle, transform
 from tutee.grasping.grasp import Grasp
-from tutee.motion.placing import lift
+from tutee.motion.executor import lift
 from tutee.motion.plans import plan_lift
-from tutee.perception.scene import Scene
 from tutee.shapes.render import render
 from tutee.sim.devices import SimCamera
 from tutee.sim.physics import Physics
@@ -42,7 +41,7 @@ class LiftScene:
     def __init__(self, props: Sequence[Prop], camera: CameraEntry, seed: int) -> None:
         self.world = Physics(props)
         self._camera, self._seed = camera, seed
-        self.scene: Scene = self._cell().look()
+        self.scene = self._cell().look()
         pose, lens = self.scene.world_from_camera, self.scene.frame.intrinsics
         self._true_ids = render(self.world.items(), lens, pose).ids
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tutee.agent.objects import ObjectVerbs
+from tutee.agent.agent import Agent
 from tutee.geometry.cloud import Cloud
 from tutee.memory.records import Payload
 from tutee.objects.traits import KIND
@@ -21,7 +21,7 @@ def time_verbs(clouds: Sequence[Cloud], stored: int) -> dict[str, dict[str, floa
     """Median milliseconds. Each answer follows a write, so it pays for catching up with it."""
     with tempfile.TemporaryDirectory() as folder:
         _fill(folder, clouds, stored)
-        agent = ObjectVerbs(folder)
+        agent = Agent(folder)
         with closing(agent.memory):
             times = {"first answer": [_timed(agent.ask_object, clouds[0])]}
             for cloud, other in zip(clouds, clouds[::-1], strict=True):
@@ -43,7 +43,7 @@ def time_verbs(clouds: Sequence[Cloud], stored: int) -> dict[str, dict[str, floa
 
 def _fill(folder: str, clouds: Sequence[Cloud], stored: int) -> None:
     """With copies of real lessons, written at once."""
-    agent = ObjectVerbs(folder)
+    agent = Agent(folder)
     for cloud in clouds:
         agent.teach_object("original", cloud.select(np.arange(len(cloud))[:_FILLER_POINTS]))
     lessons = agent.memory.records(KIND)

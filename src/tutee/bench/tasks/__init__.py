@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
-from tutee.agent.tasks import TaskVerbs
+from tutee.agent.agent import Agent
 from tutee.bench.run import Options, Report, ResultTable
 from tutee.bench.tasks.baseline import cpu_seconds, find_driver, lama_first
 from tutee.bench.tasks.problems import DOMAINS, GENERATORS, GROUPS, generate
@@ -47,7 +47,7 @@ def run(options: Options) -> Report:
         options.progress("Fast Downward is not installed. For the baseline, add the `bench` extra.")
     runs = []
     with TemporaryDirectory() as scratch:
-        verbs = TaskVerbs(Path(scratch) / "memory")
+        verbs = Agent(Path(scratch) / "memory")
         for name in names:
             folder = DOMAINS / name
             files = (
@@ -83,9 +83,7 @@ def run(options: Options) -> Report:
     return Report(tables, {"cap": cap, "runs": [asdict(each) for each in runs]})
 
 
-def _run(
-    verbs: TaskVerbs, name: str, size: int, problem: Path, driver: Path | None, cap: int
-) -> Run:
+def _run(verbs: Agent, name: str, size: int, problem: Path, driver: Path | None, cap: int) -> Run:
     from tutee.bench.tasks.referee import accepts
 
     domain = DOMAINS / name / "domain.pddl"

@@ -11,7 +11,7 @@ from tutee.geometry.arrays import Floats
 from tutee.geometry.hulls import convex_hull
 from tutee.geometry.poses import transform
 from tutee.motion.space import Space
-from tutee.motion.terrain import CELL, Terrain
+from tutee.world.terrain import CELL, Terrain
 
 _POOLED = 2  # cells of the height map to a box's side
 _STEP = 0.005  # to which heights are rounded up

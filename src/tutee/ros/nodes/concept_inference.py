@@ -4,12 +4,12 @@ from typing import Any
 
 from tutee_ros import srv
 
-from tutee.motion.shape import object_by_id
 from tutee.perception.scene import Scene
 from tutee.ros import markers
 from tutee.ros.convert_plans import aim_from
 from tutee.ros.stage_server import StageServer
 from tutee.ros.station import Fields, Station
+from tutee.world.shape import object_by_id
 
 
 def start(station: Station) -> None:

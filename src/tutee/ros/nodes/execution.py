@@ -15,9 +15,9 @@ from tutee_ros import action, srv
 from tutee.agent.agent import Agent
 from tutee.agent.cell import Cell
 from tutee.errors import BadInput, CannotDo
-from tutee.motion.placing import Placement
+from tutee.motion.executor import Placement
 from tutee.motion.plans import Plan
-from tutee.motion.rig import EMPTY
+from tutee.motion.supervised_arm import EMPTY
 from tutee.robot.arm import Trajectory
 from tutee.robot.hand import MAX_WIDTH
 from tutee.ros import cell, convert, markers
@@ -25,7 +25,7 @@ from tutee.ros.calls import GO_AHEAD, PATIENCE, published_twice, stopped
 from tutee.ros.convert_plans import plan_message
 from tutee.ros.eyes import RosEyes
 from tutee.ros.failures import keeping_the_frame
-from tutee.ros.hand import DurableRig, hand_message
+from tutee.ros.hand import DurableArm, hand_message
 from tutee.ros.moveit.choice import open_motion
 from tutee.ros.proposals import Proposal, Proposals
 from tutee.ros.stages import RosStages
@@ -37,7 +37,7 @@ class Execution:
         self._station, parameters = station, station.parameters
         settings, eyes = cell.settings_from(parameters), RosEyes(station)
         self._arm, planner = open_motion(station, settings)
-        self._rig = DurableRig(self._arm, eyes, settings, planner)
+        self._rig = DurableArm(self._arm, eyes, settings, planner)
         self._recording = partial(keeping_the_frame, eyes, cell.own_state_file(station, "failed"))
         self._rig.keep_in(cell.own_state_file(station, cell.HAND_FILE))
         self._cell = Cell(eyes, settings, self._rig, RosStages(station, self._rig.stopping))

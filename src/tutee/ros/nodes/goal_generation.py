@@ -4,19 +4,19 @@ from typing import Any
 
 from tutee_ros import srv
 
-from tutee.motion.shape import Shape
-from tutee.motion.stages import Goals
+from tutee.motion.stages import Places
 from tutee.perception.scene import Scene
 from tutee.ros import convert, markers
 from tutee.ros.convert_plans import aim_from, shape_from
 from tutee.ros.stage_server import StageServer
 from tutee.ros.station import Fields, Station
+from tutee.world.shape import Shape
 
 
 def start(station: Station) -> None:
     server = StageServer(station)
 
-    def reply(shape: Shape, found: Goals) -> Fields:
+    def reply(shape: Shape, found: Places) -> Fields:
         server.canvas.show(lambda: markers.goals(shape, found.motions))
         return {
             "motions": [convert.pose_message(motion) for motion in found.motions],

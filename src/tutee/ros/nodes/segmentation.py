@@ -8,12 +8,12 @@ from typing import Any
 from tutee_ros import msg, srv
 
 from tutee.formats.files import write_whole
-from tutee.motion.eyes import CameraEyes
 from tutee.perception.tracking import Tracker
 from tutee.ros import cell, convert, markers
 from tutee.ros.devices.camera import RosCamera
 from tutee.ros.devices.joints import JointStates
 from tutee.ros.station import Fields, Station
+from tutee.world.eyes import CameraEyes
 
 
 class Segmentation:

@@ -16,18 +16,19 @@ from tutee.geometry.camera import Frame
 from tutee.geometry.poses import invert, transform
 from tutee.grasping.grasp import Grasp
 from tutee.motion.checks import ARRIVED, check_trajectory
-from tutee.motion.eyes import Eyes
 from tutee.motion.planner import BuiltInPlanner, Planner
 from tutee.motion.routes import LEAST_LEVER, OVERSHOOT, Pick, Put, Router, lever, straight
-from tutee.motion.shape import Shape
-from tutee.motion.terrain import Terrain, terrain_of
 from tutee.motion.timing import along
-from tutee.motion.witness import changed
-from tutee.perception.scene import Scene, SceneObject
 from tutee.robot.arm import Arm, ArmState, Trajectory
 from tutee.robot.hand import MAX_WIDTH
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.settings import Box, Settings
+from tutee.world.entity import Entity
+from tutee.world.evidence import changed
+from tutee.world.eyes import Eyes
+from tutee.world.shape import Shape
+from tutee.world.terrain import Terrain
+from tutee.world.world import World
 
 EMPTY = 0.0008  # fingers nearer than this hold nothing; a cup's wall may be 2 mm
 _FINGER_TOLERANCE = 0.004
@@ -43,16 +44,19 @@ _BLOCKED = 0.0015
 class Held:
     """All as it was on the table. The hand's motion since then is the object's."""
 
-    thing: SceneObject
-    shape: Shape
+    thing: Entity
     grasp: Grasp
+
+    @property
+    def shape(self) -> Shape:
+        return self.thing.shape
 
     @property
     def load(self) -> Floats:
         return transform(invert(self.grasp.world_from_tcp), self.shape.corners)
 
 
-class Rig:
+class SupervisedArm:
     def __init__(
         self, arm: Arm, eyes: Eyes, settings: Settings, planner: Planner | None = None
     ) -> None:
@@ -114,17 +118,17 @@ class Rig:
     def at_home(self) -> bool:
         return bool(np.abs(self.arm.state().joints - self.settings.look_joints).max() < ARRIVED)
 
-    def look(self) -> Scene:
+    def look(self) -> World:
         return self.eyes.look(self.held.load if self.held else None)
 
-    def survey(self) -> Scene:
+    def survey(self) -> World:
         """A look, with the held object back among the others as it was last seen."""
         self.state()
-        scene, held = self.look(), self.held
+        world, held = self.look(), self.held
         if held is None:
-            return scene
-        others = [thing for thing in scene.objects if thing.id != held.thing.id]
-        return replace(scene, objects=(*others, held.thing))
+            return world
+        others = [thing for thing in world.objects if thing.id != held.thing.id]
+        return replace(world, objects=(*others, held.thing))
 
     def router(self, terrain: Terrain) -> Router:
         """What the arm now hides from the camera is taken to be where it was last seen."""
@@ -140,7 +144,7 @@ class Rig:
         state = self.state()
         if self.at_home():
             return None
-        router, held = self.router(terrain_of(self.look())), self.held
+        router, held = self.router(self.look().terrain), self.held
         space = router.space(state.width)
         if held:
             space = router.around(held.thing.id, held.grasp, held.shape)

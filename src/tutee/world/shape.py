@@ -13,10 +13,10 @@ from scipy.spatial import cKDTree
 from tutee.geometry.arrays import Floats
 from tutee.geometry.hulls import convex_hull, one_per_cell, surface_points
 from tutee.geometry.poses import transform
-from tutee.grasping.grid import skin
-from tutee.grasping.sight import Sight
-from tutee.grasping.solid import guess_solid
 from tutee.perception.scene import Scene, SceneObject
+from tutee.world.grid import skin
+from tutee.world.sight import Sight
+from tutee.world.solid import guess_solid
 
 _LARGEST_CAP = 0.035
 _FOOT = 0.008  # the lowest band of what is seen is taken to reach down to the support
@@ -72,10 +72,6 @@ def shape_of(scene: Scene, thing: SceneObject) -> Shape:
         points[:, 2] = np.maximum(points[:, 2], base)
         _known[thing] = Shape(surface, convex_hull(points).vertices, solid.centre_of_mass)
     return _known[thing]
-
-
-def object_by_id(scene: Scene, object_id: int) -> SceneObject:
-    return {thing.id: thing for thing in scene.objects}[object_id]
 
 
 def support_of(scene: Scene, thing: SceneObject) -> SceneObject | None:

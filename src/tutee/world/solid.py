@@ -10,9 +10,9 @@ from scipy import ndimage
 
 from tutee.geometry.arrays import Floats, Mask, length, unit
 from tutee.geometry.poses import transform
-from tutee.grasping.grid import Grid, grown, skin, thinned
-from tutee.grasping.sight import Sight
-from tutee.grasping.symmetry import fit_half_turn, fit_mirror
+from tutee.world.grid import Grid, grown, skin, thinned
+from tutee.world.sight import Sight
+from tutee.world.symmetry import fit_half_turn, fit_mirror
 
 _FINEST_CELL = 0.0025
 _MOST_CELLS = 250_000

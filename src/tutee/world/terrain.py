@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -12,8 +11,8 @@ import numpy as np
 from tutee.geometry.arrays import Floats, Ints
 from tutee.geometry.hulls import one_per_cell
 from tutee.geometry.poses import transform
-from tutee.motion.shape import shape_of
 from tutee.perception.scene import Scene
+from tutee.world.shape import Shape
 
 CELL = 0.005
 _HALF_SIDE = 1.05  # the arm's reach, and a little more
@@ -75,20 +74,11 @@ class Terrain:
         return closed
 
 
-_known: WeakKeyDictionary[Scene, Terrain] = WeakKeyDictionary()
-
-
-def terrain_of(scene: Scene) -> Terrain:
-    if scene not in _known:
-        _known[scene] = _terrain(scene)
-    return _known[scene]
-
-
-def _terrain(scene: Scene) -> Terrain:
+def terrain_of(scene: Scene, shapes: Mapping[int, Shape]) -> Terrain:
     points = scene.frame.points()
     bodies = {
-        thing.id: np.vstack([shape_of(scene, thing).surface, _floor(scene, points, thing.id)])
-        for thing in scene.objects
+        number: np.vstack([shape.surface, _floor(scene, points, number)])
+        for number, shape in shapes.items()
     }
     middle = np.zeros(2)
     if not scene.calibrated and scene.objects:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from tutee.geometry.arrays import Floats, Ints, Mask
-from tutee.objects.strays import cell_means, grid_cells
+from tutee.geometry.strays import cell_means, grid_cells
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,15 +16,15 @@ from tutee.geometry.poses import (
     rotation_from_vector,
     transform,
 )
-from tutee.grasping.sight import Sight
-from tutee.motion.objectives import Objective
+from tutee.goals.facts import Region, Spot
+from tutee.goals.judging import Objective
 from tutee.motion.resting import Face
-from tutee.motion.shape import Shape, object_by_id
 from tutee.motion.space import AMPLE, within_bounds
-from tutee.motion.stages import Aim, Goals
-from tutee.motion.terrain import Terrain
-from tutee.perception.scene import Scene
+from tutee.motion.stages import Places
+from tutee.motion.step import Step
 from tutee.robot.settings import Settings
+from tutee.world.sight import Sight
+from tutee.world.world import World
 
 POSSIBLE = 0.15  # a goal scored lower is not worth a try
 _LONG_SHOT = 0.3  # nor is one below this, if the relation plainly asks for the air
@@ -40,50 +40,36 @@ _MARGIN_WORTH = 6.0
 _PER_METRE, _PER_RADIAN = 1.5, 0.08
 
 
-class GoalSearch:
-    """`axes` are the object's own, as columns: it may be stood on any side of their box."""
-
-    def __init__(
-        self,
-        scene: Scene,
-        terrain: Terrain,
-        aim: Aim,
-        shape: Shape,
-        objective: Objective,
-        settings: Settings,
-        axes: Floats | None = None,
-    ) -> None:
-        self._scene, self._aim, self._shape, self._axes = scene, aim, shape, axes
+class PlaceSearch:
+    def __init__(self, world: World, step: Step, objective: Objective, settings: Settings) -> None:
+        entity, terrain = world.entity(step.moving), world.terrain
+        self._world, self._step, self._shape = world, step, entity.shape
+        # Its own axes, as columns: it may be stood on any side of their box.
+        self._axes = None if step.spot else entity.estimate.best.pose[:3, :3]
         self._objective, self._settings = objective, settings
-        self._terrain = terrain.without(aim.moving)
-        self._anchor, self._others = terrain.only(aim.anchor), self._terrain.without(aim.anchor)
-        self._sight = Sight(scene, aim.moving)
+        self._terrain = terrain.without(step.moving)
+        self._anchor, self._others = terrain.only(step.anchor), self._terrain.without(step.anchor)
+        self._sight = Sight(world, step.moving)
         self._rng = np.random.default_rng(0)
-        self._focus = shape.centre_of_mass
-        if aim.anchor is not None:
-            self._focus = object_by_id(scene, aim.anchor).centre
-        elif aim.region is not None:
-            self._focus = aim.region.pose[:3, 3]
-        elif aim.spot is not None:
-            self._focus = np.append(aim.spot, 0) + (shape.centre_of_mass - shape.centre) * (1, 1, 0)
+        self._focus = _focus(world, step)
 
-    def stops(self) -> Goals:
+    def stops(self) -> Places:
         """Places to put it down on the way, on each side that it can stand on, or turned round."""
         turns = [np.eye(3), *([] if self._axes is None else turns_onto_sides(self._axes))]
         faces = [Face(self._shape, turn) for turn in turns]
         faces = faces[:1] + [face for face in faces[1:] if face.steadiness > _STEADY]
         searches = [self._search_face(face) for face in faces]
         searches += [self._search_face(faces[0], yaw) for yaw in np.radians([90, 180, 270])]
-        return Goals.joined([self._ranked([tried], 12) for tried in searches])
+        return Places.joined([self._ranked([tried], 12) for tried in searches])
 
-    def goals(self) -> Goals:
-        found = self._in_the_air() if self._aim.hold else self._at_rest()
-        best, aim = found.scores.max(initial=0), self._aim
+    def places(self) -> Places:
+        found = self._in_the_air() if self._step.hold else self._at_rest()
+        best, step = found.scores.max(initial=0), self._step
         # Alone, an object that looks the wrong way up may just be misjudged.
-        enough = _LONG_SHOT if aim.anchor is not None else 0
+        enough = _LONG_SHOT if step.anchor is not None else 0
         if (
             best <= enough
-            and not (aim.hold or aim.spot)
+            and not (step.hold or step.spot)
             and self._in_the_air().scores.max(initial=0) > SURE
         ):
             raise CannotDo(
@@ -93,39 +79,39 @@ class GoalSearch:
             )
         if len(found):
             return found
-        if aim.spot:
-            raise CannotDo("no_reachable_goal", self._why_not(aim.spot))
+        if step.spot:
+            raise CannotDo("no_reachable_goal", self._why_not(step.spot))
         raise CannotDo(
             "no_reachable_goal",
             "That holds at no free place on the table that is in view and within reach. "
             "Clear some room, or bring the objects nearer to the robot.",
         )
 
-    def _why_not(self, spot: tuple[float, float]) -> str:
-        point, named = np.array([*spot, 0.0]), "{:g},{:g}".format(*spot)
-        if self._scene.calibrated and _beyond(length(point), _REACH) > 0:
+    def _why_not(self, spot: Spot) -> str:
+        point, named = np.array([spot.x, spot.y, 0.0]), str(spot)
+        if self._world.calibrated and _beyond(length(point), _REACH) > 0:
             return "{} is out of reach. Pick a spot {} to {} m from the base.".format(
                 named, *_REACH
             )
         if self._off_the_table(point, _FROM_EDGE) > 0:
             return f"{named} is not well within the table that the camera sees. Pick another spot."
-        return f"Object {self._aim.moving} has no room at {named}. Clear it, or pick another spot."
+        return f"Object {self._step.moving} has no room at {named}. Clear it, or pick another spot."
 
-    def _at_rest(self) -> Goals:
+    def _at_rest(self) -> Places:
         level = self._ranked([self._search_face(Face(self._shape, np.eye(3)))])
         wanted = level.scores.max(initial=0) + _TIPPING_GAIN
-        if self._aim.anchor is not None:
+        if self._step.anchor is not None:
             wanted = max(wanted, 0.5)
         if self._axes is None or wanted > 0.75:
             return level
         faces = [Face(self._shape, turn) for turn in turns_onto_sides(self._axes)]
         # Better a doubtful side that it stands on than a likely one that it topples from.
-        alone = self._aim.anchor is None
+        alone = self._step.anchor is None
         for least, most in [(_STEADY, np.inf), *([(_PRECARIOUS, _STEADY)] if alone else [])]:
             tried = [self._search_face(face) for face in faces if least < face.steadiness <= most]
             if tried and (tipped := self._ranked(tried)).scores.max(initial=0) > wanted:
                 # The hand may be unable to tip it, and a level goal is still worth a try.
-                return tipped if alone else Goals.joined([tipped, level])
+                return tipped if alone else Places.joined([tipped, level])
         return level
 
     def _search_face(self, face: Face, liked_yaw: float | None = None) -> tuple[Floats, Floats]:
@@ -155,7 +141,7 @@ class GoalSearch:
         turned = best[:, None] + np.arange(1, 12)[:, None] * (0, 0, np.pi / 6)
         return evaluate(np.vstack([places[:250], *turned]))
 
-    def _in_the_air(self) -> Goals:
+    def _in_the_air(self) -> Places:
         shape, rng = self._shape, self._rng
         skin = shape.skin[:: len(shape.skin) // 150 + 1]
 
@@ -205,7 +191,7 @@ class GoalSearch:
             + self._off_the_table(centres, _FROM_EDGE)
             + self._off_the_table(outline, 0.0).max(axis=1)
         )
-        if self._scene.calibrated:
+        if self._world.calibrated:
             radii = length(centres[:, :2])
             fault += _beyond(radii, _REACH) + 0.01 * ~within_bounds(outline, self._settings)
             cost += 8 * _beyond(radii, _EASY_REACH)
@@ -213,7 +199,7 @@ class GoalSearch:
         return total
 
     def _off_the_table(self, points: Floats, margin: float) -> Floats:
-        corners = self._scene.table_outline
+        corners = self._world.table_outline
         outward = unit((np.roll(corners, -1, axis=0) - corners)[:, ::-1] * (1, -1))
         outside = points[..., :2] @ outward.T - (corners * outward).sum(axis=1)
         distances: Floats = np.maximum(outside.max(axis=-1) + margin, 0)
@@ -225,7 +211,7 @@ class GoalSearch:
         share: Floats = (~(behind < 0) & ~self._sight.on_object(pixels)).mean(axis=1)
         return share
 
-    def _ranked(self, tried: list[tuple[Floats, Floats]], count: int = _MOST_GOALS) -> Goals:
+    def _ranked(self, tried: list[tuple[Floats, Floats]], count: int = _MOST_GOALS) -> Places:
         motions, costs = (np.concatenate(part) for part in zip(*tried, strict=True))
         order = np.argsort(costs)
         order = order[costs[order] < min(_FAULTY, costs.min() + 3)]
@@ -233,12 +219,24 @@ class GoalSearch:
         keys = transform(motions[order], probes).reshape(len(order), 9)
         order = order[_apart(keys, 0.028, count)]
         if not len(order):
-            return Goals(motions[:0], costs[:0], costs[:0])
+            return Places(motions[:0], costs[:0], costs[:0])
         scores = self._objective.scores(motions[order])
         costs = costs[order] + _MARGIN_WORTH * (1 - scores)
         kept = np.argsort(costs)
         kept = kept[scores[kept] >= max(POSSIBLE, scores.max() - 0.25)]
-        return Goals(motions[order[kept]], scores[kept], costs[kept])
+        return Places(motions[order[kept]], scores[kept], costs[kept])
+
+
+def _focus(world: World, step: Step) -> Floats:
+    """Around where the search begins."""
+    shape = world.entity(step.moving).shape
+    offset: Floats = (shape.centre_of_mass - shape.centre) * (1, 1, 0)
+    if step.liked is not None:
+        return offset + np.append(step.liked[:2], 0)
+    for anchor in (anchor for fact in step.facts for anchor in fact.anchors):
+        if isinstance(anchor, Spot | Region):
+            return offset + np.array([anchor.x, anchor.y, 0.0])
+    return shape.centre_of_mass if step.anchor is None else world.entity(step.anchor).centre
 
 
 def turns_onto_sides(axes: Floats) -> list[Floats]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from tutee.geometry.arrays import Floats, unit
 from tutee.geometry.poses import make_pose, transform
-from tutee.grasping.sight import Sight
+from tutee.world.sight import Sight
 
 _PROBES = 160
 _TOLERANCE = 0.0025

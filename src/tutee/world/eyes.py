@@ -10,13 +10,13 @@ import numpy as np
 
 from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Camera, Frame
-from tutee.perception.scene import Scene
 from tutee.perception.segmentation import segment
 from tutee.perception.tracking import Tracker
 from tutee.robot.arm import ArmState
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.mask import robot_mask
 from tutee.robot.settings import Settings
+from tutee.world.world import World
 
 
 class Eyes(Protocol):
@@ -26,7 +26,7 @@ class Eyes(Protocol):
         """A new frame, with no depth where it shows the robot."""
         ...
 
-    def look(self, held: Floats | None = None) -> Scene:
+    def look(self, held: Floats | None = None) -> World:
         """A new frame, segmented. Objects keep their numbers."""
         ...
 
@@ -43,7 +43,7 @@ class CameraEyes:
         settings: Settings,
         tracker: Tracker | None = None,
     ) -> None:
-        self._camera = camera
+        self._camera, self._viewer = camera, settings.viewer
         self._robot = None if arm_state is None else (Kinematics(settings), arm_state)
         self._tracker = tracker or Tracker()
 
@@ -55,8 +55,9 @@ class CameraEyes:
         mask = robot_mask(frame, kinematics, arm_state(), held)
         return replace(frame, depth=np.where(mask, 0, frame.depth))
 
-    def look(self, held: Floats | None = None) -> Scene:
-        return self._tracker.update(segment(self.glance(held)))
+    def look(self, held: Floats | None = None) -> World:
+        scene = self._tracker.update(segment(self.glance(held)))
+        return replace(World.of(scene), viewer=self._viewer)
 
     def moved(self, object_id: int, motion: Floats) -> None:
         self._tracker.moved(object_id, motion)

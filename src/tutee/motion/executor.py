@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -11,12 +12,13 @@ from tutee.concepts.relation import SURE
 from tutee.errors import CannotDo
 from tutee.grasping.grasp import Grasp
 from tutee.motion.load import measure_again, measure_load, put_back, put_back_if_pivoted
-from tutee.motion.plans import Plan, plan_placement
-from tutee.motion.rig import Held, Rig
-from tutee.motion.shape import object_by_id
-from tutee.motion.stages import Aim, Stages
+from tutee.motion.plans import Plan, plan_lift, plan_placement
+from tutee.motion.stages import Stages
+from tutee.motion.step import Step
+from tutee.motion.supervised_arm import Held, SupervisedArm
 from tutee.motion.verdict import find_again, require_known_way_up, score_held, score_placed
-from tutee.perception.scene import Scene
+from tutee.robot.settings import Settings
+from tutee.world.world import World
 
 _RETRIED = ("missed_grasp", "dropped", "scene_changed", "not_arrived", "not_achieved", "pivoted")
 _MOST_REGRASPS = 2
@@ -26,22 +28,57 @@ _SETTLING = 0.5  # seconds for which a lifted object must stay in the hand
 @dataclass(frozen=True, eq=False)
 class Placement:
     plan: Plan  # the last one made
-    score: float  # of the aim as last seen; if nothing was carried out, as the plan expects
+    score: float  # of the step as last seen; if nothing was carried out, as the plan expects
     picks: int = 0  # how often the arm went for the object
-    scene: Scene | None = None  # as seen afterwards
+    world: World | None = None  # as seen afterwards
 
 
-class Placer:
-    def __init__(
-        self, rig: Rig, stages: Stages, progress: Callable[[str], None] = lambda _: None
-    ) -> None:
-        self._rig, self._stages, self._progress = rig, stages, progress
+class Executor(Protocol):
+    """Does one step and looks again: in this process, or by asking the `execution` node."""
+
+    def plan(self, world: World, step: Step) -> Plan:
+        """Nothing moves."""
+        ...
 
     def carry_out(self, plan: Plan, *, retry: bool = True) -> Placement:
-        """Returns only once the aim was seen to hold.
+        """Returns only once the step's facts were seen to hold."""
+        ...
+
+
+class LocalExecutor:
+    """`robot` is only its settings for a recording, which can be planned on."""
+
+    def __init__(
+        self,
+        robot: SupervisedArm | Settings,
+        stages: Stages,
+        progress: Callable[[str], None] = lambda _: None,
+    ) -> None:
+        self._robot, self._stages, self._progress = robot, stages, progress
+
+    @property
+    def _rig(self) -> SupervisedArm:
+        assert isinstance(self._robot, SupervisedArm)
+        return self._robot
+
+    def plan(self, world: World, step: Step) -> Plan:
+        if step.lifts:
+            grasps = self._stages.grasps(world, step.moving)
+            return plan_lift(world, step.moving, grasps, self._robot)
+        self._progress("Choosing a goal, a grasp and a path.")
+        return plan_placement(world, step, self._stages, self._robot)
+
+    def carry_out(self, plan: Plan, *, retry: bool = True) -> Placement:
+        """Returns only once the step was seen to hold.
 
         Without `retry` the arm makes no motion but the plan's, as when a person confirms each.
         """
+        if plan.step.lifts:
+            again = (
+                (lambda world, number: self.plan(world, Step(number, hold=True))) if retry else None
+            )
+            plan = lift(self._rig, plan, again)
+            return Placement(plan, plan.score, 1, plan.world)
         with self._rig.request():
             failures = regrasps = picks = 0
             failed: list[Grasp] = []
@@ -51,11 +88,11 @@ class Placer:
                 try:
                     plan = self._take(plan, retry)
                     plan = self._carry(plan, retry)
-                    scene, aim, score = self._deliver(plan)
+                    world, step, score = self._deliver(plan)
                     done = plan
                     if score > SURE:
-                        require_known_way_up(scene, aim, done)
-                        return Placement(plan, score, picks, scene)
+                        require_known_way_up(world, step, done)
+                        return Placement(plan, score, picks, world)
                     raise _unfinished(plan, score)
                 except CannotDo as error:
                     regrasps += error.reason == "regrasp_pending"
@@ -67,25 +104,25 @@ class Placer:
                     if plan.grasp and error.reason in ("missed_grasp", "dropped", "pivoted"):
                         failed.append(plan.grasp)
                     if error.reason not in ("not_achieved", "regrasp_pending"):
-                        scene, aim = self._look_again(plan)
-                    plan = self._plan_again(scene, aim, failed, error)
+                        world, step = self._look_again(plan)
+                    plan = self._plan_again(world, step, failed, error)
             if done:
-                require_known_way_up(plan.scene, plan.aim, done)
-            return Placement(plan, plan.score, picks, plan.scene)
+                require_known_way_up(plan.world, plan.step, done)
+            return Placement(plan, plan.score, picks, plan.world)
 
     def _take(self, plan: Plan, may_replan: bool) -> Plan:
         """Returns the plan to go on with."""
         rig = self._rig
         if plan.pick is None:
-            rig.require_unchanged(plan.scene.frame)
+            rig.require_unchanged(plan.world.frame)
             return plan
-        self._progress(f"Picking up object {plan.aim.moving}.")
+        self._progress(f"Picking up object {plan.step.moving}.")
         _pick(rig, plan)
         if not (may_replan and plan.tips):
             put_back_if_pivoted(rig, plan.pick)
         elif measure_load(rig):
             try:
-                return plan_placement(plan.scene, plan.aim, self._stages, rig)
+                return plan_placement(plan.world, plan.step, self._stages, rig)
             except CannotDo as error:
                 raise put_back(rig, plan.pick) from error
         return plan
@@ -99,7 +136,7 @@ class Placer:
         if not (may_replan and plan.delicate and measure_again(rig)):
             return plan
         try:
-            better = plan_placement(plan.scene, plan.aim, self._stages, rig)
+            better = plan_placement(plan.world, plan.step, self._stages, rig)
         except CannotDo:
             return plan  # lowering feels for an early landing; a stop fails the next command too
         if better.halfway and not plan.halfway:
@@ -108,45 +145,49 @@ class Placer:
         rig.follow(better.put.travel)
         return better
 
-    def _deliver(self, plan: Plan) -> tuple[Scene, Aim, float]:
-        """The scene afterwards, the aim in its numbers, and its score."""
-        rig, aim = self._rig, plan.aim
+    def _deliver(self, plan: Plan) -> tuple[World, Step, float]:
+        """The world afterwards, the step in its numbers, and its score."""
+        rig, step = self._rig, plan.step
         assert plan.put and plan.goal is not None
-        rig.set_down(plan.scene.frame, plan.put, plan.goal, delicate=plan.delicate)
+        rig.set_down(plan.world.frame, plan.put, plan.goal, delicate=plan.delicate)
         self._progress("Looking again.")
-        if aim.hold:
+        if step.hold:
             rig.arm.wait(_SETTLING)
             rig.require_held()
-            return plan.scene, aim, score_held(rig.eyes.glance(), plan)
-        scene = rig.look()
-        found = find_again(scene, plan, plan.goal)
-        score = 0.0 if plan.halfway else score_placed(scene, plan, found, self._stages)
+            return plan.world, step, score_held(rig.eyes.glance(), plan)
+        world = rig.look()
+        found = find_again(world, plan, plan.goal)
+        score = 0.0 if plan.halfway else score_placed(world, plan, found, self._stages)
         if found is None and score <= SURE:
             raise _lost()
-        return *(found or (scene, aim)), score
+        return *(found or (world, step)), score
 
-    def _look_again(self, plan: Plan) -> tuple[Scene, Aim]:
+    def _look_again(self, plan: Plan) -> tuple[World, Step]:
         self._rig.home()
-        scene = self._rig.survey()
-        found = find_again(scene, plan, np.eye(4))
+        world = self._rig.survey()
+        found = find_again(world, plan, np.eye(4))
         if found is None:
             raise _lost()
         return found
 
-    def _plan_again(self, scene: Scene, aim: Aim, failed: Sequence[Grasp], cause: CannotDo) -> Plan:
+    def _plan_again(
+        self, world: World, step: Step, failed: Sequence[Grasp], cause: CannotDo
+    ) -> Plan:
         def untried(grasp: Grasp) -> bool:
             return not any(grasp.resembles(old) for old in failed)
 
-        if aim.hold and cause.reason == "not_achieved":
+        if step.hold and cause.reason == "not_achieved":
             raise cause  # it hangs otherwise than planned, and only a new grasp could mend that
         try:
-            return plan_placement(scene, aim, self._stages, self._rig, untried)
+            return plan_placement(world, step, self._stages, self._rig, untried)
         except CannotDo as error:
             message = f"{cause.message.partition('. ')[0]}. Then: {error.message}"
             raise CannotDo(error.reason, message, **error.details) from cause
 
 
-def lift(rig: Rig, plan: Plan, replan: Callable[[Scene, int], Plan] | None = None) -> Plan:
+def lift(
+    rig: SupervisedArm, plan: Plan, replan: Callable[[World, int], Plan] | None = None
+) -> Plan:
     """Pick the object up and hold it. Returns the plan that worked; retries only with `replan`."""
     with rig.request():
         for attempt in range(1, rig.settings.attempts + 1):
@@ -160,18 +201,18 @@ def lift(rig: Rig, plan: Plan, replan: Callable[[Scene, int], Plan] | None = Non
                 if last or replan is None or rig.held or error.reason not in _RETRIED:
                     raise
                 rig.home()
-                scene = rig.look()
-                found = find_again(scene, plan, np.eye(4))
+                world = rig.look()
+                found = find_again(world, plan, np.eye(4))
                 if found is None:
                     raise _lost() from error
-                plan = replan(scene, found[1].moving)
+                plan = replan(world, found[1].moving)
         return plan
 
 
-def _pick(rig: Rig, plan: Plan) -> None:
+def _pick(rig: SupervisedArm, plan: Plan) -> None:
     assert plan.pick and plan.grasp
-    taken = Held(object_by_id(plan.scene, plan.aim.moving), plan.shape, plan.grasp)
-    rig.pick(plan.scene.frame, taken, plan.pick)
+    taken = Held(plan.world.entity(plan.step.moving), plan.grasp)
+    rig.pick(plan.world.frame, taken, plan.pick)
 
 
 def _unfinished(plan: Plan, score: float) -> CannotDo:

@@ -1,0 +1,1 @@
+"""What is wanted: facts about objects, and whether they hold."""

@@ -1,0 +1,97 @@
+"""How likely facts hold, as things are and as they would be after moving one object."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from tutee.concepts.relation import Relation, Situation
+from tutee.geometry.arrays import Floats, length
+from tutee.geometry.poses import transform
+from tutee.goals.facts import Fact, Region, Spot, Tabletop
+from tutee.perception.shape.estimate import ShapeEstimate
+from tutee.world.world import World
+
+SPOT_TOLERANCE = 0.02
+
+
+class Objective(Protocol):
+    """Over Nx4x4 motions of the object."""
+
+    def scores(self, motions: Floats) -> Floats: ...
+
+    def merit(self, motions: Floats) -> Floats:
+        """A smooth log-probability, which keeps rising towards 0 inside."""
+        ...
+
+
+@dataclass(frozen=True, eq=False)
+class AtSpot:
+    centre: Floats  # of the object
+    spot: Spot
+
+    def scores(self, motions: Floats) -> Floats:
+        return (self._misses(motions) < SPOT_TOLERANCE).astype(float)
+
+    def merit(self, motions: Floats) -> Floats:
+        return -np.log1p(self._misses(motions) / SPOT_TOLERANCE)
+
+    def _misses(self, motions: Floats) -> Floats:
+        there = transform(motions, self.centre[None])[:, 0, :2]
+        return length(there - (self.spot.x, self.spot.y))
+
+
+@dataclass(frozen=True, eq=False)
+class AllOf:
+    """With no parts, it is met anywhere."""
+
+    parts: Sequence[Objective] = ()
+
+    def scores(self, motions: Floats) -> Floats:
+        each = [np.ones(len(motions)), *(part.scores(motions) for part in self.parts)]
+        least: Floats = np.min(each, axis=0)
+        return least
+
+    def merit(self, motions: Floats) -> Floats:
+        return sum((part.merit(motions) for part in self.parts), np.zeros(len(motions)))
+
+
+class FactJudge:
+    """`relation` gives the meaning of a relation's words."""
+
+    def __init__(self, relation: Callable[[str], Relation]) -> None:
+        self._relation = relation
+
+    def score(self, world: World, fact: Fact) -> float:
+        match fact.anchors:
+            case (Spot() as spot,):
+                centre = world.entity(fact.subject).shape.centre
+                return float(AtSpot(centre, spot).scores(np.eye(4)[None])[0])
+            case (Tabletop(),):
+                return float(world.support_of(fact.subject) is None)
+        return self._situation(world, fact).score()
+
+    def objective(self, world: World, moving: int, facts: Sequence[Fact]) -> Objective:
+        """That all of these hold once `moving` was moved."""
+        parts: list[Objective] = []
+        for fact in facts:
+            match fact.anchors:
+                case (Spot() as spot,):
+                    parts.append(AtSpot(world.entity(moving).shape.centre, spot))
+                case (Tabletop(),):
+                    pass  # where everything goes that is not asked to go elsewhere
+                case _:
+                    parts.append(self._situation(world, fact))
+        return AllOf(parts)
+
+    def _situation(self, world: World, fact: Fact) -> Situation:
+        anchors = [
+            ShapeEstimate.exact(one.body) if isinstance(one, Region) else world.entity(one).estimate
+            for one in fact.anchors
+            if isinstance(one, int | Region)
+        ]
+        subject = world.entity(fact.subject).estimate
+        return self._relation(fact.relation).bind(subject, anchors[0] if anchors else None)

@@ -1,0 +1,52 @@
+"""One pick-and-place, as it is asked for."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from tutee.geometry.arrays import Floats
+from tutee.goals.facts import Fact, Spot
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """Move one object so that all of the facts hold. It may have any role in each.
+
+    With no facts it is put on the table, out of the way, or with `hold` just lifted.
+    """
+
+    moving: int
+    facts: tuple[Fact, ...] = ()
+    hold: bool = False  # keep it in the hand, in the air
+    caveats: tuple[str, ...] = ()  # for the user
+    liked: Floats | None = None  # x, y of its centre, and maybe a turn, as a job's plan has them
+    # Nx3 points where later steps will put things. The object must not stand in their way.
+    reserved: Floats = field(default_factory=lambda: np.empty((0, 3)))
+
+    @property
+    def lifts(self) -> bool:
+        return self.hold and not self.facts
+
+    @property
+    def anchor(self) -> int | None:
+        """The first other object that the facts name."""
+        others = (one for fact in self.facts for one in fact.objects if one != self.moving)
+        return next(others, None)
+
+    @property
+    def spot(self) -> Spot | None:
+        anchors = (anchor for fact in self.facts for anchor in fact.anchors)
+        return next((anchor for anchor in anchors if isinstance(anchor, Spot)), None)
+
+    def renumbered(self, numbers: dict[int, int]) -> Step:
+        facts = [
+            Fact(
+                fact.relation,
+                numbers.get(fact.subject, fact.subject),
+                tuple(numbers.get(a, a) if isinstance(a, int) else a for a in fact.anchors),
+            )
+            for fact in self.facts
+        ]
+        return replace(self, moving=numbers.get(self.moving, self.moving), facts=tuple(facts))
