@@ -22,7 +22,7 @@ class Kinematics:
     def __init__(self, settings: Settings) -> None:
         self.lower = np.add(settings.limits.lower, _LIMIT_MARGIN)
         self.upper = np.subtract(settings.limits.upper, _LIMIT_MARGIN)
-        self._world_from_base = make_pose(position=(0, 0, settings.base_height))
+        self.world_from_base = settings.world_from_base
         self._origins = np.array([joint_origin(f"joint{number}") for number in range(1, 8)])
         self._link7_from_hand = joint_origin("joint8") @ joint_origin("hand_joint")
         self.finger_extension = settings.finger_extension
@@ -39,7 +39,7 @@ class Kinematics:
         turns[..., 2, 2] = turns[..., 3, 3] = 1.0
         steps = self._origins @ turns
         poses = np.empty((*joints.shape[:-1], 9, 4, 4))
-        poses[..., 0, :, :] = self._world_from_base
+        poses[..., 0, :, :] = self.world_from_base
         for joint in range(7):
             poses[..., joint + 1, :, :] = poses[..., joint, :, :] @ steps[..., joint, :, :]
         poses[..., HAND, :, :] = poses[..., 7, :, :] @ self._link7_from_hand
@@ -51,7 +51,7 @@ class Kinematics:
 
     def solutions(self, world_from_tcp: Floats, near: Floats) -> Floats:
         """Nx7 joints that reach the pose, nearest first and those near a limit last."""
-        flange = invert(self._world_from_base) @ world_from_tcp @ self._tcp_from_flange
+        flange = invert(self.world_from_base) @ world_from_tcp @ self._tcp_from_flange
         sevenths = np.linspace(self.lower[6], self.upper[6], 56)
         found = np.concatenate([frankik.ik_full(flange, near, seventh) for seventh in sevenths])
         found = found[self.within_limits(found)]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from tutee.errors import BadInput
 from tutee.geometry.arrays import Floats, Mask
+from tutee.geometry.poses import make_pose
 from tutee.robot.limits import PANDA, READY, Joints, Limits
 
 
@@ -41,6 +42,7 @@ class Settings:
     grip_force: float = 60.0  # newtons
     attempts: int = 3
     viewer: tuple[float, float] = (1.2, 0.0)  # where the person stands, for left and right
+    mount: tuple[float, ...] | None = field(default=None, repr=False)  # set by `mounted`
 
     def __post_init__(self) -> None:
         joints, limits = self.look_joints, self.limits
@@ -55,3 +57,16 @@ class Settings:
         for rule, kept in rules.items():
             if not kept:
                 raise BadInput("bad_settings", f"The setting {rule}.")
+
+    @property
+    def world_from_base(self) -> Floats:
+        """As measured, or else level and `base_height` above the origin."""
+        if self.mount is None:
+            return make_pose(position=(0, 0, self.base_height))
+        return np.reshape(self.mount, (4, 4))
+
+    def mounted(self, world_from_base: Floats | None) -> Settings:
+        """With the base where a frame measured it. None, as from a recording, changes nothing."""
+        if world_from_base is None:
+            return self
+        return replace(self, mount=tuple(world_from_base.ravel().tolist()))
