@@ -19,7 +19,7 @@ from tutee.ros.cell import settings_from
 from tutee.ros.graph import describe
 from tutee.ros.moveit.choice import open_motion
 from tutee.ros.nodes.simulator import Simulator
-from tutee.ros.station import Station
+from tutee.ros.runtime import NodeRuntime
 from tutee.world.terrain import Terrain
 
 DOUBLES = str(Path(__file__).with_name("doubles") / "moveit")
@@ -44,13 +44,13 @@ def apart(planner, folder):
 
 @contextmanager
 def started(name, arguments, build):
-    station = Station(name, ["--ros-args", *arguments])
+    runtime = NodeRuntime(name, ["--ros-args", *arguments])
     try:
-        built = build(station)
-        station.start()
+        built = build(runtime)
+        runtime.start()
         yield built
     finally:
-        station.close()
+        runtime.close()
 
 
 def arguments_for(robot, folder, **parameters):
@@ -66,17 +66,17 @@ def imitated(robot, planner, folder):
         arguments = arguments_for(robot, folder, planner=planner, **fast)
         with (
             started("simulator", arguments, Simulator) as simulator,
-            started("caller", arguments, lambda station: Cell(station, simulator, folder)) as cell,
+            started("caller", arguments, lambda runtime: Cell(runtime, simulator, folder)) as cell,
         ):
             yield cell
 
 
 class Cell:
-    def __init__(self, station, simulator, folder):
-        self.station, self.world, self.fault = station, simulator._world, folder / "fault"
-        self.settings = settings_from(station.parameters)
+    def __init__(self, runtime, simulator, folder):
+        self.runtime, self.world, self.fault = runtime, simulator._world, folder / "fault"
+        self.settings = settings_from(runtime.parameters)
         self.kinematics, self.home = Kinematics(self.settings), np.array(READY)
-        self.arm, self.planner = open_motion(station, self.settings)
+        self.arm, self.planner = open_motion(runtime, self.settings)
 
     def reset(self):
         if self.world.drive.error or self.arm._error:
@@ -121,7 +121,7 @@ class Cell:
         def after(seconds):
             until = self.world.time + seconds
             while self.world.time < until:
-                self.station.closing.wait(0.01)
+                self.runtime.closing.wait(0.01)
             return self.joints()
 
         return np.abs(after(0.3) - after(1.0)).max() < 0.002 and not self.world.drive.moving

@@ -96,11 +96,11 @@ class Graph:
                 yield Graph(up, stack, threads)
 
     def __init__(self, up, stack, threads):
-        self.up, self.stack, self.station, self.later = up, stack, stack.station, threads.submit
-        self.station.patient_until = time.monotonic() + SLOWEST
+        self.up, self.stack, self.runtime, self.later = up, stack, stack.runtime, threads.submit
+        self.runtime.patient_until = time.monotonic() + SLOWEST
         self._callers = {}
-        self._joints = Inbox(self.station, JointState, "joint_states", best_effort(1))
-        self._put = self.station.node.create_publisher(TFMessage, "simulator/put", 10)
+        self._joints = Inbox(self.runtime, JointState, "joint_states", best_effort(1))
+        self._put = self.runtime.node.create_publisher(TFMessage, "simulator/put", 10)
         self.first_poses = self.poses()
 
     def call(self, service, kind, /, *, reason="", **fields):
@@ -214,10 +214,10 @@ class Graph:
             if pid in self.up.nodes().values():
                 os.kill(pid, signal.SIGKILL)
         eventually(lambda: self.up.starts(node) > starts)
-        eventually(lambda: self.station.node.count_publishers(f"/{node}/alive") == 1)
+        eventually(lambda: self.runtime.node.count_publishers(f"/{node}/alive") == 1)
 
     def _caller(self, cls, kind, name):
         if name not in self._callers:
-            self._callers[name] = cls(self.station, kind, name)
+            self._callers[name] = cls(self.runtime, kind, name)
         self._callers[name].peer.reach(SLOWEST)
         return self._callers[name]

@@ -8,10 +8,10 @@ from tutee.ros.calls import ActionCaller, Caller
 from tutee.ros.client import connect
 
 with connect() as stack:
-    station, replies = stack.station, {}
-    achieve = Caller(station, srv.Achieve, "teacher/achieve")
-    home = Caller(station, srv.Home, "execution/home")
-    lifting = ActionCaller(station, action.Place, "execution/lift")
+    runtime, replies = stack.runtime, {}
+    achieve = Caller(runtime, srv.Achieve, "teacher/achieve")
+    home = Caller(runtime, srv.Home, "execution/home")
+    lifting = ActionCaller(runtime, action.Place, "execution/lift")
     for caller in (achieve, home, lifting):
         caller.peer.reach(60)
 

@@ -45,7 +45,7 @@ def test_a_controller_that_ran_on_through_a_reflex_does_not_fling_the_arm(panda)
     cell = panda.reset()
     cell.world.drive.trip()
     cell.arm._mode.expire()
-    path = trajectory_message(cell.sweep(0.1), cell.station.parameters["arm.joints"])
+    path = trajectory_message(cell.sweep(0.1), cell.runtime.parameters["arm.joints"])
     path.points = path.points[-1:]
     path.points[0].time_from_start.sec = 0
     assert cell.arm._controller.run(FollowJointTrajectory.Goal(trajectory=path)).status == 4
@@ -78,12 +78,12 @@ def test_a_gripper_under_another_name_is_named(panda, tmp_path):
 
 
 def test_nothing_moves_while_a_second_driver_has_the_controllers_name(panda, tmp_path):
-    def second_controller(station):
-        return ArmController(station, panda.world)
+    def second_controller(runtime):
+        return ArmController(runtime, panda.world)
 
     with started("other", arguments_for("panda", tmp_path), second_controller):
         status = "/panda_arm_controller/follow_joint_trajectory/_action/status"
-        eventually(lambda: panda.station.node.count_publishers(status) == 2)
+        eventually(lambda: panda.runtime.node.count_publishers(status) == 2)
         with pytest.raises(CannotDo, match="Two servers"):
             panda.arm.require_driver()
 

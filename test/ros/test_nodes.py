@@ -34,7 +34,7 @@ def lone_node(name, namespace, *arguments):
 
 
 def health(graph, node):
-    inbox = Inbox(graph.station, DiagnosticArray, "/diagnostics", 20)
+    inbox = Inbox(graph.runtime, DiagnosticArray, "/diagnostics", 20)
 
     def report():
         statuses = [status for array in inbox.take() for status in array.status]
@@ -46,7 +46,7 @@ def health(graph, node):
 
 
 def test_every_node_reports_its_health_and_describes_its_parameters(graph):
-    inbox, healthy = Inbox(graph.station, DiagnosticArray, "/diagnostics", 20), set()
+    inbox, healthy = Inbox(graph.runtime, DiagnosticArray, "/diagnostics", 20), set()
 
     def all_healthy():
         statuses = [status for array in inbox.take() for status in array.status]
@@ -69,11 +69,11 @@ def test_every_node_reports_its_health_and_describes_its_parameters(graph):
 def test_each_marker_topic_of_the_rviz_configuration_is_drawn_on(graph):
     displays = read_mapping(share("config", "tutee.rviz"))["Visualization Manager"]["Displays"]
     topics = {one["Topic"]["Value"] for one in displays if one["Class"].endswith("MarkerArray")}
-    assert all(graph.station.node.count_publishers(f"/{topic}") for topic in topics)
+    assert all(graph.runtime.node.count_publishers(f"/{topic}") for topic in topics)
     assert graph.place(CAN, "at", "0.4,0.1", plan_only=True).result.ok
     graph.number(CAN)
     inboxes = [
-        Inbox(graph.station, MarkerArray, one, 1) for one in topics - {"teacher/query_markers"}
+        Inbox(graph.runtime, MarkerArray, one, 1) for one in topics - {"teacher/query_markers"}
     ]
     for inbox in inboxes:
         drawn = eventually(inbox.take)[-1].markers
@@ -82,13 +82,13 @@ def test_each_marker_topic_of_the_rviz_configuration_is_drawn_on(graph):
 
 
 def test_a_missing_camera_and_then_a_stale_one_are_named(graph):
-    node = graph.station.node
+    node = graph.runtime.node
     with lone_node("segmentation", "blind", "-p", "camera.timeout:=1", "-p", "camera.color:=''"):
         reply = graph.call("blind/segmentation/observe", "Observe", reason="no_camera")
         assert "/blind/camera/camera" in reply.message
         assert health(graph, "/blind/segmentation").level == DiagnosticStatus.ERROR
 
-        old = convert.header("camera", graph.station.now() - 30)
+        old = convert.header("camera", graph.runtime.now() - 30)
         depth = convert.image_message(np.ones((4, 4), "<u2"), "16UC1")
         depth.header = old
         streams = [

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tutee.errors import BadInput, TuteeError
 from tutee.ros.graph import Graph, describe
 from tutee.ros.parameters import SPECS, check, defaults, typed_parameter
-from tutee.ros.station import Station
+from tutee.ros.runtime import NodeRuntime
 from tutee.ros.workspace import namespace_from
 
 PIECES = [
@@ -54,11 +54,11 @@ def test_ros_reads_each_value_as_it_was_checked():
     }
     meant = {name: check(*typed_parameter(f"{name}={text}")) for name, text in typed.items()}
     graph = Graph([], "/", [], meant, [], {})
-    station = Station("reader", ["--ros-args", *graph.ros_arguments()])
+    runtime = NodeRuntime("reader", ["--ros-args", *graph.ros_arguments()])
     try:
-        assert {name: station.parameters[name] for name in meant} == meant
+        assert {name: runtime.parameters[name] for name in meant} == meant
     finally:
-        station.close()
+        runtime.close()
 
 
 @pytest.mark.parametrize(

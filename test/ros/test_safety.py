@@ -11,7 +11,7 @@ from std_srvs.srv import Trigger
 from tutee_ros import srv
 
 from tutee.errors import CannotDo
-from tutee.ros.station import LATCHED
+from tutee.ros.runtime import LATCHED
 
 
 def still_holds(graph, number):
@@ -65,7 +65,7 @@ def test_stop_is_answered_between_two_calls_that_wait_for_another_node(graph):
 
 
 def test_nothing_moves_while_a_second_execution_node_has_the_same_name(graph):
-    node = graph.station.node
+    node = graph.runtime.node
     twin = node.create_publisher(DiagnosticStatus, "execution/alive", LATCHED)
     try:
         eventually(lambda: graph.reply("execution/home", srv.Home).reason == "two_stacks")

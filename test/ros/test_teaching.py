@@ -15,7 +15,7 @@ from tutee.geometry.poses import invert, transform
 from tutee.ros import convert
 from tutee.ros.calls import ActionCaller
 from tutee.ros.inbox import Inbox
-from tutee.ros.station import LATCHED
+from tutee.ros.runtime import LATCHED
 
 
 def teach_near(graph):
@@ -79,7 +79,7 @@ def test_a_grasp_is_read_from_a_guided_arm_with_the_view_from_before(graph):
     plan = graph.call("execution/get_plan", "GetPlan", plan_id=planned.plan_id).plan
     graph.call("teacher/point", "Point", object=CAN)
     action = "panda_arm_controller/follow_joint_trajectory"
-    person = ActionCaller(graph.station, FollowJointTrajectory, action)
+    person = ActionCaller(graph.runtime, FollowJointTrajectory, action)
     for leg in plan.pick[:2]:
         person.run(FollowJointTrajectory.Goal(trajectory=leg))
     graph.call("teacher/teach_grasp", "TeachGrasp", affordance="guided")
@@ -97,12 +97,12 @@ def test_a_grasp_is_read_from_a_guided_arm_with_the_view_from_before(graph):
 
 
 def test_a_query_has_a_picture_and_markers_and_takes_one_answer(graph):
-    meshes = Inbox(graph.station, MarkerArray, "teacher/query_markers", 1)
+    meshes = Inbox(graph.runtime, MarkerArray, "teacher/query_markers", 1)
     query = graph.call("teacher/teach_concept", "TeachConcept", name="beside").query
     assert Image.open(io.BytesIO(bytes(query.picture.data))).width > 400
     assert [one.type for one in query.markers.markers].count(Marker.CUBE) == 2
     assert Marker.TRIANGLE_LIST in [one.type for one in eventually(meshes.take)[-1].markers]
-    assert eventually(Inbox(graph.station, ImageMessage, "teacher/query_image", LATCHED).take)
+    assert eventually(Inbox(graph.runtime, ImageMessage, "teacher/query_image", LATCHED).take)
     meshes.close()
 
     graph.call("teacher/answer", "Answer", id=query.id, answer="perhaps", reason="unknown_answer")
@@ -118,7 +118,7 @@ def test_a_click_in_any_frame_singles_an_object_out(graph):
     graph.call("teacher/point", "Point", object="@0.9,0.6", reason="no_such_object")
     graph.call("teacher/ask", "Ask", reason="nothing_pointed_at")
 
-    clicks = graph.station.node.create_publisher(PointStamped, "clicked_point", 1)
+    clicks = graph.runtime.node.create_publisher(PointStamped, "clicked_point", 1)
     eventually(clicks.get_subscription_count)
     point = convert.point_message(transform(invert(scene.world_from_camera), cup.cloud.points[0]))
     clicks.publish(PointStamped(header=convert.header("camera_color_optical_frame"), point=point))

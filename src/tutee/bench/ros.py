@@ -85,7 +85,7 @@ class _GraphTimer:
         from tutee.ros.calls import ActionCaller
 
         self._kind, self._moving, self._reached = Place, threading.Event(), 0.0
-        self._place = ActionCaller(stack.station, Place, "execution/place")
+        self._place = ActionCaller(stack.runtime, Place, "execution/place")
 
         def hear(message: GoalStatusArray) -> None:
             active = any(one.status <= GoalStatus.STATUS_EXECUTING for one in message.status_list)
@@ -94,7 +94,7 @@ class _GraphTimer:
                 self._moving.set()
 
         topic = f"{stack.facts('execution')['gripper.action']}/_action/status"
-        stack.station.node.create_subscription(GoalStatusArray, topic, hear, 10)
+        stack.runtime.node.create_subscription(GoalStatusArray, topic, hear, 10)
 
     def time(self, goal: Goal) -> float:
         self._moving.clear()

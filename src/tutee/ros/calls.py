@@ -14,7 +14,7 @@ from action_msgs.srv import CancelGoal
 from rclpy.action import ActionClient
 
 from tutee.errors import BadInput, CannotDo
-from tutee.ros.station import ALIVE, Station
+from tutee.ros.runtime import ALIVE, NodeRuntime
 
 PATIENCE = 5.0  # seconds that a missing server or sensor is waited for
 GO_AHEAD = " To go ahead"  # in a needs_confirmation message, this follows the plan in words
@@ -37,18 +37,18 @@ class _Peer:
     """A server, known by a topic that it publishes. A restarted one is another server."""
 
     def __init__(
-        self, station: Station, name: str, topic: str, ready: Callable[[], bool], kind: str
+        self, runtime: NodeRuntime, name: str, topic: str, ready: Callable[[], bool], kind: str
     ) -> None:
-        self._station, self.name, self.ready, self._kind = station, name, ready, kind
-        self._topic = station.node.resolve_topic_name(topic)
+        self._runtime, self.name, self.ready, self._kind = runtime, name, ready, kind
+        self._topic = runtime.node.resolve_topic_name(topic)
         self._met = False
 
     def reach(self, patience: float = PATIENCE) -> set[bytes]:
         deadline = time.monotonic() + patience
         if not self._met:
-            deadline = max(deadline, self._station.patient_until)
+            deadline = max(deadline, self._runtime.patient_until)
         while not self.ready():
-            if time.monotonic() > deadline or self._station.closing.wait(0.005):
+            if time.monotonic() > deadline or self._runtime.closing.wait(0.005):
                 raise CannotDo(f"{self._kind}_missing", self.absence())
         self._met = True
         return self._incarnations()
@@ -80,30 +80,30 @@ class _Peer:
         return answer.result()
 
     def _incarnations(self) -> set[bytes]:
-        publishers = self._station.node.get_publishers_info_by_topic(self._topic)
+        publishers = self._runtime.node.get_publishers_info_by_topic(self._topic)
         return {bytes(publisher.endpoint_gid) for publisher in publishers}
 
 
 class Caller:
     """`server` is "node" for one of ours and "driver" for another's, as in `driver_lost`."""
 
-    def __init__(self, station: Station, kind: Any, name: str, server: str = "node") -> None:
-        self._station, self._kind = station, kind
-        self._client = station.node.create_client(kind, name, callback_group=station.group)
-        name = station.node.resolve_service_name(name)
+    def __init__(self, runtime: NodeRuntime, kind: Any, name: str, server: str = "node") -> None:
+        self._runtime, self._kind = runtime, kind
+        self._client = runtime.node.create_client(kind, name, callback_group=runtime.group)
+        name = runtime.node.resolve_service_name(name)
         alive = f"{name.rpartition('/')[0]}/{ALIVE}"
-        self.peer = _Peer(station, name, alive, self._client.service_is_ready, server)
+        self.peer = _Peer(runtime, name, alive, self._client.service_is_ready, server)
 
     def send(self, **fields: Any) -> Callable[..., Any]:
         """Returns what waits for the reply; that takes a `timeout` and a `stop` event."""
         known, request = self.peer.reach(), self._kind.Request(**fields)
-        answer = self._station.ask(lambda: self._client.call_async(request))
+        answer = self._runtime.ask(lambda: self._client.call_async(request))
 
         def reply(timeout: float = 300.0, stop: Event | None = None) -> Any:
             deadline = time.monotonic() + timeout
 
             def tick() -> None:
-                if (stop and stop.is_set()) or self._station.closing.is_set():
+                if (stop and stop.is_set()) or self._runtime.closing.is_set():
                     raise stopped()
                 if time.monotonic() > deadline:
                     raise _no_answer(self.peer.name)
@@ -117,12 +117,12 @@ class Caller:
 
 
 class ActionCaller:
-    def __init__(self, station: Station, kind: Any, name: str, server: str = "node") -> None:
-        self._station = station
-        self._client = ActionClient(station.node, kind, name, callback_group=station.group)
-        name = station.node.resolve_topic_name(name, only_expand=True)
+    def __init__(self, runtime: NodeRuntime, kind: Any, name: str, server: str = "node") -> None:
+        self._runtime = runtime
+        self._client = ActionClient(runtime.node, kind, name, callback_group=runtime.group)
+        name = runtime.node.resolve_topic_name(name, only_expand=True)
         ready = self._client.server_is_ready
-        self.peer = _Peer(station, name, f"{name}/_action/status", ready, server)
+        self.peer = _Peer(runtime, name, f"{name}/_action/status", ready, server)
 
     def run(
         self,
@@ -136,17 +136,17 @@ class ActionCaller:
 
         `stop` cancels the goal, and so does anything that `watch` or a signal raises.
         """
-        known, station = self.peer.reach(), self._station
+        known, runtime = self.peer.reach(), self._runtime
         if stop and stop.is_set():
             raise stopped()
         hear = feedback and (lambda message: feedback(message.feedback))
-        accepted = station.ask(lambda: self._client.send_goal_async(goal, hear))
+        accepted = runtime.ask(lambda: self._client.send_goal_async(goal, hear))
         cancelled: Future[Any] = Future()
         deadline = time.monotonic() + 4 * PATIENCE
 
         def withdraw(_: object) -> None:
             if (handle := accepted.result()).accepted:
-                station.ask(handle.cancel_goal_async).add_done_callback(cancelled.set_result)
+                runtime.ask(handle.cancel_goal_async).add_done_callback(cancelled.set_result)
 
         asked: list[bool] = []
 
@@ -158,7 +158,7 @@ class ActionCaller:
                 accepted.add_done_callback(withdraw)  # even if it is accepted only later
 
         def tick() -> None:
-            if (stop and stop.is_set()) or station.closing.is_set():
+            if (stop and stop.is_set()) or runtime.closing.is_set():
                 cancel()
             if time.monotonic() > deadline:
                 raise _no_answer(self.peer.name)
@@ -169,7 +169,7 @@ class ActionCaller:
             if not handle.accepted:
                 return None
             deadline = deadline if asked else math.inf
-            return self.peer.outcome(station.ask(handle.get_result_async), known, tick)
+            return self.peer.outcome(runtime.ask(handle.get_result_async), known, tick)
         except BaseException:
             cancel()
             wait([cancelled], 1.0)
@@ -179,8 +179,8 @@ class ActionCaller:
 class Canceller:
     """Cancels every goal of an action, whoever sent it."""
 
-    def __init__(self, station: Station, action: str) -> None:
-        self._call = Caller(station, CancelGoal, f"{action}/_action/cancel_goal", "driver")
+    def __init__(self, runtime: NodeRuntime, action: str) -> None:
+        self._call = Caller(runtime, CancelGoal, f"{action}/_action/cancel_goal", "driver")
         self.peer = self._call.peer
 
     def __call__(self) -> int:
@@ -188,10 +188,10 @@ class Canceller:
         return len(self._call.send()(timeout=PATIENCE).goals_canceling)
 
 
-def published_twice(station: Station, topic: str, stop: Event) -> bool:
+def published_twice(runtime: NodeRuntime, topic: str, stop: Event) -> bool:
     """A killed publisher takes a moment to fade, so a second one is first waited out."""
     deadline = time.monotonic() + PATIENCE
-    while station.node.count_publishers(topic) > 1:
+    while runtime.node.count_publishers(topic) > 1:
         if time.monotonic() > deadline or stop.wait(0.05):
             return True
     return False

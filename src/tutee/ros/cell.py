@@ -13,7 +13,7 @@ from tutee.robot.settings import Box, Settings
 
 if TYPE_CHECKING:
     from tutee.ros.parameters import Parameters
-    from tutee.ros.station import Station
+    from tutee.ros.runtime import NodeRuntime
 
 HAND_FILE = "hand.cdr"
 NUMBER_FILE = "last_number"
@@ -47,10 +47,10 @@ def memory_folder(given: str) -> Path:
     return (Path(given) if given else default_folder()).expanduser().absolute()
 
 
-def open_memory_folder(station: Station) -> Path:
+def open_memory_folder(runtime: NodeRuntime) -> Path:
     """The node then announces the folder itself, and not the empty default."""
-    folder = memory_folder(station.parameters["memory"])
-    station.parameters.declared["memory"] = str(folder)
+    folder = memory_folder(runtime.parameters["memory"])
+    runtime.parameters.declared["memory"] = str(folder)
     return folder
 
 
@@ -59,8 +59,8 @@ def state_file(memory: Path, namespace: str, name: str) -> Path:
     return memory / "running" / namespace.strip("/") / name
 
 
-def own_state_file(station: Station, name: str) -> Path:
-    return state_file(open_memory_folder(station), station.node.get_namespace(), name)
+def own_state_file(runtime: NodeRuntime, name: str) -> Path:
+    return state_file(open_memory_folder(runtime), runtime.node.get_namespace(), name)
 
 
 def begin_run(memory: Path, namespace: str, *, new_world: bool) -> None:

@@ -36,12 +36,12 @@ class Checkup:
     """The checks wait side by side from the moment that this is made, against one deadline."""
 
     def __init__(self, sensors: Sensors) -> None:
-        self._sensors, self._node = sensors, sensors.station.node
+        self._sensors, self._node = sensors, sensors.runtime.node
         self._deadline = time.monotonic() + PATIENCE
         names = ("action", "recovery", "state", "driver", "max_age")
-        self._arm = {name: sensors.station.parameters[f"arm.{name}"] for name in names}
+        self._arm = {name: sensors.runtime.parameters[f"arm.{name}"] for name in names}
         self._gripper, self._planner = (
-            sensors.station.parameters[name] for name in ("gripper.node", "planner")
+            sensors.runtime.parameters[name] for name in ("gripper.node", "planner")
         )
         probes: dict[str, Callable[[], str]] = {
             "camera": self._camera,
@@ -98,7 +98,7 @@ class Checkup:
             )
         imitated = kind.startswith(STAND_INS)
         driver_type("franka_msgs/action/Grasp", imitated=imitated)
-        mode = RobotMode(self._sensors.station, imitated=imitated)
+        mode = RobotMode(self._sensors.runtime, imitated=imitated)
         if error := mode.error(patience=max(self._left(), 1.0) if offers else 0.0):
             raise CannotDo(
                 "robot_error",
@@ -167,7 +167,7 @@ class Checkup:
         tilt = np.degrees(np.arccos(min(plane[2], 1.0)))
         words = f"It is seen at z = {1000 * height:+.0f} mm, and {tilt:.1f} degrees off level."
         if tilt > _MOST_TILT_DEG or abs(height) > _MOST_OFFSET:
-            level = self._sensors.station.parameters["table_height"] + height
+            level = self._sensors.runtime.parameters["table_height"] + height
             other = f", or if that is right, set table_height: {level:.3f}" * int(
                 tilt <= _MOST_TILT_DEG
             )

@@ -21,7 +21,7 @@ from tutee.ros.calls import PATIENCE, Caller, Canceller, checked
 from tutee.ros.cell import settings_from
 from tutee.ros.graph import NODES, SIMULATOR
 from tutee.ros.inbox import Inbox
-from tutee.ros.station import ALIVE, LATCHED, Station
+from tutee.ros.runtime import ALIVE, LATCHED, NodeRuntime
 from tutee.ros.workspace import namespace_from
 
 if TYPE_CHECKING:
@@ -38,20 +38,20 @@ _DISCOVERY = 2.0  # seconds after which whatever runs has been heard of
 
 @contextmanager
 def connect(namespace: str = "") -> Iterator[Stack]:
-    station = Station(f"tutee_client_{os.getpid()}", namespace=namespace_from(namespace))
+    runtime = NodeRuntime(f"tutee_client_{os.getpid()}", namespace=namespace_from(namespace))
     try:
-        stack = Stack(station)
-        station.start()
+        stack = Stack(runtime)
+        runtime.start()
         yield stack
     finally:
-        station.close()
+        runtime.close()
 
 
 class Stack:
-    def __init__(self, station: Station) -> None:
-        self.station = station
+    def __init__(self, runtime: NodeRuntime) -> None:
+        self.runtime = runtime
         self._inboxes = {
-            name: Inbox(station, DiagnosticStatus, f"{name}/{ALIVE}", LATCHED) for name in NODES
+            name: Inbox(runtime, DiagnosticStatus, f"{name}/{ALIVE}", LATCHED) for name in NODES
         }
         self._facts: dict[str, dict[str, Any]] = {}
 
@@ -68,7 +68,7 @@ class Stack:
             if time.monotonic() > deadline - PATIENCE * (not self._facts):
                 raise CannotDo(
                     "node_missing",
-                    f"No {node} node runs under {self.station.node.get_namespace()}. Start the "
+                    f"No {node} node runs under {self.runtime.node.get_namespace()}. Start the "
                     "stack with `tutee up`, and use the same namespace and ROS_DOMAIN_ID.",
                 )
             time.sleep(0.005)
@@ -88,7 +88,7 @@ class Stack:
     def cell(self) -> Cell:
         from tutee.ros.remote import open_stack
 
-        return open_stack(self.station, settings_from(self.facts()))
+        return open_stack(self.runtime, settings_from(self.facts()))
 
     @property
     def rig(self) -> RemoteArm:
@@ -104,7 +104,7 @@ class Stack:
 
     def command(self, name: str) -> Any:
         """One of execution's services."""
-        return Caller(self.station, srv.Command, f"execution/{name}")()
+        return Caller(self.runtime, srv.Command, f"execution/{name}")()
 
     def true_poses(self) -> dict[str, dict[str, Floats]]:
         """The field that a reply has in simulation, and nothing elsewhere."""
@@ -114,7 +114,7 @@ class Stack:
 
         from tutee.formats.messages import pose_of
 
-        inbox = Inbox(self.station, TFMessage, f"{SIMULATOR}/true_poses", 1)
+        inbox = Inbox(self.runtime, TFMessage, f"{SIMULATOR}/true_poses", 1)
         deadline = time.monotonic() + PATIENCE
         while not (heard := inbox.take()) and time.monotonic() < deadline:
             time.sleep(0.01)
@@ -127,14 +127,14 @@ class Stack:
     def stop(self) -> str:
         """Asks execution and the controller, each as soon as it is found. One is enough."""
         began = time.monotonic()
-        execution, asked = Caller(self.station, srv.Command, "execution/stop"), None
+        execution, asked = Caller(self.runtime, srv.Command, "execution/stop"), None
         cancellers: dict[str, Canceller] = {}
         cancelled: set[str] = set()
         while (waited := time.monotonic() - began) < 2 * PATIENCE:
             if not asked and execution.peer.ready():
                 asked = execution.send()
             for name in self._controllers(guess=waited > _DISCOVERY) - cancellers.keys():
-                cancellers[name] = Canceller(self.station, name)
+                cancellers[name] = Canceller(self.runtime, name)
             for name, cancel in cancellers.items():
                 if name not in cancelled and cancel.peer.ready():
                     with suppress(CannotDo):
@@ -157,7 +157,7 @@ class Stack:
         named = {facts["arm.action"] for facts in self.known().values()}
         if named or not guess:
             return named
-        node = self.station.node
+        node = self.runtime.node
         prefix = node.get_namespace().rstrip("/") + "/"
         actions = get_action_names_and_types(node)
         return {name for name, kinds in actions if _CONTROLLER in kinds and name.startswith(prefix)}

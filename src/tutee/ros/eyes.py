@@ -9,13 +9,13 @@ from tutee.geometry.camera import Frame
 from tutee.perception.scene import Scene
 from tutee.ros import convert
 from tutee.ros.calls import Caller
-from tutee.ros.station import Station
+from tutee.ros.runtime import NodeRuntime
 
 
 class RosEyes:
-    def __init__(self, station: Station) -> None:
-        self._observe = Caller(station, srv.Observe, "segmentation/observe")
-        self._moved = Caller(station, srv.Moved, "segmentation/moved")
+    def __init__(self, runtime: NodeRuntime) -> None:
+        self._observe = Caller(runtime, srv.Observe, "segmentation/observe")
+        self._moved = Caller(runtime, srv.Moved, "segmentation/moved")
         self.last_frame: Frame | None = None  # of the latest look
 
     def glance(self, held: Floats | None = None) -> Frame:

@@ -11,12 +11,12 @@ from typing import Any
 from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 
-from tutee.ros.station import Station
+from tutee.ros.runtime import NodeRuntime
 
 
 class Inbox:
-    def __init__(self, station: Station, kind: Any, topic: str, qos: Any) -> None:
-        self._node = station.node
+    def __init__(self, runtime: NodeRuntime, kind: Any, topic: str, qos: Any) -> None:
+        self._node = runtime.node
         unserved = MutuallyExclusiveCallbackGroup()
         unserved.can_execute = lambda _: False
         self._subscription = self._node.create_subscription(
@@ -45,8 +45,8 @@ def best_effort(depth: int) -> Any:
     return QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
-def as_published(station: Station, topic: str, depth: int) -> Any:
+def as_published(runtime: NodeRuntime, topic: str, depth: int) -> Any:
     """Reliable if the publisher is, since one lost packet would cost a whole image."""
-    offers = station.node.get_publishers_info_by_topic(station.node.resolve_topic_name(topic))
+    offers = runtime.node.get_publishers_info_by_topic(runtime.node.resolve_topic_name(topic))
     reliable = all(one.qos_profile.reliability == ReliabilityPolicy.RELIABLE for one in offers)
     return QoSProfile(depth=depth) if reliable else best_effort(depth)

@@ -19,7 +19,7 @@ from tutee.perception.scene import Scene
 from tutee.robot.hand import PALM_DEPTH
 from tutee.ros.cell import world_frame
 from tutee.ros.convert import point_message, pose_message
-from tutee.ros.station import Station
+from tutee.ros.runtime import NodeRuntime
 
 if TYPE_CHECKING:
     from tutee.shapes.render import Item
@@ -33,17 +33,17 @@ _MOST_POINTS = 300
 class Canvas:
     """It draws only for a listener, and again when a new one comes."""
 
-    def __init__(self, station: Station, topic: str = "~/markers") -> None:
-        self._publisher = station.node.create_publisher(MarkerArray, topic, 1)
-        self._station, self._frame = station, world_frame(station.parameters)
+    def __init__(self, runtime: NodeRuntime, topic: str = "~/markers") -> None:
+        self._publisher = runtime.node.create_publisher(MarkerArray, topic, 1)
+        self._runtime, self._frame = runtime, world_frame(runtime.parameters)
         self._draw: Callable[[], Iterable[Any]] | None = None
         self._listeners = 0
-        station.each_second.append(self._greet)
+        runtime.each_second.append(self._greet)
 
     def show(self, draw: Callable[[], Iterable[Any]]) -> None:
         self._draw = draw
         if self._publisher.get_subscription_count():
-            self._station.spawn(lambda: self._publisher.publish(self.array(draw())))
+            self._runtime.spawn(lambda: self._publisher.publish(self.array(draw())))
 
     def array(self, markers: Iterable[Any]) -> Any:
         drawn = [Marker(action=Marker.DELETEALL), *markers]

@@ -28,7 +28,7 @@ from tutee.ros.calls import ActionCaller, Caller, checked, stopped
 from tutee.ros.convert_plans import plan_from
 from tutee.ros.eyes import RosEyes
 from tutee.ros.hand import held_from
-from tutee.ros.station import Station
+from tutee.ros.runtime import NodeRuntime
 
 Confirm = Callable[[CannotDo], None]  # hears `needs_confirmation`, and returns to go ahead
 OnPlan = Callable[[Plan], None]
@@ -42,8 +42,8 @@ def decline(question: CannotDo) -> None:
 class WatchedArm:
     """It can be read, and not moved."""
 
-    def __init__(self, station: Station) -> None:
-        self.get = Caller(station, srv.GetArm, "execution/get_arm")
+    def __init__(self, runtime: NodeRuntime) -> None:
+        self.get = Caller(runtime, srv.GetArm, "execution/get_arm")
 
     def state(self) -> ArmState:
         reply = self.get()
@@ -66,22 +66,22 @@ class WatchedArm:
 
 
 class RemoteArm(SupervisedArm):
-    def __init__(self, station: Station, settings: Settings) -> None:
-        self._watched = WatchedArm(station)
-        super().__init__(self._watched, RosEyes(station), settings)
+    def __init__(self, runtime: NodeRuntime, settings: Settings) -> None:
+        self._watched = WatchedArm(runtime)
+        super().__init__(self._watched, RosEyes(runtime), settings)
         self.confirm: Confirm = decline
         self.approved = ""  # a plan_id that was confirmed beforehand, for the next motion
         self._actions = {
-            name: ActionCaller(station, action.Place, f"execution/{name}")
+            name: ActionCaller(runtime, action.Place, f"execution/{name}")
             for name in ("place", "lift")
         }
-        self._home = Caller(station, srv.Home, "execution/home")
-        self._release = Caller(station, srv.Command, "execution/release")
-        self._get_plan = Caller(station, srv.GetPlan, "execution/get_plan")
-        self._halt = Caller(station, srv.Command, "execution/stop")
+        self._home = Caller(runtime, srv.Home, "execution/home")
+        self._release = Caller(runtime, srv.Command, "execution/release")
+        self._get_plan = Caller(runtime, srv.GetPlan, "execution/get_plan")
+        self._halt = Caller(runtime, srv.Command, "execution/stop")
         self._ids: WeakKeyDictionary[Plan, str] = WeakKeyDictionary()
         # So that a stop between two steps of a task ends the task too.
-        station.node.create_subscription(Empty, "execution/stopped", lambda _: self.stop(), 1)
+        runtime.node.create_subscription(Empty, "execution/stopped", lambda _: self.stop(), 1)
 
     def state(self) -> ArmState:
         self._learn_hand()
@@ -171,8 +171,8 @@ class RemoteArm(SupervisedArm):
         self.held = held_from(self._watched.get(whole=True).hand)
 
 
-def open_stack(station: Station, settings: Settings) -> Cell:
-    rig = RemoteArm(station, settings)
+def open_stack(runtime: NodeRuntime, settings: Settings) -> Cell:
+    rig = RemoteArm(runtime, settings)
     return Cell(rig.eyes, settings, rig)
 
 

@@ -24,7 +24,7 @@ from tutee.ros.cell import settings_from
 from tutee.ros.devices.camera import RosCamera
 from tutee.ros.devices.joints import JointStates
 from tutee.ros.graph import describe
-from tutee.ros.station import Station
+from tutee.ros.runtime import NodeRuntime
 
 _STILL = 0.004  # radians
 _ANOTHER_POSE = 0.1  # metres between the hand's places
@@ -34,19 +34,19 @@ _LONGEST_WAIT = 120.0
 @contextmanager
 def open_sensors(robot: str, namespace: str = "") -> Iterator[Sensors]:
     graph = describe([], namespace=namespace, robot=robot)
-    station = Station(f"tutee_setup_{os.getpid()}", ["--ros-args", *graph.ros_arguments()])
+    runtime = NodeRuntime(f"tutee_setup_{os.getpid()}", ["--ros-args", *graph.ros_arguments()])
     try:
-        sensors = Sensors(station)
-        station.start()
+        sensors = Sensors(runtime)
+        runtime.start()
         yield sensors
     finally:
-        station.close()
+        runtime.close()
 
 
 class Sensors:
-    def __init__(self, station: Station) -> None:
-        self.station, self.kinematics = station, Kinematics(settings_from(station.parameters))
-        self.camera, self.joints = RosCamera(station), JointStates(station)
+    def __init__(self, runtime: NodeRuntime) -> None:
+        self.runtime, self.kinematics = runtime, Kinematics(settings_from(runtime.parameters))
+        self.camera, self.joints = RosCamera(runtime), JointStates(runtime)
 
     def frame(self, say: Callable[[str], None]) -> Frame:
         """With as much as the cell has so far: its pose, and the robot's pixels blanked."""
@@ -64,7 +64,7 @@ class Sensors:
         self, views: int, rest: float, say: Callable[[str], None]
     ) -> tuple[Calibration, Path, Path | None]:
         """Writes the profile's calibration file. Also returns it, and where its forerunner went."""
-        parameters = self.station.parameters
+        parameters = self.runtime.parameters
         path, on_wrist = Path(parameters["calibration"]), False
         if parameters["calibration"] == FROM_TF:
             raise BadInput(

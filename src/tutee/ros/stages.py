@@ -16,7 +16,7 @@ from tutee.ros import convert
 from tutee.ros.calls import Caller, checked
 from tutee.ros.cell import world_frame
 from tutee.ros.convert_plans import aim_message, shape_message
-from tutee.ros.station import Station
+from tutee.ros.runtime import NodeRuntime
 from tutee.world.shape import Shape, object_by_id, shape_of
 
 Pending = Callable[..., Any]
@@ -25,12 +25,12 @@ Pending = Callable[..., Any]
 class RosStages:
     """Each request carries its scene, so the stages keep no state that a restart could lose."""
 
-    def __init__(self, station: Station, stop: Event) -> None:
-        self._base, self._stop = world_frame(station.parameters), stop
-        self._judge = Caller(station, srv.Judge, "concept_inference/judge")
-        self._goals = Caller(station, srv.FindGoals, "goal_generation/goals")
-        self._stops = Caller(station, srv.FindGoals, "goal_generation/stops")
-        self._grasps = Caller(station, srv.FindGrasps, "grasp_planning/grasps")
+    def __init__(self, runtime: NodeRuntime, stop: Event) -> None:
+        self._base, self._stop = world_frame(runtime.parameters), stop
+        self._judge = Caller(runtime, srv.Judge, "concept_inference/judge")
+        self._goals = Caller(runtime, srv.FindGoals, "goal_generation/goals")
+        self._stops = Caller(runtime, srv.FindGoals, "goal_generation/stops")
+        self._grasps = Caller(runtime, srv.FindGrasps, "grasp_planning/grasps")
         self._sent: tuple[Scene, Any] | None = None
         self._early: dict[tuple[object, ...], Pending] = {}
 

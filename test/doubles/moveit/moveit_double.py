@@ -23,7 +23,7 @@ from tutee.robot.settings import Settings
 from tutee.ros import convert
 from tutee.ros.calls import ActionCaller
 from tutee.ros.inbox import Inbox, best_effort
-from tutee.ros.station import Station
+from tutee.ros.runtime import NodeRuntime
 from tutee.world.terrain import CELL, Terrain
 
 
@@ -96,11 +96,11 @@ class Execution:
     """As TrajectoryExecutionManager: it checks the start, and a stop before then is lost."""
 
     def __init__(self, action, namespace):
-        station = Station("moveit_double", namespace=namespace or "/")
-        self._controller = ActionCaller(station, FollowJointTrajectory, action, "driver")
-        self._joints = Inbox(station, JointState, "joint_states", best_effort(1))
+        runtime = NodeRuntime("moveit_double", namespace=namespace or "/")
+        self._controller = ActionCaller(runtime, FollowJointTrajectory, action, "driver")
+        self._joints = Inbox(runtime, JointState, "joint_states", best_effort(1))
         self._stop = threading.Event()
-        station.start()
+        runtime.start()
 
     def run(self, path):
         self._joints.take()

@@ -84,7 +84,7 @@ def time_ros(work: Workload, features: Sequence[Feature], repeats: int) -> dict[
 
     parameters = {**FAST, "simulator.scene": work.file("scene.yaml")}
     with running_graph(work.copy_of_memory("ros"), parameters) as graph:
-        services = Services(graph.stack.station, work)
+        services = Services(graph.stack.runtime, work)
         return _time({one: partial(one.ros, services) for one in features if one.ros}, repeats)
 
 

@@ -11,24 +11,24 @@ from tutee.concepts.builtin import BUILTIN
 from tutee.geometry.bodies import State
 from tutee.ros.calls import ActionCaller, Caller, checked
 from tutee.ros.convert import body_from
-from tutee.ros.station import Station
+from tutee.ros.runtime import NodeRuntime
 
 
 class Services:
-    def __init__(self, station: Station, work: Workload) -> None:
-        self._station, self.work = station, work
+    def __init__(self, runtime: NodeRuntime, work: Workload) -> None:
+        self._runtime, self.work = runtime, work
         self._services: dict[str, Caller] = {}
         self._actions: dict[str, ActionCaller] = {}
 
     def call(self, service: str, kind: str, /, **fields: Any) -> Any:
         if service not in self._services:
             name = f"teacher/{service}"
-            self._services[service] = Caller(self._station, getattr(srv, kind), name)
+            self._services[service] = Caller(self._runtime, getattr(srv, kind), name)
         return self._services[service](**fields)
 
     def act(self, name: str, kind: str, /, **fields: Any) -> Any:
         if name not in self._actions:
-            self._actions[name] = ActionCaller(self._station, getattr(action, kind), name)
+            self._actions[name] = ActionCaller(self._runtime, getattr(action, kind), name)
         return checked(self._actions[name].run(getattr(action, kind).Goal(**fields)).result)
 
     def teach_near(self, name: str) -> Any:

@@ -19,7 +19,7 @@ from tutee.ros.calls import PATIENCE, ActionCaller, Caller, Canceller, published
 from tutee.ros.convert import trajectory_message
 from tutee.ros.devices.gripper import CommandGripper, Gripper
 from tutee.ros.devices.joints import JointStates
-from tutee.ros.station import Station
+from tutee.ros.runtime import NodeRuntime
 
 # Takes a trajectory to the controller, given the measured joints, the stop and a watchdog.
 Sender = Callable[[Trajectory, Floats, Event | None, Callable[[], None]], None]
@@ -34,22 +34,22 @@ def aborted(cause: str) -> CannotDo:
 
 
 class RosArm:
-    def __init__(self, station: Station, send: Sender | None = None) -> None:
-        self._station, self._send = station, send or self._send_directly
-        self._joints, action = JointStates(station), station.parameters["arm.action"]
-        self._controller = ActionCaller(station, FollowJointTrajectory, action, "driver")
+    def __init__(self, runtime: NodeRuntime, send: Sender | None = None) -> None:
+        self._runtime, self._send = runtime, send or self._send_directly
+        self._joints, action = JointStates(runtime), runtime.parameters["arm.action"]
+        self._controller = ActionCaller(runtime, FollowJointTrajectory, action, "driver")
         self._connect()
         self._peers = [self._controller.peer, *self._gripper.peers]
         self._error = ""  # kept from an aborted motion until a person asks for recovery
-        self.cancel_all = Canceller(station, action)
+        self.cancel_all = Canceller(runtime, action)
 
     def require_driver(self) -> None:
         """So that a missing gripper is named before the arm has moved."""
         for peer in self._peers:
             peer.reach()
         # A simulator beside a real driver has its names, and both would take each motion.
-        name, station = self._controller.peer.name, self._station
-        if published_twice(station, f"{name}/_action/status", station.closing):
+        name, runtime = self._controller.peer.name, self._runtime
+        if published_twice(runtime, f"{name}/_action/status", runtime.closing):
             raise CannotDo(
                 "two_drivers",
                 f"Two servers offer {name}, such as the simulator and a real driver. End one, "
@@ -65,15 +65,15 @@ class RosArm:
         return replace(self._joints.state(), error=self._error)
 
     def follow(self, trajectory: Trajectory, stop: Event | None = None) -> None:
-        station = self._station
-        due, next_look = station.now() + 1.5 * trajectory.duration + 2 * PATIENCE, 0.0
+        runtime = self._runtime
+        due, next_look = runtime.now() + 1.5 * trajectory.duration + 2 * PATIENCE, 0.0
 
         def watch() -> None:
             nonlocal next_look
             if time.monotonic() > next_look:
                 self._watch()
                 next_look = time.monotonic() + 0.1
-                if station.now() > due:
+                if runtime.now() > due:
                     raise CannotDo("not_arrived", "The controller never finished. See its log.")
 
         try:
@@ -93,8 +93,8 @@ class RosArm:
             self._gripper.grasp(force)
 
     def wait(self, seconds: float) -> None:
-        until = self._station.now() + seconds
-        while self._station.now() < until and not self._station.closing.wait(0.02):
+        until = self._runtime.now() + seconds
+        while self._runtime.now() < until and not self._runtime.closing.wait(0.02):
             self._joints.state()  # which fails if a simulation, and so its clock, has died
 
     def recover(self) -> None:
@@ -105,9 +105,9 @@ class RosArm:
 
     def _connect(self) -> None:
         """To what differs between drivers."""
-        self._gripper: Gripper = CommandGripper(self._station)
-        name = self._station.parameters["arm.recovery"]
-        self._recovery = Caller(self._station, Trigger, name, "driver")
+        self._gripper: Gripper = CommandGripper(self._runtime)
+        name = self._runtime.parameters["arm.recovery"]
+        self._recovery = Caller(self._runtime, Trigger, name, "driver")
 
     def _watch(self) -> None:
         self._joints.state()
@@ -115,7 +115,7 @@ class RosArm:
     def _send_directly(
         self, trajectory: Trajectory, _: Floats, stop: Event | None, watch: Callable[[], None]
     ) -> None:
-        message = trajectory_message(trajectory, self._station.parameters["arm.joints"])
+        message = trajectory_message(trajectory, self._runtime.parameters["arm.joints"])
         goal = FollowJointTrajectory.Goal(trajectory=message)
         outcome = self._controller.run(goal, stop, watch=watch)
         if outcome is None:

@@ -14,7 +14,7 @@ from tutee.geometry.camera import Frame
 from tutee.ros.devices.clock import check_clock
 from tutee.ros.devices.mount import Mount
 from tutee.ros.inbox import Inbox, as_published
-from tutee.ros.station import Station
+from tutee.ros.runtime import NodeRuntime
 
 _SAME_MOMENT = 0.1  # seconds between a depth image and its colour
 
@@ -22,10 +22,10 @@ _SAME_MOMENT = 0.1  # seconds between a depth image and its colour
 class RosCamera:
     """It subscribes only while it waits for a frame, so an idle stack moves no images."""
 
-    def __init__(self, station: Station) -> None:
-        self._station, self.mount = station, Mount(station)
-        self._timeout = station.parameters["camera.timeout"]
-        named = {part: station.parameters[f"camera.{part}"] for part in ("info", "color", "depth")}
+    def __init__(self, runtime: NodeRuntime) -> None:
+        self._runtime, self.mount = runtime, Mount(runtime)
+        self._timeout = runtime.parameters["camera.timeout"]
+        named = {part: runtime.parameters[f"camera.{part}"] for part in ("info", "color", "depth")}
         self._topics = {part: topic for part, topic in named.items() if topic}
 
     def capture(self) -> Frame:
@@ -40,7 +40,7 @@ class RosCamera:
         return frame, depth.header.frame_id
 
     def problem(self) -> str:
-        node = self._station.node
+        node = self._runtime.node
         for part, topic in self._topics.items():
             if not node.count_publishers(name := node.resolve_topic_name(topic)):
                 how = " with align_depth.enable:=true" if "aligned_depth" in name else ""
@@ -51,26 +51,26 @@ class RosCamera:
         return ""
 
     def _fresh_messages(self) -> dict[str, Any]:
-        station, asked = self._station, self._station.now()
+        runtime, asked = self._runtime, self._runtime.now()
         deadline = time.monotonic() + self._timeout
         while problem := self.problem():
-            if time.monotonic() > deadline or station.closing.wait(0.02):
+            if time.monotonic() > deadline or runtime.closing.wait(0.02):
                 raise CannotDo("no_camera", problem)
         inboxes = {
             part: Inbox(
-                station,
+                runtime,
                 CameraInfo if part == "info" else Image,
                 topic,
-                as_published(station, topic, 2),
+                as_published(runtime, topic, 2),
             )
             for part, topic in self._topics.items()
         }
         heard: dict[str, list[Any]] = {part: [] for part in inboxes}
         try:
             while not (parts := self._matched(heard, asked)):
-                if time.monotonic() > deadline or station.closing.wait(0.002):
+                if time.monotonic() > deadline or runtime.closing.wait(0.002):
                     raise self._failure(heard)
-                asked = min(asked, station.now())  # a restarted simulation's clock begins again
+                asked = min(asked, runtime.now())  # a restarted simulation's clock begins again
                 for part, inbox in inboxes.items():
                     heard[part] = [*heard[part], *inbox.take()][-4:]
         finally:
@@ -83,7 +83,7 @@ class RosCamera:
             return {}
         for depth in reversed(heard["depth"]):
             stamp = stamp_of(depth)
-            check_clock(self._station, self._topics["depth"], stamp)
+            check_clock(self._runtime, self._topics["depth"], stamp)
             parts = {
                 part: min(messages, key=lambda message: abs(stamp_of(message) - stamp))
                 for part, messages in heard.items()
@@ -102,7 +102,7 @@ class RosCamera:
                     "camera's cable and driver.",
                 )
         part = min(heard.keys() - {"info"}, key=lambda one: (stamp_of(heard[one][-1]), one))
-        age = self._station.now() - stamp_of(heard[part][-1])
+        age = self._runtime.now() - stamp_of(heard[part][-1])
         return CannotDo(
             "stale_frame",
             f"The newest image on {self._topics[part]} is {age:.1f} s old. Restart the camera's "

@@ -21,7 +21,7 @@ from tutee.ros.devices.arm import RosArm, Sender, aborted
 from tutee.ros.devices.franka_gripper import FrankaGripper
 from tutee.ros.devices.franka_mode import RobotMode
 from tutee.ros.devices.franka_types import driver_type
-from tutee.ros.station import Station
+from tutee.ros.runtime import NodeRuntime
 
 _RECOVERY_TIME = 6 * PATIENCE
 _ACTIVE = 3  # of lifecycle_msgs/State
@@ -29,9 +29,9 @@ _ACTIVE = 3  # of lifecycle_msgs/State
 
 class FrankaArm(RosArm, ABC):
     def _connect(self) -> None:
-        self._imitated = self._station.parameters["arm.imitated"]
-        self._gripper = FrankaGripper(self._station)
-        self._mode = RobotMode(self._station, imitated=self._imitated)
+        self._imitated = self._runtime.parameters["arm.imitated"]
+        self._gripper = FrankaGripper(self._runtime)
+        self._mode = RobotMode(self._runtime, imitated=self._imitated)
 
     def problem(self) -> str:
         try:
@@ -55,7 +55,7 @@ class FrankaArm(RosArm, ABC):
         self._mode.expire()
         deadline = time.monotonic() + PATIENCE
         while error := self._mode.error():
-            if time.monotonic() > deadline or self._station.closing.wait(0.05):
+            if time.monotonic() > deadline or self._runtime.closing.wait(0.05):
                 raise _not_recovered(error)
         self._error = ""
 
@@ -83,14 +83,14 @@ class MultipandaArm(FrankaArm):
         super()._connect()
         kind, name = (
             self._type("franka_msgs/srv/ErrorRecovery"),
-            self._station.parameters["arm.recovery"],
+            self._runtime.parameters["arm.recovery"],
         )
-        self._recovery = Caller(self._station, kind, name, "driver")
+        self._recovery = Caller(self._runtime, kind, name, "driver")
 
     def _reset(self) -> None:
         # The driver resumes at once, and would fling the arm to wherever the controller got to.
         here = Trajectory(np.array([0.1]), self._joints.state().joints[None], np.zeros((1, 7)))
-        hold = trajectory_message(here, self._station.parameters["arm.joints"])
+        hold = trajectory_message(here, self._runtime.parameters["arm.joints"])
         outcome = self._controller.run(FollowJointTrajectory.Goal(trajectory=hold))
         if outcome is not None and outcome.status != GoalStatus.STATUS_SUCCEEDED:
             raise _not_recovered("its controller would not hold the arm where it is")
@@ -104,22 +104,22 @@ class FrankaRos2Arm(FrankaArm):
 
     def _connect(self) -> None:
         super()._connect()
-        station = self._station
+        runtime = self._runtime
         self._clearing = self._type("franka_msgs/action/ErrorRecovery")
         self._switching = self._type("controller_manager_msgs/srv/SwitchController")
         self._setting = self._type("controller_manager_msgs/srv/SetHardwareComponentState")
         self._clear = ActionCaller(
-            station, self._clearing, station.parameters["arm.recovery"], "driver"
+            runtime, self._clearing, runtime.parameters["arm.recovery"], "driver"
         )
         self._set, self._switch = (
-            Caller(station, kind, f"controller_manager/{name}", "driver")
+            Caller(runtime, kind, f"controller_manager/{name}", "driver")
             for kind, name in (
                 (self._setting, "set_hardware_component_state"),
                 (self._switching, "switch_controller"),
             )
         )
-        self._hardware = station.parameters["arm.hardware"]
-        self._controllers = station.parameters["arm.controllers"]
+        self._hardware = runtime.parameters["arm.hardware"]
+        self._controllers = runtime.parameters["arm.controllers"]
 
     def state(self) -> ArmState:
         if self._error:  # only the hand still reports, and it can still be opened
@@ -150,9 +150,9 @@ class FrankaRos2Arm(FrankaArm):
             raise _not_recovered("its controllers did not become active")
 
 
-def open_arm(station: Station, send: Sender | None = None) -> RosArm:
+def open_arm(runtime: NodeRuntime, send: Sender | None = None) -> RosArm:
     kinds = {"generic": RosArm, "multipanda_ros2": MultipandaArm, "franka_ros2": FrankaRos2Arm}
-    return kinds[station.parameters["arm.driver"]](station, send)
+    return kinds[runtime.parameters["arm.driver"]](runtime, send)
 
 
 def _not_recovered(cause: str) -> CannotDo:

@@ -14,21 +14,21 @@ from tutee.robot.hand import MAX_WIDTH
 from tutee.ros.calls import ActionCaller
 from tutee.ros.devices.franka_types import driver_type
 from tutee.ros.devices.gripper import run_fingers
-from tutee.ros.station import Station
+from tutee.ros.runtime import NodeRuntime
 
 _MOVE_SPEED, _GRASP_SPEED = 0.1, 0.05
 _REPORT_DELAY = 0.2  # the driver polls the width, so it trails the end of a command
 
 
 class FrankaGripper:
-    def __init__(self, station: Station) -> None:
-        node, imitated = station.parameters["gripper.node"], station.parameters["arm.imitated"]
+    def __init__(self, runtime: NodeRuntime) -> None:
+        node, imitated = runtime.parameters["gripper.node"], runtime.parameters["arm.imitated"]
         self._types = {
             name: driver_type(f"franka_msgs/action/{name}", imitated=imitated)
             for name in ("Move", "Grasp")
         }
         self._actions = {
-            name: ActionCaller(station, kind, f"{node}/{name.lower()}", "driver")
+            name: ActionCaller(runtime, kind, f"{node}/{name.lower()}", "driver")
             for name, kind in self._types.items()
         }
         self.peers = [action.peer for action in self._actions.values()]

@@ -10,7 +10,7 @@ from tutee.errors import CannotDo
 from tutee.ros.calls import PATIENCE
 from tutee.ros.devices.franka_types import STATE_TYPES, driver_type
 from tutee.ros.inbox import Inbox, best_effort
-from tutee.ros.station import Station
+from tutee.ros.runtime import NodeRuntime
 
 IDLE, MOVE, REFLEX = 1, 2, 4
 _OBSTACLES = {
@@ -28,11 +28,11 @@ _WHEN_SILENT = {
 
 
 class RobotMode:
-    def __init__(self, station: Station, *, imitated: bool) -> None:
-        self._station, parameters = station, station.parameters
+    def __init__(self, runtime: NodeRuntime, *, imitated: bool) -> None:
+        self._runtime, parameters = runtime, runtime.parameters
         self._driver, self._max_age = parameters["arm.driver"], parameters["arm.max_age"]
         kind = driver_type(STATE_TYPES[self._driver], imitated=imitated)
-        self._inbox = Inbox(station, kind, parameters["arm.state"], best_effort(1))
+        self._inbox = Inbox(runtime, kind, parameters["arm.state"], best_effort(1))
         self._mode, self._lock = 0, threading.Lock()
         self._arrived_after = self._emptied = -math.inf
 
@@ -51,7 +51,7 @@ class RobotMode:
                     self._mode, self._arrived_after = message.robot_mode, since
                 if self._arrived_after > time.monotonic() - self._max_age:
                     return _OBSTACLES.get(self._mode, "its joints are locked, or it is not ready")
-            if time.monotonic() > deadline or self._station.closing.wait(0.002):
+            if time.monotonic() > deadline or self._runtime.closing.wait(0.002):
                 raise CannotDo(
                     "no_robot_state",
                     f"Nothing comes on {self._inbox.topic}, so the robot may be in error. Check "

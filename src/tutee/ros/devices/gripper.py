@@ -9,7 +9,7 @@ from control_msgs.action import GripperCommand
 
 from tutee.errors import CannotDo
 from tutee.ros.calls import ActionCaller
-from tutee.ros.station import Station
+from tutee.ros.runtime import NodeRuntime
 
 _LONGEST = 30.0  # seconds; the fingers' whole travel takes one or two
 
@@ -25,9 +25,9 @@ class Gripper(Protocol):
 class CommandGripper:
     """A goal's position is half the opening. Its outcome is ignored: the width is measured."""
 
-    def __init__(self, station: Station) -> None:
-        name = station.parameters["gripper.action"]
-        self._action = ActionCaller(station, GripperCommand, name, "driver")
+    def __init__(self, runtime: NodeRuntime) -> None:
+        name = runtime.parameters["gripper.action"]
+        self._action = ActionCaller(runtime, GripperCommand, name, "driver")
         self.peers = [self._action.peer]
 
     def move(self, width: float) -> None:

@@ -16,7 +16,7 @@ from tutee.ros.calls import PATIENCE
 from tutee.ros.convert import seconds_from
 from tutee.ros.devices.clock import check_clock
 from tutee.ros.inbox import Inbox, best_effort
-from tutee.ros.station import Station
+from tutee.ros.runtime import NodeRuntime
 
 
 @dataclass(frozen=True)
@@ -27,14 +27,14 @@ class _Reading:
 
 
 class JointStates:
-    def __init__(self, station: Station) -> None:
-        self._station, parameters = station, station.parameters
+    def __init__(self, runtime: NodeRuntime) -> None:
+        self._runtime, parameters = runtime, runtime.parameters
         self._max_age = parameters["arm.max_age"]
         self._readings = dict.fromkeys(
             [*parameters["arm.joints"], parameters["gripper.joint"]], _Reading()
         )
         self._inboxes = [
-            Inbox(station, JointState, topic, best_effort(5))
+            Inbox(runtime, JointState, topic, best_effort(5))
             for topic in parameters["arm.joint_states"]
         ]
         self._topics = ", ".join(inbox.topic for inbox in self._inboxes)
@@ -54,17 +54,17 @@ class JointStates:
             with self._lock:
                 self._read()
                 arrival = max(self._not_before, time.monotonic() - self._max_age)
-                stamp = self._station.now() - self._max_age
+                stamp = self._runtime.now() - self._max_age
                 latest = dict(self._readings)
             readings = dict([*latest.items()][-1:]) if only_hand else latest
             silent = [name for name, one in readings.items() if one.arrived_after < arrival]
             for name in readings.keys() - silent:
-                check_clock(self._station, self._topics, readings[name].stamp)
+                check_clock(self._runtime, self._topics, readings[name].stamp)
             late = [name for name, one in readings.items() if one.stamp < stamp]
             if not (silent or late):
                 *joints, finger = (one.position for one in latest.values())
                 return ArmState(np.array(joints), max(2 * finger, 0.0))
-            if time.monotonic() > deadline or self._station.closing.is_set():
+            if time.monotonic() > deadline or self._runtime.closing.is_set():
                 raise self._failure((silent or late)[0], stamp + self._max_age)
             time.sleep(0.002)
 

@@ -14,7 +14,7 @@ from tutee.ros.calls import PATIENCE
 from tutee.ros.cell import world_frame
 from tutee.ros.convert import transform_message
 from tutee.ros.devices.transforms import Transforms
-from tutee.ros.station import LATCHED, Station
+from tutee.ros.runtime import LATCHED, NodeRuntime
 
 
 class Mount:
@@ -23,16 +23,16 @@ class Mount:
     It is not published: tf allows one parent, and the camera's driver has claimed its frames'.
     """
 
-    def __init__(self, station: Station) -> None:
-        self._transforms, self._source = Transforms(station), station.parameters["calibration"]
-        self._station = station
-        self.world_from_base = make_pose(position=(0, 0, -station.parameters["table_height"]))
+    def __init__(self, runtime: NodeRuntime) -> None:
+        self._transforms, self._source = Transforms(runtime), runtime.parameters["calibration"]
+        self._runtime = runtime
+        self.world_from_base = make_pose(position=(0, 0, -runtime.parameters["table_height"]))
 
     def publish_table(self) -> None:
-        base, table = self._transforms.base, world_frame(self._station.parameters)
+        base, table = self._transforms.base, world_frame(self._runtime.parameters)
         if table != base:
             link = transform_message(base, table, invert(self.world_from_base), 0.0)
-            publisher = self._station.node.create_publisher(TFMessage, "/tf_static", LATCHED)
+            publisher = self._runtime.node.create_publisher(TFMessage, "/tf_static", LATCHED)
             publisher.publish(TFMessage(transforms=[link]))
 
     def world_from(self, frame: str, stamp: float, patience: float = PATIENCE) -> Floats:

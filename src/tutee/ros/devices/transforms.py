@@ -13,15 +13,15 @@ from tutee.geometry.arrays import Floats
 from tutee.geometry.history import TransformHistory
 from tutee.ros.calls import PATIENCE
 from tutee.ros.inbox import Inbox, best_effort
-from tutee.ros.station import Station
+from tutee.ros.runtime import NodeRuntime
 
 
 class Transforms:
-    def __init__(self, station: Station) -> None:
-        self._station, self.base = station, station.parameters["base_frame"]
+    def __init__(self, runtime: NodeRuntime) -> None:
+        self._runtime, self.base = runtime, runtime.parameters["base_frame"]
         latched = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-        self._fixed = Inbox(station, TFMessage, "/tf_static", latched)
-        self._moving = Inbox(station, TFMessage, "/tf", best_effort(100))
+        self._fixed = Inbox(runtime, TFMessage, "/tf_static", latched)
+        self._moving = Inbox(runtime, TFMessage, "/tf", best_effort(100))
         self._history = TransformHistory()
 
     def base_from(
@@ -38,6 +38,6 @@ class Transforms:
             try:
                 return self._history.lookup(base or self.base, frame, stamp)
             except CannotDo:
-                if time.monotonic() > deadline or self._station.closing.wait(0.005):
+                if time.monotonic() > deadline or self._runtime.closing.wait(0.005):
                     raise
                 inboxes = [self._fixed, self._moving]

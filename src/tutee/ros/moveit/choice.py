@@ -19,18 +19,18 @@ from tutee.ros.moveit.installed import resolve_planner
 from tutee.ros.moveit.planner import MoveIt
 from tutee.ros.moveit.process import Worker
 from tutee.ros.moveit.setup import Setup, moveit_py_parameters
-from tutee.ros.station import LATCHED, Station
+from tutee.ros.runtime import LATCHED, NodeRuntime
 
 
-def open_motion(station: Station, settings: Settings) -> tuple[RosArm, Planner]:
+def open_motion(runtime: NodeRuntime, settings: Settings) -> tuple[RosArm, Planner]:
     """The node then announces the planner in use, and not `auto`."""
-    parameters = station.parameters
+    parameters = runtime.parameters
     name = parameters.declared["planner"] = resolve_planner(parameters["planner"])
     if name == "built_in":
-        return open_arm(station), BuiltInPlanner()
+        return open_arm(runtime), BuiltInPlanner()
     setup = Setup(
         backend=name,
-        namespace=station.node.get_namespace(),
+        namespace=runtime.node.get_namespace(),
         group=parameters["moveit.group"],
         base=parameters["base_frame"],
         joints=parameters["arm.joints"],
@@ -40,31 +40,31 @@ def open_motion(station: Station, settings: Settings) -> tuple[RosArm, Planner]:
         acceleration=settings.limits.acceleration,
         speed=settings.speed,
     )
-    worker = Worker(lambda: _with_description(station, setup) if name == "moveit_py" else setup)
+    worker = Worker(lambda: _with_description(runtime, setup) if name == "moveit_py" else setup)
     moveit = MoveIt(worker, [*setup.joints, setup.finger], lambda: arm.cancel_all())
-    arm = open_arm(station, moveit.send)
+    arm = open_arm(runtime, moveit.send)
 
     def unless_closing() -> None:
-        if station.closing.is_set():
+        if runtime.closing.is_set():
             raise stopped()
 
     def warm_up() -> None:
         with suppress(CannotDo):  # the first request tries again, and reports it
             worker.start(unless_closing)
-        station.closing.wait()
+        runtime.closing.wait()
         with worker.lock:
             worker.end()
 
-    station.spawn(warm_up)
+    runtime.spawn(warm_up)
     return arm, moveit
 
 
-def _with_description(station: Station, setup: Setup) -> Setup:
-    inbox = Inbox(station, String, "robot_description", LATCHED)
+def _with_description(runtime: NodeRuntime, setup: Setup) -> Setup:
+    inbox = Inbox(runtime, String, "robot_description", LATCHED)
     deadline = time.monotonic() + PATIENCE
     try:
         while not (heard := inbox.take()):
-            if time.monotonic() > deadline or station.closing.wait(0.02):
+            if time.monotonic() > deadline or runtime.closing.wait(0.02):
                 raise CannotDo(
                     "driver_missing", f"Nothing publishes {inbox.topic}. Start the robot's driver."
                 )

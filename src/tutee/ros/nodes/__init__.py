@@ -1,1 +1,1 @@
-"""One module a node, each with `start(station)`. They convert messages and hold no algorithm."""
+"""One module a node, each with `start(runtime)`. They convert messages and hold no algorithm."""

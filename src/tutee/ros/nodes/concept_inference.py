@@ -7,13 +7,13 @@ from tutee_ros import srv
 from tutee.perception.scene import Scene
 from tutee.ros import markers
 from tutee.ros.convert_plans import aim_from
+from tutee.ros.runtime import Fields, NodeRuntime
 from tutee.ros.stage_server import StageServer
-from tutee.ros.station import Fields, Station
 from tutee.world.shape import object_by_id
 
 
-def start(station: Station) -> None:
-    server = StageServer(station)
+def start(runtime: NodeRuntime) -> None:
+    server = StageServer(runtime)
 
     def judge(scene: Scene, request: Any) -> Fields:
         aim = aim_from(request.aim)

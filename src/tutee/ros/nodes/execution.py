@@ -28,39 +28,39 @@ from tutee.ros.failures import keeping_the_frame
 from tutee.ros.hand import DurableArm, hand_message
 from tutee.ros.moveit.choice import open_motion
 from tutee.ros.proposals import Proposal, Proposals
+from tutee.ros.runtime import ALIVE, Fields, Job, NodeRuntime
 from tutee.ros.stages import RosStages
-from tutee.ros.station import ALIVE, Fields, Job, Station
 
 
 class Execution:
-    def __init__(self, station: Station) -> None:
-        self._station, parameters = station, station.parameters
-        settings, eyes = cell.settings_from(parameters), RosEyes(station)
-        self._arm, planner = open_motion(station, settings)
+    def __init__(self, runtime: NodeRuntime) -> None:
+        self._runtime, parameters = runtime, runtime.parameters
+        settings, eyes = cell.settings_from(parameters), RosEyes(runtime)
+        self._arm, planner = open_motion(runtime, settings)
         self._rig = DurableArm(self._arm, eyes, settings, planner)
-        self._recording = partial(keeping_the_frame, eyes, cell.own_state_file(station, "failed"))
-        self._rig.keep_in(cell.own_state_file(station, cell.HAND_FILE))
-        self._cell = Cell(eyes, settings, self._rig, RosStages(station, self._rig.stopping))
-        self._agent = Agent(cell.open_memory_folder(station))
+        self._recording = partial(keeping_the_frame, eyes, cell.own_state_file(runtime, "failed"))
+        self._rig.keep_in(cell.own_state_file(runtime, cell.HAND_FILE))
+        self._cell = Cell(eyes, settings, self._rig, RosStages(runtime, self._rig.stopping))
+        self._agent = Agent(cell.open_memory_folder(runtime))
         self._confirm = parameters["confirm"] or parameters["arm.driver"] != "generic"
         self._proposals = Proposals(parameters["plan_lifetime"])
-        self._canvas = markers.Canvas(station)
-        self._stops = station.node.create_publisher(Empty, "~/stopped", 1)
+        self._canvas = markers.Canvas(runtime)
+        self._stops = runtime.node.create_publisher(Empty, "~/stopped", 1)
         self._cleared, self._clearing = False, threading.Lock()
 
-        station.serve_action(action.Place, "~/place", self.place)
-        station.serve_action(action.Place, "~/lift", self.lift)
-        station.serve(srv.Home, "~/home", self.home)
+        runtime.serve_action(action.Place, "~/place", self.place)
+        runtime.serve_action(action.Place, "~/lift", self.lift)
+        runtime.serve(srv.Home, "~/home", self.home)
         for command in (self.stop, self.recover, self.release):
-            station.serve(srv.Command, f"~/{command.__name__}", command)
-        station.serve(srv.GetArm, "~/get_arm", self.get_arm)
-        station.serve(srv.GetPlan, "~/get_plan", self.get_plan)
-        station.checks.append(self._arm.problem)
-        station.on_close.append(self._rig.stop)
-        station.spawn(self._clear_at_start)
-        station.spawn(self._name_what_is_missing)
+            runtime.serve(srv.Command, f"~/{command.__name__}", command)
+        runtime.serve(srv.GetArm, "~/get_arm", self.get_arm)
+        runtime.serve(srv.GetPlan, "~/get_plan", self.get_plan)
+        runtime.checks.append(self._arm.problem)
+        runtime.on_close.append(self._rig.stop)
+        runtime.spawn(self._clear_at_start)
+        runtime.spawn(self._name_what_is_missing)
         waits = "waits for confirmation" if self._confirm else "starts unconfirmed"
-        station.say(
+        runtime.say(
             f"Planner: {parameters['planner']}. Speed: {settings.speed:.0%}. Each motion {waits}."
         )
 
@@ -128,7 +128,7 @@ class Execution:
         return {**measured, "held": held.thing.id if held else 0, "hand": hand}
 
     def get_plan(self, request: Any) -> Fields:
-        proposal, parameters = self._proposals.find(request.plan_id), self._station.parameters
+        proposal, parameters = self._proposals.find(request.plan_id), self._runtime.parameters
         if not isinstance(proposal.plan, Plan):
             raise BadInput("bad_usage", "The way home is drawn on execution/markers only.")
         base, after = cell.world_frame(parameters), proposal.after
@@ -189,29 +189,29 @@ class Execution:
     @contextmanager
     def _request(self, job: Job | None = None) -> Iterator[None]:
         with self._rig.request():
-            self._agent.progress = job.progress if job else self._station.say
+            self._agent.progress = job.progress if job else self._runtime.say
             with job.heeded(self._rig.stop) if job else nullcontext():
                 self._arm.require_driver()
                 self._require_alone()
                 self._clear_leftovers()
-                if self._rig.stopping.is_set() or self._station.closing.is_set():
+                if self._rig.stopping.is_set() or self._runtime.closing.is_set():
                     raise stopped()
                 yield
 
     def _require_alone(self) -> None:
         """Two of this node would both take each goal."""
-        alive = self._station.node.resolve_topic_name(f"~/{ALIVE}")
-        if published_twice(self._station, alive, self._rig.stopping):
+        alive = self._runtime.node.resolve_topic_name(f"~/{ALIVE}")
+        if published_twice(self._runtime, alive, self._rig.stopping):
             raise CannotDo(
                 "two_stacks", "Another execution node has this name. End it, or use a namespace."
             )
 
     def _name_what_is_missing(self) -> None:
-        if not self._station.closing.wait(PATIENCE) and (problem := self._arm.problem()):
-            self._station.log.warning(f"The arm cannot move yet. {problem}")
+        if not self._runtime.closing.wait(PATIENCE) and (problem := self._arm.problem()):
+            self._runtime.log.warning(f"The arm cannot move yet. {problem}")
 
     def _clear_at_start(self) -> None:
-        while not (self._cleared or self._station.closing.wait(0.05)):
+        while not (self._cleared or self._runtime.closing.wait(0.05)):
             if self._arm.cancel_all.peer.ready():
                 with suppress(CannotDo):
                     self._clear_leftovers()
@@ -220,7 +220,7 @@ class Execution:
         """An earlier life of this node may have left a motion running."""
         with self._clearing:
             if not self._cleared and self._arm.cancel_all():
-                self._station.say("Cancelled a motion that was left running.")
+                self._runtime.say("Cancelled a motion that was left running.")
                 self._arm.wait(0.5)
             self._cleared = True
 

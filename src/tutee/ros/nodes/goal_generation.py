@@ -8,13 +8,13 @@ from tutee.motion.stages import Places
 from tutee.perception.scene import Scene
 from tutee.ros import convert, markers
 from tutee.ros.convert_plans import aim_from, shape_from
+from tutee.ros.runtime import Fields, NodeRuntime
 from tutee.ros.stage_server import StageServer
-from tutee.ros.station import Fields, Station
 from tutee.world.shape import Shape
 
 
-def start(station: Station) -> None:
-    server = StageServer(station)
+def start(runtime: NodeRuntime) -> None:
+    server = StageServer(runtime)
 
     def reply(shape: Shape, found: Places) -> Fields:
         server.canvas.show(lambda: markers.goals(shape, found.motions))

@@ -6,14 +6,14 @@ from tutee_ros import srv
 
 from tutee.perception.scene import Scene
 from tutee.ros import convert, markers
+from tutee.ros.runtime import Fields, NodeRuntime
 from tutee.ros.stage_server import StageServer
-from tutee.ros.station import Fields, Station
 
 _SHOWN = 8
 
 
-def start(station: Station) -> None:
-    server = StageServer(station)
+def start(runtime: NodeRuntime) -> None:
+    server = StageServer(runtime)
 
     def grasps(scene: Scene, request: Any) -> Fields:
         found = server.stages.grasps(scene, request.object)

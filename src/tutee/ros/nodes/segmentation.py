@@ -12,25 +12,25 @@ from tutee.perception.tracking import Tracker
 from tutee.ros import cell, convert, markers
 from tutee.ros.devices.camera import RosCamera
 from tutee.ros.devices.joints import JointStates
-from tutee.ros.station import Fields, Station
+from tutee.ros.runtime import Fields, NodeRuntime
 from tutee.world.eyes import CameraEyes
 
 
 class Segmentation:
-    def __init__(self, station: Station) -> None:
-        self._base, self._canvas = cell.world_frame(station.parameters), markers.Canvas(station)
-        camera, joints = RosCamera(station), JointStates(station)
+    def __init__(self, runtime: NodeRuntime) -> None:
+        self._base, self._canvas = cell.world_frame(runtime.parameters), markers.Canvas(runtime)
+        camera, joints = RosCamera(runtime), JointStates(runtime)
         camera.mount.publish_table()
-        station.checks += [camera.problem, joints.problem]
+        runtime.checks += [camera.problem, joints.problem]
         # After a restart, an old number must be refused, and never mean another object.
-        self._file = cell.own_state_file(station, cell.NUMBER_FILE)
+        self._file = cell.own_state_file(runtime, cell.NUMBER_FILE)
         self._last = int(self._file.read_bytes() or 0) if self._file.exists() else 0
-        settings = cell.settings_from(station.parameters)
+        settings = cell.settings_from(runtime.parameters)
         self._eyes = CameraEyes(camera, joints.state, settings, Tracker(after=self._last))
         self._lock = threading.Lock()
-        self._scenes = station.node.create_publisher(msg.Scene, "~/scene", 1)
-        station.serve(srv.Observe, "~/observe", self.observe)
-        station.serve(srv.Moved, "~/moved", self.moved)
+        self._scenes = runtime.node.create_publisher(msg.Scene, "~/scene", 1)
+        runtime.serve(srv.Observe, "~/observe", self.observe)
+        runtime.serve(srv.Moved, "~/moved", self.moved)
 
     def observe(self, request: Any) -> Fields:
         held = convert.rows(request.held) if len(request.held) else None

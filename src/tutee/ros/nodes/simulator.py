@@ -13,11 +13,11 @@ from tutee.errors import BadInput
 from tutee.formats.messages import pose_of
 from tutee.ros import convert
 from tutee.ros.cell import settings_from, world_frame
+from tutee.ros.runtime import NodeRuntime
 from tutee.ros.sim.camera import CameraDriver
 from tutee.ros.sim.controllers import ArmController, GripperController
 from tutee.ros.sim.franka import IMITATIONS
 from tutee.ros.sim.robot import RobotPublisher
-from tutee.ros.station import Station
 from tutee.ros.workspace import share
 from tutee.sim.physics import TICK
 from tutee.sim.simulation import Simulation
@@ -27,38 +27,38 @@ _ROUNDS_A_TICK = {True: 2, False: 12}  # each /clock message wakes every node; i
 
 
 class Simulator:
-    def __init__(self, station: Station) -> None:
-        self._station, parameters, node = station, station.parameters, station.node
+    def __init__(self, runtime: NodeRuntime) -> None:
+        self._runtime, parameters, node = runtime, runtime.parameters, runtime.node
         self._own_clock = node.get_parameter("use_sim_time").value
         if parameters["simulator.pace"] != 1 and not self._own_clock:
             raise BadInput("bad_parameter", "A simulator.pace other than 1 needs use_sim_time.")
         scene = Path(parameters["simulator.scene"] or share("config", "scene.yaml"))
         simulation = Simulation.load(scene, settings_from(parameters), parameters["simulator.seed"])
         self._world, self._base = simulation.world, world_frame(parameters)
-        self._robot = RobotPublisher(station, self._world)
-        CameraDriver(station, simulation, self._now)
+        self._robot = RobotPublisher(runtime, self._world)
+        CameraDriver(runtime, simulation, self._now)
         self._publish_joints = self._robot.publish_joints
         if imitation := IMITATIONS.get(parameters["arm.driver"]):
-            self._publish_joints = imitation(station, self._world).publish_joints
+            self._publish_joints = imitation(runtime, self._world).publish_joints
         else:
-            ArmController(station, self._world)
-            GripperController(station, self._world)
+            ArmController(runtime, self._world)
+            GripperController(runtime, self._world)
         self._clock = node.create_publisher(Clock, "/clock", 1)
         # For scoring, and for playing a person who moves things. No other node uses them.
         self._truth = node.create_publisher(TFMessage, "~/true_poses", 1)
         node.create_subscription(TFMessage, "~/put", self._put, 10)
         parameters.allow_changes()
-        station.spawn(self._run)
+        runtime.spawn(self._run)
 
     def _now(self) -> float:
-        return self._world.time if self._own_clock else self._station.now()
+        return self._world.time if self._own_clock else self._runtime.now()
 
     def _run(self) -> None:
         """On a slow machine the world slows down; it never hurries to catch up."""
         world, due, rounds, owed = self._world, time.monotonic(), 0, 0.0
-        while not self._station.closing.wait(due - time.monotonic()):
+        while not self._runtime.closing.wait(due - time.monotonic()):
             due = max(due + _ROUND, time.monotonic() - _ROUND)
-            owed += _ROUND * (self._station.parameters["simulator.pace"] if self._own_clock else 1)
+            owed += _ROUND * (self._runtime.parameters["simulator.pace"] if self._own_clock else 1)
             while owed > TICK / 2:
                 world.step(TICK)
                 owed -= TICK
@@ -81,7 +81,7 @@ class Simulator:
             if link.child_frame_id in self._world.true_poses():
                 self._world.put(link.child_frame_id, pose_of(link.transform))
             else:
-                self._station.log.warning(f"The scene has no {link.child_frame_id!r}.")
+                self._runtime.log.warning(f"The scene has no {link.child_frame_id!r}.")
 
 
 start = Simulator

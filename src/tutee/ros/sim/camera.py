@@ -11,16 +11,18 @@ from tf2_msgs.msg import TFMessage
 
 from tutee.geometry.poses import make_pose
 from tutee.ros import convert
-from tutee.ros.station import LATCHED, Station
+from tutee.ros.runtime import LATCHED, NodeRuntime
 from tutee.sim.simulation import Simulation
 
 
 class CameraDriver:
     """Rendering is dear, so it renders only for listeners, and at once for a new one."""
 
-    def __init__(self, station: Station, simulation: Simulation, now: Callable[[], float]) -> None:
-        self._station, self._camera, self._now = station, simulation.camera, now
-        parameters, node = station.parameters, station.node
+    def __init__(
+        self, runtime: NodeRuntime, simulation: Simulation, now: Callable[[], float]
+    ) -> None:
+        self._runtime, self._camera, self._now = runtime, simulation.camera, now
+        parameters, node = runtime.parameters, runtime.node
         self._frame = parameters["simulator.camera_frame"]
         self._period = 1 / parameters["simulator.frame_rate"]
         self._publishers = {
@@ -36,11 +38,11 @@ class CameraDriver:
             TFMessage(transforms=[link])
         )
         self._camera.capture()  # the first takes seconds, which no listener should wait for
-        station.spawn(self._run)
+        runtime.spawn(self._run)
 
     def _run(self) -> None:
         listeners, due = 0, 0.0
-        while not self._station.closing.wait(0.004):
+        while not self._runtime.closing.wait(0.004):
             before = listeners
             listeners = sum(one.get_subscription_count() for one in self._publishers.values())
             if listeners > before or (listeners and time.monotonic() > due):

@@ -13,7 +13,7 @@ from std_srvs.srv import Trigger
 from tutee.robot.arm import Trajectory
 from tutee.robot.hand import MAX_WIDTH
 from tutee.ros.convert import trajectory_from
-from tutee.ros.station import Station
+from tutee.ros.runtime import NodeRuntime
 from tutee.sim.physics import Physics
 
 _POLL = 0.005
@@ -21,7 +21,7 @@ _ARRIVED = 0.002
 
 
 def serve_goals(
-    station: Station,
+    runtime: NodeRuntime,
     kind: Any,
     name: str,
     work: Callable[[Any], tuple[bool, Any]],
@@ -30,38 +30,38 @@ def serve_goals(
     """`work` takes the goal's handle, and returns whether it succeeded and the result."""
 
     async def execute(handle: Any) -> Any:
-        succeeded, result = await station.in_thread(lambda: work(handle))
+        succeeded, result = await runtime.in_thread(lambda: work(handle))
         failed = handle.canceled if handle.is_cancel_requested else handle.abort
         (handle.succeed if succeeded else failed)()
         return result
 
     ActionServer(
-        station.node,
+        runtime.node,
         kind,
         name,
         execute,
         goal_callback=lambda goal: GoalResponse.ACCEPT if accepts(goal) else GoalResponse.REJECT,
         cancel_callback=lambda _: CancelResponse.ACCEPT,
-        callback_group=station.group,
+        callback_group=runtime.group,
     )
 
 
 class ArmController:
     """As joint_trajectory_controller: a bad goal is rejected, and a new one replaces the old."""
 
-    def __init__(self, station: Station, world: Physics) -> None:
-        self._station, self._world, parameters = station, world, station.parameters
+    def __init__(self, runtime: NodeRuntime, world: Physics) -> None:
+        self._runtime, self._world, parameters = runtime, world, runtime.parameters
         self._names = parameters["arm.joints"]
         self._current: Any = None
         serve_goals(
-            station, FollowJointTrajectory, parameters["arm.action"], self._follow, self._accepts
+            runtime, FollowJointTrajectory, parameters["arm.action"], self._follow, self._accepts
         )
         self._offer_recovery()
-        station.node.create_service(Trigger, "~/reflex", self._trip)
+        runtime.node.create_service(Trigger, "~/reflex", self._trip)
 
     def _offer_recovery(self) -> None:
-        name = self._station.parameters["arm.recovery"]
-        self._station.node.create_service(Trigger, name, self._recover)
+        name = self._runtime.parameters["arm.recovery"]
+        self._runtime.node.create_service(Trigger, name, self._recover)
 
     def _active(self) -> bool:
         return not self._world.drive.error
@@ -83,7 +83,7 @@ class ArmController:
             self._current = handle
             if not (drive.error or handle.is_cancel_requested):
                 drive.start(self._from_here(handle.request.trajectory))
-        while drive.moving and self._current is handle and not self._station.closing.wait(_POLL):
+        while drive.moving and self._current is handle and not self._runtime.closing.wait(_POLL):
             if handle.is_cancel_requested:
                 with self._world.lock:
                     drive.halt()
@@ -121,9 +121,9 @@ class ArmController:
 class GripperController:
     """As franka_gripper's: a goal's position is half the opening, and a result's all of it."""
 
-    def __init__(self, station: Station, world: Physics) -> None:
-        self._station, self._world = station, world
-        serve_goals(station, GripperCommand, station.parameters["gripper.action"], self._command)
+    def __init__(self, runtime: NodeRuntime, world: Physics) -> None:
+        self._runtime, self._world = runtime, world
+        serve_goals(runtime, GripperCommand, runtime.parameters["gripper.action"], self._command)
 
     def _command(self, handle: Any) -> tuple[bool, Any]:
         command, drive = handle.request.command, self._world.drive
@@ -132,7 +132,7 @@ class GripperController:
             with self._world.lock:
                 grips = command.max_effort > 0 and width < drive.state().width
                 drive.start_fingers(width, command.max_effort if grips else None)
-            while drive.fingers_moving and not self._station.closing.wait(_POLL):
+            while drive.fingers_moving and not self._runtime.closing.wait(_POLL):
                 pass
         reached = drive.state().width
         arrived = abs(reached - width) < _ARRIVED

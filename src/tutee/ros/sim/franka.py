@@ -14,8 +14,8 @@ from tutee.robot.hand import MAX_WIDTH
 from tutee.ros import convert
 from tutee.ros.devices.franka_mode import MOVE, REFLEX
 from tutee.ros.devices.franka_types import STATE_TYPES, driver_type
+from tutee.ros.runtime import NodeRuntime
 from tutee.ros.sim.controllers import ArmController, serve_goals
-from tutee.ros.station import Station
 from tutee.sim.physics import Physics
 
 _POLL = 0.005
@@ -30,12 +30,12 @@ def _type(name: str) -> Any:
 class FrankaHand:
     """As franka_gripper's `move` and `grasp`. A failure aborts the goal."""
 
-    def __init__(self, station: Station, world: Physics) -> None:
-        self._station, self._world = station, world
+    def __init__(self, runtime: NodeRuntime, world: Physics) -> None:
+        self._runtime, self._world = runtime, world
         self._move, self._grasp = (_type(f"franka_msgs/action/{one}") for one in ("Move", "Grasp"))
-        node = station.parameters["gripper.node"]
-        serve_goals(station, self._move, f"{node}/move", self._serve_move)
-        serve_goals(station, self._grasp, f"{node}/grasp", self._serve_grasp)
+        node = runtime.parameters["gripper.node"]
+        serve_goals(runtime, self._move, f"{node}/move", self._serve_move)
+        serve_goals(runtime, self._grasp, f"{node}/grasp", self._serve_grasp)
 
     def _serve_move(self, handle: Any) -> tuple[bool, Any]:
         width = handle.request.width
@@ -54,7 +54,7 @@ class FrankaHand:
         drive = self._world.drive
         with self._world.lock:
             drive.start_fingers(width, force)
-        while drive.fingers_moving and not self._station.closing.wait(_POLL):
+        while drive.fingers_moving and not self._runtime.closing.wait(_POLL):
             pass
         return drive.state().width
 
@@ -62,10 +62,10 @@ class FrankaHand:
 class Imitation(ArmController):
     """The arm's joints, the fingers' and the robot's mode each have their own topic."""
 
-    def __init__(self, station: Station, world: Physics) -> None:
-        super().__init__(station, world)
-        FrankaHand(station, world)
-        parameters, node = station.parameters, station.node
+    def __init__(self, runtime: NodeRuntime, world: Physics) -> None:
+        super().__init__(runtime, world)
+        FrankaHand(runtime, world)
+        parameters, node = runtime.parameters, runtime.node
         topics, finger = parameters["arm.joint_states"], parameters["gripper.joint"]
         self._finger_names = [finger, f"{finger.removesuffix('1')}2"]
         self._arm, self._hand = (node.create_publisher(JointState, topics[at], 5) for at in (0, -1))
@@ -102,9 +102,9 @@ class Multipanda(Imitation):
         self._set_point = self._world.drive.state().joints
         kind, name = (
             _type("franka_msgs/srv/ErrorRecovery"),
-            self._station.parameters["arm.recovery"],
+            self._runtime.parameters["arm.recovery"],
         )
-        self._station.node.create_service(kind, name, self._recover)
+        self._runtime.node.create_service(kind, name, self._recover)
 
     def _active(self) -> bool:
         return True
@@ -115,7 +115,7 @@ class Multipanda(Imitation):
         outcome = super()._follow(handle)
         if drive.error:
             while time.monotonic() < end and not handle.is_cancel_requested:
-                if self._station.closing.wait(_POLL):
+                if self._runtime.closing.wait(_POLL):
                     break
             outcome = not handle.is_cancel_requested, FollowJointTrajectory.Result()
         self._set_point = path.positions[-1] if outcome[0] else drive.state().joints
@@ -136,18 +136,18 @@ class FrankaRos2(Imitation):
     """A reflex deactivates everything, and the three steps of recovery must come in order."""
 
     def _offer_recovery(self) -> None:
-        station, parameters = self._station, self._station.parameters
+        runtime, parameters = self._runtime, self._runtime.parameters
         self._hardware, self._hardware_active = parameters["arm.hardware"], True
         self._controller = parameters["arm.action"].split("/")[-2]
         self._running = set(parameters["arm.controllers"])
         self._clearing = _type("franka_msgs/action/ErrorRecovery")
-        serve_goals(station, self._clearing, parameters["arm.recovery"], self._clear)
+        serve_goals(runtime, self._clearing, parameters["arm.recovery"], self._clear)
         for kind, name, serve in (
             ("SetHardwareComponentState", "set_hardware_component_state", self._set),
             ("SwitchController", "switch_controller", self._switch),
         ):
             service = _type(f"controller_manager_msgs/srv/{kind}")
-            station.node.create_service(service, f"controller_manager/{name}", serve)
+            runtime.node.create_service(service, f"controller_manager/{name}", serve)
 
     def _runs(self, controller: str) -> bool:
         with self._world.lock:

@@ -12,13 +12,13 @@ from tutee.geometry.poses import invert, make_pose
 from tutee.robot.description import joint_origin, urdf
 from tutee.robot.kinematics import Kinematics
 from tutee.ros import convert
-from tutee.ros.station import LATCHED, Station
+from tutee.ros.runtime import LATCHED, NodeRuntime
 from tutee.sim.physics import Physics
 
 
 class RobotPublisher:
-    def __init__(self, station: Station, world: Physics) -> None:
-        parameters, node = station.parameters, station.node
+    def __init__(self, runtime: NodeRuntime, world: Physics) -> None:
+        parameters, node = runtime.parameters, runtime.node
         self._world, self._kinematics = world, Kinematics(world.settings)
         self._base = parameters["base_frame"]
         self._prefix = self._base.removesuffix("link0")

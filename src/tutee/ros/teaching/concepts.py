@@ -17,8 +17,8 @@ from tutee.concepts.answers import Query
 from tutee.errors import BadInput, CannotDo, Unknown
 from tutee.names import canonical_name
 from tutee.ros import convert, markers
-from tutee.ros.station import LATCHED, Fields
-from tutee.ros.teaching.desk import Desk
+from tutee.ros.runtime import LATCHED, Fields
+from tutee.ros.teaching.context import TeacherContext
 
 if TYPE_CHECKING:
     from tutee.concepts.concept import Concept
@@ -44,19 +44,19 @@ class _Sitting:
 
 
 class ConceptServices:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._agent = desk, desk.agent
+    def __init__(self, context: TeacherContext) -> None:
+        self._context, self._agent = context, context.agent
         self._sitting: _Sitting | None = None
         self._asked = 0  # the open query's id; never reused, so a repeated answer is refused
-        self._canvas = markers.Canvas(desk.station, "~/query_markers")
-        self._pictures = desk.station.node.create_publisher(Image, "~/query_image", LATCHED)
-        desk.serve(srv.TeachConcept, "teach_concept", self.teach)
-        desk.serve(srv.Answer, "answer", self.answer)
-        desk.serve(srv.FinishConcept, "finish_concept", self.finish)
-        desk.serve(srv.AskConcept, "ask_concept", self.ask)
+        self._canvas = markers.Canvas(context.runtime, "~/query_markers")
+        self._pictures = context.runtime.node.create_publisher(Image, "~/query_image", LATCHED)
+        context.serve(srv.TeachConcept, "teach_concept", self.teach)
+        context.serve(srv.Answer, "answer", self.answer)
+        context.serve(srv.FinishConcept, "finish_concept", self.finish)
+        context.serve(srv.AskConcept, "ask_concept", self.ask)
         for verb in (self._agent.correct_concept, self._agent.demonstrate_concept):
-            desk.serve(srv.CorrectConcept, verb.__name__, partial(self.show, verb))
-        desk.serve(srv.TeachRegion, "teach_region", self.teach_region)
+            context.serve(srv.CorrectConcept, verb.__name__, partial(self.show, verb))
+        context.serve(srv.TeachRegion, "teach_region", self.teach_region)
 
     def teach(self, request: Any) -> Fields:
         settings = lesson_settings(
@@ -95,8 +95,10 @@ class ConceptServices:
         return _taught(concept)
 
     def ask(self, request: Any) -> Fields:
-        moving, anchor = self._desk.reference(request.moving), request.anchor or None
-        judged = self._agent.ask_concept(self._desk.cell.look(), moving, request.relation, anchor)
+        moving, anchor = self._context.reference(request.moving), request.anchor or None
+        judged = self._agent.ask_concept(
+            self._context.cell.look(), moving, request.relation, anchor
+        )
         verdict = ("Yes." if judged.holds else "No.") if judged.sure else "Cannot tell."
         return {
             "score": float(judged.score),
@@ -106,8 +108,8 @@ class ConceptServices:
         }
 
     def show(self, verb: Callable[..., Concept | None], request: Any) -> Fields:
-        moving, anchor = self._desk.reference(request.moving), request.anchor or None
-        concept = verb(self._desk.cell.look(), moving, request.relation, anchor, request.holds)
+        moving, anchor = self._context.reference(request.moving), request.anchor or None
+        concept = verb(self._context.cell.look(), moving, request.relation, anchor, request.holds)
         return {"message": _taught(concept)["message"] if concept else "Kept for its lesson."}
 
     def teach_region(self, request: Any) -> Fields:

@@ -9,12 +9,12 @@ from tutee_ros import srv
 
 from tutee.errors import BadInput, Unknown
 from tutee.names import canonical_name
-from tutee.ros.station import Fields
-from tutee.ros.teaching.desk import Desk
+from tutee.ros.runtime import Fields
+from tutee.ros.teaching.context import TeacherContext
 
 
-def serve_memory(desk: Desk) -> None:
-    agent = desk.agent
+def serve_memory(context: TeacherContext) -> None:
+    agent = context.agent
     kinds: dict[str, tuple[str, Callable[[str], None]]] = {
         "category": ("categories", agent.forget_object),
         "concept": ("concepts", agent.forget_concept),
@@ -46,6 +46,6 @@ def serve_memory(desk: Desk) -> None:
         kinds[kind][1](request.name)
         return {"message": f"Forgot the {kind} {request.name}. Undo brings it back."}
 
-    desk.serve(srv.List, "list", listing)
-    desk.serve(srv.Forget, "forget", forget)
-    desk.serve(srv.Command, "undo", lambda _: {"message": f"Undone: {agent.undo()}."})
+    context.serve(srv.List, "list", listing)
+    context.serve(srv.Forget, "forget", forget)
+    context.serve(srv.Command, "undo", lambda _: {"message": f"Undone: {agent.undo()}."})

@@ -18,32 +18,32 @@ from tutee.objects.learner import Answer
 from tutee.ros import convert, markers
 from tutee.ros.cell import world_frame
 from tutee.ros.devices.transforms import Transforms
-from tutee.ros.station import Fields
-from tutee.ros.teaching.desk import Desk
+from tutee.ros.runtime import Fields
+from tutee.ros.teaching.context import TeacherContext
 
 
 class ObjectServices:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, agent, station = desk, desk.agent, desk.station
-        self._transforms, self._canvas = Transforms(station), markers.Canvas(station)
-        self._world = world_frame(station.parameters)
-        desk.serve(srv.Look, "look", self.look)
-        desk.serve(srv.Point, "point", self.point)
+    def __init__(self, context: TeacherContext) -> None:
+        self._context, agent, runtime = context, context.agent, context.runtime
+        self._transforms, self._canvas = Transforms(runtime), markers.Canvas(runtime)
+        self._world = world_frame(runtime.parameters)
+        context.serve(srv.Look, "look", self.look)
+        context.serve(srv.Point, "point", self.point)
         for suffix, teach, ask, correct in (
             ("", agent.teach_object, agent.ask_object, agent.correct_object),
             ("_affordance", agent.teach_affordance, agent.ask_affordance, agent.correct_affordance),
         ):
-            desk.serve(srv.Teach, f"teach{suffix}", partial(self.name, teach))
-            desk.serve(srv.Ask, f"ask{suffix}", partial(self.ask, ask))
-            desk.serve(srv.Correct, f"correct{suffix}", partial(self.name, correct))
-        desk.serve(srv.SetObject, "set_object", self.set_object)
-        desk.serve(srv.TeachGrasp, "teach_grasp", self.teach_grasp)
-        station.node.create_subscription(
-            PointStamped, "clicked_point", lambda at: station.spawn(lambda: self._click(at)), 1
+            context.serve(srv.Teach, f"teach{suffix}", partial(self.name, teach))
+            context.serve(srv.Ask, f"ask{suffix}", partial(self.ask, ask))
+            context.serve(srv.Correct, f"correct{suffix}", partial(self.name, correct))
+        context.serve(srv.SetObject, "set_object", self.set_object)
+        context.serve(srv.TeachGrasp, "teach_grasp", self.teach_grasp)
+        runtime.node.create_subscription(
+            PointStamped, "clicked_point", lambda at: runtime.spawn(lambda: self._click(at)), 1
         )
 
     def look(self, _: Any) -> Fields:
-        sight = self._desk.agent.look(self._desk.cell)
+        sight = self._context.agent.look(self._context.cell)
         self._canvas.show(lambda: _drawing(sight))
         objects = [
             msg.SeenObject(
@@ -66,27 +66,32 @@ class ObjectServices:
         return {"objects": objects, "relations": relations, "message": words}
 
     def point(self, request: Any) -> Fields:
-        desk = self._desk
-        desk.pointed, scene = None, desk.cell.look()  # a miss must not leave the earlier choice
+        context = self._context
+        context.pointed, scene = (
+            None,
+            context.cell.look(),
+        )  # a miss must not leave the earlier choice
         if request.object:
-            thing = desk.agent.find_object(scene, request.object)
+            thing = context.agent.find_object(scene, request.object)
         else:
             frame, stamp = request.point.header.frame_id or self._world, scene.frame.stamp
             base_from_frame = self._transforms.base_from(frame, stamp, 1.0, base=self._world)
             thing = object_touched(
                 scene, transform(base_from_frame, convert.xyz(request.point.point))
             )
-        desk.pointed = scene, thing
+        context.pointed = scene, thing
         tail, tip = (markers.over(thing.centre, thing.size, rise) for rise in (0.15, 0.05))
         self._canvas.show(lambda: [markers.arrow("pointed", tail, tip, markers.YELLOW)])
         return {"id": int(thing.id), "message": f"An empty `object` now means object {thing.id}."}
 
     def name(self, verb: Callable[[str, Cloud], Any], request: Any) -> Fields:
-        name, views = vars(verb(request.category, self._desk.find(request.object).cloud)).values()
+        name, views = vars(
+            verb(request.category, self._context.find(request.object).cloud)
+        ).values()
         return {"category": name, "views": views, "message": f"Learned: {name} (views: {views})."}
 
     def ask(self, verb: Callable[[Cloud], Answer], request: Any) -> Fields:
-        answer = verb(self._desk.find(request.object).cloud)
+        answer = verb(self._context.find(request.object).cloud)
         return {
             "category": answer.category or "",
             "best": answer.best or "",
@@ -95,7 +100,7 @@ class ObjectServices:
         }
 
     def set_object(self, request: Any) -> Fields:
-        now = self._desk.agent.set_object(
+        now = self._context.agent.set_object(
             request.category,
             affordances=request.affordances,
             properties=request.properties,
@@ -106,26 +111,26 @@ class ObjectServices:
         }
 
     def teach_grasp(self, request: Any) -> Fields:
-        desk = self._desk
+        context = self._context
         if len(request.pose):
-            reference, pose = desk.reference(request.object), list(request.pose)
-            scene = desk.cell.look()
+            reference, pose = context.reference(request.object), list(request.pose)
+            scene = context.cell.look()
         else:  # the guided hand now hides the object, so the earlier view counts
-            (scene, thing), rig = desk.require_pointed(), desk.cell.require_rig()
+            (scene, thing), rig = context.require_pointed(), context.cell.require_rig()
             reference, pose = str(thing.id), rig.kinematics.tcp(rig.arm.state().joints).tolist()
-            if request.object and desk.agent.find_object(scene, request.object) is not thing:
+            if request.object and context.agent.find_object(scene, request.object) is not thing:
                 raise BadInput("nothing_pointed_at", "Point at that object, then guide the hand.")
-        taught = desk.agent.teach_grasp(scene, reference, pose, request.affordance or None)
+        taught = context.agent.teach_grasp(scene, reference, pose, request.affordance or None)
         words = f"Learned grasp {taught.id} for the affordance {taught.affordance}."
         return {"id": taught.id, "affordance": taught.affordance, "message": words}
 
     def _click(self, point: Any) -> None:
         try:
-            with self._desk.lock:
+            with self._context.lock:
                 words = self.point(srv.Point.Request(point=point))["message"]
         except TuteeError as error:
             words = error.message
-        self._desk.station.say(words)
+        self._context.runtime.say(words)
 
 
 def _drawing(sight: Sight) -> Iterator[Any]:

@@ -13,27 +13,27 @@ from tutee.agent.task_teaching import TaskLesson
 from tutee.errors import BadInput, TuteeError
 from tutee.names import canonical_name
 from tutee.ros.remote import StackAgent, remote_rig
-from tutee.ros.station import Fields, Job
-from tutee.ros.teaching.desk import Desk
+from tutee.ros.runtime import Fields, Job
+from tutee.ros.teaching.context import TeacherContext
 from tutee.tasks.store import KIND
 
 
 class TaskServices:
     """It has an agent of its own, so the other services answer while the arm works."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._station = station = desk.station
-        self._cell, self._rig = desk.cell, remote_rig(desk.cell)
-        self._agent = StackAgent(desk.agent.memory.folder)
+    def __init__(self, context: TeacherContext) -> None:
+        self._runtime = runtime = context.runtime
+        self._cell, self._rig = context.cell, remote_rig(context.cell)
+        self._agent = StackAgent(context.agent.memory.folder)
         self._lesson: TaskLesson | None = None
         self._transfer: Transfer | None = None  # kept while hints or confirmations are awaited
         self._made_for: tuple[list[str], int] = ([], 0)
         self._latest = ""
-        station.serve(srv.Achieve, "~/achieve", self.achieve)
-        station.serve(srv.TeachTask, "~/teach_task", self.teach)
-        station.serve(srv.Hint, "~/hint", self.hint)
-        station.serve_action(action.DoTask, "~/do_task", self.do)
-        station.on_close.append(self._rig.stop)
+        runtime.serve(srv.Achieve, "~/achieve", self.achieve)
+        runtime.serve(srv.TeachTask, "~/teach_task", self.teach)
+        runtime.serve(srv.Hint, "~/hint", self.hint)
+        runtime.serve_action(action.DoTask, "~/do_task", self.do)
+        runtime.on_close.append(self._rig.stop)
 
     def achieve(self, request: Any) -> Fields:
         step = request.step or f"{request.moving} {request.relation} {request.anchor}"
@@ -126,7 +126,7 @@ class TaskServices:
     @contextmanager
     def _request(self, plan_id: str = "", job: Job | None = None) -> Iterator[None]:
         with self._rig.request():
-            self._agent.progress = job.progress if job else self._station.say
+            self._agent.progress = job.progress if job else self._runtime.say
             self._rig.approved = plan_id
             with job.heeded(self._rig.stop) if job else nullcontext():
                 yield

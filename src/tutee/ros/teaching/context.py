@@ -10,14 +10,14 @@ from tutee.errors import BadInput
 from tutee.perception.scene import Scene, SceneObject
 from tutee.ros import cell
 from tutee.ros.remote import StackAgent, open_stack
-from tutee.ros.station import Fields, Station
+from tutee.ros.runtime import Fields, NodeRuntime
 
 
-class Desk:
-    def __init__(self, station: Station) -> None:
-        self.station = station
-        self.agent = StackAgent(cell.open_memory_folder(station), progress=station.say)
-        self.cell = open_stack(station, cell.settings_from(station.parameters))
+class TeacherContext:
+    def __init__(self, runtime: NodeRuntime) -> None:
+        self.runtime = runtime
+        self.agent = StackAgent(cell.open_memory_folder(runtime), progress=runtime.say)
+        self.cell = open_stack(runtime, cell.settings_from(runtime.parameters))
         self.pointed: tuple[Scene, SceneObject] | None = None
         self.lock = threading.Lock()  # the agent's learners serve one caller at a time
 
@@ -26,7 +26,7 @@ class Desk:
             with self.lock:
                 return handler(request)
 
-        self.station.serve(kind, f"~/{name}", handle)
+        self.runtime.serve(kind, f"~/{name}", handle)
 
     def reference(self, typed: str) -> str:
         """Left empty, it is the object that was pointed at."""

@@ -63,7 +63,7 @@ class Job:
             self._halt = None
 
 
-class Station:
+class NodeRuntime:
     def __init__(
         self, name: str, arguments: Sequence[str] = (), namespace: str | None = None
     ) -> None:
