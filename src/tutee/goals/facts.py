@@ -11,6 +11,7 @@ from tutee.geometry.bodies import Body
 from tutee.geometry.poses import make_pose, yaw_rotation
 
 AT = "at"  # the one relation that is no concept
+ON, IN = "on", "in"
 _THICKNESS = 0.005
 
 
@@ -78,3 +79,4 @@ class Goal:
 
     facts: tuple[Fact, ...] = ()
     choices: tuple[tuple[Goal, ...], ...] = ()
+    held: int | None = None  # ends in the hand: where the facts say, or else just lifted
