@@ -30,8 +30,8 @@ class ScriptedArm(SimArm):
         super().__init__(world)
         self.log, self.before = [], {}
 
-    def follow(self, trajectory, stop=None):
-        super().follow(self._note("follow", trajectory) or trajectory, stop)
+    def follow(self, trajectory, stop=None, watch=None):
+        super().follow(self._note("follow", trajectory) or trajectory, stop, watch)
 
     def grasp(self, force):
         self._note("grasp")

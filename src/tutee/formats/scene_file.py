@@ -5,17 +5,20 @@ from __future__ import annotations
 import math
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from tutee.formats.config import Config, write_yaml
 from tutee.formats.units import Unit
 
 MOST_OBJECTS = 60
+HIGHEST = 2.0  # metres above the table
 
 Triple = tuple[float, float, float]
 Share = Annotated[float, Field(ge=0, le=1)]
+Metres = Annotated[float, Field(ge=-10, le=10)]
+Shift = Annotated[float, Field(ge=-2, le=2)]
 
 
 class ObjectEntry(Config):
@@ -29,6 +32,7 @@ class ObjectEntry(Config):
     rpy_deg: Triple = (0.0, 0.0, 0.0)
     mass: float | None = Field(default=None, ge=0.001, le=50)
     color: tuple[Share, Share, Share] | str | None = None
+    depth: bool = True  # false for glass, of which the camera gets no depth
 
     @model_validator(mode="before")
     @classmethod
@@ -43,12 +47,14 @@ class ObjectEntry(Config):
     def _has_a_shape(self) -> ObjectEntry:
         if not (self.mesh or self.category):
             raise ValueError(f"give {self.name!r} a `mesh` file or a built-in `category`")
+        if not all(abs(height) <= HIGHEST for height in self.at[2:]):
+            raise ValueError(f"{self.name!r} is over {HIGHEST:g} m up or down. `at` is in metres")
         return self
 
 
 class CameraEntry(Config):
-    at: Triple = (0.98, 0.1, 0.9)
-    look_at: Triple = (0.48, 0.0, 0.05)
+    at: tuple[Metres, Metres, Metres] = (0.98, 0.1, 0.9)
+    look_at: tuple[Metres, Metres, Metres] = (0.48, 0.0, 0.05)
     fov_deg: float = Field(default=60.0, ge=10, le=140)
     width: int = Field(default=640, ge=64, le=2048)
     height: int = Field(default=480, ge=48, le=2048)
@@ -61,15 +67,52 @@ class CameraEntry(Config):
         return self
 
 
+class Rough(Config):
+    """A cell as real ones are."""
+
+    seed: int = Field(default=0, ge=0)
+    calibration_mm: float = Field(default=5.0, ge=0, le=200)  # the error of the camera's pose
+    calibration_deg: float = Field(default=0.5, ge=0, le=20)
+    depth: Literal["stereo", "kinect"] = "stereo"
+    friction: float = Field(default=1.0, ge=0, le=10)  # 1 is 1 Nm in each large joint
+    tilt_deg: float = Field(default=0.5, ge=0, le=5)  # of the base against the table
+
+
+class EventEntry(Config):
+    when: Literal["reaching", "carrying", "lowering"]
+    person: Literal["path", "goal"] | None = None
+    seconds: float = Field(default=5.0, gt=0)  # for which the person's hand stays
+    move: str | None = None  # an object's name
+    by: tuple[Shift, Shift] | None = None
+
+    @model_validator(mode="after")
+    def _is_one_thing(self) -> EventEntry:
+        if bool(self.person) == bool(self.move) or bool(self.move) != bool(self.by):
+            raise ValueError("give an event either `person`, or both `move` and `by`")
+        return self
+
+
 class SceneFile(Config):
     objects: list[ObjectEntry] = Field(max_length=MOST_OBJECTS)
     camera: CameraEntry = CameraEntry()
+    viewer: tuple[Metres, Metres] | None = None  # where the person stands, if not as in `Settings`
+    rough: Rough | None = None
+    events: list[EventEntry] = Field(default=[], max_length=MOST_OBJECTS)
+
+    @field_validator("rough", mode="before")
+    @classmethod
+    def _read_yes_and_no(cls, rough: object) -> object:
+        return {} if rough is True else None if rough is False else rough
 
     @model_validator(mode="after")
     def _names_differ(self) -> SceneFile:
         for name, count in Counter(entry.name for entry in self.objects).items():
             if count > 1:
                 raise ValueError(f"{count} objects are named {name!r}; give each its own name")
+        names = [entry.name for entry in self.objects]
+        for event in self.events:
+            if event.move and event.move not in names:
+                raise ValueError(f"an event moves {event.move!r}, but the objects are {names}")
         return self
 
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
 from tutee.geometry.arrays import Floats, Ints
+
+GLIMPSE_WIDTH = 160  # pixels, roughly
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,15 @@ class Intrinsics:
     def from_fov(width: int = 640, height: int = 480, horizontal_deg: float = 60.0) -> Intrinsics:
         focal = width / 2 / math.tan(math.radians(horizontal_deg) / 2)
         return Intrinsics(width, height, focal, focal, (width - 1) / 2, (height - 1) / 2)
+
+    @property
+    def glimpse_step(self) -> int:
+        return max(round(self.width / GLIMPSE_WIDTH), 1)
+
+    def decimated(self, step: int) -> Intrinsics:
+        """Of `image[::step, ::step]`."""
+        lens = (value / step for value in (self.fx, self.fy, self.cx, self.cy))
+        return Intrinsics(-(-self.width // step), -(-self.height // step), *lens)
 
     def rays(self) -> Floats:
         """HxWx3 with z = 1, so that a ray times its depth is a point."""
@@ -53,8 +64,25 @@ class Frame:
         points: Floats = self.intrinsics.rays() * self.depth[..., None]
         return points
 
+    def coarse(self) -> Frame:
+        """As a glimpse: every few pixels of the depth, and no colour."""
+        step = self.intrinsics.glimpse_step
+        depth = np.ascontiguousarray(self.depth[::step, ::step])
+        return replace(self, depth=depth, intrinsics=self.intrinsics.decimated(step), color=None)
+
 
 class Camera(Protocol):
+    """A camera of your own needs only `capture`."""
+
     def capture(self) -> Frame:
         """A frame taken no earlier than this call."""
         ...
+
+    def glimpse(self) -> Frame:
+        """A new frame for watching during motion: quick, about 160 by 120, and depth alone."""
+        return self.capture().coarse()
+
+
+def glimpse(camera: Camera) -> Frame:
+    """Also of a camera that does not inherit from `Camera`, and so may lack the method."""
+    return camera.glimpse() if hasattr(camera, "glimpse") else camera.capture().coarse()

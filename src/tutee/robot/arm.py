@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Event
 from typing import Protocol
@@ -65,8 +66,17 @@ class Arm(Protocol):
 
     def state(self) -> ArmState: ...
 
-    def follow(self, trajectory: Trajectory, stop: Event | None = None) -> None:
-        """As soon as `stop` is set, halt the joints, leave the hand, and raise `stopped`."""
+    def follow(
+        self,
+        trajectory: Trajectory,
+        stop: Event | None = None,
+        watch: Callable[[], bool] | None = None,
+    ) -> None:
+        """As soon as `stop` is set, halt the joints, leave the hand, and raise `stopped`.
+
+        `watch` is called again and again on the way, and may take a frame's time. If it returns
+        true, the arm halts and this returns. If it raises, the arm halts and the error passes on.
+        """
         ...
 
     def move_fingers(self, width: float) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from threading import Event
 
 import numpy as np
@@ -9,26 +10,53 @@ import numpy as np
 from tutee.errors import CannotDo
 from tutee.formats.scene_file import CameraEntry
 from tutee.geometry.camera import Frame, Intrinsics
-from tutee.geometry.poses import look_at
+from tutee.geometry.poses import invert, look_at
 from tutee.robot.arm import ArmState, Trajectory
 from tutee.shapes.render import render
-from tutee.shapes.sensor import add_sensor_noise
+from tutee.shapes.sensor import StereoSensor, add_sensor_noise
 from tutee.sim.physics import Physics
+from tutee.sim.roughness import calibration_error
+
+LATENCY = 0.06  # seconds from a frame's exposure until a program has it
 
 
 class SimCamera:
+    """Sees from `world_from_camera`. Its frames have the pose that a calibration would give."""
+
     def __init__(self, world: Physics, entry: CameraEntry | None = None, seed: int = 0) -> None:
-        self._world = world
+        self._world, rough = world, world.rough
         self.entry = entry = entry or CameraEntry()
         self.intrinsics = Intrinsics.from_fov(entry.width, entry.height, entry.fov_deg)
         self.world_from_camera = look_at(entry.at, entry.look_at)
-        self._rng = np.random.default_rng(seed)
+        # A calibration finds the camera against the arm's base, which may lean.
+        nominal_from_camera = invert(world.world_from_nominal) @ self.world_from_camera
+        self.calibrated = nominal_from_camera @ calibration_error(rough)
+        self._rng = np.random.default_rng([seed, rough.seed] if rough else seed)
+        stereo = rough is not None and rough.depth == "stereo"
+        self._stereo = StereoSensor(self.intrinsics, self._rng, entry.noise) if stereo else None
+        self._clear = [index for index, prop in enumerate(world.props) if not prop.depth]
 
     def capture(self) -> Frame:
-        stamp = self._world.time
-        view = render(self._world.items(), self.intrinsics, self.world_from_camera)
-        depth = add_sensor_noise(view.depth, self._rng, self.entry.noise)
-        return Frame(depth, self.intrinsics, view.color, self.world_from_camera, stamp)
+        return self._frame(1, with_color=True)
+
+    def glimpse(self) -> Frame:
+        """Shows the moment of the call, and returns when the world has gone on by `LATENCY`."""
+        frame = self._frame(self.intrinsics.glimpse_step, with_color=False)
+        self._world.step(LATENCY)
+        return frame
+
+    def _frame(self, step: int, with_color: bool) -> Frame:
+        with self._world.lock:
+            stamp, items = self._world.time, self._world.items()
+        intrinsics = self.intrinsics.decimated(step)
+        view = render(items, intrinsics, self.world_from_camera)
+        if self._stereo:
+            depth = self._stereo.read(view.depth, step)
+        else:
+            depth = add_sensor_noise(view.depth, self._rng, self.entry.noise, step)
+        for index in self._clear:
+            depth[view.ids == index] = 0
+        return Frame(depth, intrinsics, view.color if with_color else None, self.calibrated, stamp)
 
 
 class SimArm:
@@ -41,16 +69,39 @@ class SimArm:
         with self._world.lock:
             return self._drive.state()
 
-    def follow(self, trajectory: Trajectory, stop: Event | None = None) -> None:
-        with self._world.lock:
-            self._drive.start(trajectory)
-        while self._drive.moving:
+    def follow(
+        self,
+        trajectory: Trajectory,
+        stop: Event | None = None,
+        watch: Callable[[], bool] | None = None,
+    ) -> None:
+        world, drive, stopped = self._world, self._drive, False
+
+        def obey_stop() -> None:
+            nonlocal stopped
             if stop and stop.is_set():
-                self._drive.halt()
-            self._world.step()
-        if self._drive.error:
-            raise self._drive.failure()
-        if self._drive.halted:
+                stopped = True
+                with world.lock:
+                    drive.halt()
+
+        with world.lock:
+            drive.start(trajectory)
+        obey_stop()
+        world.watchers.append(obey_stop)  # so that it acts also while `watch` waits for a frame
+        try:
+            while drive.trajectory is not None:
+                world.step()
+                if watch and drive.trajectory is not None and watch():
+                    break
+        finally:
+            world.watchers.remove(obey_stop)
+            with world.lock:
+                drive.halt()
+            while drive.moving:
+                world.step()
+        if drive.error:
+            raise drive.failure()
+        if stopped:
             raise CannotDo("stopped", "The arm was stopped.")
 
     def move_fingers(self, width: float) -> None:

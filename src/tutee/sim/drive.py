@@ -10,30 +10,33 @@ from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats
 from tutee.robot.arm import ArmState, Trajectory
 from tutee.robot.hand import MAX_WIDTH
-from tutee.robot.limits import Limits
+from tutee.sim.force import ForceEstimate
 from tutee.sim.model import DAMPING, STIFFNESS, TIMESTEP
 
-# External torques at which the robot stops itself, as with Franka's collision thresholds.
-REFLEX_TORQUE = np.array([30.0, 30, 27, 27, 24, 21, 18])
-_REFLEX_TICKS = 3
-_SETTLE = 0.06  # seconds that a trajectory's last point is held before it counts as done
+_STILL = 0.01  # rad/s; once every joint is slower, the trajectory controller reports success
+_LONGEST_SETTLING = 1.5  # seconds
 _FINGERS_STILL = 0.001  # metres a second
 _FINGER_TIMEOUT = 2.5
 _FREE_FORCE = 50.0
 
 
 class Drive:
-    def __init__(self, model: Any, data: Any, limits: Limits) -> None:
-        self._model, self._data, self._limits = model, data, limits
+    """A spring and a damper on each joint, about a set point that follows the trajectory."""
+
+    def __init__(self, model: Any, data: Any, seed: int = 0) -> None:
+        self._model, self._data = model, data
+        self.force = ForceEstimate(model, data, seed)
         self._controls = np.empty((0, 7))  # one row for each coming step
+        self._settle_by: float | None = None
         self._fingers_since: float | None = None
-        self._overloads = 0
+        self.trajectory: Trajectory | None = None  # that is being followed
         self.error = ""
-        self.halted = False  # whether the latest trajectory was cut short
+        self.reflexes = 0
 
     @property
     def moving(self) -> bool:
-        return len(self._controls) > 0
+        """From the start of a trajectory until the joints are still, after its end or a halt."""
+        return self._settle_by is not None
 
     @property
     def fingers_moving(self) -> bool:
@@ -49,35 +52,40 @@ class Drive:
         return velocities
 
     def state(self) -> ArmState:
-        qpos = self._data.qpos
-        return ArmState(qpos[:7].copy(), max(float(qpos[7] + qpos[8]), 0.0), self.error)
+        qpos, time = self._data.qpos, float(self._data.time)
+        width = max(float(qpos[7] + qpos[8]), 0.0)
+        return ArmState(qpos[:7].copy(), width, self.error, self.force.read(), time)
 
     def put(self, joints: Floats, width: float = MAX_WIDTH) -> None:
         """Appear at these joints, for setting a scene up."""
         self._data.qpos[:9] = self._data.ctrl[:] = [*joints, width / 2, width / 2]
         self._data.qvel[:9] = 0
-        self._controls, self._fingers_since, self.error = self._controls[:0], None, ""
+        self._controls, self.trajectory, self._settle_by = self._controls[:0], None, None
+        self._fingers_since, self.error = None, ""
+        self.force.clear()
 
     def start(self, trajectory: Trajectory) -> None:
         if self.error:
             raise self.failure()
-        times = np.arange(0, trajectory.duration + _SETTLE, TIMESTEP)
-        self._command(trajectory.at(times), trajectory.at(times, 1))
-        self.halted = False
+        times = np.arange(0, trajectory.duration, TIMESTEP)
+        # MuJoCo's servo damps towards rest; this lead makes it damp towards the wanted speed.
+        led = trajectory.at(times) + trajectory.at(times, 1) * DAMPING / STIFFNESS
+        self._controls, self.trajectory = np.vstack([led, trajectory.positions[-1]]), trajectory
+        self._settle_by = self._data.time + trajectory.duration + _LONGEST_SETTLING
 
     def halt(self) -> None:
-        """Brake every joint together, within the acceleration limits."""
-        if not self.moving or self.halted:
-            return
-        velocities = self.velocities
-        duration = max(2 * float(np.max(np.abs(velocities) / self._limits.acceleration)), _SETTLE)
-        speeds = np.linspace(1, 0, int(duration / TIMESTEP))[:, None] * velocities
-        self._command(self._data.qpos[:7] + np.cumsum(speeds, axis=0) * TIMESTEP, speeds)
-        self.halted = True
+        """As the trajectory controller on a cancel: at once, the set point is where the joints are.
+
+        So a moving arm swings a little past that point, and a loaded one sags anew.
+        """
+        if self.trajectory is not None:
+            self._hold()
 
     def trip(self, error: str = "reflex") -> None:
         """Stop as a reflex does, and refuse trajectories until `error` is cleared."""
-        self.halt()
+        if not self.error:
+            self._hold()
+            self.reflexes += 1
         self.error = error
 
     def failure(self) -> CannotDo:
@@ -98,15 +106,20 @@ class Drive:
             self._data.ctrl[:7], self._controls = self._controls[0], self._controls[1:]
 
     def after_tick(self) -> None:
-        overloaded = (np.abs(self._data.qfrc_constraint[:7]) > REFLEX_TORQUE).any()
-        self._overloads = self._overloads + 1 if overloaded else 0
-        if self._overloads >= _REFLEX_TICKS and self.moving and not self.error:
+        self.force.after_tick()
+        if not self.error and self.force.overloaded():
             self.trip()
+        if self._settle_by is not None and not len(self._controls):
+            still = np.abs(self._data.qvel[:7]).max() < _STILL
+            if still or self._data.time > self._settle_by:
+                self.trajectory = self._settle_by = None
         if self._fingers_since is not None:
             elapsed = self._data.time - self._fingers_since
             still = np.abs(self._data.qvel[7:9]).max() < _FINGERS_STILL
             if (still and elapsed > 0.1) or elapsed > _FINGER_TIMEOUT:
                 self._fingers_since = None
 
-    def _command(self, positions: Floats, velocities: Floats) -> None:
-        self._controls = positions + velocities * DAMPING / STIFFNESS
+    def _hold(self) -> None:
+        self._data.ctrl[:7] = self._data.qpos[:7]
+        self._controls, self.trajectory = self._controls[:0], None
+        self._settle_by = self._data.time + _LONGEST_SETTLING

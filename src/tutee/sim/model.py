@@ -10,17 +10,22 @@ import mujoco
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from tutee.formats.scene_file import Rough
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.hulls import convex_hull
 from tutee.robot.description import FINGERS, LINKS, urdf
 from tutee.robot.limits import TORQUE
 from tutee.robot.settings import Settings
+from tutee.sim import person
 from tutee.sim.convex import convex_parts
 from tutee.sim.props import Prop
+from tutee.sim.roughness import base_lean, joint_friction
 
 TIMESTEP = 0.002
-STIFFNESS = np.array([3000.0, 3000, 3000, 2500, 2500, 2000, 2000])  # a usual joint impedance
-DAMPING = np.array([220.0, 220, 200, 160, 60, 50, 35])
+TICK = 0.01  # between the moments at which anything but the physics runs
+# The gains of the trajectory controller in both Franka drivers. Neither has an integral term.
+STIFFNESS = np.array([600.0, 600, 600, 600, 250, 150, 50])
+DAMPING = np.array([30.0, 30, 30, 30, 10, 10, 5])
 FINGER_STIFFNESS = 30_000.0
 _FINGER_DRAG = 1000.0  # of the hand's screw drive: 50 N moves a finger at 5 cm/s
 _RUBBER = (1.0, 0.004, 0.0001)  # friction: sliding, twisting, rolling
@@ -30,9 +35,9 @@ _PLAIN = (0.5, 0.002, 0.0003)
 _TABLE, _SOLID = 1, 2
 
 
-def build_model(props: Sequence[Prop], settings: Settings) -> Any:
+def build_model(props: Sequence[Prop], settings: Settings, rough: Rough | None) -> Any:
     """The arm's 7 joints and 2 fingers come first in `qpos` and `ctrl`, then each prop."""
-    spec = _robot(settings)
+    spec = _robot(settings, rough)
     option = spec.option
     option.timestep = TIMESTEP
     option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
@@ -53,10 +58,11 @@ def build_model(props: Sequence[Prop], settings: Settings) -> Any:
         _contact(geom, _SOLID, _SOLID)
     for index, prop in enumerate(props):
         _add_prop(spec, f"prop{index}", prop)
+    _add_person(spec)
     return spec.compile()
 
 
-def _robot(settings: Settings) -> Any:
+def _robot(settings: Settings, rough: Rough | None) -> Any:
     robot = urdf()
     for parent in [*robot.iter("link"), *robot.iter("joint")]:
         for unused in [*parent.findall("visual"), *parent.findall("mimic")]:
@@ -65,15 +71,19 @@ def _robot(settings: Settings) -> Any:
     ElementTree.SubElement(extras, "compiler", strippath="false", fusestatic="false")
     spec = mujoco.MjSpec.from_string(ElementTree.tostring(robot, encoding="unicode"))
     spec.body(LINKS[0]).pos[2] = settings.base_height
+    spec.body(LINKS[0]).quat = _quaternion(base_lean(rough))
 
     for name in (*LINKS, *FINGERS):
         body = spec.body(name)
         body.gravcomp = 1.0
         for geom in body.geoms:
             on_table = name in LINKS[:2]
-            _contact(geom, _SOLID if on_table else _SOLID | _TABLE, 0)
+            _contact(geom, _SOLID if on_table else _SOLID | _TABLE, person.TOUCHABLE)
     for index, joint in enumerate(spec.joints[:7]):
         joint.armature = 0.1
+        joint.frictionloss = joint_friction(rough)[index]
+        # By default MuJoCo's friction is soft, and a joint would creep through it.
+        joint.solimp_friction[:2], joint.solref_friction[0] = 0.999, 2 * TIMESTEP
         joint.range = settings.limits.lower[index], settings.limits.upper[index]
         _servo(spec, joint, STIFFNESS[index], DAMPING[index], TORQUE[index])
     for name, joint in zip(FINGERS, spec.joints[7:], strict=True):
@@ -99,8 +109,7 @@ def _servo(spec: Any, joint: Any, stiffness: float, damping: float, limit: float
 
 
 def _add_prop(spec: Any, name: str, prop: Prop) -> None:
-    quaternion = np.roll(Rotation.from_matrix(prop.pose[:3, :3]).as_quat(), 1)
-    body = spec.worldbody.add_body(name=name, pos=prop.pose[:3, 3], quat=quaternion)
+    body = spec.worldbody.add_body(name=name, pos=prop.pose[:3, 3], quat=_quaternion(prop.pose))
     body.add_freejoint()
     body.explicitinertial, body.mass = True, prop.mass
     body.ipos, inertia = _shell_inertia(prop)
@@ -114,7 +123,20 @@ def _add_prop(spec: Any, name: str, prop: Prop) -> None:
             _contact(geom, _TABLE, 0)
             geom.condim = 6
         else:
-            _contact(geom, _SOLID, _SOLID)
+            _contact(geom, _SOLID, _SOLID | person.TOUCHABLE)
+
+
+def _add_person(spec: Any) -> None:
+    body = spec.worldbody.add_body(name=person.BODY, mocap=True, pos=(0, 0, -10))
+    for pose, size in person.PARTS:
+        geom = body.add_geom(
+            type=mujoco.mjtGeom.mjGEOM_BOX, pos=pose[:3, 3], quat=_quaternion(pose), size=size / 2
+        )
+        geom.contype, geom.conaffinity, geom.friction = person.TOUCHABLE, 0, _PLAIN
+
+
+def _quaternion(pose: Floats) -> Floats:
+    return np.roll(Rotation.from_matrix(pose[:3, :3]).as_quat(), 1)
 
 
 def _shell_inertia(prop: Prop) -> tuple[Floats, Floats]:

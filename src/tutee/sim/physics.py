@@ -13,7 +13,8 @@ import mujoco
 import numpy as np
 
 from tutee.errors import BadInput
-from tutee.geometry.arrays import Floats
+from tutee.formats.scene_file import Rough
+from tutee.geometry.arrays import Floats, Mask
 from tutee.geometry.bodies import Body
 from tutee.geometry.hulls import convex_hull
 from tutee.geometry.mesh import Mesh
@@ -22,52 +23,70 @@ from tutee.robot.description import FINGERS, LINKS, convex_pieces
 from tutee.robot.settings import Box, Settings
 from tutee.shapes.render import Item
 from tutee.sim.drive import Drive
-from tutee.sim.model import TIMESTEP, build_model
+from tutee.sim.model import TICK, TIMESTEP, build_model
+from tutee.sim.person import PARTS, SKIN, Person
 from tutee.sim.props import Prop
+from tutee.sim.roughness import base_lean
+
+__all__ = ["SIM_SETTINGS", "TABLE", "TICK", "Physics"]
 
 SIM_SETTINGS = Settings(speed=0.6)
 TABLE = Box((-0.3, -0.8, -0.04), (1.0, 0.8, 0.0))
-TICK = 0.01
+_TURNING = 0.06  # rad/s
 _TOUCHING = 0.004  # overlap that a scene file may have, since positions are typed by eye
 
 
 class Physics:
     """Time passes only in `step`. Hold `lock` to use it from several threads."""
 
-    def __init__(self, props: Sequence[Prop], settings: Settings = SIM_SETTINGS) -> None:
+    def __init__(
+        self,
+        props: Sequence[Prop],
+        settings: Settings = SIM_SETTINGS,
+        rough: Rough | None = None,
+        seed: int = 0,
+    ) -> None:
         self.props = tuple(props)
-        self.settings = settings
+        self.settings, self.rough = settings, rough
+        # The robot takes its base to stand level. This is where its frame truly lies.
+        pivot = make_pose(position=(0, 0, settings.base_height))
+        self.world_from_nominal = pivot @ make_pose(base_lean(rough)) @ invert(pivot)
         self.lock = threading.RLock()
         self.watchers: list[Callable[[], None]] = []  # called after each tick
-        self._model = build_model(props, settings)
-        self._data = mujoco.MjData(self._model)
-        self._bodies = {prop.name: self._model.body(f"prop{i}").id for i, prop in enumerate(props)}
+        self.put_watchers: list[Callable[[str], None]] = []
+        self.model = build_model(props, settings, rough)
+        self.data = mujoco.MjData(self.model)
+        self.bodies = {prop.name: self.model.body(f"prop{i}").id for i, prop in enumerate(props)}
+        self._links = {link: self.model.body(link).id for link in (*LINKS, *FINGERS)}
+        self.is_robot = self.model.body_rootid == self._links[LINKS[0]]
+        self.person = Person(self.model, self.data)
         self._fixtures = [
             Item(_box_mesh(box), np.eye(4), (0.76, 0.68, 0.56))
             for box in (TABLE, *settings.obstacles)
         ]
-        self.drive = Drive(self._model, self._data, settings.limits)
+        self.drive = Drive(self.model, self.data, rough.seed if rough else seed)
         self.drive.put(np.array(settings.look_joints))
         self._separate()
         self.settle()
 
     @property
     def time(self) -> float:
-        return float(self._data.time)
+        return float(self.data.time)
 
     def step(self, seconds: float = TICK) -> None:
         for _ in range(max(round(seconds / TICK), 1)):
             with self.lock:
                 for _ in range(round(TICK / TIMESTEP)):
                     self.drive.before_step()
-                    mujoco.mj_step(self._model, self._data)
+                    mujoco.mj_step(self.model, self.data)
+                    self.drive.force.after_step()
                 self.drive.after_tick()
             for watcher in self.watchers:
                 watcher()
 
     def at_rest(self) -> bool:
-        speeds = np.abs(self._data.qvel[9:]).reshape(-1, 6)
-        return bool((speeds < (0.003, 0.003, 0.003, 0.06, 0.06, 0.06)).all())
+        speeds = np.abs(self.data.qvel[9:]).reshape(-1, 6)
+        return bool((speeds < (0.003,) * 3 + (_TURNING,) * 3).all())
 
     def settle(self, longest: float = 3.0) -> None:
         """Step until every prop has stayed at rest for a moment."""
@@ -77,8 +96,8 @@ class Physics:
             calm = calm + 1 if self.at_rest() else 0
 
     def true_poses(self) -> dict[str, Floats]:
-        """Physics from mesh file, by the props' names."""
-        return {name: self._pose(body) for name, body in self._bodies.items()}
+        """World from mesh file, by the props' names."""
+        return {name: self._pose(body) for name, body in self.bodies.items()}
 
     def true_bodies(self) -> dict[str, Body]:
         poses = self.true_poses()
@@ -91,44 +110,83 @@ class Physics:
             for prop in self.props
         }
 
+    def hand_pose(self) -> Floats:
+        return self._pose(self._links[LINKS[-1]])
+
+    def touched(self) -> set[str]:
+        """The props that the robot touches."""
+        touching = self._touching(self.is_robot)
+        return {name for name, body in self.bodies.items() if body in touching}
+
+    def held(self) -> str | None:
+        """The prop that both fingers press."""
+        if not self.drive.gripping:
+            return None
+        bodies = np.arange(len(self.is_robot))
+        left, right = (self._touching(bodies == self._links[finger]) for finger in FINGERS)
+        return next((name for name, body in self.bodies.items() if body in left & right), None)
+
+    def robot_and_load(self) -> Mask:
+        """Over MuJoCo's bodies."""
+        bodies: Mask = self.is_robot.copy()
+        bodies[[self.bodies[name] for name in self.touched()]] = True
+        return bodies
+
+    def turning(self) -> list[str]:
+        spins = np.abs(self.data.qvel[9:]).reshape(-1, 6)[:, 3:].max(axis=1)
+        return [self.props[index].name for index in np.flatnonzero(spins > _TURNING)]
+
     def put(self, name: str, pose: Floats) -> None:
         """Move a prop as a person's hand would."""
         with self.lock:
-            start = self._model.jnt_qposadr[self._model.body_jntadr[self._bodies[name]]]
-            self._data.qpos[start : start + 3] = pose[:3, 3]
-            mujoco.mju_mat2Quat(self._data.qpos[start + 3 : start + 7], pose[:3, :3].ravel())
-            mujoco.mj_forward(self._model, self._data)
+            start = self.model.jnt_qposadr[self.model.body_jntadr[self.bodies[name]]]
+            self.data.qpos[start : start + 3] = pose[:3, 3]
+            mujoco.mju_mat2Quat(self.data.qpos[start + 3 : start + 7], pose[:3, :3].ravel())
+            mujoco.mj_forward(self.model, self.data)
+            for watcher in self.put_watchers:
+                watcher(name)
 
     def items(self) -> list[Item]:
-        """What a camera could see: the props in order, then the table and the robot."""
+        """What a camera could see: the props in order, then the table, a person and the robot."""
         with self.lock:
             poses = self.true_poses()
             items = [Item(prop.mesh, poses[prop.name], prop.color) for prop in self.props]
             items += self._fixtures
-            for link in (*LINKS, *FINGERS):
+            if (hand := self.person.pose) is not None:
+                items += [
+                    Item(_box_mesh(Box(tuple(-size / 2), tuple(size / 2))), hand @ pose, SKIN)
+                    for pose, size in PARTS
+                ]
+            for link, body in self._links.items():
                 shade = 0.25 if link in FINGERS else 0.95
-                pose = self._pose(self._model.body(link).id)
-                items.append(Item(_link_mesh(link), pose, (shade,) * 3))
+                items.append(Item(_link_mesh(link), self._pose(body), (shade,) * 3))
         return items
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:
-        """Whatever happens inside is undone afterwards."""
-        data, drive = copy.copy(self._data), dict(vars(self.drive))
-        forces = self._model.actuator_forcerange.copy()
+        """Whatever happens inside is undone afterwards, and no watcher sees it."""
+        data, drive = copy.copy(self.data), dict(vars(self.drive))
+        forces, estimate = self.model.actuator_forcerange.copy(), copy.copy(self.drive.force)
+        watchers = self.watchers, self.put_watchers
+        self.watchers, self.put_watchers = [], []
         try:
             yield
         finally:
-            mujoco.mj_copyData(self._data, self._model, data)
-            self._model.actuator_forcerange[:] = forces
-            vars(self.drive).update(drive)
+            mujoco.mj_copyData(self.data, self.model, data)
+            self.model.actuator_forcerange[:] = forces
+            vars(self.drive).update(drive, force=estimate)
+            self.watchers, self.put_watchers = watchers
+
+    def _touching(self, bodies: Mask) -> set[int]:
+        pairs = self.model.geom_bodyid[self.data.contact.geom]
+        return set(pairs[bodies[pairs][:, ::-1]].tolist())
 
     def _pose(self, body: int) -> Floats:
-        return make_pose(self._data.xmat[body].reshape(3, 3), self._data.xpos[body])
+        return make_pose(self.data.xmat[body].reshape(3, 3), self.data.xpos[body])
 
     def _separate(self) -> None:
         """Stack a prop that is given over an earlier one, and refuse any other overlap."""
-        mujoco.mj_forward(self._model, self._data)
+        mujoco.mj_forward(self.model, self.data)
         for prop in self.props:
             if not TABLE.contains(transform(prop.pose, prop.mesh.centre) * (1, 1, 0)):
                 raise BadInput(
@@ -136,9 +194,9 @@ class Physics:
                     f"{prop.name!r} is off the table, which spans x {TABLE.low[0]} to "
                     f"{TABLE.high[0]} and y {TABLE.low[1]} to {TABLE.high[1]}. `at` is in metres.",
                 )
-        names = {body: name for name, body in self._bodies.items()}
+        names = {body: name for name, body in self.bodies.items()}
         step_up = make_pose(position=(0, 0, 0.002))
-        for name, body in self._bodies.items():
+        for name, body in self.bodies.items():
             # MuJoCo 3.17 finds no contact between shapes that coincide exactly.
             if any(np.allclose(self._pose(body), self._pose(one)) for one in names if one < body):
                 self.put(name, step_up @ self._pose(body))
@@ -152,8 +210,8 @@ class Physics:
 
     def _overlapped(self, body: int, depth: float) -> int | None:
         """An earlier body that this one sinks into."""
-        contacts = self._data.contact
-        pairs = np.sort(self._model.geom_bodyid[contacts.geom[contacts.dist < -depth]], axis=1)
+        contacts = self.data.contact
+        pairs = np.sort(self.model.geom_bodyid[contacts.geom[contacts.dist < -depth]], axis=1)
         return next((int(first) for first, second in pairs if second == body), None)
 
     def _stands_over(self, upper: str, lower: str) -> bool:

@@ -35,6 +35,7 @@ class Prop:
     mass: float
     color: tuple[float, float, float]
     category: str = ""
+    depth: bool = True  # whether a camera gets any from it
 
 
 def make_prop(
@@ -46,6 +47,7 @@ def make_prop(
     mass: float | None = None,
     color: tuple[float, float, float] | None = None,
     category: str = "",
+    depth: bool = True,
 ) -> Prop:
     """`at` is the x and y of its box's centre, and optionally the height of its lowest point."""
     turn = np.eye(3) if rotation is None else rotation
@@ -53,7 +55,7 @@ def make_prop(
     height = resting_height(mesh, turn) + (at[2] if len(at) > 2 else 0.0)
     color = color or colorsys.hsv_to_rgb(zlib.crc32(name.encode()) % 360 / 360, 0.65, 0.85)
     pose = make_pose(turn, (at[0] - x, at[1] - y, height))
-    return Prop(name, mesh, pose, mass or likely_mass(mesh), color, category)
+    return Prop(name, mesh, pose, mass or likely_mass(mesh), color, category, depth)
 
 
 def likely_mass(mesh: Mesh) -> float:
@@ -79,6 +81,7 @@ def prop_from_entry(entry: ObjectEntry, folder: Path) -> Prop:
         mass=entry.mass,
         color=_named_color(entry.color) if isinstance(entry.color, str) else entry.color,
         category=entry.category or "",
+        depth=entry.depth,
     )
 
 

@@ -3,23 +3,48 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from tutee.formats.config import read_config
-from tutee.formats.scene_file import SceneFile, write_scene_file
+from tutee.formats.scene_file import CameraEntry, EventEntry, Rough, SceneFile, write_scene_file
 from tutee.robot.settings import Settings
 from tutee.sim.devices import SimCamera
+from tutee.sim.events import Events
 from tutee.sim.physics import SIM_SETTINGS, Physics
-from tutee.sim.props import moved_entry, prop_from_entry
+from tutee.sim.props import Prop, moved_entry, prop_from_entry
+from tutee.sim.referee import Referee
 
 
-@dataclass(frozen=True, eq=False)
 class Simulation:
-    world: Physics
-    camera: SimCamera
-    scene: SceneFile | None = None  # None for a world that was built in code
-    folder: Path = Path()  # that the scene's paths are relative to
+    def __init__(
+        self,
+        world: Physics,
+        camera: SimCamera,
+        scene: SceneFile | None = None,
+        folder: Path = Path(),
+        events: Sequence[EventEntry] = (),
+    ) -> None:
+        self.world, self.camera = world, camera
+        self.scene = scene  # None for a world that was built in code
+        self.folder = folder  # that the scene's paths are relative to
+        self.events = Events(world, events)
+        self.referee = Referee(world)
+
+    @staticmethod
+    def of(
+        props: Sequence[Prop],
+        settings: Settings = SIM_SETTINGS,
+        *,
+        rough: Rough | None = None,
+        events: Sequence[EventEntry] = (),
+        camera: CameraEntry | None = None,
+        seed: int = 0,
+    ) -> Simulation:
+        world = Physics(props, settings, rough, seed)
+        return Simulation(world, SimCamera(world, camera, seed), events=events)
 
     @staticmethod
     def load(
@@ -29,8 +54,14 @@ class Simulation:
             scene, folder = source, Path.cwd()
         else:
             scene, folder = read_config(Path(source), SceneFile), Path(source).absolute().parent
-        world = Physics([prop_from_entry(entry, folder) for entry in scene.objects], settings)
-        return Simulation(world, SimCamera(world, scene.camera, seed), scene, folder)
+        props = [prop_from_entry(entry, folder) for entry in scene.objects]
+        settings = replace(settings, viewer=scene.viewer or settings.viewer)
+        world = Physics(props, settings, scene.rough, seed)
+        return Simulation(world, SimCamera(world, scene.camera, seed), scene, folder, scene.events)
+
+    def truth(self) -> dict[str, Any]:
+        """What a reply has in simulation."""
+        return {"true_poses": self.world.true_poses(), "referee": self.referee.ruling()}
 
     def save(self, path: Path) -> None:
         """The objects as they lie now. The arm is not saved."""
@@ -40,4 +71,4 @@ class Simulation:
             moved_entry(entry, prop.mesh, poses[prop.name], self.folder, path.parent)
             for entry, prop in zip(self.scene.objects, self.world.props, strict=True)
         ]
-        write_scene_file(path, SceneFile(objects=entries, camera=self.scene.camera))
+        write_scene_file(path, self.scene.model_copy(update={"objects": entries}))

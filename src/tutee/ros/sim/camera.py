@@ -30,9 +30,7 @@ class CameraDriver:
             for part, kind in (("info", CameraInfo), ("color", Image), ("depth", Image))
             if parameters[f"camera.{part}"]
         }
-        pose = (
-            make_pose(position=(0, 0, parameters["table_height"])) @ self._camera.world_from_camera
-        )
+        pose = make_pose(position=(0, 0, parameters["table_height"])) @ self._camera.calibrated
         link = convert.transform_message(parameters["base_frame"], self._frame, pose, 0.0)
         node.create_publisher(TFMessage, "/tf_static", LATCHED).publish(
             TFMessage(transforms=[link])
