@@ -50,7 +50,7 @@ class Script:
 
     def lower_until_felt(self):
         weight = self.arm.state().force[2]
-        self.shift((0, 0, -0.13), 4, watch=lambda: self.arm.state().force[2] > weight + 5)
+        self.shift((0, 0, -0.13), 9, watch=lambda: self.arm.state().force[2] > weight + 5)
 
     def force(self):
         return np.mean([self.arm.wait(0.01) or self.arm.state().force for _ in range(20)], axis=0)
@@ -165,9 +165,9 @@ def test_what_is_knocked_over_has_toppled_but_not_what_rolls():
     script = Script(tower, shaped("can", (0.5, 0.2), rotation=ON_ITS_SIDE))
     script.world.drive.put(script.joints((0.44, 0, 0.12)), 0)
     script.shift((0.1, 0, 0))
-    script.world.drive.put(script.joints((0.5, 0.27, 0.03)), 0)
+    script.world.drive.put(script.joints((0.5, 0.27, 0.04)), 0)
     rolled = script.world.true_poses()["can"]
-    script.shift((0, -0.09, 0))
+    script.shift((0, -0.09, 0), 1.5)
     script.world.settle(1)
     assert rolled[2, :3] @ script.world.true_poses()["can"][2, :3] < 0.7
     assert script.ruling()["toppled"] == ["tower"]

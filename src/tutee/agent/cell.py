@@ -7,11 +7,10 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tutee.errors import BadInput
-from tutee.geometry.arrays import Floats
-from tutee.geometry.camera import Frame
+from tutee.geometry.camera import Camera, Frame
 from tutee.robot.arm import Arm
 from tutee.robot.settings import Settings
 from tutee.world.world import World
@@ -63,9 +62,9 @@ class Cell:
             raise BadInput("no_arm", "A recording has no arm to move. Use --sim.")
         return self.rig
 
-    def true_poses(self) -> dict[str, dict[str, Floats]]:
-        """The field that a reply has in simulation, and nothing elsewhere."""
-        return {"true_poses": self.simulation.world.true_poses()} if self.simulation else {}
+    def true_poses(self) -> dict[str, Any]:
+        """The fields that a reply has in simulation, `true_poses` and `referee`; none elsewhere."""
+        return self.simulation.truth() if self.simulation else {}
 
 
 def open_sim(
@@ -96,7 +95,7 @@ def open_recording(frame: str | os.PathLike[str] | Frame, settings: Settings | N
 
 
 @dataclass(frozen=True)
-class _Recording:
+class _Recording(Camera):
     frame: Frame
 
     def capture(self) -> Frame:
