@@ -57,6 +57,7 @@ def test_a_command_imports_no_heavy_library_that_it_does_not_use(demo):
         "memory export all.tutee",
         "--memory other memory import all.tutee",
         "undo",
+        "redo",
         "profile init",
     ]
     barred = {
@@ -142,8 +143,8 @@ def test_look_leaves_out_a_relation_that_it_cannot_tell(demo, cli, monkeypatch):
 def test_forgetting_names_the_task_that_needs_it(demo, cli):
     cli("task", "teach", "serve", "--step", "1 near 3", *SIM.split(), "--animation", "new/a.gif")
     assert Image.open("new/a.gif").n_frames > 20
-    reply = cli("concept", "forget", "near")
-    assert "'serve' needs it" in reply["message"] and reply["concepts"] == []
+    reply = cli("concept", "forget", "near", status=2)
+    assert (reply["reason"], reply["tasks"]) == ("name_in_use", ["serve"])
 
 
 def test_the_demo_does_the_main_job_and_its_advice_works(demo, cli):

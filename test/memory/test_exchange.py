@@ -34,6 +34,8 @@ def test_an_import_is_one_step_of_undo_and_repeats_harmlessly(cli, exported):
     assert Agent().list_regions() == []
     cli("memory", "import", exported)
     assert cli("memory", "import", exported)["imported"] == []
+    cli("undo")
+    assert len(Agent().list_regions()) == 2
 
 
 def test_a_clash_imports_nothing_until_told_what_to_do(cli, exported):

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tutee import TuteeError
-from tutee.memory import store
+from tutee.memory import history
 from tutee.memory.records import Payload
 from tutee.memory.store import Memory
 
@@ -27,8 +27,8 @@ def test_a_record_reads_back_in_another_connection(own_memory):
         max_size=8,
     )
 )
-def test_undo_retraces_every_change(tmp_path_factory, steps):
-    memory, history = Memory(tmp_path_factory.mktemp("memory")), []
+def test_undo_and_redo_retrace_every_change(tmp_path_factory, steps):
+    memory, states = Memory(tmp_path_factory.mktemp("memory")), []
 
     def content():
         return [(record.name, record.data) for record in memory.records("region")]
@@ -41,34 +41,40 @@ def test_undo_retraces_every_change(tmp_path_factory, steps):
                     change.add("region", name, "patch", Payload({"n": number}))
                 else:
                     getattr(change, verb)("region", name, *[other] * (verb == "rename"))
-            history.append(before)
+            states.append(before)
         except TuteeError:
             assert content() == before
-    for before in reversed(history):
+    states.append(content())
+    for before in reversed(states[:-1]):
         revision = memory.revision("region")
         memory.undo()
         assert content() == before and memory.revision("region") > revision
     with pytest.raises(TuteeError, match="nothing to undo"):
         memory.undo()
+    for after in states[1:]:
+        memory.redo()
+        assert content() == after
+    with pytest.raises(TuteeError, match="Nothing was undone"):
+        memory.redo()
 
 
 def test_old_changes_expire_and_their_records_stay(monkeypatch):
-    monkeypatch.setattr(store, "UNDO_DEPTH", 2)
+    monkeypatch.setattr(history, "UNDO_DEPTH", 2)
     memory = Memory()
     for name in "abcd":
         add(memory, name)
-    assert [memory.undo(), memory.undo()] == ["add d", "add c"]
+    assert [memory.undo().summary, memory.undo().summary] == ["add d", "add c"]
     with pytest.raises(TuteeError):
         memory.undo()
     assert list(memory.counts("region")) == ["a", "b"]
 
 
-def test_a_change_of_nothing_is_no_step_of_undo():
+def test_undo_after_a_change_of_nothing_spares_the_change_before():
     memory = Memory()
     add(memory, "mat")
     with memory.change("nothing, in a file name that is not UTF-8: \udcff"):
         pass
-    assert memory.undo() == "add mat"
+    assert memory.undo().summary.startswith("nothing") and memory.counts("region") == {"mat": 1}
 
 
 def test_a_folder_may_have_any_name(tmp_path):

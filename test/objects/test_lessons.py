@@ -69,6 +69,9 @@ def test_a_correction_keeps_the_lessons_about_a_twin_elsewhere(agent, see):
     agent.teach_object("mine", see("can"))
     agent.correct_object("yours", Cloud(see("can").points + np.array([0.2, 0, 0])))
     assert agent.list_objects() == [Category("mine", 1), Category("yours", 1)]
+    assert agent.ask_object(see("can", 1)).category == "yours"
+    agent.forget_object("yours")
+    assert agent.ask_object(see("can", 1)).category == "mine"
 
 
 def test_traits_follow_a_rename_and_go_with_the_category(agent, see):
@@ -95,7 +98,7 @@ steps = st.one_of(
     st.tuples(st.sampled_from(["teach_object", "correct_object"]), names, names),
     st.tuples(st.just("rename"), st.just("category"), names, names),
     st.tuples(st.just("forget_object"), names),
-    st.just(("undo",)),
+    st.sampled_from([("undo",), ("redo",)]),
 )
 
 
@@ -113,7 +116,7 @@ def test_a_running_agent_answers_as_a_fresh_one_whatever_another_does(see, burst
                 try:
                     getattr(writer, verb)(*arguments)
                 except TuteeError as error:
-                    assert error.reason in ("unknown_category", "name_taken", "nothing_to_undo")
+                    assert error.reason.startswith(("unknown_category", "name_taken", "nothing_to"))
             for sort in SORTS[:2]:
                 running, fresh = (one.ask_object(see(sort)) for one in (reader, Agent(folder)))
                 assert (running.category, running.best) == (fresh.category, fresh.best)

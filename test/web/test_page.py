@@ -44,8 +44,13 @@ def test_objects_are_named_corrected_renamed_exported_and_forgotten(serve, visit
     expect(label(page, can)).to_have_text(f"tin {can}")
     button(page, "Forget").click()
     expect(label(page, can)).to_have_text(f"object {can}")
+    served.agent.teach_region("mat", 0.5, 0, 0.1, 0.1)  # the notice's Undo must spare it
     button(page, "Undo", exact=True).click()
+    expect(page.locator(".card strong")).to_have_text(["tin", "mat"])
+    button(page, "Undo the last change").click()
     expect(page.locator(".card strong")).to_have_text(["tin"])
+    button(page, "Redo").click()
+    expect(page.locator(".card strong")).to_have_text(["tin", "mat"])
 
 
 def test_a_concept_is_taught_by_keyboard_and_by_dragging(serve, visit):

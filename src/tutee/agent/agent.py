@@ -80,10 +80,6 @@ class Agent:
     def progress(self, hear: Callable[[str], None]) -> None:
         self._context.progress = hear
 
-    def undo(self) -> str:
-        """Take back the latest change to the memory, and say what it was."""
-        return self.memory.undo()
-
     teach_object = _verb(Objects.teach_object)
     correct_object = _verb(Objects.correct_object)
     ask_object = _verb(Objects.ask_object)
@@ -155,7 +151,8 @@ class Agent:
 
     rename = _verb(Curating.rename)
     forget = _verb(Curating.forget)
-    tasks_using = _verb(Curating.tasks_using)
+    undo = _verb(Curating.undo)
+    redo = _verb(Curating.redo)
     discard_lesson = _verb(Curating.discard_lesson)
 
     export_memory = _verb(Sharing.export_memory)

@@ -1,4 +1,4 @@
-"""Renaming and forgetting a taught thing of any kind."""
+"""Renaming and forgetting a taught thing of any kind, and taking changes back."""
 
 from tutee.agent.base import Context, Part
 from tutee.agent.concepts import Concepts
@@ -10,15 +10,10 @@ from tutee.concepts.records import find_lesson, unfinished_names
 from tutee.errors import BadInput, Unknown
 from tutee.grasping.records import AFFORDANCE, GRASP
 from tutee.names import canonical_name
+from tutee.objects.traits import KIND as CATEGORY
+from tutee.objects.traits import drop_own_name
 
-# Besides its own, the kinds whose names a thing may not take: a reference could mean either.
-_RIVALS = {
-    "concept": (),
-    "category": ("region",),
-    "region": ("category",),
-    AFFORDANCE: (GRASP,),
-    "task": (),
-}
+_KINDS = ("concept", CATEGORY, "region", AFFORDANCE, "task")
 
 
 class Curating(Part):
@@ -44,33 +39,36 @@ class Curating(Part):
 
         _check_kind(kind)
         old, new = canonical_name(old), (concept_name if kind == "concept" else canonical_name)(new)
-        if old == new:
-            return
         with self.memory.change(f"renaming the {kind} {old} to {new}") as change:
-            if tasks := self.tasks_using(kind, old):
-                message = f"The task {tasks[0]!r} uses {old!r}. Forget that first."
-                raise BadInput("name_in_use", message)
-            for rival in _RIVALS[kind]:
-                if new in self.memory.counts(rival):
-                    raise BadInput("name_taken", f"{new!r} is a {rival}. Pick another name.")
+            if old == new and old in self.memory.counts(kind):
+                return
             change.rename(kind, old, new)
+            if kind == AFFORDANCE and new in self.memory.counts(GRASP):
+                raise BadInput("name_taken", f"{new!r} has grasps. Pick another name.")
             if kind == AFFORDANCE and old in self.memory.counts(GRASP):
                 change.rename(GRASP, old, new)
+            if kind == CATEGORY:
+                drop_own_name(self.memory, change, new)
 
     def forget(self, kind: str, name: str) -> None:
+        """Refused while a task uses it."""
         _check_kind(kind)
         verbs = {
             "concept": self._concepts.forget_concept,
-            "category": self._objects.forget_object,
+            CATEGORY: self._objects.forget_object,
             "region": self._regions.forget_region,
             AFFORDANCE: self._grasps.forget_affordance,
             "task": self._tasks.forget_task,
         }
         verbs[kind](name)
 
-    def tasks_using(self, kind: str, name: str) -> list[str]:
-        wanted, tasks = [kind, canonical_name(name)], self.memory.records("task", arrays=False)
-        return sorted({task.name for task in tasks if wanted in task.data.get("needs", ())})
+    def undo(self, change: int | None = None, *, plan_only: bool = False) -> str:
+        """Take back the latest change to the memory, or that very one, and say what it was."""
+        return self.memory.undo(change, plan_only=plan_only).summary
+
+    def redo(self, *, plan_only: bool = False) -> str:
+        """Take back the latest `undo`, and say what is back."""
+        return self.memory.redo(plan_only=plan_only).summary
 
     def discard_lesson(self, name: str) -> None:
         """Drop an unfinished lesson. A finished concept of its name stays."""
@@ -83,5 +81,5 @@ class Curating(Part):
 
 
 def _check_kind(kind: str) -> None:
-    if kind not in _RIVALS:
-        raise Unknown("kind", kind, _RIVALS)
+    if kind not in _KINDS:
+        raise Unknown("kind", kind, _KINDS)

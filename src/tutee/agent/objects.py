@@ -11,11 +11,18 @@ from typing import TYPE_CHECKING
 
 from tutee.agent.base import Part
 from tutee.agent.references import object_at, object_named, object_numbered, parse_reference
-from tutee.errors import BadInput, CannotDo, Unknown
+from tutee.errors import CannotDo, Unknown
 from tutee.geometry.cloud import Cloud
 from tutee.names import canonical_name
 from tutee.objects.learner import NOTHING_TAUGHT, Answer
-from tutee.objects.traits import KIND, Category, list_categories, set_traits
+from tutee.objects.traits import (
+    KIND,
+    Category,
+    category_names,
+    first_name,
+    list_categories,
+    set_traits,
+)
 from tutee.perception.scene import Scene, SceneObject
 
 if TYPE_CHECKING:
@@ -26,6 +33,12 @@ if TYPE_CHECKING:
 class ObjectLesson:
     category: str
     views: int  # that the category has now
+    instead_of: tuple[str, ...] = ()  # the names that a correction took from this object
+
+    def what_it_replaced(self) -> str:
+        """A sentence to append to a reply, or nothing."""
+        names = " or ".join(map(repr, self.instead_of))
+        return f" Things just like it are no longer called {names}." if names else ""
 
 
 @dataclass(frozen=True)
@@ -44,19 +57,13 @@ class Objects(Part):
 
     def teach_object(self, category: str, cloud: Cloud) -> ObjectLesson:
         """The view is on disk when this returns."""
-        name = self._category_name(category)
-        return ObjectLesson(name, self._categories.teach(name, cloud))
+        name = first_name(self.memory, category)
+        return ObjectLesson(name, *self._categories.teach(name, cloud))
 
     def correct_object(self, category: str, cloud: Cloud) -> ObjectLesson:
-        """Teach the view, and take it from any other category that it was taught as."""
-        name = self._category_name(category)
-        return ObjectLesson(name, self._categories.correct(name, cloud))
-
-    def _category_name(self, typed: str) -> str:
-        name = canonical_name(typed)
-        if name in self.memory.counts("region"):
-            raise BadInput("name_taken", f"{name!r} is a region. Pick another name.")
-        return name
+        """Teach the view, over the lessons that gave this object another name anywhere."""
+        name = first_name(self.memory, category)
+        return ObjectLesson(name, *self._categories.correct(name, cloud))
 
     def ask_object(self, cloud: Cloud, learner: str = "default") -> Answer:
         """Any other of `objects.learners.LEARNERS` first learns all the stored views anew."""
@@ -71,7 +78,7 @@ class Objects(Part):
         """The name that is spoken in an audio file. Needs the `voice` extra."""
         from tutee.objects.voice import hear_name
 
-        return hear_name(Path(audio), list(self.memory.counts(KIND, "view")), language)
+        return hear_name(Path(audio), list(category_names(self.memory)), language)
 
     def name_objects(self, scene: Scene) -> dict[int, Answer]:
         """An answer for each object's number."""
@@ -86,14 +93,14 @@ class Objects(Part):
             return object_numbered(scene, meant)
         if isinstance(meant, tuple):
             return object_at(scene, meant)
-        known = self.memory.counts(KIND, "view")
+        known = category_names(self.memory)
         if meant not in known:
             advice = (
                 "Teach it with `tutee object teach`, or give a number from `tutee look` or a point "
                 "such as @0.5,-0.1."
             )
             raise Unknown(KIND, meant, known, advice)
-        return object_named(scene, meant, self.name_objects(scene))
+        return object_named(scene, known[meant], self.name_objects(scene))
 
     def object_question(self, scene: Scene) -> ObjectQuestion:
         """The robot's own question, about the object that it is least sure of."""
@@ -115,10 +122,11 @@ class Objects(Part):
         *,
         affordances: Iterable[str] = (),
         properties: Iterable[str] = (),
+        also: Iterable[str] = (),
         remove: Iterable[str] = (),
     ) -> Category:
-        """Add affordances and properties to a category; `remove` takes some away."""
-        return set_traits(self.memory, category, affordances, properties, remove)
+        """Add affordances, properties and second names (`also`); `remove` takes some away."""
+        return set_traits(self.memory, category, affordances, properties, also, remove)
 
     def forget_object(self, category: str) -> None:
         name = canonical_name(category)

@@ -37,8 +37,6 @@ class Regions(Part):
             )
         region = Region(canonical_name(name), *numbers.tolist())
         with self.memory.change(f"teach the region {region.name}") as change:
-            if region.name in self.memory.counts("category"):
-                raise BadInput("name_taken", f"{region.name!r} is a category. Pick another name.")
             change.remove(record.id for record in self.memory.records(KIND, region.name))
             patch = {key: value for key, value in asdict(region).items() if key != "name"}
             change.add(KIND, region.name, "patch", Payload(patch))

@@ -53,6 +53,8 @@ def vet(tasks: Tasks, path: Path, items: Sequence[Item]) -> None:
             for record in records:
                 if record.part == "view":
                     _vet_cloud(Cloud(**record.arrays))
+                    _check_types(str, record.data.get("mark", ""))
+                    _check_types(list[str], record.data.get("overrules", []))
             if kind in checks:
                 checks[kind](name, records)
         what = "views"

@@ -17,13 +17,13 @@ from tutee.errors import BadInput, CannotDo, TuteeError
 _SECTIONS = {
     "Start with": ("demo", "serve", "look"),
     "Teach and use": ("concept", "object", "region", "place", "affordance", "grasp", "task"),
-    "The memory": ("undo", "memory"),
+    "The memory": ("undo", "redo", "memory"),
     "The ROS stack": ("up", "stop", "recover", "home", "release"),
     "Setting up": ("doctor", "profile", "calibrate", "record", "encoder", "bench"),
 }
 # A command is in the COMMANDS of the module of its own name, unless it is listed here.
 _MODULES = {
-    "undo": "memory",
+    **dict.fromkeys(("undo", "redo"), "memory"),
     **dict.fromkeys(("stop", "recover", "home", "release"), "arm"),
     **dict.fromkeys(("doctor", "profile", "calibrate", "record"), "setup"),
 }

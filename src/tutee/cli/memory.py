@@ -7,13 +7,32 @@ import click
 from tutee.cli.reply import Command, Group, Reply, open_agent, open_memory
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
+_PLAN_ONLY = click.option("--plan-only", is_flag=True, help="Only name the change.")
 
 
 @click.command(cls=Command)
-def undo() -> Reply:
+@click.option("--change", type=int, help="Take back this very change, whatever came after it.")
+@_PLAN_ONLY
+def undo(change: int | None, plan_only: bool) -> Reply:
     """Take back the latest change to the memory."""
-    summary = open_memory().undo()
-    return Reply(f"Undone: {summary}.", {"undone": summary})
+    number, summary = open_memory().undo(change, plan_only=plan_only)
+    if plan_only:
+        words = f"Undo would take back change {number}: {summary}."
+        return Reply(words, {"would_undo": summary, "change": number})
+    words = f"Undone: {summary}. `tutee redo` brings it back."
+    return Reply(words, {"undone": summary, "change": number})
+
+
+@click.command(cls=Command)
+@_PLAN_ONLY
+def redo(plan_only: bool) -> Reply:
+    """Take back the latest undo."""
+    number, summary = open_memory().redo(plan_only=plan_only)
+    if plan_only:
+        return Reply(
+            f"Redo would bring back: {summary}.", {"would_redo": summary, "change": number}
+        )
+    return Reply(f"Redone: {summary}.", {"redone": summary, "change": number})
 
 
 @click.group(cls=Group)
@@ -50,4 +69,4 @@ def import_(file: Path, on_clash: str) -> Reply:
     return Reply(f"Imported {describe_items(items)}{why}.", {"imported": items})
 
 
-COMMANDS = [undo, memory]
+COMMANDS = [undo, redo, memory]

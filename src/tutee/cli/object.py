@@ -46,7 +46,8 @@ def _lesson_command(name: str, summary: str) -> None:
         taught = (agent.teach_object if name == "teach" else agent.correct_object)(named, cloud)
         check = " If that is misheard, run `tutee undo`." if voice else ""
         return Reply(
-            f"Learned: {taught.category} ({counted(taught.views, 'view')}).{check}",
+            f"Learned: {taught.category} ({counted(taught.views, 'view')}).{check}"
+            + taught.what_it_replaced(),
             {**asdict(taught), "confidence": 1.0},
         )
 
@@ -87,17 +88,21 @@ def list_() -> Reply:
 @click.argument("category")
 @click.option("--affordance", "affordances", multiple=True, help="What it is for, such as pour.")
 @click.option("--property", "properties", multiple=True, help="What it is like, such as fragile.")
-@click.option("--remove", multiple=True, help="An affordance or property to take away.")
+@click.option("--also", multiple=True, help="A second name for it, such as cup for a mug.")
+@click.option("--remove", multiple=True, help="One of those to take away.")
 def set_(
     category: str,
     affordances: tuple[str, ...],
     properties: tuple[str, ...],
+    also: tuple[str, ...],
     remove: tuple[str, ...],
 ) -> Reply:
-    """Give a category affordances and properties, by which tasks match objects."""
+    """Give a category second names, or affordances and properties by which tasks match it."""
     agent = open_agent()
-    now = agent.set_object(category, affordances=affordances, properties=properties, remove=remove)
-    traits = ", ".join([*now.affordances, *now.properties]) or "no affordances or properties"
+    now = agent.set_object(
+        category, affordances=affordances, properties=properties, also=also, remove=remove
+    )
+    traits = ", ".join(now.in_words()) or "no affordances or properties"
     return Reply(f"{now.name}: {traits}.", _listing(agent.memory).fields)
 
 
@@ -134,12 +139,16 @@ def _listing(memory: Memory) -> Reply:
 
     categories = list_categories(memory)
     lines = [
-        ", ".join([f"{one.name}: {counted(one.views, 'view')}", *one.affordances, *one.properties])
+        ", ".join([f"{one.name}: {counted(one.views, 'view')}", *one.in_words()])
+        for one in categories
+    ]
+    listed = [
+        {key: value for key, value in asdict(one).items() if value or key != "also"}
         for one in categories
     ]
     return Reply(
         "\n".join(lines) or "No categories yet. Teach one with `tutee object teach`.",
-        {"categories": [asdict(category) for category in categories]},
+        {"categories": listed},
     )
 
 

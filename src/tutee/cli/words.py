@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tutee.agent.wording import left_without
 from tutee.cli.reply import open_agent
 
 if TYPE_CHECKING:
@@ -51,7 +50,5 @@ def answer_in_words(answer: Answer, command: str) -> str:
 
 
 def forget_and_tell(kind: str, name: str) -> str:
-    agent = open_agent()
-    agent.forget(kind, name)
-    warnings = left_without(agent.tasks_using(kind, name))
-    return " ".join([f"Forgot {name}.", *warnings, "`tutee undo` brings it back."])
+    open_agent().forget(kind, name)
+    return f"Forgot {name}. `tutee undo` brings it back."

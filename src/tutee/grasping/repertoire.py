@@ -48,10 +48,10 @@ class Repertoire:
         self._catalogue = Catalogue(memory, AFFORDANCE, stance)
 
     def teach_affordance(self, name: str, cloud: Cloud) -> int:
-        return self._catalogue.teach(name, _colorless(cloud))
+        return self._catalogue.teach(name, _colorless(cloud)).views
 
     def correct_affordance(self, name: str, cloud: Cloud) -> int:
-        return self._catalogue.correct(name, _colorless(cloud))
+        return self._catalogue.correct(name, _colorless(cloud)).views
 
     def ask_affordance(self, cloud: Cloud) -> Answer:
         return self._catalogue.ask(_colorless(cloud))

@@ -6,7 +6,7 @@ import sqlite3
 import threading
 import weakref
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from tutee.errors import BadInput, CannotDo
@@ -35,10 +35,9 @@ class Database:
         with self._explained():
             if not path.exists():
                 self._create()
+            self._read_only = not all(os.access(each, os.W_OK) for each in (path, path.parent))
             self._check()
-            self._connection = _connect(path, "rw")
-            weakref.finalize(self, self._connection.close)  # which folds the log into the file
-            self._connection.execute("PRAGMA synchronous = FULL")
+            self._open()
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
@@ -47,13 +46,57 @@ class Database:
             if self._connection.in_transaction:
                 yield self._connection
                 return
-            with self._explained(), self._connection:
+            if write and self._read_only:
+                raise self._unavailable("it is read-only")
+            with self._explained(), self._undisturbed(), self._connection:
                 self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 check_format(self._connection, self.path)  # a newer tutee may have come meanwhile
                 yield self._connection
 
     def close(self) -> None:
-        self._connection.close()
+        self._close()
+
+    def _open(self) -> None:
+        self._opened_at = self._stamps()
+        self._unlocked = self._read_only and not self._is_in_use()
+        self._connection = self._reader() if self._read_only else _connect(self.path, "rw")
+        # Closing folds the log into the file.
+        self._close = weakref.finalize(self, self._connection.close)
+        self._connection.execute("PRAGMA synchronous = FULL")
+
+    def _reader(self) -> sqlite3.Connection:
+        """For a read-only memory, beside which SQLite cannot make the files that it locks with."""
+        if self._is_in_use():
+            return _connect(self.path, "ro")
+        if not self._log.exists():
+            return _connect(self.path, "ro&immutable=1")
+        # The log has the latest lessons. An exclusive reader keeps its index of them in RAM.
+        connection = _connect(self.path, "ro&vfs=unix-none")
+        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+        return connection
+
+    def _is_in_use(self) -> bool:
+        return self._log.exists() and self.path.with_name(f"{self.path.name}-shm").exists()
+
+    def _stamps(self) -> list[tuple[int, int]]:
+        stamps = []
+        for file in (self.path, self._log):
+            with suppress(FileNotFoundError):
+                status = file.stat()
+                stamps.append((status.st_mtime_ns, status.st_size))
+        return stamps
+
+    @contextmanager
+    def _undisturbed(self) -> Iterator[None]:
+        """A reader without locks must notice by itself that the memory's owner writes."""
+        if self._unlocked and self._stamps() != self._opened_at:
+            self._close()
+            self._open()
+        try:
+            yield
+        finally:
+            if self._unlocked and self._stamps() != self._opened_at:
+                raise self._unavailable("it was changed while it was read")
 
     def _create(self) -> None:
         """The file appears whole or not at all, so an empty one is known to be damaged."""
@@ -78,7 +121,10 @@ class Database:
         """On closing, a connection that may write would fold a crash's log into a refused file."""
         if self.path.stat().st_size < 512:  # SQLite would start afresh, and delete the log
             raise Damaged("it is empty or cut off")
-        with closing(_connect(self.path, "ro" if self._log.exists() else "rw")) as connection:
+        mode = "ro" if self._log.exists() else "rw"
+        with closing(
+            self._reader() if self._read_only else _connect(self.path, mode)
+        ) as connection:
             connection.execute("BEGIN")
             try:
                 check_file(connection, self.path)

@@ -7,14 +7,13 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from tutee.errors import BadInput, Unknown
+from tutee.memory.consistency import REFERABLE
 from tutee.memory.export_file import LOCAL, Parts, digest, read_export, write_export
-from tutee.memory.records import KINDS, Item, Payload
+from tutee.memory.records import ALSO, KINDS, NEEDS, Item, Payload
 from tutee.memory.store import Memory
 from tutee.names import canonical_name
 
 CLASH_POLICIES = ("refuse", "skip", "replace")
-# A reference could mean either of these kinds, so they share their names.
-_RIVAL = {"category": "region", "region": "category"}
 
 
 def export_items(memory: Memory, path: Path, names: Sequence[str] = ()) -> list[Item]:
@@ -32,7 +31,7 @@ def export_items(memory: Memory, path: Path, names: Sequence[str] = ()) -> list[
             item = waiting.pop()
             if item not in items and (parts := _parts(memory, item)):
                 items[item] = parts
-                waiting += [tuple(need) for _, part in parts for need in part.data.get("needs", ())]
+                waiting += [tuple(need) for _, part in parts for need in part.data.get(NEEDS, ())]
     write_export(path, items)
     return sorted(items)
 
@@ -50,8 +49,7 @@ def import_items(
             held = _parts(memory, item)
             if _digests(held) == _digests(parts):
                 continue
-            rival = (_RIVAL.get(item[0], ""), item[1])
-            in_the_way = [item] * bool(held) + [rival] * bool(memory.records(*rival, arrays=False))
+            in_the_way = [item] * bool(held) + _rivals(memory, item, parts)
             clashes += in_the_way
             if not in_the_way or on_clash == "replace":
                 taken.append(item)
@@ -62,8 +60,10 @@ def import_items(
                 "Rename yours, or give --on-clash skip or --on-clash replace.",
                 clashes=clashes,
             )
+        # What only shares a second name is not replaced: the change is then refused as a whole.
         for item in dict.fromkeys(clashes) if on_clash == "replace" else ():
-            change.forget(*item)
+            if any(name == item[1] for _, name in taken):
+                change.forget(*item)
         for item in taken:
             for part, payload in items[item]:
                 change.add(*item, part, payload)
@@ -73,6 +73,13 @@ def import_items(
 
 def describe_items(items: Iterable[Item]) -> str:
     return ", ".join(f"{kind} {name!r}" for kind, name in items) or "nothing"
+
+
+def _rivals(memory: Memory, item: Item, parts: Parts) -> list[Item]:
+    """What else one of its names means here."""
+    second = (part.data.get(ALSO, ()) for _, part in parts)
+    names = {item[1]}.union(*second) if item[0] in REFERABLE else ()
+    return sorted({other for name in names for other in memory.meanings(name)} - {item})
 
 
 def _parts(memory: Memory, item: Item) -> Parts:

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter
 from tutee.errors import BadInput
 from tutee.formats.files import reading, write_whole
 from tutee.geometry.arrays import Floats
-from tutee.memory.records import KINDS, Item, Payload, save_arrays
+from tutee.memory.records import ALSO, KINDS, NEEDS, Item, Payload, save_arrays
 from tutee.memory.schema import FORMAT
 from tutee.names import canonical_name
 
@@ -26,7 +26,7 @@ _MOST_HEADER_BYTES = 90_000_000  # safetensors takes 100 MB
 Parts = list[tuple[str, Payload]]
 # Unlike `json`, this refuses endless nesting and text that could not be printed.
 _LISTING = TypeAdapter(list[tuple[str, str, str, dict[str, Any]]])
-_NEEDS = TypeAdapter(list[Item])
+_NEEDS, _NAMES = TypeAdapter(list[Item]), TypeAdapter(list[str])
 
 
 def write_export(path: Path, items: Mapping[Item, Parts]) -> None:
@@ -90,7 +90,11 @@ def _read(path: Path) -> dict[Item, Parts]:
     for row, (kind, name, part, data) in enumerate(_LISTING.validate_json(header["records"])):
         if kind not in KINDS or canonical_name(name) != name or LOCAL in data:
             raise bad_export(path, f"record {row + 1} is of no known kind")
-        _NEEDS.validate_python(data.get("needs", []))
+        _NEEDS.validate_python(data.get(NEEDS, []))
+        if any(
+            canonical_name(other) != other for other in _NAMES.validate_python(data.get(ALSO, []))
+        ):
+            raise bad_export(path, f"record {row + 1} has a malformed name")
         items[kind, name].append((part, Payload(data, by_row[row])))
     json.loads(header["records"], parse_float=_check, parse_int=_check, parse_constant=_check)
     return items

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 # Only what a teacher gave is a record. Models are rebuilt, and nothing about the cell is stored.
 KINDS = ("affordance", "category", "concept", "grasp", "region", "task")
 Item = tuple[str, str]  # kind and name
+# Keys of a record's JSON that mean the same in all kinds.
+NEEDS = "needs"  # the items that it is of no use without
+ALSO = "also"  # second names
 
 _MARK = b"CRC:"
 # safetensors of nothing. It spares most commands the time to import NumPy.

@@ -12,10 +12,10 @@ import platformdirs
 
 from tutee.errors import BadInput, CannotDo, Unknown
 from tutee.formats.files import typed_path
+from tutee.memory import consistency, history
 from tutee.memory.database import Database
-from tutee.memory.records import Payload, Record
-
-UNDO_DEPTH = 1000
+from tutee.memory.history import Entry
+from tutee.memory.records import Item, Payload, Record
 
 
 def default_folder() -> Path:
@@ -34,6 +34,7 @@ class Memory:
             ) from error
         self.file = self.folder / "memory.sqlite"
         self._database = Database(self.file)
+        self.own_change: int | None = None  # the number of the latest that this object made
 
     def close(self) -> None:
         self._database.close()
@@ -42,39 +43,40 @@ class Memory:
     def change(self, summary: str) -> Iterator[Change]:
         """One step of `undo`, on disk when the block ends. Reads inside it see no other writer."""
         with self._database.transaction(write=True) as connection:
-            cursor = connection.execute(
-                "INSERT INTO change (summary) VALUES (?)",
-                [summary.encode(errors="replace").decode()],
-            )
-            writes = connection.total_changes
-            yield Change(self, connection, cursor.lastrowid or 0)
-            if connection.total_changes == writes:  # so that `undo` always undoes something
-                connection.execute("DELETE FROM change WHERE id = ?", [cursor.lastrowid])
-            expired = connection.execute(
-                "SELECT id FROM change ORDER BY id DESC LIMIT 1 OFFSET ?", (UNDO_DEPTH,)
-            ).fetchone()
-            if expired:
-                connection.execute("DELETE FROM record WHERE removed_by <= ?", expired)
-                connection.execute("DELETE FROM change WHERE id <= ?", expired)
+            # Even if it writes nothing: else an `undo` meant for it would take the lesson before.
+            number = history.begin(connection, summary)
+            yield Change(self, connection, number)
+            consistency.check_change(connection, number)
+        self.own_change = number
 
     def snapshot(self) -> AbstractContextManager[object]:
         """Reads inside it see the memory of one moment."""
         return self._database.transaction()
 
-    def undo(self) -> str:
-        """Take back the latest change, and return its summary."""
-        with self._database.transaction(write=True) as connection:
-            latest = connection.execute(
-                "SELECT id, summary FROM change ORDER BY id DESC"
-            ).fetchone()
-            if latest is None:
-                raise CannotDo("nothing_to_undo", "There is nothing to undo.")
-            connection.execute("DELETE FROM record WHERE added_by = ?", latest[:1])
-            connection.execute(
-                "UPDATE record SET removed_by = NULL WHERE removed_by = ?", latest[:1]
-            )
-            connection.execute("DELETE FROM change WHERE id = ?", latest[:1])
-            return str(latest[1])
+    def undo(self, number: int | None = None, *, plan_only: bool = False) -> Entry:
+        """Take back the latest change, or an earlier one on which no later change depends."""
+        with self._database.transaction(write=not plan_only) as connection:
+            entry = history.to_undo(connection, number)
+            if not plan_only:
+                history.undo(connection, entry.number)
+            return entry
+
+    def redo(self, *, plan_only: bool = False) -> Entry:
+        """Take back the latest `undo`, unless a change has been made since."""
+        with self._database.transaction(write=not plan_only) as connection:
+            entry = history.to_redo(connection)
+            if not plan_only:
+                history.redo(connection, entry.number)
+            return entry
+
+    def tasks_needing(self, kind: str, name: str) -> list[str]:
+        with self._database.transaction() as connection:
+            return consistency.tasks_needing(connection, (kind, name))
+
+    def meanings(self, name: str) -> set[Item]:
+        """The category or region that has it as its name, or as a second name."""
+        with self._database.transaction() as connection:
+            return consistency.meanings(connection, name)
 
     def records(
         self,

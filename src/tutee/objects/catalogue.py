@@ -1,15 +1,18 @@
 """Categories whose lessons live in the memory, where other processes may change them too.
 
 A record holds the teacher's view in its arrays and the view's description in its data, so that
-the descriptions load without the views.
+the descriptions load without the views. A correction removes other names' lessons of the very same
+sight. Those that only look like the same object stay, overruled for as long as the correction does.
 """
 
 from __future__ import annotations
 
 import base64
 import threading
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,15 +20,28 @@ from tutee.errors import BadInput
 from tutee.geometry.arrays import Floats
 from tutee.geometry.cloud import Cloud
 from tutee.memory.records import Payload, Record
-from tutee.memory.store import Memory
+from tutee.memory.store import Change, Memory
 from tutee.names import canonical_name
+from tutee.objects.corrections import may_be_recaptures, show_same_object, sides_with
 from tutee.objects.default import DefaultLearner
 from tutee.objects.description import describe, description_version
 from tutee.objects.learner import Answer, Learner
+from tutee.objects.traits import keep_name_if_needed
 from tutee.objects.view import Descriptor, View
 
 _PART = "view"
 _REDESCRIBED = "@descriptions"  # a model's name, which no category can have
+# Keys of a view's data. A mark, unlike a record's id, outlasts a rename and an export.
+_MARK, _OVERRULES = "mark", "overrules"
+_MOST_RECAPTURES = 12
+
+_Names = dict[int, str]  # of records, by id
+_NONE: tuple[_Names, _Names, _Names] = ({}, {}, {})
+
+
+class Stored(NamedTuple):
+    views: int  # that the category has now
+    instead_of: tuple[str, ...]  # the names that a correction took from this object
 
 
 class Catalogue:
@@ -43,14 +59,15 @@ class Catalogue:
         self._learner = DefaultLearner(self._describe)
         self._revision = 0
         self._latest = 0
+        self._marks: dict[int, str] = {}
+        self._overrules: dict[int, set[str]] = {}
         self._lock = threading.RLock()
 
-    def teach(self, name: str, cloud: Cloud) -> int:
-        """Store the view, and return how many the category has."""
+    def teach(self, name: str, cloud: Cloud) -> Stored:
         return self._store(canonical_name(name), View(cloud), correcting=False)
 
-    def correct(self, name: str, cloud: Cloud) -> int:
-        """Teach the view, and take it from any other category that it was taught as."""
+    def correct(self, name: str, cloud: Cloud) -> Stored:
+        """Teach the view, over the lessons that gave another name to this object."""
         return self._store(canonical_name(name), View(cloud), correcting=True)
 
     def ask(self, cloud: Cloud) -> Answer:
@@ -62,33 +79,61 @@ class Catalogue:
 
     def replay(self, learner: Learner) -> Learner:
         """Give another learner every stored lesson, in the order that they were taught."""
-        for record in self._memory.records(self._kind, part=_PART):
-            learner.teach(record.name, _view_of(record))
+        records = self._memory.records(self._kind, part=_PART)
+        overruled = {mark for record in records for mark in record.data.get(_OVERRULES, ())}
+        for record in records:
+            if record.data.get(_MARK) not in overruled:
+                learner.teach(record.name, _view_of(record))
         return learner
 
     def _describe(self, view: View) -> Floats:
         extra = [view.by(self._extra)] if self._extra else []
         return np.concatenate([view.by(describe), *extra], dtype=np.float32)
 
-    def _store(self, name: str, view: View, *, correcting: bool) -> int:
+    def _store(self, name: str, view: View, *, correcting: bool) -> Stored:
         description = base64.b64encode(view.by(self._describe).astype("<f4").tobytes()).decode()
-        data = {"version": self._version, "description": description}
+        data: dict[str, Any] = {"version": self._version, "description": description}
         with self._lock:
-            mistaken = self._taught_otherwise(name, view) if correcting else []
+            retracted, overruled, mistaken = self._contradicted(name, view) if correcting else _NONE
             with self._memory.change(f"a view of the {self._kind} {name}") as change:
-                change.remove(mistaken)
+                for record in self._records(mistaken, arrays=True):
+                    _rewrite(change, record, {_OVERRULES: []})
+                marks = [_marked(change, each) for each in self._records(overruled, arrays=True)]
+                change.remove(retracted)
+                data |= {_OVERRULES: marks} if marks else {}
                 change.add(self._kind, name, _PART, Payload(data, view.raw.to_arrays()))
-                return self._memory.counts(self._kind, _PART)[name]
+                for emptied in {*retracted.values()}:
+                    keep_name_if_needed(self._memory, change, self._kind, emptied)
+                views = self._memory.counts(self._kind, _PART)[name]
+        return Stored(views, tuple(sorted({*retracted.values(), *overruled.values()})))
 
-    def _taught_otherwise(self, name: str, view: View) -> list[int]:
-        """The lessons that gave another name to this very sight: one object in one place."""
+    def _contradicted(self, name: str, view: View) -> tuple[_Names, _Names, _Names]:
+        """Lessons that gave another name to this very sight, and to this object elsewhere; and
+        corrections that took a lookalike for one object with it.
+        """
         self._follow_memory()
-        suspects = {key: was for key, was in self._learner.lookalikes(view).items() if was != name}
-        return [
-            record.id
-            for record in self._records(suspects, arrays=True)
+        query = view.by(self._describe)
+        keys, listed, rows = self._learner.neighbours(view)
+        names = dict(zip(keys.tolist(), listed, strict=True))
+        own = np.array([each == name for each in listed], bool)
+        suspects = keys[may_be_recaptures(query, rows) & ~own][-_MOST_RECAPTURES:].tolist()
+        retracted = {
+            record.id: record.name
+            for record in self._records({key: names[key] for key in suspects}, arrays=True)
             if view.coincides_with(_view_of(record))
-        ]
+        }
+        mistaken = {}
+        for row, key in enumerate(names):
+            if key in self._overrules and key not in retracted:
+                silenced = [self._marks.get(other) in self._overrules[key] for other in names]
+                if sides_with(query, rows[own & silenced], rows[row]):
+                    mistaken[key] = names[key]
+        overruled = {}
+        for other in {*listed} - {name, *mistaken.values()}:
+            its = np.array(listed) == other
+            alike = keys[its][show_same_object(query, rows[its])].tolist()
+            overruled |= {key: other for key in alike if key not in retracted}
+        return retracted, overruled, mistaken
 
     def _follow_memory(self) -> None:
         revision = self._memory.revision(self._kind)
@@ -103,6 +148,11 @@ class Catalogue:
             self._learner.remove(held - live.keys())
             restored = {key: live[key] for key in live.keys() - held}
             self._learn(list(self._records(restored, arrays=False)))
+        held = set(self._learner.keys.tolist()) if self._marks or self._overrules else set()
+        self._marks = {key: mark for key, mark in self._marks.items() if key in held}
+        self._overrules = {key: marks for key, marks in self._overrules.items() if key in held}
+        marks = set[str]().union(*self._overrules.values())
+        self._learner.overruled = [key for key, mark in self._marks.items() if mark in marks]
         self._revision = revision
 
     def _records(self, names: Mapping[int, str], *, arrays: bool) -> Iterator[Record]:
@@ -124,6 +174,10 @@ class Catalogue:
                 description = redescribed[record.id]
             else:
                 continue  # it cannot be described, or another process has just removed it
+            if _MARK in record.data:
+                self._marks[record.id] = record.data[_MARK]
+            if record.data.get(_OVERRULES):
+                self._overrules[record.id] = set(record.data[_OVERRULES])
             self._learner.add(record.id, labels.setdefault(record.name, len(labels)), description)
 
     def _redescribe(self, outdated: Sequence[Record]) -> dict[int, Floats]:
@@ -138,6 +192,20 @@ class Catalogue:
             model = Payload({"ids": list(known)}, {"rows": np.array(list(known.values()))})
             self._memory.keep_model(self._kind, _REDESCRIBED, self._version, model)
         return known
+
+
+def _marked(change: Change, record: Record) -> str:
+    """Its mark, which it gets when it is first overruled."""
+    if _MARK in record.data:
+        return str(record.data[_MARK])
+    mark = f"{record.id}-{zlib.crc32(record.arrays['points'].tobytes()):08x}"
+    _rewrite(change, record, {_MARK: mark})
+    return mark
+
+
+def _rewrite(change: Change, record: Record, news: Mapping[str, Any]) -> None:
+    change.remove([record.id])
+    change.add(record.kind, record.name, _PART, Payload({**record.data, **news}, record.arrays))
 
 
 def _view_of(record: Record) -> View:

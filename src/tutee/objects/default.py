@@ -12,14 +12,12 @@ from tutee.objects.learner import NOTHING_TAUGHT, Answer, Learner, shares
 from tutee.objects.view import Descriptor, View
 from tutee.objects.weights import run_network, shipped_weights
 
-_RECAPTURE, _RECAPTURE_COLOR = 1.5, 0.02  # squared distances that sensor noise stays under
-_MOST_RECAPTURES = 12
-
 
 class DefaultLearner(Learner):
     def __init__(self, descriptor: Descriptor = describe) -> None:
         super().__init__()
         self._descriptor = descriptor
+        self.overruled: Collection[int] = ()  # the keys of lessons that count for nothing
         self._count = 0
         self._rows = np.empty((0, 0), np.float32)  # these three have room to spare
         self._row_labels = np.empty(0, int)
@@ -50,19 +48,13 @@ class DefaultLearner(Learner):
                 column[row] = column[self._count]
 
     @one_blas_thread()
-    def lookalikes(self, view: View) -> dict[int, str]:
-        """The key and category of each lesson that may be another capture of this very sight."""
-        if not self._count:
-            return {}
+    def neighbours(self, view: View) -> tuple[Ints, list[str], Floats]:
+        """The keys, categories and descriptions of the nearest lessons, overruled ones too."""
         query, names = view.by(self._descriptor), list(self.labels)
-        rows = self._nearest(query)
-        squares = (self._rows[rows] - query) ** 2
-        close = squares @ metric_weights(len(query)).mean(axis=0) < _RECAPTURE
-        close &= squares[:, COLOR].sum(axis=1) < _RECAPTURE_COLOR
-        return {
-            int(self._keys[row]): names[self._row_labels[row]]
-            for row in rows[close][-_MOST_RECAPTURES:]
-        }
+        if not self._count:
+            return self.keys, [], np.empty((0, len(query)), np.float32)
+        rows = self._nearest(query, without=())
+        return self._keys[rows], [names[at] for at in self._row_labels[rows]], self._rows[rows]
 
     def scores(self, view: View) -> Floats:
         labels, odds = self._log_odds(view)
@@ -82,18 +74,21 @@ class DefaultLearner(Learner):
     def _log_odds(self, view: View) -> tuple[Ints, Floats]:
         """The likeliest labels, and the log odds of each against the object's being unknown."""
         query = view.by(self._descriptor)
-        rows = self._nearest(query)
+        # Only an export that another program wrote could have every lesson overruled.
+        rows = self._nearest(query, self.overruled if len(self.overruled) < self._count else ())
         # In order of teaching, so that a tie falls the same way in every process.
         labels = np.array([*dict.fromkeys(self._row_labels[rows])])
         places = (self._row_labels[rows, None] == labels).argmax(axis=1)
         (candidates,), (evidence,) = gather_evidence(query[None], self._rows[rows], places)
         return labels[candidates], run_network(shipped_weights(), "judge", evidence)[:, 0]
 
-    def _nearest(self, query: Floats) -> Ints:
+    def _nearest(self, query: Floats, without: Collection[int]) -> Ints:
         """Rows, oldest first."""
         weights = metric_weights(len(query)).mean(axis=0)
         weights[COLOR] *= query[COLOR].any()
         rows = self._rows[: self._count]
         distances = np.einsum("ij,ij,j->i", rows, rows, weights) - rows @ (2 * weights * query)
+        distances[np.isin(self.keys, list(without))] = np.inf
         nearest = np.argpartition(distances, min(NEIGHBOURS, self._count) - 1)[:NEIGHBOURS]
+        nearest = nearest[distances[nearest] != np.inf]
         return nearest[np.argsort(self._keys[nearest])]

@@ -42,6 +42,7 @@ class Notice:
     words: str
     ok: bool = True
     undoable: bool = False
+    change: int | None = None  # the one that its Undo takes back; the page's state fills it in
 
 
 def action(manner: Manner = Manner.PLAIN) -> Callable[[Method], Method]:

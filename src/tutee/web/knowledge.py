@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from tutee.agent.agent import Agent
-from tutee.agent.wording import counted, left_without
+from tutee.agent.wording import counted
 from tutee.concepts.records import unfinished_names
-from tutee.errors import TuteeError
+from tutee.errors import CannotDo, TuteeError
 from tutee.memory.records import KINDS
 from tutee.names import canonical_name
 from tutee.tasks.demonstration import Demonstration
@@ -33,12 +34,15 @@ class Knowledge:
     @action()
     def forget(self, kind: str, name: str) -> Notice:
         self._agent.forget(kind, name)
-        warnings = left_without(self._agent.tasks_using(kind, name))
-        return Notice(" ".join([f"Forgot “{name}”.", *warnings]), undoable=True)
+        return Notice(f"Forgot “{name}”.", undoable=True)
 
     @action()
-    def undo(self) -> Notice:
-        return Notice(f"Undone: {self._agent.undo()}.")
+    def undo(self, change: int | None = None) -> Notice:
+        return Notice(f"Undone: {self._agent.undo(change)}.")
+
+    @action()
+    def redo(self) -> Notice:
+        return Notice(f"Redone: {self._agent.redo()}.")
 
     def export(self, names: Sequence[str]) -> bytes:
         with tempfile.TemporaryDirectory() as folder:
@@ -50,15 +54,18 @@ class Knowledge:
         revisions = [self._agent.memory.revision(kind) for kind in KINDS]
         if revisions != self._listed[0]:
             self._listed = revisions, self._list()
-        return self._listed[1]
+        memory, steps = self._agent.memory, dict[str, View]()
+        with suppress(CannotDo):
+            steps["undo"] = memory.undo(plan_only=True)._asdict()
+        with suppress(CannotDo):
+            steps["redo"] = memory.redo(plan_only=True)._asdict()
+        return self._listed[1] | steps
 
     def _list(self) -> View:
         agent = self._agent
         abouts = {
             "category": {
-                each.name: ", ".join(
-                    [counted(each.views, "view"), *each.affordances, *each.properties]
-                )
+                each.name: ", ".join([counted(each.views, "view"), *each.in_words()])
                 for each in agent.list_objects()
             },
             "affordance": {

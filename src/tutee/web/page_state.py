@@ -8,6 +8,7 @@ import json
 import logging
 import threading
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -34,7 +35,7 @@ class PageState:
     """Without a cell it serves only lessons."""
 
     def __init__(self, agent: Agent, cell: Cell | None) -> None:
-        agent.progress = self._hear
+        agent.progress, self._memory = self._hear, agent.memory
         self.table, self.gate = SeenTable(agent, cell), Gate(cell)
         self.lessons, self.knowledge = Lessons(agent), Knowledge(agent)
         self.motion = Motion(agent, self.table, self.gate, self._publish)
@@ -133,7 +134,10 @@ class PageState:
 
     def _attempt(self, work: Callable[[], Notice | None]) -> View:
         try:
-            self._notice = work() or self._notice
+            notice = work()
+            if notice and notice.undoable:
+                notice = replace(notice, change=self._memory.own_change)
+            self._notice = notice or self._notice
         except ValidationError:
             return _failure(BadInput("bad_request", "The page sent values that make no sense."))
         except TuteeError as error:

@@ -71,7 +71,8 @@ class SeenTable:
     def name(self, number: int, name: str) -> Notice:
         # For an object that was never named, correcting is teaching.
         lesson = self._agent.correct_object(name, self._agent.find_object(self.scene, number).cloud)
-        return Notice(f"Learned: object {number} is “{lesson.category}”.", undoable=True)
+        words = f"Learned: object {number} is “{lesson.category}”.{lesson.what_it_replaced()}"
+        return Notice(words, undoable=True)
 
     def view(self) -> View:
         scene = self._scene

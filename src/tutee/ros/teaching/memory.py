@@ -49,3 +49,4 @@ def serve_memory(context: TeacherContext) -> None:
     context.serve(srv.List, "list", listing)
     context.serve(srv.Forget, "forget", forget)
     context.serve(srv.Command, "undo", lambda _: {"message": f"Undone: {agent.undo()}."})
+    context.serve(srv.Command, "redo", lambda _: {"message": f"Redone: {agent.redo()}."})

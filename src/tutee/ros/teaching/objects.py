@@ -85,7 +85,7 @@ class ObjectServices:
         return {"id": int(thing.id), "message": f"An empty `object` now means object {thing.id}."}
 
     def name(self, verb: Callable[[str, Cloud], Any], request: Any) -> Fields:
-        name, views = vars(
+        name, views, *_ = vars(
             verb(request.category, self._context.find(request.object).cloud)
         ).values()
         return {"category": name, "views": views, "message": f"Learned: {name} (views: {views})."}
@@ -104,11 +104,10 @@ class ObjectServices:
             request.category,
             affordances=request.affordances,
             properties=request.properties,
+            also=request.also,
             remove=request.remove,
         )
-        return {
-            "message": f"{now.name}: {', '.join([*now.affordances, *now.properties]) or 'none'}."
-        }
+        return {"message": f"{now.name}: {', '.join(now.in_words()) or 'none'}."}
 
     def teach_grasp(self, request: Any) -> Fields:
         context = self._context

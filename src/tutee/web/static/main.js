@@ -61,7 +61,7 @@ function messages() {
   const { problem } = page.state.table;
   const trouble = arm && !request && (arm.error || arm.holding || !arm.at_home);
   return [
-    notice && message(notice.ok ? "good" : "bad", h("p", {}, notice.words), notice.undoable && link("Undo", () => act("knowledge/undo"))),
+    notice && message(notice.ok ? "good" : "bad", h("p", {}, notice.words), notice.change && link("Undo", () => act("knowledge/undo", { change: notice.change }))),
     problem && message("bad", h("p", {}, problem)),
     trouble && message("plain",
       h("p", {}, arm.error ? `The arm cannot move: ${arm.error}` : arm.holding ? "The hand holds something. Move it somewhere, or let go." : "The arm is not in its resting place."),

@@ -8,6 +8,7 @@ const KINDS = { concept: "Concepts", category: "Objects", affordance: "Ways to h
 
 export function memoryPanel() {
   const { knowledge } = page.state;
+  const { undo, redo } = knowledge;
   const kinds = Object.entries(KINDS).filter(([kind]) => knowledge[kind].length);
   return {
     scene: tableScene(),
@@ -15,7 +16,8 @@ export function memoryPanel() {
       row(title("What it knows"), kinds.length > 0 && exportLink("Export all", {})),
       !kinds.length && h("p", {}, "Nothing yet. Name an object or teach a concept, and it appears here."),
       kinds.map(([kind, heading]) => [h("h3", {}, heading), knowledge[kind].map((known) => entry(kind, known))]),
-      link("Undo the last change", () => act("knowledge/undo")),
+      undo && [link("Undo the last change", () => act("knowledge/undo", { change: undo.number })), note(undo.summary)],
+      redo && [link("Redo", () => act("knowledge/redo")), note(redo.summary)],
     ],
   };
 }
