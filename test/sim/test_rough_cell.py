@@ -165,9 +165,8 @@ def test_what_is_knocked_over_has_toppled_but_not_what_rolls():
     script = Script(tower, shaped("can", (0.5, 0.2), rotation=ON_ITS_SIDE))
     script.world.drive.put(script.joints((0.44, 0, 0.12)), 0)
     script.shift((0.1, 0, 0))
-    script.world.drive.put(script.joints((0.5, 0.27, 0.04)), 0)
     rolled = script.world.true_poses()["can"]
-    script.shift((0, -0.09, 0), 1.5)
+    script.world.data.qvel[-5] = 0.3
     script.world.settle(1)
     assert rolled[2, :3] @ script.world.true_poses()["can"][2, :3] < 0.7
     assert script.ruling()["toppled"] == ["tower"]
