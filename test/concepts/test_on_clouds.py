@@ -104,7 +104,7 @@ def test_many_views_at_once_score_as_each_does_unmoved(agent):
     shapes = [*map(estimate_shape, (moving, anchor, moving.select(np.arange(12))))]
     views = [*permutations([*shapes, ShapeEstimate.exact(shapes[1].best)], 2)] * 20
     for concept in map(agent.concept, ("near", "front", "upright")):
-        singly = [concept.scores(*both, np.eye(4)[None])[0] for both in views[:12]]
+        singly = [concept.scores(both, np.eye(4)[None])[0] for both in views[:12]]
         assert concept.judge_all(views) == pytest.approx(singly * 20)
         assert not len(concept.judge_all([]))
 

@@ -4,8 +4,8 @@ from tutee import Agent
 from tutee.bench.concepts.cases import make_cases
 from tutee.bench.concepts.lessons import Course
 from tutee.bench.tables import specimens
+from tutee.concepts.arrangements import Arrangements
 from tutee.concepts.builtin import BUILTIN
-from tutee.concepts.pairs import Pairs
 from tutee.concepts.paper import method
 from tutee.concepts.paper.learner import PaperLearner
 
@@ -40,12 +40,14 @@ def test_confusion_seeks_the_boundary_and_augment_seeks_positives():
     labels = truth.labels(shown)
     assert labels.mean() == 0.5
     model = confused.train(shown, labels, None)
-    queries = Pairs.join(*(confused.label_query(model, None, rng).pairs for _ in range(8)))
+    queries = Arrangements.join(*(confused.label_query(model, None, rng).states for _ in range(8)))
     assert np.abs(model.probability(queries) - 0.5).max() < 0.1
 
     augmenting, positives = (
         PaperLearner(stage, truth.features, strategy="random"),
         shown[np.flatnonzero(labels)],
     )
-    queries = Pairs.join(*(augmenting.label_query(None, positives, rng).pairs for _ in range(100)))
+    queries = Arrangements.join(
+        *(augmenting.label_query(None, positives, rng).states for _ in range(100))
+    )
     assert 0.3 < truth.labels(queries).mean() < 0.65

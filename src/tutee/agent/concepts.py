@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from tutee.concepts.concept import Concept
     from tutee.concepts.lesson import Lesson, Teacher
     from tutee.concepts.relation import Relation
-    from tutee.concepts.shelf import Shelf
+    from tutee.concepts.vocabulary import Vocabulary
     from tutee.perception.shape.estimate import ShapeEstimate
 
 Reference = str | int
@@ -45,10 +45,10 @@ class Concepts(Part):
         self._regions = regions
 
     @cached_property
-    def _shelf(self) -> Shelf:
-        from tutee.concepts.shelf import Shelf
+    def _vocabulary(self) -> Vocabulary:
+        from tutee.concepts.vocabulary import Vocabulary
 
-        return Shelf(self.memory, self.progress)
+        return Vocabulary(self.memory, self.progress)
 
     def teach_concept(
         self,
@@ -87,10 +87,10 @@ class Concepts(Part):
         from tutee.concepts.lesson import Lesson
         from tutee.concepts.relation import concept_name
 
-        return Lesson(self._shelf, concept_name(name), settings, fresh=fresh, more=more)
+        return Lesson(self._vocabulary, concept_name(name), settings, fresh=fresh, more=more)
 
     def concept(self, name: str) -> Concept:
-        return self._shelf.concept(canonical_name(name))
+        return self._vocabulary.concept(canonical_name(name))
 
     def concept_names(self) -> list[str]:
         return records.concept_names(self.memory)
@@ -153,7 +153,7 @@ class Concepts(Part):
             raise missing_anchor(concept.name)
         example = self._example(scene, moving, anchor, holds)
         with self.memory.change(f"correct the concept {concept.name}") as change:
-            self._shelf.lesson(concept.name).write_example(change, example)
+            self._vocabulary.lesson(concept.name).write_example(change, example)
         return self.concept(name)
 
     def demonstrate_concept(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tutee.concepts.pairs import Pairs
+from tutee.concepts.arrangements import Arrangements
 from tutee.concepts.pose_model import PoseModel
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.bodies import State
@@ -42,7 +42,7 @@ def extent(model: PoseModel, state: State) -> Places | Directions | bool:
     moving, anchor = state.moving, state.anchor
 
     def margins(poses: Floats) -> Floats:
-        return model.softly(Pairs(poses, moving.size, anchor.pose, anchor.size)) - 0.5
+        return model.softly(Arrangements.of([state]).with_moving_at(poses)) - 0.5
 
     across = np.arange(-_REACH, _REACH + _STEP, _STEP)
     heights = np.arange(0, anchor.pose[2, 3] + _REACH + _STEP, _STEP)

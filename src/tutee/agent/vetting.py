@@ -97,9 +97,9 @@ def _vet_traits(records: list[Record]) -> None:
 
 def _vet_concept(memory: Memory, name: str, records: list[Record]) -> None:
     from tutee.concepts.answers import MOST_ANSWERS, LessonSettings
-    from tutee.concepts.pairs import Pairs
+    from tutee.concepts.arrangements import Arrangements
     from tutee.concepts.records import read_lessons
-    from tutee.concepts.shelf import METHODS
+    from tutee.concepts.vocabulary import METHODS
 
     lessons = read_lessons(memory, name)
     parts = [record.part for record in records]
@@ -115,7 +115,7 @@ def _vet_concept(memory: Memory, name: str, records: list[Record]) -> None:
         _require(not lesson.finished or len(set(lesson.labels)) == 2)
         for answer in lesson.answers:
             state, variants = answer.query.state, answer.query.variants
-            Pairs.of([state])
+            Arrangements.of([state])
             _check_types(tuple[int, ...], variants)
             _require(len(variants) == 2 and min(variants) >= 0)
             _check_types(list[str], [state.moving.category, state.anchor.category])

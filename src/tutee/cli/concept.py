@@ -198,7 +198,12 @@ def _described(taught: Concept, lead: str, *more: str) -> Reply:
         lines.append(
             f"It is not sure yet. Add answers: `tutee concept teach {taught.name} --more`."
         )
-    fields = {"moving": settings.moving, "anchor": settings.anchor, "method": settings.method}
+    fields: dict[str, Any] = {
+        "moving": settings.moving,
+        "anchor": settings.anchor,
+        "method": settings.method,
+    }
+    fields |= {"needs_anchor": taught.needs_anchor}
     return Reply(
         "\n".join(lines),
         {"name": taught.name, **vars(summary), **fields, "encoder": current_encoder().id},

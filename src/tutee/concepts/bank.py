@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tutee.concepts.pairs import Pairs
-from tutee.concepts.scenes import Stage, uniform_pairs
+from tutee.concepts.arrangements import Arrangements
+from tutee.concepts.scenes import Stage, uniform_arrangements
 from tutee.geometry.arrays import Floats, Ints, Mask
 from tutee.geometry.poses import invert
 from tutee.perception.shape.estimate import ShapeEstimate, estimate_shape
@@ -35,7 +35,7 @@ class Views:
 class LabelledViews:
     """About as many true states as false ones, with a view of both objects in each."""
 
-    pairs: Pairs
+    states: Arrangements
     labels: Mask
     moving: list[ShapeEstimate]  # in the objects' frames
     anchor: list[ShapeEstimate]
@@ -48,17 +48,17 @@ class Bank:
         self.roles = [rendered[names] for names in stage.categories]
 
     def label(
-        self, labeller: Callable[[Pairs], Mask], count: int, rng: np.random.Generator
+        self, labeller: Callable[[Arrangements], Mask], count: int, rng: np.random.Generator
     ) -> LabelledViews:
         drawn = max(_STATES_DRAWN, 10 * count)
         moving, anchor = (rng.integers(len(views.estimates), size=drawn) for views in self.roles)
-        pairs = uniform_pairs(
+        states = uniform_arrangements(
             rng, self.roles[0].true_sizes[moving], self.roles[1].true_sizes[anchor]
         )
-        labels = labeller(pairs)
+        labels = labeller(states)
         kept = balanced(labels, count)
         return LabelledViews(
-            pairs[kept],
+            states[kept],
             labels[kept],
             [self.roles[0].estimates[index] for index in moving[kept]],
             [self.roles[1].estimates[index] for index in anchor[kept]],

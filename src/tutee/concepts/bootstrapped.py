@@ -5,33 +5,34 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
+from functools import cache
 
 import numpy as np
 
 from tutee.concepts.answers import Answer, LessonSettings, Query, TableExample
+from tutee.concepts.arrangements import Arrangements
 from tutee.concepts.bank import Bank
 from tutee.concepts.cloud_model import (
     CloudHead,
     count_votes,
-    sampled_pairs,
+    sampled_arrangements,
     train_head,
     votes_on_views,
 )
-from tutee.concepts.concept import Concept, Summary, TwoViews
+from tutee.concepts.concept import Concept, Shapes, Summary
+from tutee.concepts.everyday import EVERYDAY
 from tutee.concepts.field import Field
 from tutee.concepts.learner import SURPRISE, Belief, Evidence, Learner
-from tutee.concepts.pairs import Pairs
 from tutee.concepts.pose_model import PoseModel
 from tutee.concepts.rules import Rule
 from tutee.concepts.scenes import Stage
 from tutee.concepts.table_examples import SeenExample, signature, with_examples
 from tutee.geometry.arrays import Floats, length
 from tutee.memory.records import Payload
-from tutee.perception.shape.estimate import ShapeEstimate
 from tutee.shapes.views import FEWEST_POINTS
 
 _TRAINING_STATES = 3000
-_SAMPLES_FOR_SEARCH = 40
+_SAMPLES_FOR_SEARCH, _SAMPLES_FOR_PLACES = 40, 5  # a view leaves less doubt of a place than a turn
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,29 +41,31 @@ class BootstrappedConcept(Concept):
     head: CloudHead
     examples: Floats  # a row for each table example: its label, then its signature
 
-    def score_pairs(self, pairs: Pairs) -> Floats:
-        return self.pose_model.probability(pairs)
+    def score_arrangements(self, states: Arrangements) -> Floats:
+        return self.pose_model.probability(states)
 
-    def scores(self, moving: ShapeEstimate, anchor: ShapeEstimate, motions: Floats) -> Floats:
-        votes = count_votes(self.pose_model, sampled_pairs([(moving, anchor)], motions))
-        return 0.5 + (self.head.score(votes) - 0.5) * self._visibility(moving, anchor)
+    def scores(self, shapes: Shapes, motions: Floats, role: int = 0) -> Floats:
+        samples = sampled_arrangements([shapes], motions, role)
+        chances = self.head.score(count_votes(self.pose_model, samples))
+        return 0.5 + (chances - 0.5) * self._visibility(shapes)
 
-    def softly(self, moving: ShapeEstimate, anchor: ShapeEstimate, motions: Floats) -> Floats:
-        samples = sampled_pairs([(moving, anchor)], motions, _SAMPLES_FOR_SEARCH)
+    def softly(self, shapes: Shapes, motions: Floats, role: int = 0) -> Floats:
+        count = _SAMPLES_FOR_SEARCH if self.pose_model.reads_axes else _SAMPLES_FOR_PLACES
+        samples = sampled_arrangements([shapes], motions, role, count)
         soft: Floats = self.pose_model.softly(samples).mean(axis=-1).clip(1e-12, 1 - 1e-12)
         return soft
 
-    def judge_all(self, views: Sequence[TwoViews]) -> Floats:
+    def judge_all(self, views: Sequence[Shapes]) -> Floats:
         """Where the teacher has judged this very arrangement, the teacher's word stands."""
         if not views:
             return np.zeros(0)
-        visibility = np.array([self._visibility(*both) for both in views])
+        visibility = np.array([self._visibility(shapes) for shapes in views])
         scores: Floats = (
             0.5 + (self.head.score(votes_on_views(self.pose_model, views)) - 0.5) * visibility
         )
         if len(self.examples):
             signatures = np.array(
-                [signature(one, other if self.needs_anchor else one) for one, other in views]
+                [signature(one, other if self.needs_anchor else one) for one, other, *_ in views]
             )
             for example in self.examples:
                 scores += np.exp(-((length(example[1:] - signatures) / 2) ** 4)) * (
@@ -70,9 +73,9 @@ class BootstrappedConcept(Concept):
                 )
         return scores
 
-    def _visibility(self, moving: ShapeEstimate, anchor: ShapeEstimate) -> float:
+    def _visibility(self, shapes: Shapes) -> float:
         """Under 1 for fewer points than the encoder has seen, where its own doubt means nothing."""
-        shapes = (moving, anchor) if self.needs_anchor else (moving,)
+        shapes = shapes[: 1 + self.anchors]
         counts = (len(shape.cloud) for shape in shapes if shape.cloud is not None)
         return math.prod(min(count / FEWEST_POINTS, 1.0) ** 2 for count in counts)
 
@@ -134,7 +137,7 @@ class Bootstrapper:
         progress("Labelling simulated views with that, and training the cloud model on them.")
         rng = np.random.default_rng(self._settings.seed)
         views = (bank or Bank(self.stage)).label(
-            lambda pairs: model.probability(pairs) > 0.5, _TRAINING_STATES, rng
+            lambda states: model.probability(states) > 0.5, _TRAINING_STATES, rng
         )
         rows = [
             [
@@ -144,7 +147,7 @@ class Bootstrapper:
             for seen in map(SeenExample.of, examples)
         ]
         summary = Summary(
-            model.words(), model.needs_anchor, belief.enough, _contradictions(model, answers)
+            model.words(), model.anchors, belief.enough, _contradictions(model, answers)
         )
         return BootstrappedConcept(
             name, self._settings, summary, model, train_head(model, views), np.array(rows, float)
@@ -166,6 +169,13 @@ class Bootstrapper:
         )
 
 
+@cache
+def everyday_concept(name: str) -> BootstrappedConcept:
+    model = PoseModel([EVERYDAY[name]])
+    summary = Summary(model.words(), model.anchors, enough=True)
+    return BootstrappedConcept(name, LessonSettings(), summary, model, CloudHead(), np.zeros(0))
+
+
 def _as_answers(examples: Sequence[SeenExample]) -> list[Answer]:
     return [Answer(Query(example.state, (0, 0)), example.label) for example in examples]
 
@@ -173,7 +183,7 @@ def _as_answers(examples: Sequence[SeenExample]) -> list[Answer]:
 def _contradictions(model: PoseModel, answers: Sequence[Answer]) -> list[int]:
     if not answers:
         return []
-    chances = model.probability(Pairs.of([answer.query.state for answer in answers]))
+    chances = model.probability(Arrangements.of([answer.query.state for answer in answers]))
     return [
         number
         for number, (answer, chance) in enumerate(zip(answers, chances, strict=True), 1)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tutee.concepts.answers import Features
-from tutee.concepts.pairs import Pairs
+from tutee.concepts.arrangements import Arrangements
 from tutee.concepts.quantities import Measures
 from tutee.geometry.arrays import Mask
 from tutee.geometry.bodies import State
@@ -38,11 +38,11 @@ class Definition:
     moving: tuple[str, ...] | None = None  # the categories that it applies to; None is all
     anchor: tuple[str, ...] | None = None
 
-    def labels(self, pairs: Pairs) -> Mask:
-        return np.broadcast_to(self.test(Measures(pairs)), pairs.shape)
+    def labels(self, states: Arrangements) -> Mask:
+        return np.broadcast_to(self.test(Measures(states)), states.shape)
 
     def teacher(self, state: State) -> bool:
-        return bool(self.labels(Pairs.of([state]))[0])
+        return bool(self.labels(Arrangements.of([state]))[0])
 
 
 BUILTIN = {

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import expit
 
-from tutee.concepts.pairs import Pairs
+from tutee.concepts.arrangements import Arrangements
 from tutee.concepts.pose_model import PoseModel
 from tutee.concepts.quantities import VECTORS, Measures
 from tutee.concepts.scenes import on_table
@@ -23,13 +23,13 @@ class Ballot:
     def __init__(
         self,
         model: PoseModel,
-        candidates: Pairs,
-        asked: Pairs,
+        candidates: Arrangements,
+        asked: Arrangements,
         labels: Mask,
         rng: np.random.Generator,
     ) -> None:
         self._candidates, self._asked, self._labels, self._rng = candidates, asked, labels, rng
-        self._fresh = ~np.isin(candidates.moving_pose[:, 0, 3], asked.moving_pose[:, 0, 3])
+        self._fresh = ~np.isin(candidates.moving.pose[:, 0, 3], asked.moving.pose[:, 0, 3])
         measures = Measures(candidates)
         self._votes = None
         if model.field is not None and rng.random() < model.field_share:
@@ -56,7 +56,10 @@ class Ballot:
 
 
 def something_new(
-    candidates: Pairs, asked: Pairs, rng: np.random.Generator, preferred: Mask | bool = True
+    candidates: Arrangements,
+    asked: Arrangements,
+    rng: np.random.Generator,
+    preferred: Mask | bool = True,
 ) -> int:
     """The least familiar of a few random candidates: usually, of those close to their anchor."""
     close = (Measures(candidates).distance < _CLOSE) | (rng.random() < 0.2)
@@ -65,16 +68,18 @@ def something_new(
     return int(shortlist[np.argmax(_novelty(candidates[shortlist], asked))])
 
 
-def second_opinion(model: PoseModel, candidates: Pairs, surprise: Pairs, label: bool) -> int:
+def second_opinion(
+    model: PoseModel, candidates: Arrangements, surprise: Arrangements, label: bool
+) -> int:
     """The candidate most like a state whose label the model did not expect, and would not again."""
     unexpected = (model.probability(candidates) > 0.5) != label
     return int(np.lexsort((_novelty(candidates, surprise), ~unexpected))[0])
 
 
-def _novelty(candidates: Pairs, asked: Pairs) -> Floats:
+def _novelty(candidates: Arrangements, asked: Arrangements) -> Floats:
     """The way to the nearest asked state in each respect, summed by how much each matters."""
     sizes = (
-        np.log(np.hstack([each.moving_size, each.anchor_size])) for each in (candidates, asked)
+        np.log(np.hstack([each.moving.size, each.anchor.size])) for each in (candidates, asked)
     )
     novelty: Floats = _SIZE_WEIGHT * cdist(*sizes).min(axis=1)
     new, old = Measures(candidates), Measures(asked)

@@ -10,12 +10,12 @@ from functools import cache
 import numpy as np
 from scipy.special import expit, logit
 
+from tutee.concepts.arrangements import Arrangements, Bodies
 from tutee.concepts.bank import LabelledViews
-from tutee.concepts.concept import TwoViews
-from tutee.concepts.pairs import Pairs
+from tutee.concepts.concept import Shapes
 from tutee.concepts.pose_model import PoseModel
 from tutee.geometry.arrays import Floats, Ints
-from tutee.perception.shape.estimate import SAMPLES, ShapeEstimate
+from tutee.perception.shape.estimate import SAMPLES
 
 _RAREST = 0.04
 _FEWEST_OF_A_LABEL = 30
@@ -46,30 +46,34 @@ class CloudHead:
         return scores
 
 
-def sampled_pairs(
-    views: Sequence[TwoViews], motions: Floats | None = None, count: int = SAMPLES
-) -> Pairs:
-    """Views, or motions of one view's moving object, by samples.
+def sampled_arrangements(
+    views: Sequence[Shapes], motions: Floats | None = None, role: int = 0, count: int = SAMPLES
+) -> Arrangements:
+    """Views, or motions of one role of one view, by samples.
 
-    The anchor's samples are shuffled, so that the two are independent.
+    The anchors' samples are shuffled, so that the objects are independent.
     """
-    parts = []
-    for shapes, order in zip(zip(*views, strict=True), _orders(count), strict=True):
-        parts.append(np.stack([shape.poses.take(order, 0, mode="wrap") for shape in shapes]))
-        parts.append(np.stack([shape.sizes.take(order, 0, mode="wrap") for shape in shapes]))
-    if motions is not None:
-        parts[0] = motions[:, None] @ parts[0]
-    return Pairs(*parts)
+    roles = []
+    for index, shapes in enumerate(zip(*views, strict=True)):
+        order = _order(count, index)
+        poses = np.stack([shape.poses.take(order, 0, mode="wrap") for shape in shapes])
+        sizes = np.stack([shape.sizes.take(order, 0, mode="wrap") for shape in shapes])
+        skins = np.stack([shape.skin.points for shape in shapes])[:, None]
+        if motions is None or index != role:
+            roles.append(Bodies(poses, sizes, skins, np.eye(4)[None, None]))
+        else:
+            roles.append(Bodies(motions[:, None] @ poses, sizes, skins, motions[:, None]))
+    return Arrangements(*roles)
 
 
-def votes_on_views(model: PoseModel, views: Sequence[TwoViews]) -> Floats:
+def votes_on_views(model: PoseModel, views: Sequence[Shapes]) -> Floats:
     passes = (views[at : at + _VIEWS_A_PASS] for at in range(0, len(views), _VIEWS_A_PASS))
-    return np.concatenate([count_votes(model, sampled_pairs(some)) for some in passes])
+    return np.concatenate([count_votes(model, sampled_arrangements(some)) for some in passes])
 
 
-def count_votes(model: PoseModel, samples: Pairs) -> Floats:
+def count_votes(model: PoseModel, samples: Arrangements) -> Floats:
     """Nx2 log-odds: the share of samples in which the concept holds, and how deeply it does."""
-    shares = [(model.probability(samples) > 0.5).mean(axis=-1), model.softly(samples).mean(axis=-1)]
+    shares = [model.probability(samples).mean(axis=-1), model.softly(samples).mean(axis=-1)]
     votes: Floats = logit(0.002 + 0.996 * np.stack(shares, axis=-1))
     return votes
 
@@ -82,10 +86,10 @@ def train_head(model: PoseModel, views: LabelledViews) -> CloudHead:
         # Too rare among floating states to learn from: the votes stand as they are.
         return CloudHead()
     moving, anchor = (
-        [ShapeEstimate(pose @ shape.poses, shape.sizes) for pose, shape in zip(*role, strict=True)]
+        [shape.moved(pose) for pose, shape in zip(*role, strict=True)]
         for role in (
-            (views.pairs.moving_pose, views.moving),
-            (views.pairs.anchor_pose, views.anchor),
+            (views.states.moving.pose, views.moving),
+            (views.states.anchor.pose, views.anchor),
         )
     )
     votes = votes_on_views(model, [*zip(moving, anchor, strict=True)])
@@ -95,5 +99,5 @@ def train_head(model: PoseModel, views: LabelledViews) -> CloudHead:
 
 
 @cache
-def _orders(count: int) -> tuple[Ints, Ints]:
-    return np.arange(count), np.random.default_rng(count).permutation(count)
+def _order(count: int, role: int) -> Ints:
+    return np.random.default_rng([count, role]).permutation(count) if role else np.arange(count)

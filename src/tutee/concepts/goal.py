@@ -1,6 +1,6 @@
 """A goal in free space, by the cross-entropy method."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -13,13 +13,30 @@ from tutee.geometry.poses import (
     random_rotations,
     rotation_angle,
     rotation_from_vector,
+    transform,
 )
+from tutee.perception.shape.estimate import ShapeEstimate
 
 _GUESSES = 400
 _CLEARANCE = 0.01
 # Costs, beside the log of the chance that the concept holds.
 _A_RADIAN, _A_METRE, _A_METRE_INSIDE, _A_METRE_TOO_FAR = 0.008, 0.06, 6.0, 2.0
 _FARTHEST = 0.45
+_USUAL_GAP, _A_METRE_AWAY = 0.05, 0.8
+
+
+def remoteness(shapes: Sequence[ShapeEstimate], motions: Floats, role: int = 0) -> Floats:
+    """What it costs to leave an object farther from its anchor than a person would."""
+    if role > 1:
+        return np.zeros(len(motions))
+    moved, still = shapes[role].skin, shapes[1 - role].skin
+    way = transform(motions, moved.centre[None])[:, 0] - still.centre
+    line = unit(way)
+    own_line = (line[:, None] @ motions[:, :3, :3])[:, 0]
+    gaps = length(way) - (line @ (still.outer - still.centre).T).max(axis=1)
+    gaps += (own_line @ (moved.outer - moved.centre).T).min(axis=1)
+    cost: Floats = _A_METRE_AWAY * np.maximum(gaps - _USUAL_GAP, 0)
+    return cost
 
 
 def free_space_goal(

@@ -11,9 +11,9 @@ import numpy as np
 from scipy.special import expit, logsumexp
 
 from tutee.concepts.answers import Answer, Features, Query
+from tutee.concepts.arrangements import Arrangements
 from tutee.concepts.choice import Ballot, second_opinion, something_new
 from tutee.concepts.field import fit_field
-from tutee.concepts.pairs import Pairs
 from tutee.concepts.pose_model import PoseModel
 from tutee.concepts.quantities import Measures
 from tutee.concepts.rule_posterior import infer_rules
@@ -42,7 +42,7 @@ _COIN_BIASES = np.linspace(0.3, 0.7, 5)
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    pairs: Pairs
+    states: Arrangements
     labels: Mask
     weights: Ints
 
@@ -51,7 +51,9 @@ class Evidence:
         given = [answer for answer in answers if answer.label is not None]
         labels = np.array([answer.label for answer in given], bool)
         return Evidence(
-            Pairs.of([answer.query.state for answer in given]), labels, np.ones(len(given), int)
+            Arrangements.of([answer.query.state for answer in given]),
+            labels,
+            np.ones(len(given), int),
         )
 
 
@@ -75,7 +77,7 @@ class Learner:
         rng = np.random.default_rng(seed)
         self._pool = stage.plausible(rng, _POOL)
         self._ordinary = stage.ordinary(rng, _POOL)
-        self._uniform = stage.uniform(rng, _POOL).pairs
+        self._uniform = stage.uniform(rng, _POOL).states
         features = features or Features()
         doubted = {
             "anchor": features.single_object,
@@ -83,7 +85,7 @@ class Learner:
             "size": features.size_matters is False,
         }
         self._prior = RulePrior(
-            Measures(self._pool.pairs), [use for use in doubted if doubted[use]]
+            Measures(self._pool.states), [use for use in doubted if doubted[use]]
         )
 
     @one_blas_thread()
@@ -93,21 +95,21 @@ class Learner:
             self._pool.some(rng, _CANDIDATES), self._ordinary.some(rng, _ORDINARY_CANDIDATES)
         )
         if all(answer.label is None for answer in answers):
-            return self.stage.query(scenes, int(np.argmax(on_table(scenes.pairs))))
+            return self.stage.query(scenes, int(np.argmax(on_table(scenes.states))))
         evidence, count = Evidence.of(answers), len(answers)
         if len(set(evidence.labels)) == 1 and count >= _SEARCH_FROM and count % 4:
-            return self.stage.query(scenes, something_new(scenes.pairs, evidence.pairs, rng))
+            return self.stage.query(scenes, something_new(scenes.states, evidence.states, rng))
 
         model, sense = self._infer(evidence, rng, thorough=False)
-        last, label = evidence.pairs[-1:], evidence.labels[-1]
+        last, label = evidence.states[-1:], evidence.labels[-1]
         if answers[-1].label is not None and abs(model.probability(last)[0] - label) > SURPRISE:
             # Either a slip, or the first sight of another part of the concept.
             twins = Scenes.join(scenes, self.stage.varied(last, rng, _VARIATIONS))
-            return self.stage.query(twins, second_opinion(model, twins.pairs, last, label))
+            return self.stage.query(twins, second_opinion(model, twins.states, last, label))
         if evidence.labels.any():
-            liked = evidence.pairs[np.flatnonzero(evidence.labels)]
+            liked = evidence.states[np.flatnonzero(evidence.labels)]
             scenes = Scenes.join(scenes, self.stage.varied(liked, rng, _VARIATIONS))
-        ballot = Ballot(model, scenes.pairs, evidence.pairs, evidence.labels, rng)
+        ballot = Ballot(model, scenes.states, evidence.states, evidence.labels, rng)
         checking = _time_to_check(count, sense, _doubt(ballot.chances[:_CANDIDATES]))
         checking = checking and evidence.labels.sum() >= 3
         return self.stage.query(scenes, ballot.check() if checking else ballot.most_telling())
@@ -116,7 +118,7 @@ class Learner:
     def believe(self, evidence: Evidence, *, thorough: bool = True) -> Belief:
         rng = np.random.default_rng(self.seed)
         model, sense = self._infer(evidence, rng, thorough=thorough)
-        doubt = _doubt(model.probability(self._pool.pairs[:_CANDIDATES]))
+        doubt = _doubt(model.probability(self._pool.states[:_CANDIDATES]))
         model = _condensed(model, evidence)
         base_rate = np.clip(model.probability(self._uniform).mean(), 0.25, 0.75)
         return Belief(replace(model, odds_factor=float(1 / base_rate - 1)), doubt, sense)
@@ -125,7 +127,7 @@ class Learner:
         self, evidence: Evidence, rng: np.random.Generator, *, thorough: bool
     ) -> tuple[PoseModel, float]:
         """The posterior, and the log odds that the answers are not coin tosses."""
-        measures, labels = Measures(evidence.pairs), evidence.labels
+        measures, labels = Measures(evidence.states), evidence.labels
         yes, no = evidence.weights[labels].sum(), evidence.weights[~labels].sum()
         by_chance = logsumexp(
             yes * np.log(_COIN_BIASES) + no * np.log1p(-_COIN_BIASES), b=1 / len(_COIN_BIASES)
@@ -139,7 +141,7 @@ class Learner:
         ):
             return model, float(for_rules - by_chance)
         repeated = np.repeat(np.arange(len(labels)), evidence.weights)
-        field, for_field = fit_field(Measures(evidence.pairs[repeated]), labels[repeated])
+        field, for_field = fit_field(Measures(evidence.states[repeated]), labels[repeated])
         for_field += np.log(_FIELD_PRIOR)
         share = float(expit(for_field - for_rules))
         if share > 0.1:
@@ -173,7 +175,7 @@ def _one_rule_suffices(model: PoseModel, measures: Measures, labels: Mask) -> bo
 
 def _condensed(model: PoseModel, evidence: Evidence) -> PoseModel:
     """Few and short rules, the commonest forms first, none about an anchor that is not needed."""
-    measures = Measures(evidence.pairs)
+    measures = Measures(evidence.states)
     model = replace(
         model,
         rules=[_shortened(rule, measures, evidence) for rule in model.rules[: 3 * _RULES_KEPT]],

@@ -15,7 +15,7 @@ from tutee.concepts.concept import Concept
 from tutee.concepts.learner import Belief
 from tutee.concepts.records import StoredLesson, find_lesson, read_lessons
 from tutee.concepts.scenes import make_stage
-from tutee.concepts.shelf import Shelf, method_class
+from tutee.concepts.vocabulary import Vocabulary, method_class
 from tutee.errors import BadInput, CannotDo
 from tutee.geometry.bodies import State
 from tutee.memory.store import Change
@@ -31,7 +31,7 @@ class Lesson:
 
     def __init__(
         self,
-        shelf: Shelf,
+        vocabulary: Vocabulary,
         name: str,
         settings: LessonSettings | None = None,
         *,
@@ -39,9 +39,9 @@ class Lesson:
         more: bool = False,
     ) -> None:
         """Resumes an unfinished lesson unless `fresh`; `more` starts from the finished one."""
-        self._shelf, self._memory, self.name = shelf, shelf.memory, name
+        self._vocabulary, self._memory, self.name = vocabulary, vocabulary.memory, name
         under_way = None if fresh else find_lesson(self._memory, name, finished=False)
-        earlier = under_way or (shelf.lesson(name) if more else None)
+        earlier = under_way or (vocabulary.lesson(name) if more else None)
         if earlier and settings and settings != earlier.settings:
             raise BadInput(
                 "other_settings",
@@ -112,12 +112,14 @@ class Lesson:
                 )
             answers.append(Answer(query, bool(label)))
             if number % 10 == 0 or number == queries:
-                self._shelf.progress(f"Answered {number} of {queries} queries on {self.name!r}.")
+                self._vocabulary.progress(
+                    f"Answered {number} of {queries} queries on {self.name!r}."
+                )
         return self._conclude(replace(lesson, answers=answers))
 
     def _conclude(self, lesson: StoredLesson) -> Concept:
         _check_both_labels(lesson)
-        given = self.name, lesson.answers, lesson.examples, self._shelf.progress
+        given = self.name, lesson.answers, lesson.examples, self._vocabulary.progress
         concept: Concept
         if isinstance(self.method, Bootstrapper):
             concept = self.method.build(*given, vet=partial(_check_sense, lesson))
@@ -125,7 +127,7 @@ class Lesson:
             concept = self.method.build(*given)
         with self._memory.change(f"teach the concept {self.name}") as change:
             self._replace(change, lesson, finished_too=True).write_finished(change)
-            self._shelf.keep(concept, self._shelf.lesson(self.name))
+            self._vocabulary.keep(concept, self._vocabulary.lesson(self.name))
         return concept
 
     @contextmanager

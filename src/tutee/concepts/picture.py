@@ -71,8 +71,8 @@ def draw_query(query: Query, library: Library, title: str) -> Image.Image:
 def draw_examples(concept: Concept, stage: Stage) -> Image.Image:
     """A row where the concept holds and a row where it does not."""
     scenes = stage.plausible(np.random.default_rng(0), 4000)
-    scores = concept.score_pairs(scenes.pairs)
-    ease = 0.01 * on_table(scenes.pairs)
+    scores = concept.score_arrangements(scenes.states)
+    ease = 0.01 * on_table(scenes.states)
     picks = [
         np.argsort(-side * scores.round(1) - ease, kind="stable")[:_EXAMPLES] for side in (1, -1)
     ]

@@ -25,6 +25,7 @@ class RulePrior:
         weights = {
             key: quantity.salience * _DOUBTED_ODDS ** len(quantity.uses & set(doubted))
             for key, quantity in QUANTITIES.items()
+            if "second" not in quantity.uses
         }
         self._odds = {key: weight / sum(weights.values()) for key, weight in weights.items()}
         self._quantiles = {key: _threshold_quantiles(key, typical) for key in weights}

@@ -7,10 +7,13 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
 from tutee.concepts.quantities import QUANTITIES, Measures
 from tutee.concepts.quantities.quantity import ANGLE, Quantity
 from tutee.geometry.arrays import Floats, Mask
+
+_WIDTHS_TO_BE_SURE = 2.5
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class Condition:
     above: bool
     threshold: float
     direction: tuple[float, ...] | None = None  # for a vector: its angle to this, or its part along
+    width: float = 0.0  # over which the odds of a yes change by e; 0 for a sharp boundary
 
     @property
     def quantity(self) -> Quantity:
@@ -33,6 +37,11 @@ class Condition:
             (1 if self.above else -1) / self.quantity.unit.softness
         )
         return margins
+
+    @property
+    def wavering(self) -> float:
+        """The width, in the units of `margin`."""
+        return max(self.width / self.quantity.unit.softness, 1e-3)
 
     def words(self, *, opposite: bool = False) -> str:
         quantity, above = self.quantity, self.above != opposite
@@ -84,11 +93,20 @@ class Rule:
     def holds(self, measures: Measures) -> Mask:
         return self.margin(measures) > 0
 
+    def chance(self, measures: Measures) -> Floats:
+        """That the teacher says yes."""
+        inside: Floats = np.ones(())
+        for condition in self.conditions:
+            inside = inside * expit(condition.margin(measures) / condition.wavering)
+        return 1 - inside if self.negated else inside
+
     def softly(self, measures: Measures) -> Floats:
         """Between 0 and 1, and never flat, so that a search can climb it from far away."""
         inside: Floats = np.ones(())
         for condition in self.conditions:
-            inside = inside * soft_step(condition.margin(measures))
+            inside = inside * soft_step(
+                condition.margin(measures) / np.hypot(1, _WIDTHS_TO_BE_SURE * condition.wavering)
+            )
         return 1 - inside if self.negated else inside
 
     def words(self) -> str:

@@ -10,10 +10,9 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from tutee.concepts.answers import LessonSettings, Query
-from tutee.concepts.pairs import Pairs
+from tutee.concepts.arrangements import Arrangements, Bodies
 from tutee.concepts.quantities import Measures
 from tutee.geometry.arrays import Floats, Ints, Mask, dot, length, unit
-from tutee.geometry.boxes import box_gap
 from tutee.geometry.poses import make_pose, random_rotations, rotation_from_vector, yaw_rotation
 from tutee.shapes.library import Library
 from tutee.shapes.resting import resting_height
@@ -30,19 +29,19 @@ _WORKSPACE = (-0.15, -0.3, 0.2), (0.65, 0.3, 0.5)
 
 @dataclass(frozen=True, eq=False)
 class Scenes:
-    pairs: Pairs
+    states: Arrangements
     objects: Ints  # Nx2 indices into the stage's objects: moving, anchor
 
     def __getitem__(self, which: Ints | slice) -> Scenes:
-        return Scenes(self.pairs[which], self.objects[which])
+        return Scenes(self.states[which], self.objects[which])
 
     def some(self, rng: np.random.Generator, count: int) -> Scenes:
         return self[rng.permutation(len(self.objects))[:count]]
 
     @staticmethod
     def join(*several: Scenes) -> Scenes:
-        pairs = Pairs.join(*(scenes.pairs for scenes in several))
-        return Scenes(pairs, np.concatenate([scenes.objects for scenes in several]))
+        states = Arrangements.join(*(scenes.states for scenes in several))
+        return Scenes(states, np.concatenate([scenes.objects for scenes in several]))
 
 
 class Stage:
@@ -77,11 +76,11 @@ class Stage:
         (moving, moving_variant), (anchor, anchor_variant) = (
             self.objects[which] for which in scenes.objects[index]
         )
-        return Query(scenes.pairs.state(index, moving, anchor), (moving_variant, anchor_variant))
+        return Query(scenes.states.state(index, (moving, anchor)), (moving_variant, anchor_variant))
 
     def uniform(self, rng: np.random.Generator, count: int) -> Scenes:
         objects = self._cast(rng, count)
-        return Scenes(uniform_pairs(rng, *np.swapaxes(self.sizes[objects], 0, 1)), objects)
+        return Scenes(uniform_arrangements(rng, *np.swapaxes(self.sizes[objects], 0, 1)), objects)
 
     def plausible(self, rng: np.random.Generator, count: int) -> Scenes:
         """About `count` states that a person can judge: neither object cuts the other."""
@@ -94,10 +93,10 @@ class Stage:
         """Plausible states that are close together, and made with no axis in mind."""
         return _apart(self.uniform(rng, count))
 
-    def varied(self, like: Pairs, rng: np.random.Generator, count: int) -> Scenes:
+    def varied(self, like: Arrangements, rng: np.random.Generator, count: int) -> Scenes:
         """Other objects, arranged like the given states in some respects and not in others."""
         like = like[rng.integers(len(like), size=count)]
-        anchor, moving = like.anchor_pose[:, :3, :3], like.moving_pose[:, :3, :3]
+        anchor, moving = like.anchor.pose[:, :3, :3], like.moving.pose[:, :3, :3]
         offset = Measures(like).offset
         turn = _either(
             rng, [(2, np.eye(3)), (1, _yaws(rng, count)), (2, random_rotations(rng, count))], count
@@ -162,48 +161,46 @@ class Stage:
     ) -> Scenes:
         objects = self._cast(rng, len(offset))
         centre = rng.uniform(*_WORKSPACE, (len(offset), 3))
-        pairs = Pairs(
-            make_pose(moving, centre + offset),
-            self.sizes[objects[:, 0]],
-            make_pose(anchor, centre),
-            self.sizes[objects[:, 1]],
+        states = Arrangements(
+            Bodies(make_pose(moving, centre + offset), self.sizes[objects[:, 0]]),
+            Bodies(make_pose(anchor, centre), self.sizes[objects[:, 1]]),
         )
-        measures = Measures(pairs)
+        measures = Measures(states)
         lift = np.maximum(
             0.01 - np.minimum(measures.level("moving", -1), measures.level("anchor", -1)), 0
         )
-        pairs.moving_pose[:, 2, 3] += lift
-        pairs.anchor_pose[:, 2, 3] += lift
-        return Scenes(pairs, objects)
+        states.moving.pose[:, 2, 3] += lift
+        states.anchor.pose[:, 2, 3] += lift
+        return Scenes(states, objects)
 
     def _on_table(self, rng: np.random.Generator, count: int) -> Scenes:
         scenes = self._resting(rng, count)
-        pairs = scenes.pairs
-        pairs.moving_pose[:, :2, 3] += unit(rng.normal(size=(count, 2))) * _distances(rng, count)
+        states = scenes.states
+        states.moving.pose[:, :2, 3] += unit(rng.normal(size=(count, 2))) * _distances(rng, count)
         stacked = rng.random(count) < 0.15
-        on_top = pairs.anchor_pose[:, :2, 3] + rng.normal(0, 0.025, (count, 2))
-        pairs.moving_pose[stacked, :2, 3] = on_top[stacked]
-        measures = Measures(pairs)
-        pairs.moving_pose[:, 2, 3] += stacked * (0.002 - measures["clearance"])
+        on_top = states.anchor.pose[:, :2, 3] + rng.normal(0, 0.025, (count, 2))
+        states.moving.pose[stacked, :2, 3] = on_top[stacked]
+        measures = Measures(states)
+        states.moving.pose[:, 2, 3] += stacked * (0.002 - measures["clearance"])
         return scenes
 
     def _inside(self, rng: np.random.Generator, count: int) -> Scenes:
         """Small objects on the floor of an open container."""
         scenes = self._resting(rng, count)
-        pairs = scenes.pairs
-        pairs.anchor_pose[:, :3, :3] = _yaws(rng, count)
-        pairs.anchor_pose[:, 2, 3] = pairs.anchor_size[:, 2] / 2
+        states = scenes.states
+        states.anchor.pose[:, :3, :3] = _yaws(rng, count)
+        states.anchor.pose[:, 2, 3] = states.anchor.size[:, 2] / 2
         # A handle lengthens the box along -x, so the hollow is centred ahead of the origin.
-        ahead = (pairs.anchor_size[:, :1] - pairs.anchor_size[:, 1:2]) / 2
+        ahead = (states.anchor.size[:, :1] - states.anchor.size[:, 1:2]) / 2
         ahead *= np.array([self.objects[index][0] == "pan" for index in scenes.objects[:, 1]])[
             :, None
         ]
-        pairs.moving_pose[:, :2, 3] += ahead * pairs.anchor_pose[:, :2, 0] + rng.normal(
+        states.moving.pose[:, :2, 3] += ahead * states.anchor.pose[:, :2, 0] + rng.normal(
             0, 0.008, (count, 2)
         )
-        pairs.moving_pose[:, 2, 3] += 0.012
-        across = length(dot(np.abs(pairs.moving_pose[:, :2, :3]), pairs.moving_size[:, None]))
-        return scenes[np.flatnonzero(across < 0.7 * pairs.anchor_size[:, 1])]
+        states.moving.pose[:, 2, 3] += 0.012
+        across = length(dot(np.abs(states.moving.pose[:, :2, :3]), states.moving.size[:, None]))
+        return scenes[np.flatnonzero(across < 0.7 * states.anchor.size[:, 1])]
 
     def _resting(self, rng: np.random.Generator, count: int) -> Scenes:
         """Both at one spot of the table, for the caller to part."""
@@ -218,7 +215,10 @@ class Stage:
             for role in objects.T
         )
         return Scenes(
-            Pairs(moving, self.sizes[objects[:, 0]], anchor, self.sizes[objects[:, 1]]), objects
+            Arrangements(
+                Bodies(moving, self.sizes[objects[:, 0]]), Bodies(anchor, self.sizes[objects[:, 1]])
+            ),
+            objects,
         )
 
 
@@ -232,7 +232,9 @@ def make_stage(settings: LessonSettings) -> Stage:
     return Stage(library, moving, anchor)
 
 
-def uniform_pairs(rng: np.random.Generator, moving_size: Floats, anchor_size: Floats) -> Pairs:
+def uniform_arrangements(
+    rng: np.random.Generator, moving_size: Floats, anchor_size: Floats
+) -> Arrangements:
     """The concept paper's states: anywhere in a 30 cm cube, turned at random, overlaps allowed."""
     count = len(moving_size)
     moving, anchor = (
@@ -242,17 +244,17 @@ def uniform_pairs(rng: np.random.Generator, moving_size: Floats, anchor_size: Fl
         )
         for _ in range(2)
     )
-    return Pairs(moving, moving_size, anchor, anchor_size)
+    return Arrangements(Bodies(moving, moving_size), Bodies(anchor, anchor_size))
 
 
-def on_table(pairs: Pairs) -> Mask:
+def on_table(states: Arrangements) -> Mask:
     """Which states have an anchor that rests; people judge those more easily."""
-    resting: Mask = Measures(pairs).level("anchor", -1) < 0.005
+    resting: Mask = Measures(states).level("anchor", -1) < 0.005
     return resting
 
 
 def _apart(scenes: Scenes) -> Scenes:
-    return scenes[np.flatnonzero(box_gap(*scenes.pairs.parts) > 0)]
+    return scenes[np.flatnonzero(scenes.states.moving.box_gap(scenes.states.anchor) > 0)]
 
 
 def _either(rng: np.random.Generator, options: Sequence[tuple[int, Floats]], count: int) -> Floats:

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tutee.concepts.answers import TableExample
-from tutee.concepts.cloud_model import sampled_pairs
+from tutee.concepts.arrangements import Arrangements, Bodies
+from tutee.concepts.cloud_model import sampled_arrangements
 from tutee.concepts.learner import Evidence
-from tutee.concepts.pairs import Pairs
 from tutee.concepts.pose_model import PoseModel
 from tutee.concepts.quantities import Measures
 from tutee.concepts.rules import Rule
@@ -51,20 +51,20 @@ def with_examples(
     """
     rule = model.typical_rule
     for example in examples:
-        pairs = Pairs.of([example.state])
+        states = Arrangements.of([example.state])
         shifted = (
-            _shifted(rule, Measures(pairs), example.label) if model.field_share < 0.5 else None
+            _shifted(rule, Measures(states), example.label) if model.field_share < 0.5 else None
         )
         if shifted is not None:
-            measures = Measures(evidence.pairs)
+            measures = Measures(evidence.states)
             after = shifted.holds(measures)
             labels = np.where(after != rule.holds(measures), after, evidence.labels)
             if min(labels.sum(), (~labels).sum()) >= _FEWEST_LEFT:
                 rule, evidence = shifted, replace(evidence, labels=labels)
         else:
-            pairs = _agreeing_reading(example, model) or pairs
+            states = _agreeing_reading(example, model) or states
         evidence = Evidence(
-            Pairs.join(evidence.pairs, pairs),
+            Arrangements.join(evidence.states, states),
             np.append(evidence.labels, example.label),
             np.append(evidence.weights, _WEIGHT),
         )
@@ -103,7 +103,8 @@ def _shifted(rule: Rule, measures: Measures, label: bool) -> Rule | None:
     return replace(rule, conditions=tuple(moved))
 
 
-def _agreeing_reading(example: SeenExample, model: PoseModel) -> Pairs | None:
-    samples = Pairs(*(part[0] for part in sampled_pairs([(example.moving, example.anchor)]).parts))
+def _agreeing_reading(example: SeenExample, model: PoseModel) -> Arrangements | None:
+    samples = sampled_arrangements([(example.moving, example.anchor)])[0]
+    samples = Arrangements(*(Bodies(role.pose, role.size) for role in samples.roles))
     agreeing = np.flatnonzero((model.probability(samples) > 0.5) == example.label)
     return samples[agreeing[:1]] if len(agreeing) else None

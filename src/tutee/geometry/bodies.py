@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tutee.geometry.arrays import Floats
 
@@ -14,9 +14,15 @@ class Body:
     pose: Floats  # 4x4 world from object
     size: Floats  # 3, the box's full extents
     category: str = ""
+    skin: Floats | None = field(default=None, repr=False)  # in its own frame; see hollow.py
 
 
 @dataclass(frozen=True, eq=False)
 class State:
     moving: Body
     anchor: Body
+    second: Body | None = None  # the other anchor, for a concept of three objects
+
+    @property
+    def bodies(self) -> tuple[Body, ...]:
+        return self.moving, self.anchor, *([] if self.second is None else [self.second])

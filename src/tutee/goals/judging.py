@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from tutee.concepts.relation import Relation, Situation
+from tutee.concepts.relation import BoundRelation, Relation
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.poses import transform
 from tutee.goals.facts import Fact, Region, Spot, Tabletop
@@ -59,6 +59,20 @@ class AllOf:
         return sum((part.merit(motions) for part in self.parts), np.zeros(len(motions)))
 
 
+@dataclass(frozen=True, eq=False)
+class InRole:
+    """A relation in which the moved object is the subject (0), or one of the anchors."""
+
+    relation: BoundRelation
+    role: int
+
+    def scores(self, motions: Floats) -> Floats:
+        return self.relation.scores(motions, self.role)
+
+    def merit(self, motions: Floats) -> Floats:
+        return self.relation.merit(motions, self.role)
+
+
 class FactJudge:
     """`relation` gives the meaning of a relation's words."""
 
@@ -84,14 +98,15 @@ class FactJudge:
                 case (Tabletop(),):
                     pass  # where everything goes that is not asked to go elsewhere
                 case _:
-                    parts.append(self._situation(world, fact))
+                    role = [fact.subject, *fact.anchors].index(moving)
+                    parts.append(InRole(self._situation(world, fact), role))
         return AllOf(parts)
 
-    def _situation(self, world: World, fact: Fact) -> Situation:
+    def _situation(self, world: World, fact: Fact) -> BoundRelation:
         anchors = [
             ShapeEstimate.exact(one.body) if isinstance(one, Region) else world.entity(one).estimate
             for one in fact.anchors
             if isinstance(one, int | Region)
         ]
         subject = world.entity(fact.subject).estimate
-        return self._relation(fact.relation).bind(subject, anchors[0] if anchors else None)
+        return self._relation(fact.relation).bind(subject, *anchors, viewer=world.viewer)

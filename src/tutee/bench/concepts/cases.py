@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial import Delaunay
 
 from tutee.bench.tables import Specimen
+from tutee.concepts.arrangements import Arrangements, Bodies
 from tutee.concepts.bank import balanced
 from tutee.concepts.builtin import Definition
 from tutee.concepts.concept import Concept
-from tutee.concepts.pairs import Pairs
-from tutee.concepts.scenes import uniform_pairs
+from tutee.concepts.scenes import uniform_arrangements
 from tutee.geometry.arrays import Floats, Ints, Mask
-from tutee.geometry.boxes import box_gap
 from tutee.geometry.camera import Intrinsics
 from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import invert, make_pose, transform, yaw_rotation
@@ -30,13 +29,13 @@ _CAMERA = Intrinsics.from_fov()
 @dataclass(frozen=True, eq=False)
 class Cases:
     truth: Definition
-    pairs: Pairs
+    states: Arrangements
     meshes: list[tuple[Mesh, Mesh]]
     shapes: list[tuple[ShapeEstimate, ShapeEstimate]]
 
     @property
     def labels(self) -> Mask:
-        return self.truth.labels(self.pairs)
+        return self.truth.labels(self.states)
 
     def from_clouds(self, concept: Concept) -> float:
         return balanced_accuracy(concept.judge_all(self.shapes), self.labels)
@@ -45,13 +44,13 @@ class Cases:
         """The share of goals that make a false state true, and that put one object in the other."""
         rng = np.random.default_rng(seed)
         false = rng.permutation(np.flatnonzero(~self.labels))[:count]
-        motions = np.stack([concept.find_goal(*self.shapes[index], rng) for index in false])
-        pairs = self.pairs[false]
-        pairs = replace(pairs, moving_pose=motions @ pairs.moving_pose)
-        relative = invert(pairs.anchor_pose) @ pairs.moving_pose
-        near = np.flatnonzero(box_gap(*pairs.parts) < 0)
+        motions = np.stack([concept.find_goal(self.shapes[index], rng) for index in false])
+        states = self.states[false]
+        states = states.with_moving_at(motions @ states.moving.pose)
+        relative = invert(states.anchor.pose) @ states.moving.pose
+        near = np.flatnonzero(states.moving.box_gap(states.anchor) < 0)
         inside = sum(_hulls_cut(self.meshes[false[index]], relative[index]) for index in near)
-        return float(self.truth.labels(pairs).mean()), inside / len(false)
+        return float(self.truth.labels(states).mean()), inside / len(false)
 
 
 def balanced_accuracy(scores: Floats, labels: Mask) -> float:
@@ -65,7 +64,7 @@ def draw_states(
     rng: np.random.Generator,
     *,
     resting: bool = False,
-) -> tuple[Pairs, Ints] | None:
+) -> tuple[Arrangements, Ints] | None:
     """Half true and half false, with their objects; None if the objects do not allow that."""
     roles = [
         [index for index, each in enumerate(objects) if names is None or each.category in names]
@@ -75,14 +74,14 @@ def draw_states(
         return None
     cast = np.stack([rng.choice(role, 60 * count) for role in roles], axis=1)
     sizes = np.array([each.mesh.size for each in objects])[cast]
-    pairs = uniform_pairs(rng, sizes[:, 0], sizes[:, 1])
+    states = uniform_arrangements(rng, sizes[:, 0], sizes[:, 1])
     if resting:
         moving, anchor = (_rested(objects, role, rng) for role in cast.T)
-        pairs = Pairs(moving, sizes[:, 0], anchor, sizes[:, 1])
-        apart = np.flatnonzero(box_gap(*pairs.parts) > 0)
-        pairs, cast = pairs[apart], cast[apart]
-    kept = balanced(truth.labels(pairs), count)
-    return (pairs[kept], cast[kept]) if len(kept) > 0.6 * count else None
+        states = Arrangements(Bodies(moving, sizes[:, 0]), Bodies(anchor, sizes[:, 1]))
+        apart = np.flatnonzero(states.moving.box_gap(states.anchor) > 0)
+        states, cast = states[apart], cast[apart]
+    kept = balanced(truth.labels(states), count)
+    return (states[kept], cast[kept]) if len(kept) > 0.6 * count else None
 
 
 def make_cases(
@@ -92,17 +91,17 @@ def make_cases(
     drawn = draw_states(truth, objects, count, rng, resting=resting)
     if drawn is None:
         return None
-    pairs, cast = drawn
+    states, cast = drawn
     seen, meshes, shapes = [], [], []
     for index, (first, second) in enumerate(cast):
         both = objects[first].mesh, objects[second].mesh
-        items = [Item(both[0], pairs.moving_pose[index]), Item(both[1], pairs.anchor_pose[index])]
+        items = [Item(both[0], states.moving.pose[index]), Item(both[1], states.anchor.pose[index])]
         clouds = view_together(items, rng, _CAMERA)
         if min(map(len, clouds)) >= FEWEST_POINTS:
             seen.append(index)
             meshes.append(both)
             shapes.append((estimate_shape(clouds[0]), estimate_shape(clouds[1])))
-    return Cases(truth, pairs[np.array(seen)], meshes, shapes)
+    return Cases(truth, states[np.array(seen)], meshes, shapes)
 
 
 def _rested(objects: Sequence[Specimen], which: Ints, rng: np.random.Generator) -> Floats:

@@ -167,7 +167,7 @@ class Experiments:
         seed: int,
     ) -> None:
         if series.startswith(OURS):
-            self._add(series, queries, poses=self._pose_accuracy(concept.score_pairs))
+            self._add(series, queries, poses=self._pose_accuracy(concept.score_arrangements))
         for objects, own in cases.items():
             figures = {"clouds": own.from_clouds(concept)}
             if not objects.endswith("resting"):

@@ -72,7 +72,7 @@ def concept_pictures(taught: Mapping[str, tuple[Concept, Cases]]) -> Figure:
         centre = true.anchor.pose[:3, 3]
         places, turns = centre + rng.uniform(-0.22, 0.22, (1500, 3)), random_rotations(rng, 1500)
         motions = motion_about(true.moving.pose[:3, 3], turns, places)
-        holds = concept.scores(moving, anchor, motions) > 0.5
+        holds = concept.scores((moving, anchor), motions) > 0.5
         if name.startswith(("upright", "aligned")):
             places = (
                 centre + 0.22 * (motions @ true.moving.pose)[:, :3, 0 if "horiz" in name else 2]

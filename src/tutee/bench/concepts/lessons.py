@@ -9,11 +9,11 @@ from functools import cached_property
 import numpy as np
 
 from tutee.concepts.answers import Answer, Features, LessonSettings
+from tutee.concepts.arrangements import Arrangements
 from tutee.concepts.bank import Bank, LabelledViews
 from tutee.concepts.bootstrapped import Bootstrapper
 from tutee.concepts.builtin import Definition
 from tutee.concepts.concept import Concept
-from tutee.concepts.pairs import Pairs
 from tutee.concepts.paper.learner import BATCH, Mlp, PaperLearner
 from tutee.concepts.paper.method import paper_concept
 from tutee.concepts.scenes import make_stage
@@ -60,23 +60,23 @@ class Course:
         answered = self.truth.features if features else Features()
         learner = PaperLearner(self.stage, answered, seed, strategy, augment, epochs)
         rng = np.random.default_rng(seed)
-        pairs, labels, model = self.stage.uniform(rng, 0).pairs, np.zeros(0, bool), None
+        states, labels, model = self.stage.uniform(rng, 0).states, np.zeros(0, bool), None
         for count in range(BATCH, queries + 1, BATCH):
             if strategy == "demo":
                 batch = learner.demonstrations(self.truth.labels, BATCH, rng)
             else:
-                positives = pairs[np.flatnonzero(labels)]
-                batch = Pairs.join(
-                    *(learner.label_query(model, positives, rng).pairs for _ in range(BATCH))
+                positives = states[np.flatnonzero(labels)]
+                batch = Arrangements.join(
+                    *(learner.label_query(model, positives, rng).states for _ in range(BATCH))
                 )
-            pairs = Pairs.join(pairs, batch)
+            states = Arrangements.join(states, batch)
             labels = np.append(labels, self.truth.labels(batch) ^ (rng.random(len(batch)) < noise))
-            model = learner.train(pairs, labels, model)
+            model = learner.train(states, labels, model)
             yield count, model
 
     def bootstrapped(self, mlp: Mlp, states: int, steps: int, seed: int) -> Concept:
         rng = np.random.default_rng(seed)
-        views = self.bank.label(lambda pairs: mlp.probability(pairs) > 0.5, states, rng)
+        views = self.bank.label(lambda states: mlp.probability(states) > 0.5, states, rng)
         return paper_concept("", self._paper_settings(seed), mlp, views, steps)
 
     def direct(self, mlp: Mlp, queries: int, seed: int, *, demo: bool) -> Concept:
@@ -88,7 +88,7 @@ class Course:
         )
         moving, anchor = ([role[index] for index in kept] for role in (views.moving, views.anchor))
         views = LabelledViews(
-            views.pairs[kept], views.labels[kept], moving, anchor, views.base_rate
+            views.states[kept], views.labels[kept], moving, anchor, views.base_rate
         )
         return paper_concept("", self._paper_settings(seed), mlp, views, 50 * queries // 64)
 

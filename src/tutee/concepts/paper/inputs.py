@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from tutee.concepts.answers import Features
-from tutee.concepts.pairs import Pairs
+from tutee.concepts.arrangements import Arrangements
 from tutee.geometry.arrays import Floats
 from tutee.geometry.poses import invert, transform
 from tutee.perception.shape.estimate import ShapeEstimate
@@ -13,18 +13,18 @@ _POINTS_AN_OBJECT = 64
 _TO_DECIMETRES = 10.0
 
 
-def privileged(pairs: Pairs, features: Features) -> Floats:
+def privileged(states: Arrangements, features: Features) -> Floats:
     """Both poses and boxes, or the part of them that the feature questions left."""
-    relative = invert(pairs.anchor_pose) @ pairs.moving_pose
+    relative = invert(states.anchor.pose) @ states.moving.pose
     if features == Features():
         halves = [
-            side * size / 2 for size in (pairs.moving_size, pairs.anchor_size) for side in (-1, 1)
+            side * size / 2 for size in (states.moving.size, states.anchor.size) for side in (-1, 1)
         ]
-        return np.hstack([_numbers(pairs.moving_pose), _numbers(pairs.anchor_pose), *halves])
+        return np.hstack([_numbers(states.moving.pose), _numbers(states.anchor.pose), *halves])
     if features.world_frame:
-        relative[:, :3, 3] = (pairs.moving_pose - pairs.anchor_pose)[:, :3, 3]
-    sizes = [pairs.moving_size, pairs.anchor_size] if features.size_matters else []
-    return np.hstack([_numbers(pairs.moving_pose if features.single_object else relative), *sizes])
+        relative[:, :3, 3] = (states.moving.pose - states.anchor.pose)[:, :3, 3]
+    sizes = [states.moving.size, states.anchor.size] if features.size_matters else []
+    return np.hstack([_numbers(states.moving.pose if features.single_object else relative), *sizes])
 
 
 def sampled_points(shape: ShapeEstimate) -> Floats:

@@ -11,8 +11,8 @@ from scipy.spatial.transform import Rotation
 from torch import nn
 
 from tutee.concepts.answers import Features
+from tutee.concepts.arrangements import Arrangements
 from tutee.concepts.bank import balanced
-from tutee.concepts.pairs import Pairs
 from tutee.concepts.paper.inputs import privileged
 from tutee.concepts.paper.networks import fit, make_mlp, predict
 from tutee.concepts.paper.search import search_motion
@@ -29,8 +29,8 @@ class Mlp:
     network: nn.Module
     features: Features
 
-    def probability(self, pairs: Pairs) -> Floats:
-        return predict(self.network, privileged(pairs, self.features))
+    def probability(self, states: Arrangements) -> Floats:
+        return predict(self.network, privileged(states, self.features))
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +42,9 @@ class PaperLearner:
     augment: bool = True
     epochs: int = 100
 
-    def train(self, pairs: Pairs, labels: Mask, start: Mlp | None) -> Mlp:
+    def train(self, states: Arrangements, labels: Mask, start: Mlp | None) -> Mlp:
         """One more round, from the weights so far."""
-        inputs = privileged(pairs, self.features).astype(np.float32)
+        inputs = privileged(states, self.features).astype(np.float32)
         network = copy.deepcopy(start.network) if start else make_mlp(inputs.shape[1], self.seed)
         rng = np.random.default_rng([self.seed, len(labels)])
         fit(
@@ -59,43 +59,45 @@ class PaperLearner:
         return Mlp(network, self.features)
 
     def label_query(
-        self, model: Mlp | None, positives: Pairs | None, rng: np.random.Generator
+        self, model: Mlp | None, positives: Arrangements | None, rng: np.random.Generator
     ) -> Scenes:
         """One state: random, confusing, or like a known positive."""
         scene = self.stage.uniform(rng, 1)
-        pairs = scene.pairs
+        states = scene.states
         if self.augment and positives is not None and len(positives) and rng.random() < 0.5:
-            pose = self._carried_over(positives[rng.integers(len(positives), size=1)], pairs, rng)
+            pose = self._carried_over(positives[rng.integers(len(positives), size=1)], states, rng)
         elif model is not None and rng.random() < _CONFUSION_ODDS[self.strategy]:
 
             def chance(motions: Floats) -> Floats:
-                copies = pairs[np.zeros(len(motions), int)]
-                return model.probability(replace(copies, moving_pose=motions @ copies.moving_pose))
+                copies = states[np.zeros(len(motions), int)]
+                return model.probability(copies.with_moving_at(motions @ copies.moving.pose))
 
             pose = (
                 search_motion(
-                    chance, 0.5, pairs.moving_pose[0, :3, 3], pairs.anchor_pose[0, :3, 3], rng
+                    chance, 0.5, states.moving.pose[0, :3, 3], states.anchor.pose[0, :3, 3], rng
                 )
-                @ pairs.moving_pose
+                @ states.moving.pose
             )
         else:
             return scene
-        return replace(scene, pairs=replace(pairs, moving_pose=pose))
+        return replace(scene, states=states.with_moving_at(pose))
 
     def demonstrations(
-        self, truth: Callable[[Pairs], Mask], count: int, rng: np.random.Generator
-    ) -> Pairs:
+        self, truth: Callable[[Arrangements], Mask], count: int, rng: np.random.Generator
+    ) -> Arrangements:
         """The paper simulates a person who arranges examples by drawing both labels equally."""
-        pairs = self.stage.uniform(rng, 40 * count).pairs
-        return pairs[balanced(truth(pairs), count)]
+        states = self.stage.uniform(rng, 40 * count).states
+        return states[balanced(truth(states), count)]
 
-    def _carried_over(self, positive: Pairs, fresh: Pairs, rng: np.random.Generator) -> Floats:
+    def _carried_over(
+        self, positive: Arrangements, fresh: Arrangements, rng: np.random.Generator
+    ) -> Floats:
         """The moving pose that gives the fresh pair the positive's relation, with noise."""
-        pose: Floats = fresh.anchor_pose @ invert(positive.anchor_pose) @ positive.moving_pose
+        pose: Floats = fresh.anchor.pose @ invert(positive.anchor.pose) @ positive.moving.pose
         if self.features.single_object:
-            pose = positive.moving_pose.copy()
+            pose = positive.moving.pose.copy()
         elif self.features.world_frame:
-            pose[:, :3, 3] = (fresh.anchor_pose + positive.moving_pose - positive.anchor_pose)[
+            pose[:, :3, 3] = (fresh.anchor.pose + positive.moving.pose - positive.anchor.pose)[
                 :, :3, 3
             ]
         pose[:, :3, 3] += rng.normal(0, 0.01, 3)

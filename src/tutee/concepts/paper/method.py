@@ -9,10 +9,10 @@ import numpy as np
 import torch
 
 from tutee.concepts.answers import Answer, LessonSettings, Query, TableExample
+from tutee.concepts.arrangements import Arrangements
 from tutee.concepts.bank import Bank, LabelledViews
-from tutee.concepts.concept import Concept, Summary
+from tutee.concepts.concept import Concept, Shapes, Summary
 from tutee.concepts.learner import Evidence
-from tutee.concepts.pairs import Pairs
 from tutee.concepts.paper.inputs import sampled_points, scene_points
 from tutee.concepts.paper.learner import BATCH, Mlp, PaperLearner
 from tutee.concepts.paper.networks import PointNet, fit, make_mlp, predict
@@ -21,7 +21,6 @@ from tutee.concepts.scenes import Stage
 from tutee.geometry.arrays import Floats
 from tutee.geometry.poses import transform
 from tutee.memory.records import Payload
-from tutee.perception.shape.estimate import ShapeEstimate
 
 TRAINING_STATES = 8000
 TRAINING_STEPS = 1250
@@ -32,25 +31,22 @@ class PaperConcept(Concept):
     mlp: Mlp
     pointnet: PointNet
 
-    def score_pairs(self, pairs: Pairs) -> Floats:
-        return self.mlp.probability(pairs)
+    def score_arrangements(self, states: Arrangements) -> Floats:
+        return self.mlp.probability(states)
 
-    def scores(self, moving: ShapeEstimate, anchor: ShapeEstimate, motions: Floats) -> Floats:
-        moved = transform(motions, sampled_points(moving))
-        return predict(
-            self.pointnet,
-            scene_points(moved, sampled_points(anchor) if self.needs_anchor else moved),
-        )
+    def scores(self, shapes: Shapes, motions: Floats, role: int = 0) -> Floats:
+        points = [sampled_points(shape) for shape in shapes]
+        still = np.broadcast_to(np.eye(4), motions.shape)
+        moving, anchor = (transform(motions if at == role else still, points[at]) for at in (0, 1))
+        return predict(self.pointnet, scene_points(moving, anchor if self.needs_anchor else moving))
 
-    def softly(self, moving: ShapeEstimate, anchor: ShapeEstimate, motions: Floats) -> Floats:
-        return self.scores(moving, anchor, motions).clip(1e-12, 1 - 1e-12)
+    def softly(self, shapes: Shapes, motions: Floats, role: int = 0) -> Floats:
+        return self.scores(shapes, motions, role).clip(1e-12, 1 - 1e-12)
 
-    def find_goal(
-        self, moving: ShapeEstimate, anchor: ShapeEstimate, rng: np.random.Generator
-    ) -> Floats:
-        pivot, around = (sampled_points(shape).mean(axis=0) for shape in (moving, anchor))
+    def find_goal(self, shapes: Shapes, rng: np.random.Generator) -> Floats:
+        pivot, around = (sampled_points(shape).mean(axis=0) for shape in shapes[:2])
         return search_motion(
-            lambda motions: self.scores(moving, anchor, motions),
+            lambda motions: self.scores(shapes, motions),
             1.0,
             pivot,
             around,
@@ -80,7 +76,9 @@ class PaperMethod:
         )
         positives = [answer.query.state for answer in labelled if answer.label]
         rng = np.random.default_rng([self._settings.seed, len(answers)])
-        scene = self._learner.label_query(model, Pairs.of(positives) if positives else None, rng)
+        scene = self._learner.label_query(
+            model, Arrangements.of(positives) if positives else None, rng
+        )
         return self.stage.query(scene, 0)
 
     def build(
@@ -94,7 +92,7 @@ class PaperMethod:
         progress("Labelling simulated views with the MLP, and training the PointNet on them.")
         rng = np.random.default_rng(self._settings.seed)
         views = Bank(self.stage).label(
-            lambda pairs: mlp.probability(pairs) > 0.5, TRAINING_STATES, rng
+            lambda states: mlp.probability(states) > 0.5, TRAINING_STATES, rng
         )
         return paper_concept(name, self._settings, mlp, views, TRAINING_STEPS)
 
@@ -109,11 +107,11 @@ class PaperMethod:
 
     def _mlp(self, labelled: Sequence[Answer]) -> Mlp:
         evidence = Evidence.of(labelled)
-        key = evidence.labels.tobytes() + evidence.pairs.moving_pose[-1].tobytes()
+        key = evidence.labels.tobytes() + evidence.states.moving.pose[-1].tobytes()
         if key not in self._trained:
             earlier = labelled[: (len(labelled) - 1) // BATCH * BATCH]
             self._trained[key] = self._learner.train(
-                evidence.pairs, evidence.labels, self._mlp(earlier) if earlier else None
+                evidence.states, evidence.labels, self._mlp(earlier) if earlier else None
             )
         return self._trained[key]
 
@@ -126,8 +124,8 @@ def paper_concept(
     moving, anchor = (
         transform(poses, np.stack([sampled_points(shape) for shape in shapes]))
         for poses, shapes in (
-            (views.pairs.moving_pose, views.moving),
-            (views.pairs.anchor_pose, views.anchor),
+            (views.states.moving.pose, views.moving),
+            (views.states.anchor.pose, views.anchor),
         )
     )
     points, pointnet = (
@@ -144,5 +142,5 @@ def paper_concept(
         rate=2e-3,
     )
     return PaperConcept(
-        name, settings, Summary("a network, which has no wording", needs_anchor), mlp, pointnet
+        name, settings, Summary("a network, which has no wording", int(needs_anchor)), mlp, pointnet
     )

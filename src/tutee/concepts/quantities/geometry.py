@@ -4,25 +4,33 @@ from functools import cached_property
 
 import numpy as np
 
-from tutee.concepts.pairs import Pairs
+from tutee.concepts.arrangements import ROLES, Arrangements
 from tutee.geometry.arrays import Floats, dot, length
 from tutee.geometry.boxes import footprint_areas
+from tutee.geometry.hollow import Skin
 
 
-class PairGeometry:
-    """A body is `moving` or `anchor`; a frame is one of those, or `world`."""
+class Geometry:
+    """A body is `moving`, `anchor` or `second`; a frame is one of those, or `world`."""
 
-    def __init__(self, pairs: Pairs) -> None:
-        self.pairs = pairs
+    def __init__(self, states: Arrangements) -> None:
+        self.states = states
+        self._roles = dict(zip(ROLES, states.roles, strict=False))
+        self._skins: dict[str, Skin] = {}
 
     def rotation(self, frame: str) -> Floats:
         return np.eye(3) if frame == "world" else self.pose(frame)[..., :3, :3]
 
     def pose(self, body: str) -> Floats:
-        return self.pairs.moving_pose if body == "moving" else self.pairs.anchor_pose
+        return self._roles[body].pose
 
     def size(self, body: str) -> Floats:
-        return self.pairs.moving_size if body == "moving" else self.pairs.anchor_size
+        return self._roles[body].size
+
+    def skin(self, body: str) -> Skin:
+        if body not in self._skins:
+            self._skins[body] = self._roles[body].world_skin()
+        return self._skins[body]
 
     def vector(self, name: str) -> Floats:
         """`offset`, or an axis such as `anchor.x`, in the world."""
@@ -44,7 +52,7 @@ class PairGeometry:
 
     @cached_property
     def offset(self) -> Floats:
-        offset: Floats = self.pairs.moving_pose[..., :3, 3] - self.pairs.anchor_pose[..., :3, 3]
+        offset: Floats = self.states.moving.pose[..., :3, 3] - self.states.anchor.pose[..., :3, 3]
         return offset
 
     @cached_property
@@ -54,4 +62,9 @@ class PairGeometry:
     @cached_property
     def footprints(self) -> tuple[Floats, Floats, Floats]:
         """The areas of the two shadows on the table, and of what they share."""
-        return footprint_areas(*self.pairs.parts)
+        moving, anchor = self.states.moving, self.states.anchor
+        return footprint_areas(moving.pose, moving.size, anchor.pose, anchor.size)
+
+    @cached_property
+    def gap(self) -> Floats:
+        return self.skin("anchor").gap(self.skin("moving"))

@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tutee.concepts.quantities.geometry import PairGeometry
+from tutee.concepts.quantities.geometry import Geometry
 from tutee.concepts.quantities.quantity import LENGTH, SHARE, Entries, Quantity, uses_of
 from tutee.geometry.arrays import Floats, length
-from tutee.geometry.boxes import box_gap
 
 _OWN, _BOTH = uses_of("size"), uses_of("size", "anchor")
 _SCENE = _BOTH | {"world"}
@@ -38,38 +37,38 @@ def scalars() -> Entries:
     yield from _between_boxes().items()
     for key, (noun, salience, measure) in _SIZES.items():
         yield from _sizes(key, noun, salience, _OWN, _of_size(measure))
-    yield from _sizes("tallness", "vertical extent", 0.2, _OWN | {"world"}, PairGeometry.tallness)
+    yield from _sizes("tallness", "vertical extent", 0.2, _OWN | {"world"}, Geometry.tallness)
     for part, whole in _PROPORTIONS:
         yield f"{part}/{whole}", _proportion(part, whole)
 
 
 def _between_boxes() -> dict[str, Quantity]:
-    def gap(m: PairGeometry) -> Floats:
-        return box_gap(*m.pairs.parts)
+    def gap(m: Geometry) -> Floats:
+        return m.states.moving.box_gap(m.states.anchor)
 
-    def overlap(m: PairGeometry) -> Floats:
+    def overlap(m: Geometry) -> Floats:
         return m.footprints[2] / np.minimum(m.footprints[0], m.footprints[1])
 
-    def covered(m: PairGeometry) -> Floats:
+    def covered(m: Geometry) -> Floats:
         return m.footprints[2] / m.footprints[0]
 
-    def covering(m: PairGeometry) -> Floats:
+    def covering(m: Geometry) -> Floats:
         return m.footprints[2] / m.footprints[1]
 
-    def bottom(m: PairGeometry) -> Floats:
+    def bottom(m: Geometry) -> Floats:
         return m.level("moving", -1)
 
-    def clearance(m: PairGeometry) -> Floats:
+    def clearance(m: Geometry) -> Floats:
         return bottom(m) - m.level("anchor", 1)
 
-    def top_excess(m: PairGeometry) -> Floats:
+    def top_excess(m: Geometry) -> Floats:
         return m.level("moving", 1) - m.level("anchor", 1)
 
-    def outside(m: PairGeometry) -> Floats:
+    def outside(m: Geometry) -> Floats:
         way: Floats = (2 * np.abs(m.seen_from("anchor", "offset")) / m.size("anchor")).max(-1)
         return way
 
-    def misfit(m: PairGeometry) -> Floats:
+    def misfit(m: Geometry) -> Floats:
         excess: Floats = (np.sort(m.size("moving")) / np.sort(m.size("anchor"))).max(-1)
         return excess
 
@@ -87,7 +86,7 @@ def _between_boxes() -> dict[str, Quantity]:
     return {row[0].__name__: Quantity(*row) for row in rows}
 
 
-def _of_size(measure: Callable[[Floats], Floats]) -> Callable[[PairGeometry, str], Floats]:
+def _of_size(measure: Callable[[Floats], Floats]) -> Callable[[Geometry, str], Floats]:
     return lambda m, body: measure(m.size(body))
 
 
@@ -96,24 +95,24 @@ def _sizes(
     noun: str,
     salience: float,
     uses: frozenset[str],
-    of: Callable[[PairGeometry, str], Floats],
+    of: Callable[[Geometry, str], Floats],
 ) -> Entries:
-    def moving(m: PairGeometry) -> Floats:
+    def moving(m: Geometry) -> Floats:
         return of(m, "moving")
 
-    def anchor(m: PairGeometry) -> Floats:
+    def anchor(m: Geometry) -> Floats:
         return of(m, "anchor")
 
-    def ratio(m: PairGeometry) -> Floats:
+    def ratio(m: Geometry) -> Floats:
         return moving(m) / anchor(m)
 
-    def excess(m: PairGeometry) -> Floats:
+    def excess(m: Geometry) -> Floats:
         return moving(m) - anchor(m)
 
-    def reach(m: PairGeometry) -> Floats:
+    def reach(m: Geometry) -> Floats:
         return m.distance / anchor(m)
 
-    def spacing(m: PairGeometry) -> Floats:
+    def spacing(m: Geometry) -> Floats:
         spaced: Floats = 2 * m.distance / (moving(m) + anchor(m))
         return spaced
 

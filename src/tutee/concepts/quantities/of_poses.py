@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from tutee.concepts.quantities.geometry import PairGeometry
+from tutee.concepts.quantities.geometry import Geometry
 from tutee.concepts.quantities.quantity import ANGLE, LENGTH, WHOSE, Entries, Quantity, uses_of
 from tutee.geometry.arrays import Floats, angle_between, dot, length, unit
 from tutee.geometry.poses import rotation_angle
@@ -22,6 +22,7 @@ _AXES = {
 }
 _VECTOR_WORDS = {**_AXES, "offset": "its direction from the anchor"}
 _FLAT = np.array([1.0, 1.0, 0.0])
+SIDES_OF_VIEWER = {"left": (0, -1), "right": (0, 1), "front": (1, 0), "back": (-1, 0)}
 
 
 def scalars() -> Entries:
@@ -35,6 +36,9 @@ def scalars() -> Entries:
             f"position.{'xyz'[index]}",
             Quantity(position, LENGTH, noun, salience, uses_of("world")),
         )
+    for side, way in SIDES_OF_VIEWER.items():
+        noun, uses = f"its angle off your {side} of the anchor", uses_of("anchor", "world")
+        yield f"side:{side}", Quantity(partial(_off_side, way), ANGLE, noun, 3.0, uses)
     for axis in _AXES:
         salience = _axis_salience(axis) * (0.3 if axis.startswith("moving") else 1.0)
         yield from _angles("offset", axis, 1.5 * salience)
@@ -58,11 +62,15 @@ def vectors() -> Entries:
     yield from _seen_from("moving.x", "anchor", 0.4)
 
 
-def _turn(m: PairGeometry) -> Floats:
+def _turn(m: Geometry) -> Floats:
     return rotation_angle(np.swapaxes(m.rotation("anchor"), -1, -2) @ m.rotation("moving"))
 
 
-def _position(index: int, m: PairGeometry) -> Floats:
+def _off_side(way: tuple[int, int], m: Geometry) -> Floats:
+    return angle_between(m.offset[..., :2], np.array(way, float))
+
+
+def _position(index: int, m: Geometry) -> Floats:
     return m.pose("moving")[..., index, 3]
 
 
@@ -72,13 +80,13 @@ def _axis_salience(axis: str) -> float:
 
 
 def _angles(first: str, second: str, salience: float) -> Entries:
-    def signed(m: PairGeometry) -> Floats:
+    def signed(m: Geometry) -> Floats:
         return angle_between(m.vector(first), m.vector(second))
 
-    def unsigned(m: PairGeometry) -> Floats:
+    def unsigned(m: Geometry) -> Floats:
         return np.pi / 2 - np.abs(signed(m) - np.pi / 2)
 
-    def on_table(m: PairGeometry) -> Floats:
+    def on_table(m: Geometry) -> Floats:
         return angle_between(m.vector(first) * _FLAT, m.vector(second) * _FLAT)
 
     key, uses = f"{first}|{second}", uses_of(first, second)
@@ -93,13 +101,13 @@ def _angles(first: str, second: str, salience: float) -> Entries:
 
 
 def _offsets(axis: str, salience: float) -> Entries:
-    def along(m: PairGeometry) -> Floats:
+    def along(m: Geometry) -> Floats:
         return dot(m.offset, m.vector(axis))
 
-    def apart(m: PairGeometry) -> Floats:
+    def apart(m: Geometry) -> Floats:
         return np.abs(along(m))
 
-    def beside(m: PairGeometry) -> Floats:
+    def beside(m: Geometry) -> Floats:
         return length(m.offset - along(m)[..., None] * m.vector(axis))
 
     uses = uses_of("offset", axis)
@@ -114,10 +122,10 @@ def _offsets(axis: str, salience: float) -> Entries:
 
 
 def _seen_from(name: str, frame: str, salience: float) -> Entries:
-    def whole(m: PairGeometry) -> Floats:
+    def whole(m: Geometry) -> Floats:
         return m.seen_from(frame, name)
 
-    def flat(m: PairGeometry) -> Floats:
+    def flat(m: Geometry) -> Floats:
         return unit(whole(m) * _FLAT)
 
     axes, uses = WHOSE.get(frame, "the table's") + " axes", uses_of(name, frame)

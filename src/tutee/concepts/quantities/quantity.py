@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tutee.concepts.quantities.geometry import PairGeometry
+from tutee.concepts.quantities.geometry import Geometry
 from tutee.geometry.arrays import Floats
 
 
@@ -24,17 +24,19 @@ class Unit:
 ANGLE = Unit(180 / np.pi, "{}°", 0.1)
 LENGTH = Unit(100, "{} cm", 0.012)
 SHARE = Unit(100, "{}%", 0.08)
+SIDES = Unit(5, "{} cm", 0.25)  # of a handy object, which is 5 cm across
+FIT = Unit(100, "{} cm", 0.002)  # a margin whose sign says whether one thing is in or on another
 
 
 @dataclass(frozen=True)
 class Quantity:
     """A number for each state or, for those in VECTORS, a vector."""
 
-    measure: Callable[[PairGeometry], Floats]
+    measure: Callable[[Geometry], Floats]
     unit: Unit
     noun: str
     salience: float  # how readily people build a concept on it; a prior weight
-    uses: frozenset[str]  # of: anchor, world, size
+    uses: frozenset[str]  # of: anchor, second, world, size
     below: str = ""  # wordings that read better than "<noun> is under {}"
     above: str = ""
 

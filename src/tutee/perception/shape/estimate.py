@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import product
 
 import numpy as np
 from scipy.special import ndtri, softmax
@@ -11,7 +13,8 @@ from tutee.errors import BadInput
 from tutee.geometry.arrays import Floats, dot, unit
 from tutee.geometry.bodies import Body
 from tutee.geometry.cloud import Cloud
-from tutee.geometry.poses import make_pose, rotation_from_axes
+from tutee.geometry.hollow import Skin, box_skin
+from tutee.geometry.poses import make_pose, rotation_from_axes, transform
 from tutee.perception.shape.encoder import current_encoder
 from tutee.perception.shape.inputs import EncoderInput, encoder_input
 
@@ -32,6 +35,8 @@ class ShapeEstimate:
     poses: Floats  # Kx4x4, world from object
     sizes: Floats  # Kx3
     cloud: Cloud | None = None  # None where the pose is known, not seen
+    surface: Floats | None = None  # Nx3 in the world: a guess at all of it, hidden side included
+    _moved_from: list[tuple[ShapeEstimate, Floats]] = field(default_factory=list, init=False)
 
     @staticmethod
     def exact(body: Body) -> ShapeEstimate:
@@ -43,7 +48,26 @@ class ShapeEstimate:
 
     def moved(self, motion: Floats) -> ShapeEstimate:
         cloud = None if self.cloud is None else self.cloud.transformed(motion)
-        return replace(self, poses=motion @ self.poses, cloud=cloud)
+        surface = None if self.surface is None else transform(motion, self.surface)
+        moved = replace(self, poses=motion @ self.poses, cloud=cloud, surface=surface)
+        moved._moved_from.append((self, motion))
+        return moved
+
+    @cached_property
+    def skin(self) -> Skin:
+        """For containment, support and contact. It is measured once, as the object was seen."""
+        if self._moved_from:
+            before, motion = self._moved_from.pop()
+            return before.skin.moved(motion)
+        if self.cloud is None:
+            return Skin(box_skin(self.sizes[0])).moved(self.poses[0])
+        hidden = self.surface
+        if hidden is None:
+            # Nearly every object fills the ellipsoid in its box, while few fill the corners.
+            ball = unit(np.array([*product((-1.0, 0.0, 1.0), repeat=3)]))
+            hidden = transform(self.poses[0], ball * self.sizes[0] / 2)
+            hidden[:, 2] = hidden[:, 2].clip(max=self.cloud.points[:, 2].max())
+        return Skin.of(self.cloud.points, hidden)
 
 
 def estimate_shape(cloud: Cloud, on_table: bool | None = None) -> ShapeEstimate:

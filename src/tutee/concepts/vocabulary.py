@@ -1,4 +1,5 @@
-"""Taught concepts: read from the memory, and rebuilt from their answers when out of date."""
+"""The concepts that the robot knows: everyday ones, and those taught, which come from the memory
+and are rebuilt from their answers when out of date."""
 
 from __future__ import annotations
 
@@ -7,8 +8,9 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from tutee.concepts.bootstrapped import Bootstrapper
+from tutee.concepts.bootstrapped import Bootstrapper, everyday_concept
 from tutee.concepts.concept import Concept, Summary
+from tutee.concepts.everyday import EVERYDAY
 from tutee.concepts.records import KIND, StoredLesson, concept_names, find_lesson, unfinished_names
 from tutee.concepts.scenes import make_stage
 from tutee.errors import Unknown, needs_extra
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
     from tutee.concepts.paper.method import PaperMethod
 
 METHODS = ("tutee", "paper")
-_MODEL_VERSION = 2  # raise it when a stored model would mean something else; all are then rebuilt
+_MODEL_VERSION = 3  # raise it when a stored model would mean something else; all are then rebuilt
 
 
 def method_class(name: str) -> type[Bootstrapper] | type[PaperMethod]:
@@ -33,7 +35,7 @@ def method_class(name: str) -> type[Bootstrapper] | type[PaperMethod]:
     return PaperMethod
 
 
-class Shelf:
+class Vocabulary:
     def __init__(self, memory: Memory, progress: Callable[[str], None]) -> None:
         self.memory, self.progress = memory, progress
         self._loaded: dict[str, tuple[tuple[int, str], Concept]] = {}
@@ -50,7 +52,9 @@ class Shelf:
     def concept(self, name: str) -> Concept:
         now = self.memory.revision(KIND), current_encoder().id
         if name not in self._loaded or self._loaded[name][0] != now:
-            self._loaded[name] = now, self._load(self.lesson(name))
+            ready = name in EVERYDAY and name not in concept_names(self.memory)
+            concept = everyday_concept(name) if ready else self._load(self.lesson(name))
+            self._loaded[name] = now, concept
         return self._loaded[name][1]
 
     def keep(self, concept: Concept, lesson: StoredLesson) -> None:
