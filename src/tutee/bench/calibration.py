@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 
 from tutee.bench.run import Options, Report, ResultTable
@@ -32,7 +30,7 @@ def run(options: Options) -> Report:
         for seed in rng.integers(2**31, size=count).tolist():
             camera = SimCamera(table.world, _camera(rng, noise))
             try:
-                found, miss, turn = rehearse(replace(table, camera=camera), _VIEWS, seed)
+                found, miss, turn = rehearse(Simulation(table.world, camera), _VIEWS, seed)
             except CannotDo:
                 continue
             angles = np.degrees([turn, found.angle_error]).tolist()

@@ -48,7 +48,7 @@ def find_table(frame: Frame) -> Table:
         planes = list(find_planes(grid))
         plane = _choose(grid, planes)
     else:
-        plane = _calibrated(grid, pose)
+        plane = calibrated_plane(grid, pose)
         # Only walls are still wanted.
         upright = (np.abs(grid.normals @ plane.normal) < 0.5) & grid.normals.any(axis=1)
         planes = list(find_planes(grid.only(upright), fewest=len(upright) // 30))
@@ -84,7 +84,7 @@ def _no_table(cause: str) -> CannotDo:
     )
 
 
-def _calibrated(grid: Grid, world_from_camera: Floats) -> Plane:
+def calibrated_plane(grid: Grid, world_from_camera: Floats) -> Plane:
     heights = transform(world_from_camera, grid.points)[:, 2]
     level = np.flatnonzero(grid.normals @ world_from_camera[2, :3] > 0.9)
     near = level[np.abs(heights[level]) < _CALIBRATION_SLACK + 0.01]

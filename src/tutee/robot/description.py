@@ -44,8 +44,7 @@ def joint_origin(name: str) -> Floats:
 @cache
 def convex_pieces(link: str) -> tuple[Floats, ...]:
     """The vertices of each convex piece of a link, in the link's frame."""
-    key = f"{link} of {distribution('example-robot-data').version}".encode()
-    return tuple(cached_parts(key, lambda: _read_pieces(link)))  # this spares importing trimesh
+    return tuple(cached_parts(_key(link), lambda: _read_pieces(link)))  # spares importing trimesh
 
 
 def _read_pieces(link: str) -> list[Floats]:
@@ -63,11 +62,26 @@ def _read_pieces(link: str) -> list[Floats]:
 @cache
 def skin(link: str) -> Mesh:
     """The link as a camera sees it, in the link's frame. Its convex pieces are far fuller."""
+    vertices, faces = cached_parts(_key(f"skin of {link}"), lambda: _read_skin(link))
+    return Mesh(vertices, faces.astype(int))
+
+
+def _read_skin(link: str) -> list[Floats]:
     import trimesh
 
     visual = _read_only_urdf().findall(f"link[@name='{link}']/visual")[0]
     shell = trimesh.load_mesh(visual.findall("geometry/mesh")[0].attrib["filename"])
-    return Mesh(np.array(shell.vertices), np.array(shell.faces)).transformed(_origin(visual))
+    shell.merge_vertices(merge_tex=True, merge_norm=True)
+    return [transform(_origin(visual), np.array(shell.vertices)), np.array(shell.faces, float)]
+
+
+def _key(part: str) -> bytes:
+    return f"{part} of {_version()}".encode()
+
+
+@cache
+def _version() -> str:
+    return distribution("example-robot-data").version
 
 
 def _origin(element: ElementTree.Element) -> Floats:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Frame
-from tutee.geometry.poses import invert, rotation_angle
+from tutee.geometry.poses import invert, make_pose, rotation_angle, yaw_rotation
 from tutee.perception.calibration.figure import Sighting, arm_items
 from tutee.perception.calibration.fit import Calibration, calibrate
 from tutee.robot.arm import ArmState
@@ -29,7 +30,6 @@ def rehearse(simulation: Simulation, views: int, seed: int = 0) -> tuple[Calibra
 
 
 def posed_sightings(simulation: Simulation, count: int, seed: int = 0) -> list[Sighting]:
-    """The arm wears its true skin here, where the simulator otherwise draws convex links."""
     world, camera, rng = simulation.world, simulation.camera, np.random.default_rng(seed)
     kinematics = Kinematics(world.settings)
     surroundings = world.items()[: -len(LINKS) - len(FINGERS)]
@@ -45,3 +45,23 @@ def posed_sightings(simulation: Simulation, count: int, seed: int = 0) -> list[S
         frame = Frame(add_sensor_noise(depth, rng, camera.entry.noise), camera.intrinsics)
         sightings.append(Sighting(frame, ArmState(rng.normal(joints, _JOINT_NOISE), MAX_WIDTH)))
     return sightings
+
+
+def hover(simulation: Simulation, place: Floats, yaw: float = 0.0) -> None:
+    """Set the arm, at once, with its hand pointing down at this place."""
+    world = simulation.world
+    pose = make_pose(yaw_rotation(yaw) @ np.diag([1.0, -1, -1]), place)
+    with world.lock:
+        world.drive.put(Kinematics(world.settings).solutions(pose, world.drive.state().joints)[0])
+    world.step()
+
+
+def hand_error(simulation: Simulation, frame: Frame) -> float:
+    """How far the fingertips are from where the robot takes them to be, among what it sees."""
+    world = simulation.world
+    joints, settings = world.drive.state().joints, world.settings
+    assert frame.world_from_camera is not None
+    believed = Kinematics(settings.mounted(frame.world_from_base)).tcp(joints)
+    true = world.world_from_nominal @ Kinematics(settings).tcp(joints)
+    true = frame.world_from_camera @ invert(simulation.camera.world_from_camera) @ true
+    return float(np.linalg.norm((believed - true)[:3, 3]))

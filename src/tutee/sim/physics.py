@@ -19,7 +19,7 @@ from tutee.geometry.bodies import Body
 from tutee.geometry.hulls import convex_hull
 from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import invert, make_pose, transform
-from tutee.robot.description import FINGERS, LINKS, convex_pieces
+from tutee.robot.description import FINGERS, LINKS, skin
 from tutee.robot.settings import Box, Settings
 from tutee.shapes.render import Item
 from tutee.sim.drive import Drive
@@ -159,7 +159,7 @@ class Physics:
                 ]
             for link, body in self._links.items():
                 shade = 0.25 if link in FINGERS else 0.95
-                items.append(Item(_link_mesh(link), self._pose(body), (shade,) * 3))
+                items.append(Item(skin(link), self._pose(body), (shade,) * 3))
         return items
 
     @contextmanager
@@ -219,14 +219,6 @@ class Physics:
         level = np.append(bodies[upper].pose[:2, 3], bodies[lower].pose[2, 3])
         inside = np.abs(transform(invert(bodies[lower].pose), level)) < bodies[lower].size / 2
         return bool(inside.all())
-
-
-@cache
-def _link_mesh(link: str) -> Mesh:
-    hulls = [convex_hull(piece) for piece in convex_pieces(link)]
-    starts = np.cumsum([0, *(len(hull.vertices) for hull in hulls)])
-    faces = [hull.faces + start for hull, start in zip(hulls, starts, strict=False)]
-    return Mesh(np.concatenate([hull.vertices for hull in hulls]), np.concatenate(faces))
 
 
 @cache

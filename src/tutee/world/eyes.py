@@ -6,16 +6,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Protocol
 
-import numpy as np
-
 from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Camera, Frame
 from tutee.perception.segmentation import segment
 from tutee.perception.tracking import Tracker
 from tutee.robot.arm import ArmState
-from tutee.robot.kinematics import Kinematics
-from tutee.robot.mask import robot_mask
 from tutee.robot.settings import Settings
+from tutee.world.viewpoint import Viewpoint
 from tutee.world.world import World
 
 
@@ -23,11 +20,19 @@ class Eyes(Protocol):
     """The segmentation stage. `held` are points around a held object, in the TCP frame."""
 
     def glance(self, held: Floats | None = None) -> Frame:
-        """A new frame, with no depth where it shows the robot."""
+        """A new frame, with no depth where it shows the robot. The world stays put.
+
+        If the arm is at rest and in view, the frame's `world_from_base` is measured anew.
+        Raises `bad_calibration` or `camera_moved` if the arm must not move by this camera.
+        """
+        ...
+
+    def glimpse(self, held: Floats | None = None) -> Frame:
+        """As `glance`, for watching during motion: quick, coarse, and measuring nothing."""
         ...
 
     def look(self, held: Floats | None = None) -> World:
-        """A new frame, segmented. Objects keep their numbers."""
+        """A new frame, segmented. Objects keep their numbers; the world may shift a little."""
         ...
 
     def moved(self, object_id: int, motion: Floats) -> None:
@@ -43,20 +48,18 @@ class CameraEyes:
         settings: Settings,
         tracker: Tracker | None = None,
     ) -> None:
-        self._camera, self._viewer = camera, settings.viewer
-        self._robot = None if arm_state is None else (Kinematics(settings), arm_state)
+        self._viewpoint, self._viewer = Viewpoint(camera, arm_state, settings), settings.viewer
         self._tracker = tracker or Tracker()
 
     def glance(self, held: Floats | None = None) -> Frame:
-        frame = self._camera.capture()
-        if self._robot is None:
-            return frame
-        kinematics, arm_state = self._robot
-        mask = robot_mask(frame, kinematics, arm_state(), held)
-        return replace(frame, depth=np.where(mask, 0, frame.depth))
+        return self._viewpoint.glance(held)
+
+    def glimpse(self, held: Floats | None = None) -> Frame:
+        return self._viewpoint.glimpse(held)
 
     def look(self, held: Floats | None = None) -> World:
-        scene = self._tracker.update(segment(self.glance(held)))
+        frame, _new_from_old = self._viewpoint.look(held)
+        scene = self._tracker.update(segment(frame))
         return replace(World.of(scene), viewer=self._viewer)
 
     def moved(self, object_id: int, motion: Floats) -> None:

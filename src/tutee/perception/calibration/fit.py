@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
 from scipy.spatial import KDTree
 
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats, dot, length
 from tutee.geometry.camera import Intrinsics
-from tutee.geometry.poses import make_pose, rotation_from_vector, transform
+from tutee.geometry.poses import transform
 from tutee.perception.calibration.figure import Sighting, arm_items
 from tutee.perception.calibration.guess import guesses, moving_points
+from tutee.perception.calibration.matches import Matches, motion_of, readable
 from tutee.robot.kinematics import Kinematics
 from tutee.shapes.render import Item, render
 
@@ -38,22 +38,6 @@ class Calibration:
     views: int
 
 
-@dataclass(frozen=True, eq=False)
-class _Matches:
-    """Readings in the world, with the model's normal at each and their distance along it."""
-
-    points: Floats
-    normals: Floats
-    distances: Floats
-
-    def equations(self, scale: float) -> Floats:
-        """6x7: the normal equations of a small turn and shift, and their right-hand side."""
-        rows = np.column_stack([np.cross(self.points, self.normals), self.normals, -self.distances])
-        weights = np.maximum(1 - (self.distances / scale) ** 2, 0) ** 2  # Tukey's
-        system: Floats = (rows[:, :6].T * weights) @ rows
-        return system
-
-
 def calibrate(sightings: Sequence[Sighting], kinematics: Kinematics) -> Calibration:
     """Fails, and does not guess, if the views leave the pose in doubt."""
     if len(sightings) < FEWEST_VIEWS:
@@ -73,7 +57,7 @@ def calibrate(sightings: Sequence[Sighting], kinematics: Kinematics) -> Calibrat
     for scale in (0.03, 0.02, 0.012, 0.008, 0.008, 0.008):
         views = [_by_pixel(*view, pose) for view in zip(figures, sightings, strict=True)]
         systems = np.array([view.equations(scale) for view in views])
-        pose = _motion(_solve(systems.sum(axis=0))) @ pose
+        pose = motion_of(_solve(systems.sum(axis=0))) @ pose
 
     distances = np.concatenate([view.distances for view in views])
     near = np.abs(distances) < _MATCH
@@ -101,7 +85,7 @@ def _pull_together(
     figures: Sequence[list[Item]], moving: Sequence[Floats], lens: Intrinsics, pose: Floats
 ) -> tuple[Floats, float]:
     """ICP against the side of the model that faces the camera, and the share that then fits."""
-    lens, rng = _every(lens, max(lens.width // _COARSE_WIDTH, 1)), np.random.default_rng(0)
+    lens, rng = lens.decimated(max(lens.width // _COARSE_WIDTH, 1)), np.random.default_rng(0)
     samples = [rng.permutation(points)[:200] for points in moving]
     fitting = 0.0
     for scales in ((0.15, 0.12, 0.1, 0.08), (0.06, 0.04, 0.03, 0.02)):
@@ -121,43 +105,31 @@ def _pull_together(
                 gaps, nearest = tree.query(placed)
                 along = dot(placed - tree.data[nearest], normals[nearest])
                 near = gaps < scale
-                system += _Matches(placed[near], normals[nearest[near]], along[near]).equations(
+                system += Matches(placed[near], normals[nearest[near]], along[near]).equations(
                     scale
                 )
                 fitting += float(near.mean()) / len(figures)
-            pose = _motion(_solve(system)) @ pose
+            pose = motion_of(_solve(system)) @ pose
         if fitting < 0.15:
             break
     return pose, fitting
 
 
-def _by_pixel(figure: list[Item], sighting: Sighting, pose: Floats) -> _Matches:
+def _by_pixel(figure: list[Item], sighting: Sighting, pose: Floats) -> Matches:
     """Each reading against the model on its own ray, away from edges, where cameras err."""
     step = max(sighting.frame.intrinsics.width // _FINE_WIDTH, 1)
-    lens, depth = _every(sighting.frame.intrinsics, step), sighting.frame.depth[::step, ::step]
+    lens, depth = sighting.frame.intrinsics.decimated(step), sighting.frame.depth[::step, ::step]
     view, rays = render(figure, lens, pose), lens.rays()
-    smooth = ndimage.maximum_filter(view.depth, 3) - ndimage.minimum_filter(view.depth, 3) < 0.03
-    facing = dot(view.normals, rays)
-    kept = (view.ids >= 0) & smooth & (depth > 0) & (np.abs(facing) > 0.3)
-    return _Matches(
+    facing, kept = dot(view.normals, rays), readable(view, rays) & (depth > 0)
+    return Matches(
         transform(pose, rays[kept] * depth[kept, None]),
         view.normals[kept] @ pose[:3, :3].T,
         ((depth - view.depth) * facing)[kept],
     )
 
 
-def _every(lens: Intrinsics, step: int) -> Intrinsics:
-    """Of the image `[::step, ::step]`."""
-    size = -(-lens.width // step), -(-lens.height // step)
-    return Intrinsics(*size, lens.fx / step, lens.fy / step, lens.cx / step, lens.cy / step)
-
-
 def _solve(system: Floats) -> Floats:
     return np.linalg.solve(system[:, :6] + 1e-3 * np.eye(6), system[:, 6])
-
-
-def _motion(twist: Floats) -> Floats:
-    return make_pose(rotation_from_vector(twist[:3]), twist[3:])
 
 
 def _jackknife(samples: Floats) -> float:
