@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from tutee.geometry.arrays import Floats, Ints
+from tutee.geometry.arrays import Floats, Ints, Mask
 
 GLIMPSE_WIDTH = 160  # pixels, roughly
 
@@ -58,17 +58,25 @@ class Frame:
     world_from_camera: Floats | None = None  # at `stamp`; None without a calibration
     stamp: float = 0.0
     world_from_base: Floats | None = None  # the arm's base as last measured; None if as set up
+    masked: Mask | None = None  # HxW: readings that were left out, such as the robot's own
 
     def points(self) -> Floats:
         """HxWx3 in the optical frame; zero where there is no reading."""
         points: Floats = self.intrinsics.rays() * self.depth[..., None]
         return points
 
+    def without(self, pixels: Mask) -> Frame:
+        """With no reading at these pixels, which are then not taken for holes in the depth."""
+        masked = pixels if self.masked is None else pixels | self.masked
+        return replace(self, depth=np.where(pixels, 0, self.depth), masked=masked)
+
     def coarse(self) -> Frame:
         """As a glimpse: every few pixels of the depth, and no colour."""
         step = self.intrinsics.glimpse_step
         depth = np.ascontiguousarray(self.depth[::step, ::step])
-        return replace(self, depth=depth, intrinsics=self.intrinsics.decimated(step), color=None)
+        masked = None if self.masked is None else self.masked[::step, ::step]
+        lens = self.intrinsics.decimated(step)
+        return replace(self, depth=depth, intrinsics=lens, color=None, masked=masked)
 
 
 class Camera(Protocol):

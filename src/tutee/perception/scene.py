@@ -3,10 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
 
 from tutee.geometry.arrays import Floats, Ints
 from tutee.geometry.camera import Frame
 from tutee.geometry.cloud import Cloud
+from tutee.perception.colors import color_word
+
+_LONGEST, _WIDEST = 0.55, 0.33  # metres, of what the arm can move
+_BULKIEST, _BULKY_WIDTH = 0.01, 0.22  # cubic metres of its box, if it is also this wide
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +23,18 @@ class SceneObject:
     cloud: Cloud  # in the world frame, with the camera as its viewpoint
     centre: Floats  # of the upright box around what is seen
     size: Floats  # of that box: long side, short side, height
+
+    @cached_property
+    def color(self) -> str | None:
+        """Its main colour as a word, such as "red"; None if the camera gives no colour."""
+        return None if self.cloud.colors is None else color_word(self.cloud.colors)
+
+    @property
+    def fixed(self) -> bool:
+        """Whether it is too large for the arm to move, as a bin is."""
+        long, short, height = self.size
+        bulky = short > _BULKY_WIDTH and long * short * height > _BULKIEST
+        return bool(bulky or short > _WIDEST or max(long, height) > _LONGEST)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,3 +49,10 @@ class Scene:
     def calibrated(self) -> bool:
         """Whether the world's x and y are those of the robot's base."""
         return self.frame.world_from_camera is not None
+
+
+def upright_box(points: Floats) -> tuple[Floats, Floats]:
+    """The centre and size, as `SceneObject` has them."""
+    (x, y), sides, _ = cv2.minAreaRect(points[:, :2].astype(np.float32, order="C"))
+    low, high = points[:, 2].min(), points[:, 2].max()
+    return np.array([x, y, (low + high) / 2]), np.array([max(sides), min(sides), high - low])

@@ -16,7 +16,7 @@ from tutee.perception.grouping.patches import grow_patches
 from tutee.perception.grouping.pixels import label_pixels
 from tutee.perception.grouping.regions import Regions
 from tutee.perception.grouping.surface import Surface, raised_surface
-from tutee.perception.scene import Scene, SceneObject
+from tutee.perception.scene import Scene, SceneObject, upright_box
 from tutee.perception.table import Table, find_table
 
 _FEWEST_SAMPLES = 20  # about 2 square centimetres
@@ -63,7 +63,7 @@ def _readable(frame: Frame, ignore: Mask | None) -> Frame:
         raise BadInput("unknown_unit", "The frame's depth must be in metres, not millimetres.")
     if ignore is not None:
         rim = np.ones((2 * _IGNORED_RIM + 1,) * 2, np.uint8)
-        seen &= cv2.dilate((ignore != 0).view(np.uint8), rim) == 0
+        frame = frame.without(cv2.dilate((ignore != 0).view(np.uint8), rim) > 0)
     return replace(
         frame, depth=np.where(seen, frame.depth, 0).astype(np.float32, order="C", copy=False)
     )
@@ -121,10 +121,7 @@ def _describe(
     for pixels in np.split(clean, np.cumsum(counts)[:-1]):
         if len(pixels) >= _FEWEST_POINTS:
             cloud = _cloud(frame, world_from_camera, pixels)
-            (x, y), sides, _ = cv2.minAreaRect(cloud.points[:, :2].astype(np.float32, order="C"))
-            low, high = cloud.points[:, 2].min(), cloud.points[:, 2].max()
-            centre, size = (x, y, (low + high) / 2), (max(sides), min(sides), high - low)
-            objects.append(SceneObject(len(objects) + 1, cloud, np.array(centre), np.array(size)))
+            objects.append(SceneObject(len(objects) + 1, cloud, *upright_box(cloud.points)))
     return tuple(objects)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -62,4 +61,4 @@ class Viewpoint:
         frame = self._upkeep.corrected(frame)
         kinematics = Kinematics(self._settings.mounted(frame.world_from_base))
         mask = robot_mask(frame, kinematics, before, held, until=after, margin=margin)
-        return replace(frame, depth=np.where(mask, 0, frame.depth)), new_from_old
+        return frame.without(mask), new_from_old
