@@ -1,3 +1,6 @@
+import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +11,7 @@ from formats_messages import (
     LENS,
     cloud,
     compressed,
+    header,
     image,
     info,
     message,
@@ -15,11 +19,13 @@ from formats_messages import (
     record,
     shift,
 )
+from hypothesis import given
+from hypothesis import strategies as st
 from perception_rooms import TABLE, shoot, three_things
 from rosbags.rosbag2 import StoragePlugin
 
 import tutee
-from tutee.formats.messages import points_of
+from tutee.formats.messages import frame_from_images, points_of
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +68,51 @@ def test_a_bag_gives_the_frame_that_was_recorded(tmp_path, frame, storage, kind)
         assert (read.stamp, read.world_from_camera) == (10.0, None)
     file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
     assert reason_for(bag) == "bad_file"
+
+
+@pytest.mark.parametrize("storage", list(StoragePlugin))
+@pytest.mark.parametrize("zeros", [0, 8192])
+@pytest.mark.parametrize("share", [0.2, 0.55, 0.999])
+def test_a_bag_that_lost_its_power_is_read_up_to_the_cut(tmp_path, frame, storage, zeros, share):
+    depths = [(DEPTH, image(millimetres(frame), "16UC1", time=10 + at)) for at in range(20)]
+    bag = record(tmp_path / "bag", [(INFO, info()), *depths], storage)
+    (file,) = bag.glob("bag*")
+    (bag / "metadata.yaml").write_text("")
+    cut = file.read_bytes()[: int(share * file.stat().st_size)] + bytes(zeros)
+    file.write_bytes(cut)
+    read = tutee.read_frame(bag)
+    np.testing.assert_allclose(read.depth, frame.depth, atol=1e-5)
+    assert read.stamp == 10 and file.read_bytes() == cut
+
+
+def test_a_bag_whose_messages_are_still_in_the_log_of_sqlite(tmp_path, frame):
+    bag = record(tmp_path / "bag", [(INFO, info()), (DEPTH, image(millimetres(frame), "16UC1"))])
+    with closing(sqlite3.connect(bag / "bag.db3", isolation_level=None)) as recorder:
+        rows = recorder.execute("SELECT * FROM messages").fetchall()
+        recorder.executescript("DELETE FROM messages; PRAGMA journal_mode = WAL")
+        recorder.executemany("INSERT INTO messages VALUES (?, ?, ?, ?)", rows)
+        killed = shutil.copytree(bag, tmp_path / "killed")
+    assert tutee.read_frame(killed).intrinsics == LENS
+
+
+def test_a_reindexed_bag_with_empty_compressed_images(tmp_path, frame):
+    empty = message("sensor_msgs/CompressedImage", header(), "", np.empty(0, np.uint8))
+    packed = compressed(millimetres(frame), "16UC1; compressedDepth png", bytes(12))
+    messages = [(f"{DEPTH}/compressed", empty), (f"{DEPTH}/compressedDepth", packed)]
+    bag = record(tmp_path / "bag", [(INFO, info()), *messages], StoragePlugin.MCAP)
+    listing = bag / "metadata.yaml"
+    listing.write_text(listing.read_text().replace("identifier: mcap", 'identifier: ""'))
+    np.testing.assert_allclose(tutee.read_frame(bag).depth, frame.depth, atol=1e-5)
+    assert reason_for(record(tmp_path / "nothing", [])) == "no_depth"
+
+
+@given(st.integers(0, 150), st.integers(0, 100), st.integers(1, 3), st.integers(1, 3))
+def test_a_binned_region_shows_the_same_points(frame, left, top, across, down):
+    window = np.s_[top : top + 60 : down, left : left + 90 : across]
+    region = message("sensor_msgs/RegionOfInterest", left, top, 60, 90, False)
+    camera = replace(info(), binning_x=across, binning_y=down, roi=region)
+    read = frame_from_images(DEPTH, image(millimetres(frame)[window], "16UC1"), camera)
+    np.testing.assert_allclose(read.points(), frame.points()[window], atol=1e-5)
 
 
 def test_a_wrist_cameras_pose_is_taken_at_the_frames_stamp(tmp_path, frame):

@@ -3,6 +3,7 @@ from dataclasses import astuple, replace
 
 import numpy as np
 import open3d
+import OpenEXR
 import pytest
 from perception_rooms import TABLE, camera, shoot, three_things
 from PIL import Image
@@ -69,6 +70,96 @@ def test_other_peoples_intrinsics(folder, frame, kind):
     else:
         matrix = f"camera_matrix: {{rows: 3, cols: 3, data: {MATRIX}}}"
         (folder / "ost.yaml").write_text(f"image_width: 320\nimage_height: 240\n{matrix}")
+    assert_same(tutee.read_frame(folder), frame)
+
+
+OST = """image_width: 320
+image_height: 240
+camera_name: narrow_stereo
+camera_matrix:
+  rows: 3
+  cols: 3
+  data: [280.     ,   0.     , 158.     ,
+           0.     , 284.     , 121.5    ,
+           0.     ,   0.     ,   1.     ]
+distortion_model: plumb_bob
+distortion_coefficients:
+  rows: 1
+  cols: 5
+  data: [0.000000, 0.000000, 1e-09, 0.000000, 0.000000]
+rectification_matrix:
+  rows: 3
+  cols: 3
+  data: [1., 0., 0.,
+         0., 1., 0.,
+         0., 0., 1.]
+"""
+SENSOR = """height: 480
+width: 800
+k: [560, 0, 416, 0, 568, 243, 0, 0, 1]
+binning_x: 2
+binning_y: 2
+roi: {x_offset: 100, y_offset: 0, height: 480, width: 640, do_rectify: false}
+"""
+
+
+@pytest.mark.parametrize("text", [OST, SENSOR])
+def test_the_files_of_ros_as_it_writes_them(folder, frame, text):
+    (folder / "intrinsics.json").unlink()
+    (folder / "head_camera.yaml").write_text(text)
+    assert_same(tutee.read_frame(folder), frame)
+
+
+def save_depth(path, frame, unit):
+    Image.fromarray(np.rint(np.minimum(frame.depth / unit, 65535)).astype(np.uint16)).save(path)
+
+
+def test_a_scene_of_bop(tmp_path, frame):
+    for part in ("depth", "rgb"):
+        (tmp_path / "scene" / part).mkdir(parents=True)
+    save_depth(tmp_path / "scene/depth/000007.png", frame, 0.0001)
+    Image.fromarray(frame.color).save(tmp_path / "scene/rgb/000007.png")
+    entry = {"cam_K": MATRIX, "depth_scale": 0.1, "cam_t_w2c": [0, 0, 900]}
+    listing = {"0": entry | {"depth_scale": 1.0}, "7": entry}
+    (tmp_path / "scene/scene_camera.json").write_text(json.dumps(listing))
+    (tmp_path / "scene/scene_gt.json").write_text("{}")
+    for path in ("scene", "scene/depth/000007.png"):
+        assert_same(tutee.read_frame(path), frame)
+    (tmp_path / "scene/depth/000007.png").rename("scene/depth/000008.png")
+    assert reason_for("scene") == "ambiguous_intrinsics"
+
+
+@pytest.mark.parametrize("depth_scale", [0.25, 0.00025, 4000])
+def test_a_finer_unit_is_refused_until_it_is_stated(folder, frame, depth_scale):
+    save_depth(folder / "depth.png", frame, 0.00025)
+    edit_intrinsics(folder, depth_unit_m=None)
+    with pytest.raises(tutee.BadInput, match="quarter millimetres"):
+        tutee.read_frame(folder)
+    edit_intrinsics(folder, depth_scale=depth_scale)
+    assert_same(tutee.read_frame(folder), frame)
+
+
+@pytest.mark.parametrize("same, other", [("RGB", "A"), ("Y", ""), ("Z", "RGB")])
+def test_exr_depth(folder, frame, same, other):
+    (folder / "depth.png").unlink()
+    edit_intrinsics(folder, depth_unit_m=None)
+    depth = np.where(frame.depth > 0, frame.depth, 1e10).astype(np.float32)
+    channels = dict.fromkeys(same, depth) | dict.fromkeys(other, np.ones_like(depth))
+    OpenEXR.File({}, channels).write(str(folder / "depth.exr"))
+    assert_same(tutee.read_frame(folder), frame)
+    (folder / "depth.exr").write_bytes((folder / "depth.exr").read_bytes()[:2000])
+    assert reason_for(folder) == "bad_file"
+    OpenEXR.File({}, {"R": depth, "G": depth / 2}).write(str(folder / "depth.exr"))
+    assert reason_for(folder) == "bad_depth"
+
+
+@pytest.mark.parametrize("scale, kind", [(1000, "u2"), (1000, "i4"), (1000, "f4"), (1, "f4")])
+def test_saturated_readings_are_missing_ones(folder, frame, scale, kind):
+    (folder / "depth.png").unlink()
+    edit_intrinsics(folder, depth_unit_m=None)
+    steps = np.where(frame.depth > 0, np.rint(frame.depth * 1000), 65535)
+    np.save(folder / "depth.npy", (steps / (1000 / scale)).astype(kind))
+    assert not frame.depth.all()
     assert_same(tutee.read_frame(folder), frame)
 
 

@@ -13,6 +13,7 @@ from rosbags.rosbag2 import Reader
 from rosbags.typesys import Stores, get_typestore
 
 from tutee.errors import BadInput, CannotDo, Unknown
+from tutee.formats.bag_files import open_bag
 from tutee.formats.files import reading
 from tutee.formats.messages import (
     COLOR_ENCODINGS,
@@ -34,13 +35,12 @@ _TRANSFORMS = "tf2_msgs/msg/TFMessage"
 _ALIGNED = ("aligned", "depth_to_rgb", "registered")
 _WINDOW_NS = 5_000_000_000  # around the first frame, in which its companions are sought
 _COLOR_WINDOW_NS = 1_000_000_000
+_MOST_EMPTY = 100  # images of one topic that are passed over
 
 
 def read_bag(path: Path, topic: str | None) -> Frame:
     """`path` is the bag's folder, or one of its .mcap or .db3 files."""
-    if path.is_dir() and not (path / "metadata.yaml").exists():  # the recorder was killed
-        path = min([*path.glob("*.mcap"), *path.glob("*.db3")])
-    with reading(path, "a ROS 2 bag"), Reader(path) as reader:
+    with reading(path, "a ROS 2 bag"), open_bag(path) as reader:
         bag = _Bag(reader)
         topic = topic or _choose(path, bag)
         if topic not in bag.first:
@@ -76,6 +76,8 @@ class _Bag:
             for _, message in self.messages(topic):
                 self.first[topic] = message
                 break
+            else:
+                del self.types[topic]
 
     def topics(self, *types: str) -> list[str]:
         return sorted(topic for topic, kind in self.types.items() if kind in types)
@@ -86,8 +88,14 @@ class _Bag:
         """Each with its time of arrival in nanoseconds."""
         links = [link for link in self._reader.connections if link.topic == topic]
         window = (None, None) if around is None else (max(around - reach, 0), around + reach)
+        empty = 0
         for link, arrival, data in self._reader.messages(links, *window):
-            yield arrival, _typestore().deserialize_cdr(data, link.msgtype)
+            message = _typestore().deserialize_cdr(data, link.msgtype)
+            # image_transport sends empty ones of what it cannot compress, as JPEG cannot depth.
+            if link.msgtype not in _IMAGES or len(message.data):
+                yield arrival, message
+            elif (empty := empty + 1) > _MOST_EMPTY:
+                return
 
 
 def _choose(path: Path, bag: _Bag) -> str:
@@ -99,6 +107,7 @@ def _choose(path: Path, bag: _Bag) -> str:
     ]
     usable = [topic for topic in depths if _info_of(bag, topic) is not None]
     usable = [topic for topic in usable if bag.types[topic] == _IMAGES[0]] or usable
+    usable = [topic for topic in usable if not topic.endswith("/compressed")] or usable
     aligned = [topic for topic in usable if any(word in topic for word in _ALIGNED)]
     found = aligned or usable or bag.topics(_CLOUD) or depths[:1]
     if not found:

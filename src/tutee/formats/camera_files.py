@@ -1,12 +1,13 @@
-"""Intrinsics files: our JSON, a ROS camera_info YAML, and Open3D's JSON."""
+"""Intrinsics files: our JSON, ROS's two kinds of YAML, and the JSON of Open3D and BOP."""
 
 import json
-from dataclasses import asdict, dataclass
+import re
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
-from pydantic import BeforeValidator, Field, PositiveFloat, field_validator
+from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveFloat, field_validator
 
 from tutee.errors import BadInput
 from tutee.formats.config import Config, Model, check_config, read_mapping
@@ -15,6 +16,8 @@ from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Frame, Intrinsics
 from tutee.geometry.poses import is_rigid
 
+BOP_LISTING = "scene_camera"
+_MOST_LISTING_MB = 20
 _Pixels = Annotated[int, Field(gt=0, le=MOST_POINTS)]
 # Nine numbers, which a person may well type as three rows.
 _Matrix = Annotated[
@@ -33,6 +36,15 @@ class CameraInfo:
     stamp: float = 0.0
 
 
+class Region(NamedTuple):
+    """The part of the sensor that was read out, in its pixels. All zero means all of it."""
+
+    x_offset: int
+    y_offset: int
+    width: int
+    height: int
+
+
 class _CameraFile(Config):
     width: _Pixels
     height: _Pixels
@@ -41,6 +53,7 @@ class _CameraFile(Config):
     cx: float
     cy: float
     depth_unit_m: PositiveFloat | None = None
+    depth_scale: PositiveFloat | None = None  # as in BOP's camera.json
     world_from_camera: Annotated[list[_Row], Field(min_length=4, max_length=4)] | None = None
     stamp: float = 0.0
 
@@ -57,6 +70,21 @@ class _Open3dFile(Config):
     height: _Pixels
     intrinsic_matrix: _Matrix  # column by column
     depth_scale: PositiveFloat | None = None
+
+
+class _BopEntry(Config):
+    """One image's in a scene_camera.json. Its world is no robot's base, so its pose is no use."""
+
+    cam_k: _Matrix
+    depth_scale: PositiveFloat | None = None
+
+
+class _RosRegion(Config):
+    x_offset: NonNegativeInt = 0
+    y_offset: NonNegativeInt = 0
+    width: NonNegativeInt = 0
+    height: NonNegativeInt = 0
+    do_rectify: bool = False
 
 
 class _RosMatrix(Config):
@@ -83,10 +111,17 @@ class _EchoFile(Config):
     k: _Matrix
     distortion_model: str | None = None
     d: tuple[float, ...] = ()
+    binning_x: NonNegativeInt = 0
+    binning_y: NonNegativeInt = 0
+    roi: _RosRegion = _RosRegion()
 
 
-def read_camera_info(path: Path) -> CameraInfo:
-    content = read_mapping(path)
+def read_camera_info(path: Path, image: Path, shape: tuple[int, ...]) -> CameraInfo:
+    """For the depth image of that name and shape."""
+    is_listing = path.name.lower().startswith(BOP_LISTING)
+    content = read_mapping(path, _MOST_LISTING_MB) if is_listing else read_mapping(path)
+    if content and all(str(key).isdecimal() for key in content):
+        content = _entry_for(path, image, content)
     lowered = {str(key).lower(): value for key, value in content.items()}
 
     def theirs(model: type[Model]) -> Model:
@@ -98,21 +133,74 @@ def read_camera_info(path: Path) -> CameraInfo:
     if "intrinsic_matrix" in lowered:
         open3d = theirs(_Open3dFile)
         by_rows = np.reshape(open3d.intrinsic_matrix, (3, 3)).T
-        unit = 1 / open3d.depth_scale if open3d.depth_scale else None
+        unit = _unit_of(open3d.depth_scale)
         return CameraInfo(from_matrix(path, open3d.width, open3d.height, by_rows), (), unit)
+    if "cam_k" in lowered:
+        bop = theirs(_BopEntry)
+        intrinsics = from_matrix(path, shape[1], shape[0], bop.cam_k)
+        return CameraInfo(intrinsics, (), _unit_of(bop.depth_scale))
     if "camera_matrix" in lowered:
         ros = theirs(_CalibrationFile)
         lens = ros.distortion_model or "", ros.distortion_coefficients.data
         return from_ros(path, ros.image_width, ros.image_height, ros.camera_matrix.data, *lens)
     if "k" in lowered:
         echo = theirs(_EchoFile)
-        return from_ros(path, echo.width, echo.height, echo.k, echo.distortion_model or "", echo.d)
+        full = from_ros(path, echo.width, echo.height, echo.k, echo.distortion_model or "", echo.d)
+        region = Region(**echo.roi.model_dump(exclude={"do_rectify"}))
+        return windowed(full, shape, region, echo.binning_x, echo.binning_y)
     ours = {_OTHER_NAMES.get(key, key): value for key, value in content.items()}
     file = check_config(path, ours, _CameraFile)
     matrix = np.array([file.fx, 0, file.cx, 0, file.fy, file.cy, 0, 0, 1])
     pose = None if file.world_from_camera is None else np.array(file.world_from_camera)
     intrinsics = from_matrix(path, file.width, file.height, matrix)
-    return CameraInfo(intrinsics, (), file.depth_unit_m, pose, file.stamp)
+    return CameraInfo(
+        intrinsics, (), file.depth_unit_m or _unit_of(file.depth_scale), pose, file.stamp
+    )
+
+
+def _entry_for(path: Path, image: Path, entries: dict[str, Any]) -> dict[str, Any]:
+    """BOP lists each image of a scene under the number that is its name."""
+    numbered = {int(key): entry for key, entry in entries.items() if isinstance(entry, dict)}
+    numbers = re.findall(r"\d+", image.stem)
+    if numbers and int(numbers[-1]) in numbered:
+        return numbered[int(numbers[-1])]
+    if len({repr([each.get("cam_K"), each.get("depth_scale")]) for each in numbered.values()}) == 1:
+        return next(iter(numbered.values()))
+    raise BadInput(
+        "ambiguous_intrinsics",
+        f"{path} lists {len(entries)} images, and not {image.name}. Name the image by its number.",
+    )
+
+
+def _unit_of(depth_scale: float | None) -> float | None:
+    """The key means units a metre to Open3D, millimetres a unit to BOP, and metres a unit to
+    librealsense. For any real camera, the three lie far apart.
+    """
+    if (
+        depth_scale is None or depth_scale == 1
+    ):  # metres or millimetres, which the readings tell apart
+        return None
+    if depth_scale >= 100:
+        return 1 / depth_scale
+    return depth_scale if depth_scale < 0.005 else depth_scale / 1000
+
+
+def windowed(
+    camera: CameraInfo, shape: tuple[int, ...], region: Region, binning_x: int, binning_y: int
+) -> CameraInfo:
+    """ROS calibrates the whole sensor, and says beside that how an image was cut and binned."""
+    full, across, down = camera.intrinsics, binning_x or 1, binning_y or 1
+    if shape[:2] == (full.height, full.width):  # some drivers have scaled the matrix already
+        return camera
+    intrinsics = Intrinsics(
+        (region.width or full.width) // across,
+        (region.height or full.height) // down,
+        full.fx / across,
+        full.fy / down,
+        (full.cx - region.x_offset) / across,
+        (full.cy - region.y_offset) / down,
+    )
+    return replace(camera, intrinsics=intrinsics)
 
 
 def camera_json(frame: Frame, depth_unit_m: float) -> str:

@@ -39,10 +39,11 @@ def read_config(path: Path | str, model: type[Model]) -> Model:
     return check_config(Path(path), read_mapping(Path(path)), model)
 
 
-def read_mapping(path: Path) -> dict[str, Any]:
+def read_mapping(path: Path, most_mb: int = 1) -> dict[str, Any]:
     with reading(path, "YAML or JSON text"):
-        if path.stat().st_size > _MOST_BYTES:
-            raise BadInput("too_large", f"{path} is over the limit of 1 MB for a settings file.")
+        if path.stat().st_size > most_mb * _MOST_BYTES:
+            message = f"{path} is over the limit of {most_mb} MB for a settings file."
+            raise BadInput("too_large", message)
         parse = _parse_json if path.suffix.lower() == ".json" else parse_yaml
         content = parse(path, path.read_bytes())
     if content is None:

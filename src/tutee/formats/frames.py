@@ -7,17 +7,23 @@ import numpy as np
 from PIL import Image
 
 from tutee.errors import BadInput
-from tutee.formats.camera_files import CameraInfo, camera_json, from_matrix, read_camera_info
+from tutee.formats.camera_files import (
+    BOP_LISTING,
+    CameraInfo,
+    camera_json,
+    from_matrix,
+    read_camera_info,
+)
 from tutee.formats.clouds import CLOUD_SUFFIXES, in_metres, read_points
 from tutee.formats.files import reading, typed_path, unsupported
-from tutee.formats.images import assemble_frame, read_image
+from tutee.formats.images import assemble_frame, check_depth, read_image
 from tutee.formats.numpy_files import COLOR_KEYS, POINT_KEYS, first_of, points_in, read_arrays
 from tutee.formats.projection import frame_from_points
 from tutee.formats.units import Unit
 from tutee.geometry.arrays import Floats, Ints
 from tutee.geometry.camera import Frame
 
-_DEPTH_SUFFIXES = (".png", ".tif", ".tiff", ".pgm", ".pfm")
+_DEPTH_SUFFIXES = (".png", ".tif", ".tiff", ".pgm", ".pfm", ".exr")
 _COLOR_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".ppm", ".bmp", ".npy")
 _BAG_SUFFIXES = (".mcap", ".db3")
 _MATRIX_KEYS = ("K", "intrinsics", "camera_matrix")
@@ -61,7 +67,9 @@ def read_frame(
             return frame_from_points(path, in_metres(path, points_in(path, arrays), unit))
     if suffix in CLOUD_SUFFIXES:
         return frame_from_points(path, read_points(path, unit))
-    raise unsupported(path, "a frame", "a depth PNG or TIFF, PCD, PLY, NPY, NPZ or a ROS 2 bag")
+    raise unsupported(
+        path, "a frame", "a depth PNG, TIFF or EXR, PCD, PLY, NPY, NPZ or a ROS 2 bag"
+    )
 
 
 def write_frame(folder: Path | str, frame: Frame) -> None:
@@ -98,11 +106,10 @@ def _holds_bag(folder: Path) -> bool:
 
 def _depth_in(folder: Path) -> Path:
     files = _files_in(folder)
-    images = [
-        file
-        for file in files
-        if "depth" in file.stem.lower() and file.suffix.lower() in (*_DEPTH_SUFFIXES, ".npy")
-    ]
+    named = [file for file in files if "depth" in file.stem.lower() and not file.is_dir()]
+    if not named and (folder / "depth").is_dir():  # a scene of BOP
+        named = _files_in(folder / "depth")
+    images = [file for file in named if file.suffix.lower() in (*_DEPTH_SUFFIXES, ".npy")]
     found = images or [file for file in files if file.suffix.lower() in CLOUD_SUFFIXES]
     if not found:
         raise BadInput(
@@ -122,11 +129,13 @@ def _from_depth(
     intrinsics: Path | str | None,
     color: Path | str | None,
 ) -> Frame:
+    check_depth(path, depth)
     matrix = first_of(arrays, _MATRIX_KEYS)
     if intrinsics is None and matrix is not None:
         camera = CameraInfo(from_matrix(path, depth.shape[1], depth.shape[0], matrix))
     else:
-        camera = read_camera_info(Path(intrinsics) if intrinsics else _intrinsics_beside(path))
+        file = Path(intrinsics) if intrinsics else _intrinsics_beside(path)
+        camera = read_camera_info(file, path, depth.shape)
     pixels: Ints | None = first_of(arrays, COLOR_KEYS)
     color_file = Path(color) if color else _color_beside(path)
     if color_file and (color or pixels is None):
@@ -135,13 +144,16 @@ def _from_depth(
 
 
 def _intrinsics_beside(depth: Path) -> Path:
-    texts = [f for f in _files_in(depth.parent) if f.suffix.lower() in (".json", ".yaml", ".yml")]
+    texts = _texts_in(depth.parent)
+    if not texts and (scene := _scene_of(depth)):
+        texts = _texts_in(scene)
     named = [file for file in texts if _INTRINSICS_NAME.fullmatch(file.name)]
     prefix = depth.stem.lower().partition("depth")[0]
     for found in (
         [file for file in texts if file.stem == depth.stem],
         [file for file in named if prefix and file.name.lower().startswith(prefix)],
         [file for file in named if "depth" in file.stem.lower()],
+        [file for file in named if file.stem.lower() == BOP_LISTING],
         named or texts,
     ):
         if len(found) == 1:
@@ -160,8 +172,21 @@ def _intrinsics_beside(depth: Path) -> Path:
     )
 
 
+def _texts_in(folder: Path) -> list[Path]:
+    return [file for file in _files_in(folder) if file.suffix.lower() in (".json", ".yaml", ".yml")]
+
+
+def _scene_of(depth: Path) -> Path | None:
+    """The folder above, where depth and colour have a folder each."""
+    folder = depth.absolute().parent
+    return folder.parent if folder.name == "depth" else None
+
+
 def _color_beside(depth: Path) -> Path | None:
     stems = {depth.stem.lower().replace("depth", word) for word in COLOR_KEYS}
     stems.discard(depth.stem.lower())
     files = (file for file in _files_in(depth.parent) if file.suffix.lower() in _COLOR_SUFFIXES)
-    return next((file for file in files if file.stem.lower() in stems), None)
+    found = [file for file in files if file.stem.lower() in stems]
+    if (scene := _scene_of(depth)) and (scene / "rgb").is_dir():
+        found += [scene / "rgb" / f"{depth.stem}{suffix}" for suffix in _COLOR_SUFFIXES]
+    return next(filter(Path.exists, found), None)

@@ -1,5 +1,6 @@
 """Depth and colour images, and the frame that they make with their intrinsics."""
 
+import math
 import warnings
 from pathlib import Path
 from typing import IO
@@ -18,14 +19,15 @@ from tutee.geometry.camera import Frame, Intrinsics
 
 # Pillow goes by the content, and would hand PostScript to Ghostscript.
 _FORMATS = ("PNG", "JPEG", "TIFF", "PPM", "BMP", "WEBP")
-_FARTHEST_M = 1000.0
+_SATURATED = 65535  # whatever type the 16 bits were saved as
+_FARTHEST_M = 60.0  # short of that many millimetres
 
 
 def read_image(path: Path, mode: str | None = None) -> Floats:
     with reading(path, "an image"):
         if path.suffix.lower() == ".npy":
             return read_arrays(path, ())[""]
-        return decode_image(path, path, mode)
+        return _read_exr(path) if path.suffix.lower() == ".exr" else decode_image(path, path, mode)
 
 
 def decode_image(source: Path | str, file: Path | IO[bytes], mode: str | None = None) -> Floats:
@@ -42,18 +44,42 @@ def decode_image(source: Path | str, file: Path | IO[bytes], mode: str | None = 
             return np.asarray(image.convert(mode) if mode else image)
 
 
-def assemble_frame(
-    source: Path | str, depth: Floats, color: Ints | None, camera: CameraInfo
-) -> Frame:
-    """Check that the parts belong together, and bring the depth to metres."""
-    if depth.ndim == 3 and depth.shape[2] == 1:
-        depth = depth[..., 0]
-    if depth.ndim != 2 or depth.dtype.itemsize == 1 or depth.dtype.kind not in "fiu":
+def _read_exr(path: Path) -> Floats:
+    """Its depth: the channel Z, or the one picture that all its channels but alpha hold."""
+    import OpenEXR
+
+    low, high = OpenEXR.File(str(path), header_only=True).header()["dataWindow"]
+    check_count(path, math.prod(map(int, high.astype(int) - low + 1)), "pixels")
+    listed = OpenEXR.File(str(path), separate_channels=True).channels()
+    channels = {name: listed[name].pixels for name in listed if name.rpartition(".")[2] != "A"}
+    named = [pixels for name, pixels in channels.items() if name.rpartition(".")[2] == "Z"]
+    depth, *others = named if len(named) == 1 else channels.values()
+    if not all(np.array_equal(depth, other, equal_nan=True) for other in others):
+        raise BadInput(
+            "bad_depth",
+            f"The channels of {path} differ ({', '.join(channels)}), so it is no depth image. "
+            "Save the depth alone, or as the channel Z.",
+        )
+    pixels: Floats = depth.astype(np.float32) if depth.dtype.kind == "f" else depth
+    return pixels
+
+
+def check_depth(source: Path | str, depth: Floats) -> None:
+    flat = depth.ndim >= 2 and depth.shape[2:] in ((), (1,))
+    if not flat or depth.dtype.itemsize == 1 or depth.dtype.kind not in "fiu":
         raise BadInput(
             "bad_depth",
             f"{source} is not a depth image: it holds {depth.dtype} of shape {depth.shape}. "
             "Save the raw depth as one 16-bit or float channel, not as an 8-bit picture.",
         )
+
+
+def assemble_frame(
+    source: Path | str, depth: Floats, color: Ints | None, camera: CameraInfo
+) -> Frame:
+    """Check that the parts belong together, and bring the depth to metres."""
+    check_depth(source, depth)
+    depth = depth.reshape(depth.shape[:2])
     intrinsics = camera.intrinsics
     size = f"{depth.shape[1]}x{depth.shape[0]}"
     if depth.shape != (intrinsics.height, intrinsics.width):
@@ -70,8 +96,7 @@ def assemble_frame(
             "colour, or leave the colour out.",
         )
     valid = np.isfinite(depth) & (depth > 0)
-    if depth.dtype == np.uint16:
-        valid &= depth != np.iinfo(np.uint16).max  # a saturated reading
+    valid &= depth != _SATURATED
     if not valid.any():
         raise BadInput("empty_frame", f"{source} is empty: no pixel has a positive depth.")
     scale = camera.depth_unit_m or depth_scale(source, depth[valid])

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from tutee.errors import BadInput
-from tutee.formats.camera_files import from_ros
+from tutee.formats.camera_files import Region, from_ros, windowed
 from tutee.formats.clouds import in_metres
 from tutee.formats.files import check_count
 from tutee.formats.images import assemble_frame, decode_image
@@ -63,6 +63,8 @@ def frame_from_images(topic: str, depth: Any, info: Any, color: Any | None = Non
         matrix = projection[:, :3] if projection.any() else matrix
     camera = from_ros(topic, info.width, info.height, matrix, info.distortion_model, distortion)
     readings = _depth_pixels(topic, depth)
+    region = Region(*(getattr(info.roi, key) for key in Region._fields))
+    camera = windowed(camera, readings.shape, region, info.binning_x, info.binning_y)
     unit = 1.0 if readings.dtype.kind == "f" else 0.001  # REP 118
     camera = replace(camera, depth_unit_m=unit, stamp=stamp_of(depth))
     pixels = None if color is None else _color_pixels(topic, color)

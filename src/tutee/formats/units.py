@@ -12,6 +12,7 @@ Unit = Literal["m", "cm", "mm"]
 
 _METRES_PER = {"m": 1.0, "cm": 0.01, "mm": 0.001}
 _SAMPLES = 20_000
+_FARTHEST_NEAR_MM = 1500  # beyond it, a finer unit is likelier than so distant a table
 
 
 def mesh_scale(path: Path, size: float, unit: Unit | None) -> float:
@@ -32,11 +33,19 @@ def cloud_scale(path: Path | str, points: Floats, unit: Unit | None) -> float:
 
 def depth_scale(source: Path | str, readings: Floats) -> float:
     """Metres per unit, for the valid readings of a depth image."""
-    typical = float(np.median(readings[:: 1 + len(readings) // _SAMPLES]))
-    if readings.dtype.kind == "f" and typical <= 15:
+    near, typical = np.percentile(readings[:: 1 + len(readings) // _SAMPLES], (5, 50))
+    is_float = readings.dtype.kind == "f"
+    if is_float and typical <= 15:
         return 1.0
     if 150 <= typical <= 4000:
-        return 0.001
+        if is_float or near <= _FARTHEST_NEAR_MM:
+            return 0.001
+        raise BadInput(
+            "unknown_unit",
+            f"The unit of {source} is unclear: in millimetres, almost nothing is nearer than "
+            f"{near / 1000:.1f} m. Give `depth_unit_m` in the intrinsics file: 0.001 for "
+            "millimetres, 0.00025 for quarter millimetres (L515), 0.0001 for tenths (D405).",
+        )
     raise BadInput(
         "unknown_unit",
         f"The typical depth in {source} is {typical:.4g}, which is a table's distance neither in "

@@ -8,8 +8,8 @@ from tutee.geometry.arrays import Floats, Mask
 from tutee.objects.description import COLOR, IDENTITY
 from tutee.objects.evidence import metric_weights
 
-# Squared distances. Sensor noise stays under the first pair. The others were set on generated
-# objects: nine in ten pairs of views of one stay under them, and few pairs of two of one sort.
+# Squared distances. Sensor noise stays under the first pair. The limits of shape were set on
+# generated objects: nine in ten pairs of views of one stay under them, and few of two of a sort.
 _RECAPTURE, _RECAPTURE_COLOR = 1.5, 0.02
 _SAME_OBJECT, _SAME_OBJECT_UNCOLORED, _SAME_OBJECT_COLOR = 3.0, 2.0, 0.15
 _MUCH_NEARER = 0.6
