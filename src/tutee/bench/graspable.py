@@ -9,31 +9,34 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 import numpy as np
 import platformdirs
 
-from tutee.geometry.arrays import Floats, dot, length, unit
+from tutee.geometry.arrays import Floats, Mask, dot, length, unit
 from tutee.geometry.hulls import surface_points
 from tutee.geometry.mesh import Mesh
-from tutee.geometry.poses import make_pose, rotation_from_axes, rotation_from_vector
+from tutee.geometry.poses import make_pose, rotation_from_axes, rotation_from_vector, transform
 from tutee.geometry.sampling import sample_surface
 from tutee.grasping.clearance import clearances, height_over_table
 from tutee.grasping.grasp import Grasp
 from tutee.grasping.judge import Trials
-from tutee.grasping.obstacles import OTHER, OWN, in_blocks
+from tutee.grasping.obstacles import OTHER, OWN, Obstacles, in_blocks
 from tutee.grasping.search import distinct
 from tutee.robot.hand import MAX_WIDTH
 from tutee.sim.physics import Physics
 from tutee.sim.props import make_prop
 from tutee.sim.trials import try_grasp
 
-_METHOD = b"pairs-1"  # change it with the search or the physics, or a stale list is served
+_METHOD = b"pairs-2"  # change it with the search or the physics, or a stale list is served
 _SAMPLES = 1500
 _PAIRS = 500
 _OPPOSED = np.cos(np.radians(25))
 _ROLLS = np.radians([0, -25, 25, -50, 50, -80, 80])
 _TRIES = 16
+
+Allowed = Callable[[Floats, Floats], Mask]  # of hand poses and widths
 
 
 def is_graspable(mesh: Mesh, rotation: Floats | None = None) -> bool:
@@ -58,38 +61,55 @@ def is_graspable(mesh: Mesh, rotation: Floats | None = None) -> bool:
 
 
 def holding_grasps(
-    world: Physics, name: str, preference: Callable[[Floats], Floats] | None = None
+    world: Physics,
+    name: str,
+    preference: Callable[[Floats], Floats] | None = None,
+    allowed: Allowed | None = None,
 ) -> Iterator[Grasp]:
     """Those that lift the prop from among the others. `preference` adds a cost to each pose."""
-    for grasp in true_grasps(world, name, preference):
+    for grasp in true_grasps(world, name, preference, allowed):
         trial = try_grasp(world, name, grasp.world_from_tcp, grasp.opening)
         if trial.held and trial.disturbance < 0.01:
             yield grasp
 
 
 def true_grasps(
-    world: Physics, name: str, preference: Callable[[Floats], Floats] | None = None
+    world: Physics,
+    name: str,
+    preference: Callable[[Floats], Floats] | None = None,
+    allowed: Allowed | None = None,
 ) -> list[Grasp]:
     """Clear of the table and of every true surface, the likeliest first. Not yet tried."""
-    placed = world.true_poses()
-    meshes = {prop.name: prop.mesh.transformed(placed[prop.name]) for prop in world.props}
-    points, normals = sample_surface(meshes[name], _SAMPLES, np.random.default_rng(0))
+    mesh = next(prop.mesh for prop in world.props if prop.name == name)
+    placed = mesh.transformed(world.true_poses()[name])
+    points, normals = sample_surface(placed, _SAMPLES, np.random.default_rng(0))
     poses, widths, slants = _around_pairs(points, normals)
     if not len(poses):
         return []
-    surfaces = {key: surface_points(mesh, 0.003) for key, mesh in meshes.items()}
-    kinds = [np.full(len(cloud), OWN if key == name else OTHER) for key, cloud in surfaces.items()]
     centre = points.mean(axis=0)
-    obstacles = in_blocks(
-        np.concatenate(list(surfaces.values())), np.concatenate(kinds), centre, 0.0005
-    )
-    room, openings = clearances(poses, widths, obstacles)
+    room, openings = clearances(poses, widths, true_obstacles(world, name))
+    if allowed:
+        room[~allowed(poses, widths)] = -1
 
     costs = 10 * length((poses[:, :3, 3] - centre)[:, :2]) + slants + 0.3 * (1 + poses[:, 2, 2])
     if preference:
         costs += preference(poses)
     clear = Trials(poses, widths, openings, costs, np.arange(len(poses))).select(room >= 0)
     return [clear.grasp(index) for index in distinct(clear, _TRIES)]
+
+
+def true_obstacles(world: Physics, name: str) -> Obstacles:
+    """Every true surface, for a grasp of this prop."""
+    poses = world.true_poses()
+    surfaces = {prop.name: transform(poses[prop.name], _surface(prop.mesh)) for prop in world.props}
+    kinds = [np.full(len(cloud), OWN if key == name else OTHER) for key, cloud in surfaces.items()]
+    points = np.concatenate(list(surfaces.values()))
+    return in_blocks(points, np.concatenate(kinds), surfaces[name].mean(axis=0), 0.0005)
+
+
+@lru_cache(maxsize=100)
+def _surface(mesh: Mesh) -> Floats:
+    return surface_points(mesh, 0.003)
 
 
 def _around_pairs(points: Floats, normals: Floats) -> tuple[Floats, Floats, Floats]:

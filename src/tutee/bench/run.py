@@ -34,6 +34,11 @@ class Options:
     seed: int
     out: Path
     progress: Callable[[str], None]
+    # Only `place` has these.
+    trials: int | None = None
+    methods: tuple[str, ...] = ()
+    frictions: tuple[float, ...] = ()
+    resume: bool = False
 
     def by_size(self, *, quick: T, standard: T, full: T) -> T:
         return {"quick": quick, "standard": standard, "full": full}[self.size]

@@ -2,6 +2,7 @@
 
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -26,11 +27,27 @@ from tutee.cli.reply import Command, Reply, progress, to_json
     show_default=True,
     help="The folder for the JSON and the plots.",
 )
-def bench(name: str, size: str | None, data: Path | None, seed: int, out: Path) -> Reply:
+@click.option("--trials", type=click.IntRange(1), help="For place: how many.")
+@click.option(
+    "--method", "methods", multiple=True, help="For place: confirmed, unconfirmed or baseline."
+)
+@click.option(
+    "--friction",
+    "frictions",
+    type=click.FloatRange(0, 10),
+    multiple=True,
+    help="For place: of the joints.",
+)
+@click.option("--resume", is_flag=True, help="For place: go on with the run that is in --out.")
+def bench(
+    name: str, size: str | None, data: Path | None, seed: int, out: Path, **placing: Any
+) -> Reply:
     """Measure one part of tutee beside its baseline."""
+    if name != "place" and any(placing.values()):
+        raise click.UsageError("--trials, --method, --friction and --resume are for `place`.")
     out = out / name
     out.mkdir(parents=True, exist_ok=True)
-    options = Options(size or "standard", data, seed, out, progress)
+    options = Options(size or "standard", data, seed, out, progress, **placing)
     report = import_module(f"tutee.bench.{name}").run(options)
     (out / "results.json").write_text(to_json(report.results, indent=1))
     tables = "\n\n".join(str(table) for table in report.tables)

@@ -37,15 +37,17 @@ class SimCamera:
         self._clear = [index for index, prop in enumerate(world.props) if not prop.depth]
 
     def capture(self) -> Frame:
-        return self._frame(1, with_color=True)
+        return self.expose()
 
     def glimpse(self) -> Frame:
         """Shows the moment of the call, and returns when the world has gone on by `LATENCY`."""
-        frame = self._frame(self.intrinsics.glimpse_step, with_color=False)
+        frame = self.expose(coarse=True)
         self._world.step(LATENCY)
         return frame
 
-    def _frame(self, step: int, with_color: bool) -> Frame:
+    def expose(self, coarse: bool = False) -> Frame:
+        """A frame of this instant, which takes none of the world's time."""
+        step = self.intrinsics.glimpse_step if coarse else 1
         with self._world.lock:
             stamp, items = self._world.time, self._world.items()
         intrinsics = self.intrinsics.decimated(step)
@@ -56,7 +58,7 @@ class SimCamera:
             depth = add_sensor_noise(view.depth, self._rng, self.entry.noise, step)
         for index in self._clear:
             depth[view.ids == index] = 0
-        return Frame(depth, intrinsics, view.color if with_color else None, self.calibrated, stamp)
+        return Frame(depth, intrinsics, None if coarse else view.color, self.calibrated, stamp)
 
 
 class SimArm:

@@ -13,7 +13,7 @@ import mujoco
 import numpy as np
 
 from tutee.errors import BadInput
-from tutee.formats.scene_file import Rough
+from tutee.formats.scene_file import HIGHEST, Rough
 from tutee.geometry.arrays import Floats, Mask
 from tutee.geometry.bodies import Body
 from tutee.geometry.hulls import convex_hull
@@ -32,6 +32,8 @@ __all__ = ["SIM_SETTINGS", "TABLE", "TICK", "Physics"]
 
 SIM_SETTINGS = Settings(speed=0.6)
 TABLE = Box((-0.3, -0.8, -0.04), (1.0, 0.8, 0.0))
+_BEARS = 0.3  # the least upward part of a contact's normal that can carry an object
+_PROBE = 0.0007
 _TURNING = 0.06  # rad/s
 _TOUCHING = 0.004  # overlap that a scene file may have, since positions are typed by eye
 
@@ -56,6 +58,7 @@ class Physics:
         self.put_watchers: list[Callable[[str], None]] = []
         self.model = build_model(props, settings, rough)
         self.data = mujoco.MjData(self.model)
+        self._imagined = mujoco.MjData(self.model)  # never stepped, so nothing in it sleeps
         self.bodies = {prop.name: self.model.body(f"prop{i}").id for i, prop in enumerate(props)}
         self._links = {link: self.model.body(link).id for link in (*LINKS, *FINGERS)}
         self.is_robot = self.model.body_rootid == self._links[LINKS[0]]
@@ -125,6 +128,29 @@ class Physics:
         bodies = np.arange(len(self.is_robot))
         left, right = (self._touching(bodies == self._links[finger]) for finger in FINGERS)
         return next((name for name, body in self.bodies.items() if body in left & right), None)
+
+    def footing(self, name: str) -> tuple[float, set[str | None]]:
+        """How far a prop would sink, and what would then bear it, with None for the table.
+
+        A wall beside it bears nothing, and nor does the robot.
+        """
+        model, body, data = self.model, self.bodies[name], self._imagined
+        height = model.jnt_qposadr[model.body_jntadr[body]] + 2
+        with self.lock:
+            data.qpos[:], data.mocap_pos[:] = self.data.qpos, (0, 0, -10)
+            for sunk in np.arange(_PROBE, HIGHEST, _PROBE):
+                data.qpos[height] -= _PROBE
+                mujoco.mj_kinematics(model, data)
+                mujoco.mj_collision(model, data)
+                pairs = model.geom_bodyid[data.contact.geom]
+                upward = data.contact.frame[:, 2] * np.where(pairs[:, 1] == body, 1, -1)
+                own = (pairs == body).any(axis=1) & ~self.is_robot[pairs].any(axis=1)
+                if (bearing := own & (upward > _BEARS)).any():
+                    gap = sunk + (data.contact.dist[bearing] / upward[bearing]).min()
+                    names = {body: name for name, body in self.bodies.items()}
+                    others = set(pairs[bearing].ravel().tolist()) - {body}
+                    return max(float(gap), 0.0), set(map(names.get, others))
+        return HIGHEST, set()
 
     def robot_and_load(self) -> Mask:
         """Over MuJoCo's bodies."""

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import copy
 import math
 from dataclasses import dataclass, field
 from typing import TypedDict
 
-import mujoco
 import numpy as np
 
 from tutee.geometry.arrays import Floats
@@ -17,9 +15,6 @@ from tutee.sim.physics import Physics
 _FALLEN = math.cos(math.radians(45))
 _TURNED = math.cos(math.radians(30))
 _ROLLS = 1.2  # what turns over with less rise or fall of its weight than this, only rolled
-_BEARS = 0.3  # the least upward part of a contact's normal that can carry an object
-_PROBE = 0.001  # metres
-_LONGEST_FALL = 2.0
 
 
 class Ruling(TypedDict):
@@ -114,7 +109,7 @@ class Referee:
             if held and not self._grip:
                 self._take(held)
             self._touched = touched
-            self._fall = max([self._fall, *map(self._gap_under, left)])
+            self._fall = max([self._fall, *(world.footing(name)[0] for name in left)])
             self._on_person = max(self._on_person, world.person.force())
             for name in world.turning():
                 self._stances[name].note(self._rotation(name)[2])
@@ -143,21 +138,3 @@ class Referee:
 
     def _rotation(self, name: str) -> Floats:
         return np.array(self._world.data.xmat[self._world.bodies[name]]).reshape(3, 3)
-
-    def _gap_under(self, name: str) -> float:
-        """How far it would sink before something bore it. A wall beside it does not."""
-        world, body = self._world, self._world.bodies[name]
-        model, data = world.model, world.data
-        height = model.jnt_qposadr[model.body_jntadr[body]] + 2
-        for sunk in np.arange(0, _LONGEST_FALL, _PROBE):
-            contacts = data.contact
-            pairs = model.geom_bodyid[contacts.geom]
-            upward = contacts.frame[:, 2] * np.where(pairs[:, 1] == body, 1, -1)
-            bearing = (pairs == body).any(axis=1) & ~world.is_robot[pairs].any(axis=1)
-            if (bearing := bearing & (upward > _BEARS)).any():
-                return max(float(sunk + (contacts.dist[bearing] / upward[bearing]).min()), 0.0)
-            data = copy.copy(data) if data is world.data else data
-            data.qpos[height] -= _PROBE
-            mujoco.mj_kinematics(model, data)
-            mujoco.mj_collision(model, data)
-        return _LONGEST_FALL

@@ -30,7 +30,7 @@ class GraspTrial:
 
 def try_grasp(world: Physics, name: str, world_from_tcp: Floats, opening: float) -> GraspTrial:
     """Appear before the grasp, go in, close, lift 10 cm and hold. The world is left as it was."""
-    paths = _paths(world, world_from_tcp)
+    paths = grasp_paths(world, world_from_tcp)
     if paths is None:
         return GraspTrial(reachable=False)
     arm, before = SimArm(world), world.true_bodies()
@@ -53,7 +53,8 @@ def try_grasp(world: Physics, name: str, world_from_tcp: Floats, opening: float)
     return GraspTrial(True, held, disturbance, rise, float(rotation_angle(end @ invert(start))))
 
 
-def _paths(world: Physics, world_from_tcp: Floats) -> tuple[Floats, Floats] | None:
+def grasp_paths(world: Physics, world_from_tcp: Floats) -> tuple[Floats, Floats] | None:
+    """The joints of the way in and of the way up; None if it is out of reach."""
     kinematics = Kinematics(world.settings)
     for pose in (world_from_tcp, world_from_tcp @ make_pose(yaw_rotation(np.pi))):
         solutions = kinematics.solutions(pose, np.array(world.settings.look_joints))

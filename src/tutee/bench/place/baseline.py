@@ -1,68 +1,181 @@
-"""A top-down grasp at the centroid, and the paper's CEM: no collision, support or reach term."""
+"""What a lab would script: a grasp from above across the narrow side, and a level, free spot.
+
+It has the robot's own segmentation, shapes, meanings of words, planner and number of attempts.
+It lowers until the force rises, and does not watch on its way.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice, product
+
+import cv2
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from tutee.agent.agent import Agent
 from tutee.agent.cell import Cell
 from tutee.errors import CannotDo
-from tutee.geometry.arrays import Floats, length
-from tutee.geometry.cem import cem
-from tutee.geometry.poses import make_pose, motion_about, rotation_from_axes, yaw_rotation
-from tutee.motion.timing import through
-from tutee.perception.shape.estimate import estimate_shape
+from tutee.geometry.arrays import Floats
+from tutee.geometry.poses import (
+    invert,
+    make_pose,
+    motion_about,
+    rotation_from_axes,
+    rotation_from_vector,
+    transform,
+    yaw_rotation,
+)
+from tutee.goals.judging import FactJudge, Objective
+from tutee.motion.space import Space
+from tutee.motion.timing import along
+from tutee.robot.arm import Trajectory
 from tutee.robot.hand import MAX_WIDTH, PALM_DEPTH, TIP_REACH
+from tutee.robot.kinematics import Kinematics
+from tutee.world.shape import Shape
+from tutee.world.terrain import Terrain
+from tutee.world.world import World
 
-_OVERHEAD = make_pose(position=(0, 0, 0.15))
+_UP = np.array([0, 0, 1.0])
+_SPOTS = np.mgrid[0.3:0.72:0.01, -0.42:0.42:0.01].reshape(2, -1).T
+_ROOM, _LEVEL = 0.015, 0.01
+_OVERHEAD, _PAST = 0.1, 0.015  # the straight moves; lowering goes a little past the goal
+_FELT = 4.0  # newtons
+_FEELING = 0.02  # metres a second, on average
+_TRIED = 60
+_HOLDS = 0.5
 
 
 def place_by_baseline(
-    agent: Agent, cell: Cell, moving: str, concept: str, anchor: str | None
+    agent: Agent, cell: Cell, moving: str, relation: str, anchor: str | tuple[float, float] | None
 ) -> None:
-    """It has the robot's own segmentation and concept, and tries once."""
-    scene = cell.look()
-    subject = agent.find_object(scene, moving)
-    other, other_shape = agent.find_anchor(scene, anchor, subject)
-    situation = agent.relation(concept).bind(estimate_shape(subject.cloud, True), other_shape)
-    points = subject.cloud.points
-    centroid, focus = points.mean(axis=0), (other or subject).cloud.points.mean(axis=0)
+    judge = FactJudge(agent.concepts.relation)
+    for left in range(cell.settings.attempts, -1, -1):
+        world = cell.look()
+        step = agent.placing.step(world, moving, relation, anchor)
+        if all(judge.score(world, fact) > _HOLDS for fact in step.facts):
+            return
+        if left:
+            objective = judge.objective(world, step.moving, step.facts)
+            x, y, _ = _Script(cell, world, step.moving).move(objective, relation == "upright")
+            moving = f"@{x:.3f},{y:.3f}"
+    raise CannotDo("not_achieved", "The object was moved, but is not as asked.")
 
-    def motions(samples: Floats) -> Floats:
-        return motion_about(
-            centroid, Rotation.from_quat(samples[:, 3:]).as_matrix(), samples[:, :3]
+
+class _Script:
+    def __init__(self, cell: Cell, world: World, number: int) -> None:
+        self._rig, self._settings = cell.require_rig(), cell.settings
+        self._kinematics = Kinematics(cell.settings.mounted(world.frame.world_from_base))
+        self._shape, self._others = world.entity(number).shape, world.terrain.without(number)
+        self._space = Space(world.terrain, cell.settings, self._kinematics, MAX_WIDTH)
+        self._home = np.array(cell.settings.look_joints)
+
+    def move(self, objective: Objective, may_tip: bool) -> Floats:
+        """Returns where the object should now be."""
+        grasp = _from_above(self._shape)
+        grasps = [grasp, grasp @ make_pose(yaw_rotation(np.pi))]
+        motions = _level_spots(self._shape, self._others, objective, grasp if may_tip else None)
+        for motion, pose in product(islice(motions, _TRIED), grasps):
+            load = transform(invert(pose), self._shape.skin)
+            laden = replace(self._space, terrain=self._others, load=load)
+            take = self._lines(pose, self._home, replace(laden, load=None))
+            put = take and self._lines(motion @ pose, take[0][-1], replace(laden, load=None))
+            if take and put and (ways := self._ways(take, put, laden, motion)):
+                return (
+                    transform(motion, self._shape.centre)
+                    if self._run(take, put, ways)
+                    else pose[:3, 3]
+                )
+        raise CannotDo("no_reachable_goal", "No grasp from above reaches a free, level spot.")
+
+    def _lines(self, pose: Floats, near: Floats, space: Space) -> tuple[Floats, Floats] | None:
+        """From the pose straight up, and straight back."""
+        solutions = self._kinematics.solutions(pose, near)[:16]
+        for joints in solutions[space.free(solutions, None)][:2] if len(solutions) else []:
+            up = self._kinematics.line(joints, _OVERHEAD * _UP)
+            back = self._kinematics.line(joints, -_OVERHEAD * pose[:3, 2])
+            if up is not None and back is not None:
+                return up, back
+        return None
+
+    def _ways(
+        self, take: tuple[Floats, Floats], put: tuple[Floats, Floats], laden: Space, motion: Floats
+    ) -> list[Trajectory]:
+        placed = self._others.including(-1, transform(motion, self._shape.skin))
+        ways = []
+        for start, end, space in (
+            (take[0][-1], put[0][-1], laden),
+            (self._home, take[1][-1], self._space),
+            (put[1][-1], self._home, replace(self._space, terrain=placed)),
+        ):
+            if (way := self._rig.planner.plan(start, end, space)) is None:
+                return []
+            ways.append(way)
+        return ways
+
+    def _run(
+        self, take: tuple[Floats, Floats], put: tuple[Floats, Floats], ways: list[Trajectory]
+    ) -> bool:
+        """Whether the fingers held anything."""
+        arm, (carry, reach, leave) = self._rig.arm, ways
+        arm.follow(reach)
+        self._straight(take[1][::-1])
+        arm.grasp(self._settings.grip_force)
+        self._straight(take[0])
+        if arm.state().width < 0.001:
+            arm.move_fingers(MAX_WIDTH)
+            arm.follow(reach.reversed())
+            return False
+        arm.follow(carry)
+        down = self._kinematics.line(put[0][-1], -(_OVERHEAD + _PAST) * _UP)
+        weight = self._upward_force()
+        slowly = along(
+            put[0][::-1] if down is None else down,
+            self._settings,
+            least_duration=_OVERHEAD / _FEELING,
         )
+        arm.follow(slowly, watch=lambda: self._upward_force() > weight + _FELT)
+        arm.move_fingers(MAX_WIDTH)
+        self._straight(np.array([arm.state().joints, put[1][-1]]))
+        arm.follow(leave)
+        return True
 
-    def cost(samples: Floats) -> Floats:
-        astray = np.maximum(length(samples[:, :3] - focus) - 0.3, 0)
-        total: Floats = (situation.scores(motions(samples)) - 1) ** 2 + astray
-        return total
+    def _upward_force(self) -> float:
+        force = self._rig.arm.state().force
+        return 0.0 if force is None else float(force[2])
 
-    rng = np.random.default_rng(0)
-    first = np.hstack([rng.normal(focus, 0.1, (100, 3)), rng.normal(size=(100, 4))])
-    best = cem(cost, first, rng, iterations=10, samples=100, elites=4, extra_spread=0.01)[0][:1]
-
-    longest = np.append(np.linalg.eigh(np.cov(points[:, :2].T))[1][:, 1], 0)
-    height = max(centroid[2], points[:, 2].max() - PALM_DEPTH + 0.01, TIP_REACH + 0.002)
-    grasp = make_pose(rotation_from_axes(np.array([0, 0, -1.0]), longest), (*centroid[:2], height))
-    _carry(cell, grasp, motions(best)[0])
+    def _straight(self, path: Floats) -> None:
+        self._rig.arm.follow(along(path, self._settings, least_duration=2.0))
 
 
-def _carry(cell: Cell, grasp: Floats, motion: Floats) -> None:
-    rig = cell.require_rig()
-    home = np.array(cell.settings.look_joints)
-    for pose in (grasp, grasp @ make_pose(yaw_rotation(np.pi))):
-        way = [home]
-        for target in (_OVERHEAD @ pose, pose, _OVERHEAD @ motion @ pose, motion @ pose):
-            way += list(rig.kinematics.solutions(target, way[-1])[:1])
-        if len(way) == 5:
-            break
-    else:
-        raise CannotDo("no_reachable_goal", "The grasp or the goal is out of reach.")
-    for corners, then in (([0, 1, 2], "close"), ([2, 1, 3, 4], "open"), ([4, 3, 0], "")):
-        rig.arm.follow(through(np.array(way)[corners], cell.settings))
-        if then == "close":
-            rig.arm.grasp(cell.settings.grip_force)
-        elif then == "open":
-            rig.arm.move_fingers(MAX_WIDTH)
+def _from_above(shape: Shape) -> Floats:
+    (x, y), (first, second), degrees = cv2.minAreaRect(shape.corners[:, :2].astype(np.float32))
+    longest = yaw_rotation(np.radians(degrees + 90 * (second > first)))[:, 0]
+    top = shape.corners[:, 2].max()
+    height = max(shape.centre[2], top - PALM_DEPTH + 0.012, TIP_REACH + 0.004)
+    return make_pose(rotation_from_axes(-_UP, longest), (x, y, height))
+
+
+def _level_spots(
+    shape: Shape, others: Terrain, objective: Objective, tipped_by: Floats | None
+) -> Iterator[Floats]:
+    """Motions, where the relation holds best first. With a grasp, it is turned on end."""
+    tips = np.eye(3)[None]
+    if tipped_by is not None:
+        tips = rotation_from_vector(np.pi / 2 * np.outer((1, -1), tipped_by[:3, 1]))
+    turns = yaw_rotation(np.radians([0, 45, -45, 90, -90, 135, -135, 180]))[:, None] @ tips
+    spots, candidates = np.pad(_SPOTS, ((0, 0), (0, 1))), []
+    for turn in turns.reshape(-1, 3, 3):
+        skin = (shape.skin[::3] - shape.centre) @ turn.T
+        cells = others.cells(spots[:, None] + skin)
+        heights = (others.layer().take(cells) - skin[:, 2]).max(axis=1)
+        crowded = (others.layer(_ROOM).take(cells) - skin[:, 2]).max(axis=1) > heights + _LEVEL
+        under = others.layer().take(cells[:, skin[:, 2] < skin[:, 2].min() + 0.005])
+        level = heights + skin[:, 2].min() - under.min(axis=1) < _LEVEL
+        there = (spots + heights[:, None] * _UP)[level & ~crowded]
+        candidates.append(motion_about(shape.centre, turn, there))
+    motions = np.concatenate(candidates)
+    motions = motions[objective.scores(motions) > _HOLDS] if len(motions) else motions
+    if len(motions):
+        ties = np.random.default_rng(0).random(len(motions))
+        yield from motions[np.lexsort((ties, -objective.merit(motions).round(2)))]

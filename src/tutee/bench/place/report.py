@@ -1,115 +1,146 @@
-"""The trials of the placing benchmark, and its tables."""
+"""The runs of the placing benchmark, and its tables."""
 
 from __future__ import annotations
 
+import json
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from itertools import product
+from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from tutee.agent.agent import Agent
-from tutee.bench.place.baseline import place_by_baseline
-from tutee.bench.place.scoring import Method, Result, run_trial
-from tutee.bench.place.trials import CONCEPTS, draw_trial
+from tutee.bench.place.scoring import METHODS, Result, run_trial
+from tutee.bench.place.trials import RELATIONS, Trials
 from tutee.bench.run import Options, Report, ResultTable
-from tutee.bench.tables import FLAT, specimens
-from tutee.errors import CannotDo
+from tutee.errors import BadInput
 
-_METHODS: dict[str, Method] = {"tutee": Agent.place, "baseline": place_by_baseline}
-_LABELS = 50
+Column = tuple[str, float]  # a method, and the joints' friction
+Results = dict[Column, dict[int, Result]]  # by the trials' numbers
 
-
-@dataclass(frozen=True)
-class Row:
-    concept: str
-    half: str
-    flat: bool  # cutlery and plates are reported apart
-    moving: str
-    anchor: str
-    results: dict[str, Result]
+_COLUMNS = (
+    ("confirmed", 0.0),
+    ("confirmed", 1.0),
+    ("confirmed", 2.5),
+    ("unconfirmed", 1.0),
+    ("baseline", 1.0),
+)
 
 
 def run(options: Options) -> Report:
-    concepts = options.by_size(quick=("near", "above", "upright"), standard=CONCEPTS, full=CONCEPTS)
-    with tempfile.TemporaryDirectory() as memory:
+    count = options.trials or options.by_size(quick=3, standard=200, full=500)
+    columns: Sequence[Column] = options.by_size(
+        quick=_COLUMNS[1::3], standard=_COLUMNS, full=_COLUMNS
+    )
+    if options.methods or options.frictions:
+        columns = list(product(options.methods or ["confirmed"], options.frictions or [1.0]))
+    if unknown := set(options.methods) - set(METHODS):
+        raise BadInput("bad_usage", f"No method {min(unknown)!r}. Give {', '.join(METHODS)}.")
+    log = options.out / f"trials-{options.seed}{'-scans' if options.data else ''}.jsonl"
+    if not options.resume:
+        log.unlink(missing_ok=True)
+    trials = Trials(options.data, options.seed)
+    results = run_trials(trials, range(count), columns, log, options.progress)
+    _plot(results, options)
+    summary = {_title(column): _summary(found) for column, found in results.items()}
+    return Report(tables(results), {"summary": summary, "trials": log})
+
+
+def run_trials(
+    trials: Trials,
+    numbers: Sequence[int],
+    columns: Sequence[Column],
+    log: Path,
+    progress: Callable[[str], None] = print,
+) -> Results:
+    """Each run becomes a line of JSON in `log`. One that is there already is not run again."""
+    results: Results = {column: {} for column in columns}
+    lines = log.read_text().splitlines(keepends=True) if log.exists() else []
+    whole = [line for line in lines if line.endswith("\n")]  # the last may have been cut off
+    for row in map(json.loads, whole):
+        if (column := (row["method"], row["friction"])) in results and row["number"] in numbers:
+            results[column][row["number"]] = Result(**row["result"])
+    with tempfile.TemporaryDirectory() as memory, log.open("a") as file:
+        file.truncate(len("".join(whole)))
         agent = Agent(memory)
-        for concept in concepts:
-            options.progress(f"Teaching {concept}.")
-            agent.teach_concept(concept, f"builtin:{concept}", _LABELS, options.seed)
-        rows = list(_rows(agent, concepts, options))
+        for number, (method, friction) in product(numbers, columns):
+            if number in results[method, friction]:
+                continue
+            trial = trials[number]
+            result = run_trial(agent, trial, METHODS[method], friction)
+            results[method, friction][number] = result
+            things = [thing.name for thing in trial.things]
+            row = {"number": number, "method": method, "friction": friction, "things": things}
+            row |= {"relation": trial.relation, "result": asdict(result)}
+            print(json.dumps(row), file=file, flush=True)
+            what = f"{things[0]} {trial.relation}, {_title((method, friction))}"
+            progress(f"Trial {number}, {what}: {result.cause or 'placed'}.")
         agent.memory.close()
-    main = [row for row in rows if not row.flat]
-    if not main:
-        raise CannotDo("no_trials", "These meshes make no trial. Add some that can be grasped.")
-    groups = {concept: [row for row in main if row.concept == concept] for concept in concepts}
-    _plot(groups, options)
-    groups["all"] = main
-    for half in sorted({row.half for row in main} - {"generated"}):
-        groups[f"{half} meshes"] = [row for row in main if row.half == half]
-    groups["cutlery and plates"] = [row for row in rows if row.flat]
-    summary = {name: _summary(group) for name, group in groups.items() if group}
-    header = ["trials", "tutee", "baseline", "false successes", "true but unconfirmed", "median s"]
-    causes = {name: Counter(row.results[name].cause for row in main) for name in _METHODS}
-    failures = [cause for cause, _ in (causes["tutee"] + causes["baseline"]).most_common() if cause]
-    tables = [
+    return results
+
+
+def tables(results: Results) -> list[ResultTable]:
+    header = ["", *map(_title, results)]
+    summaries = [_summary(found) for found in results.values()]
+    causes = [
+        Counter(one.cause for one in found.values() if one.cause) for found in results.values()
+    ]
+    return [
         ResultTable(
-            "Placements that succeed, and CPU time from the frame to the first motion",
-            ["", *header],
-            [[name, *figures.values()] for name, figures in summary.items()],
+            "The share of placements that succeed in the rough cell, by method and friction",
+            header,
+            [[name, *(summary[name] for summary in summaries)] for name in summaries[0]],
         ),
         ResultTable(
             "Failures by cause",
-            ["cause", *_METHODS],
-            [[cause, *(causes[name][cause] for name in _METHODS)] for cause in failures],
+            header,
+            [
+                [cause, *(counts[cause] for counts in causes)]
+                for cause, _ in sum(causes, Counter[str]()).most_common()
+            ],
         ),
     ]
-    return Report(tables, {"summary": summary, "trials": [asdict(row) for row in rows]})
 
 
-def _rows(agent: Agent, concepts: Sequence[str], options: Options) -> Iterator[Row]:
-    """Each scene is made of one half of the meshes."""
-    meshes = specimens(options.data, options.seed)
-    halves = sorted({one.half for one in meshes})
-    count, flat_count = options.by_size(quick=(2, 0), standard=(34, 4), full=(100, 16))
-    for concept in concepts:
-        for index in range(count + flat_count):
-            options.progress(f"{concept}: trial {index + 1} of {count + flat_count}.")
-            half, flat = halves[index % len(halves)], index >= count
-            pool = [one for one in meshes if one.half == half]
-            movers = [one for one in pool if (one.category in FLAT) == flat]
-            rng = np.random.default_rng([options.seed, CONCEPTS.index(concept), index])
-            if trial := draw_trial(concept, movers, pool, rng):
-                results = {
-                    name: run_trial(agent, trial, way, index) for name, way in _METHODS.items()
-                }
-                yield Row(concept, half, flat, trial.moving.name, trial.anchor.name, results)
+def _title(column: Column) -> str:
+    return f"{column[0]} {column[1]:g}"
 
 
-def _summary(rows: Sequence[Row]) -> dict[str, float]:
-    ours = [row.results["tutee"] for row in rows]
-    delays = [one.seconds_to_motion for one in ours if one.seconds_to_motion is not None]
+def _summary(results: dict[int, Result]) -> dict[str, float]:
+    every = list(results.values())
+    groups = {
+        relation: [one for number, one in results.items() if number % len(RELATIONS) == index]
+        for index, relation in enumerate(RELATIONS)
+    }
+    seconds = [one.seconds for one in every if not one.cause]
     return {
-        "trials": len(rows),
+        "trials": len(every),
         **{
-            name: float(np.mean([not row.results[name].cause for row in rows])) for name in _METHODS
+            name: float(np.mean([not one.cause for one in group]))
+            for name, group in {**groups, "all": every}.items()
+            if group
         },
-        "false_successes": sum(one.false_success for one in ours),
-        "unconfirmed_successes": sum(bool(one.reason) and not one.cause for one in ours),
-        "median_seconds_to_motion": float(np.median(delays or [0.0])),
+        "false successes": sum(one.false_success for one in every),
+        "drops": sum(one.dropped for one in every),
+        "topples": sum(bool(one.toppled) for one in every),
+        "reflexes": sum(bool(one.reflexes) for one in every),
+        "true, but not claimed": sum(one.holds and bool(one.reason) for one in every),
+        "robot's seconds, median": round(np.median(seconds or [0])),
     }
 
 
-def _plot(groups: dict[str, list[Row]], options: Options) -> None:
-    summaries = {name: _summary(rows) for name, rows in groups.items() if rows}
-    figure = Figure(figsize=(7, 3))
+def _plot(results: Results, options: Options) -> None:
+    figure, width = Figure(figsize=(7, 3)), 0.8 / len(results)
     axes = figure.subplots()
-    for shift, method in zip((-0.2, 0.2), _METHODS, strict=True):
-        heights = [summary[method] for summary in summaries.values()]
-        axes.bar(np.arange(len(heights)) + shift, heights, 0.4, label=method)
-    axes.set_xticks(range(len(summaries)), list(summaries))
+    for index, (column, found) in enumerate(results.items()):
+        heights = [_summary(found).get(relation, 0) for relation in RELATIONS]
+        places = np.arange(len(RELATIONS)) - 0.4 + (index + 0.5) * width
+        axes.bar(places, heights, width, label=_title(column))
+    axes.set_xticks(range(len(RELATIONS)), RELATIONS)
     axes.set(ylabel="placements that succeed", ylim=(0, 1))
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
     options.save(figure, "success")

@@ -2,81 +2,139 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
-from scipy.spatial import cKDTree
+import platformdirs
 
-from tutee.bench.graspable import holding_grasps, is_graspable
-from tutee.bench.tables import Specimen, scatter
-from tutee.concepts.builtin import BUILTIN
-from tutee.formats.scene_file import CameraEntry
+from tutee.bench.graspable import is_graspable
+from tutee.bench.place import truth
+from tutee.bench.place.solutions import solvable
+from tutee.bench.tables import FLAT, Specimen, scatter, specimens
+from tutee.errors import CannotDo
+from tutee.formats.files import write_whole
+from tutee.formats.scene_file import Rough
 from tutee.geometry.arrays import Floats, length
-from tutee.geometry.bodies import Body, State
-from tutee.geometry.hulls import convex_hull, one_per_cell, surface_points
-from tutee.geometry.poses import make_pose, transform, yaw_rotation
+from tutee.robot.settings import Settings
 from tutee.shapes.render import render
 from tutee.shapes.resting import resting_rotations
-from tutee.sim.devices import SimCamera
-from tutee.sim.physics import Physics
 from tutee.sim.props import make_prop
+from tutee.sim.simulation import Simulation
 
-CONCEPTS = ("near", "front", "forward", "above", "upright", "aligned_horiz")
-MOVING, ANCHOR = "0", "1"
-DISTURBED = 0.01
-_SUPPORTS = ("box", "can", "plate", "bowl")
+RELATIONS = ("near", "at", "on", "in", "upright")
+_METHOD = b"trials-1"  # change it with how trials are drawn, or stale ones are served
+_ANCHORS = {
+    "on": ("box", "book", "can", "plate", "tray"),
+    "in": ("bowl", "cup", "mug", "pan", "pot"),
+}
+_STANDING = ("bottle", "can", "candle", "cup", "milk_carton", "mug", "pitcher", "wineglass")
 _OBJECTS = 5
-_DRAWS = 60
-_ROOM = 0.015  # around a solution
-_REACH = (0.3, 0.75)
+_DRAWS = 200
+_SPOTS = (0.35, -0.35), (0.65, 0.35)
+_FAR = 0.2  # from its anchor or spot, at the start
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    concept: str
-    moving: Specimen
-    anchor: Specimen
-    world: Physics
+    """The first object is to be moved, and the second is its anchor."""
 
-    def holds(self) -> bool:
-        bodies = self.world.true_bodies()
-        return BUILTIN[self.concept].teacher(State(bodies[MOVING], bodies[ANCHOR]))
+    number: int
+    seed: int  # of the rough cell
+    relation: str
+    things: Sequence[Specimen]
+    poses: Floats
+    spot: tuple[float, float] | None = None
 
-    def disturbance(self, before: dict[str, Body]) -> float:
-        """How far any object but the moving one has gone."""
-        now = self.world.true_bodies()
-        shifts = [
-            now[name].pose[:3, 3] - before[name].pose[:3, 3] for name in now if name != MOVING
+    def simulation(self, friction: float = 1.0) -> Simulation:
+        """A new rough cell, at the speed of hardware."""
+        props = [
+            replace(make_prop(str(index), thing.mesh, (0, 0), category=thing.category), pose=pose)
+            for index, (thing, pose) in enumerate(zip(self.things, self.poses, strict=True))
         ]
-        return float(length(np.array(shifts)).max())
+        return Simulation.of(props, Settings(), rough=Rough(seed=self.seed, friction=friction))
 
 
-def draw_trial(
-    concept: str, movers: Sequence[Specimen], pool: Sequence[Specimen], rng: np.random.Generator
-) -> Trial | None:
-    """None if these meshes make no such trial."""
-    definition = BUILTIN[concept]
-    anchoring = _SUPPORTS if concept == "above" else definition.anchor
-    movers = [one for one in movers if one.category in (definition.moving or [one.category])]
-    anchors = [one for one in pool if one.category in (anchoring or [one.category])]
-    for _ in range(_DRAWS if movers and anchors else 0):
-        moving: Specimen | None = movers[rng.integers(len(movers))]
-        anchor = anchors[rng.integers(len(anchors))]
-        if moving and concept == "upright":
-            moving = _lying(moving)
-        if moving is None or not is_graspable(moving.mesh, moving.rotation):
+class Trials:
+    """By number; the relations take turns. Drawing is slow, so each is kept in the user's cache.
+
+    Of a data folder they use one half of the meshes: "held out", or "tuning" for development.
+    """
+
+    def __init__(self, data: Path | None = None, seed: int = 0, half: str = "held out") -> None:
+        self._seed = seed
+        self._pool = [one for one in specimens(data, seed) if one.half in (half, "generated")]
+        digest = hashlib.sha256(_METHOD)
+        for one in self._pool:
+            digest.update(one.name.encode() + one.mesh.vertices.tobytes())
+        self._folder = platformdirs.user_cache_path("tutee") / "trials" / digest.hexdigest()
+
+    def __getitem__(self, number: int) -> Trial:
+        relation, path = RELATIONS[number % len(RELATIONS)], self._folder / f"{self._seed}-{number}"
+        if not path.exists():
+            write_whole(path, json.dumps(self._draw(number, relation)).encode())
+        chosen, poses, spot = json.loads(path.read_text())
+        things, cell_seed = [self._pool[index] for index in chosen], 100_000 * self._seed + number
+        return Trial(number, cell_seed, relation, things, np.array(poses), spot and tuple(spot))
+
+    def _draw(self, number: int, relation: str) -> tuple[object, ...]:
+        pool, rng = self._pool, np.random.default_rng([self._seed, number])
+        kinds = {one.category for one in pool}
+        roles = _STANDING if relation == "upright" else kinds - FLAT, _ANCHORS.get(relation, kinds)
+        movers, anchors = (
+            [at for at, one in enumerate(pool) if one.category in of] for of in roles
+        )
+        for _ in range(_DRAWS if movers and anchors else 0):
+            others = rng.integers(len(pool), size=_OBJECTS - 2)
+            chosen = [int(at) for at in (rng.choice(movers), rng.choice(anchors), *others)]
+            first, *rest = (pool[at] for at in chosen)
+            moving = _lying(first) if relation == "upright" else first
+            if not (moving and _may_fit(relation, moving, rest[0])):
+                continue
+            if not is_graspable(moving.mesh, moving.rotation):
+                continue
+            x, y = rng.uniform(*_SPOTS).round(3).tolist()
+            spot = (x, y) if relation == "at" else None
+            if simulation := _lay_out([moving, *rest], relation, spot, rng):
+                return (
+                    chosen,
+                    [pose.tolist() for pose in simulation.world.true_poses().values()],
+                    spot,
+                )
+        raise CannotDo("no_trials", f"These meshes make no trial of `{relation}`. Add others.")
+
+
+def _lay_out(
+    things: Sequence[Specimen],
+    relation: str,
+    spot: tuple[float, float] | None,
+    rng: np.random.Generator,
+) -> Simulation | None:
+    """A table on which the trial is fair. Several are tried, so as not to favour small things."""
+    for _ in range(8):
+        try:
+            props = scatter(things, rng)
+        except CannotDo:
+            return None
+        moving, anchor = (prop.mesh.transformed(prop.pose).centre[:2] for prop in props[:2])
+        if relation in ("near", "at") and length(moving - (spot or anchor)) < _FAR:
             continue
-        others = [pool[index] for index in rng.integers(len(pool), size=_OBJECTS - 2)]
-        trial = Trial(concept, moving, anchor, Physics(scatter([moving, anchor, *others], rng)))
-        if (
-            trial.world.at_rest()
-            and not trial.holds()
-            and _in_view(trial)
-            and _solvable(trial, rng)
-        ):
-            return trial
+        simulation = Simulation.of(props)
+        world = simulation.world
+        begins_false = not truth.holds(world, relation, spot) and (
+            relation != "near" or truth.gap(world) > _FAR
+        )
+        if world.at_rest() and begins_false and _in_view(simulation):
+            return simulation if solvable(simulation, relation, spot, rng) else None
     return None
+
+
+def _may_fit(relation: str, moving: Specimen, anchor: Specimen) -> bool:
+    """A quick refusal of what is wider, both ways, than the container."""
+    return relation != "in" or moving.mesh.size[:2].min() < anchor.mesh.size[:2].min()
 
 
 def _lying(specimen: Specimen) -> Specimen | None:
@@ -86,59 +144,12 @@ def _lying(specimen: Specimen) -> Specimen | None:
     return replace(specimen, rotation=on_side[0]) if len(on_side) else None
 
 
-def _in_view(trial: Trial) -> bool:
+def _in_view(simulation: Simulation) -> bool:
     """The camera sees at least half of both objects, so that a user could name them."""
-    camera = SimCamera(trial.world, CameraEntry(width=160, height=120))
-    items, view = trial.world.items(), (camera.intrinsics, camera.world_from_camera)
+    camera, items = simulation.camera, simulation.world.items()
+    view = camera.intrinsics.decimated(camera.intrinsics.glimpse_step), camera.world_from_camera
     ids = render(items, *view).ids
     return all(
         (ids == index).sum() > 0.5 * (render([items[index]], *view).ids == 0).sum()
         for index in (0, 1)
     )
-
-
-def _solvable(trial: Trial, rng: np.random.Generator) -> bool:
-    """There is a place where it holds, and a grasp that lifts the object where it lies."""
-    placeable = _stays_on_anchor(trial, rng) if trial.concept == "above" else _has_room(trial, rng)
-    return placeable and next(holding_grasps(trial.world, MOVING), None) is not None
-
-
-def _has_room(trial: Trial, rng: np.random.Generator) -> bool:
-    world, mesh = trial.world, trial.moving.mesh
-    poses, anchor = world.true_poses(), world.true_bodies()[ANCHOR]
-    shadows = [
-        _shadow(prop.mesh.transformed(poses[prop.name]).vertices) for prop in world.props[1:]
-    ]
-    taken = cKDTree(np.concatenate(shadows))
-    own = surface_points(convex_hull(mesh.vertices), 0.01)
-    for _ in range(600):
-        at = anchor.pose[:2, 3] + rng.uniform(-1, 1, 2) * rng.choice([0.15, 0.4])
-        pose = make_prop("", mesh, at, yaw_rotation(rng.uniform(0, 2 * np.pi)), mass=1.0).pose
-        body = Body(pose @ make_pose(position=mesh.centre), mesh.size)
-        reachable = at[0] > 0.2 and _REACH[0] < length(at) < _REACH[1]
-        if reachable and BUILTIN[trial.concept].teacher(State(body, anchor)):
-            gaps = taken.query(transform(pose, own)[:, :2], distance_upper_bound=_ROOM)[0]
-            if np.isinf(gaps).all():
-                return True
-    return False
-
-
-def _stays_on_anchor(trial: Trial, rng: np.random.Generator) -> bool:
-    world, before = trial.world, trial.world.true_bodies()
-    anchor = before[ANCHOR]
-    at = anchor.pose[:3, 3] + (0, 0, anchor.size[2] / 2 + 0.002)
-    for _ in range(3):
-        turn = yaw_rotation(rng.uniform(0, 2 * np.pi))
-        with world.rehearsal():
-            world.put(MOVING, make_prop("", trial.moving.mesh, at, turn, mass=1.0).pose)
-            world.step(0.3)
-            world.settle(1.5)
-            if world.at_rest() and trial.holds() and trial.disturbance(before) < DISTURBED:
-                return True
-    return False
-
-
-def _shadow(vertices: Floats) -> Floats:
-    points = surface_points(convex_hull(vertices), 0.005) * (1, 1, 0)
-    shadow: Floats = points[one_per_cell(points, 0.005), :2]
-    return shadow
