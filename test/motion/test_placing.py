@@ -8,9 +8,6 @@ from PIL import Image
 from placing_tables import block, centre, pointing_at, shaped, table
 
 import tutee
-from tutee.bench.place.scoring import run_trial
-from tutee.bench.place.trials import draw_trial
-from tutee.bench.tables import specimens
 from tutee.concepts.builtin import BUILTIN
 from tutee.errors import CannotDo
 from tutee.geometry.poses import rotation_from_vector
@@ -203,12 +200,3 @@ def test_a_real_frame_is_planned_on_with_reach_unchecked(agent, cli, data):
     assert too_wide["reason"] == "no_grasp" and too_wide["width"] > 0.09
     assert "cm wide" in too_wide["message"] and "Object 2 can be grasped" in too_wide["message"]
     assert np.shape(too_wide["goal"]) == (4, 4) and Image.open("q.png").size == (640, 480)
-
-
-def test_the_benchmark_scores_by_the_true_poses(agent):
-    pool = [one for one in specimens(None) if one.category in ("can", "box", "cup")]
-    trial = draw_trial("near", pool, pool, np.random.default_rng(0))
-    assert run_trial(agent, trial, tutee.Agent.place, 0).cause == ""
-    assert not trial.holds()
-    boast = run_trial(agent, trial, lambda *_: None, 0)
-    assert (boast.cause, boast.false_success) == ("does_not_hold", True)

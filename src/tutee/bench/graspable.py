@@ -13,6 +13,7 @@ from functools import lru_cache
 
 import numpy as np
 import platformdirs
+from scipy.spatial.distance import cdist
 
 from tutee.geometry.arrays import Floats, Mask, dot, length, unit
 from tutee.geometry.hulls import surface_points
@@ -114,13 +115,14 @@ def _surface(mesh: Mesh) -> Floats:
 
 def _around_pairs(points: Floats, normals: Floats) -> tuple[Floats, Floats, Floats]:
     """Hand poses, widths, and how far each pair is from being opposed."""
-    offsets = points - points[:, None]
-    gaps = dot(offsets, normals[:, None])
-    aside = length(offsets - gaps[..., None] * normals[:, None])
+    facing = -normals @ normals.T
+    first, second = np.nonzero((facing > _OPPOSED**2) & (cdist(points, points) < MAX_WIDTH))
+    offsets = points[second] - points[first]
+    gaps = dot(offsets, normals[first])
+    aside = length(offsets - gaps[:, None] * normals[first])
     # A thin wall's samples seldom face each other exactly, so a little offset is free.
     aligned = aside < 0.004 + 0.15 * np.abs(gaps)
-    facing = -normals @ normals.T
-    first, second = np.nonzero(aligned & (facing > _OPPOSED**2) & (length(offsets) < MAX_WIDTH))
+    first, second, gaps = first[aligned], second[aligned], gaps[aligned]
     chosen = np.random.default_rng(0).permutation(len(first))[:_PAIRS]
     first, second = first[chosen], second[chosen]
 
@@ -129,7 +131,7 @@ def _around_pairs(points: Floats, normals: Floats) -> tuple[Floats, Floats, Floa
     frames = frames[:, None] @ rotation_from_vector(_ROLLS[:, None] * (0, 1, 0))
     middles = make_pose(frames, (points[first] + points[second])[:, None] / 2)
     poses = middles.reshape(-1, 4, 4)
-    widths = np.repeat(np.abs(gaps[first, second]), len(_ROLLS))
+    widths = np.repeat(np.abs(gaps[chosen]), len(_ROLLS))
     lack = np.maximum(-height_over_table(poses, np.minimum(widths + 0.036, MAX_WIDTH)), 0)
     poses[:, 2, 3] += lack
     low = lack < 0.01
