@@ -128,7 +128,7 @@ class Placing(Part):
                 try:
                     return executor.carry_out(plan, retry=cell.confirm is None)
                 except CannotDo as error:
-                    pending = error.reason == "regrasp_pending" and cell.confirm
+                    pending = error.details.get("unconfirmed") and cell.confirm
                     if not pending or confirmations == _MOST_CONFIRMATIONS:
                         raise
                 world = cell.survey(home=False)

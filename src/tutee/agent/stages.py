@@ -25,7 +25,8 @@ class LocalStages(Stages):
 
     def places(self, world: World, step: Step) -> Places:
         objective = self._judge.objective(world, step.moving, step.facts)
-        return PlaceSearch(world, step, objective, self._settings).places()
+        support = self._judge.support(step.moving, step.facts)
+        return PlaceSearch(world, step, objective, self._settings, support).places()
 
     def stops(self, world: World, step: Step) -> Places:
         return PlaceSearch(world, Step(step.moving), AllOf(), self._settings).stops()

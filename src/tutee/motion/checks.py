@@ -13,7 +13,7 @@ from tutee.robot.kinematics import Kinematics
 from tutee.robot.limits import CONTROL_PERIOD
 from tutee.robot.settings import Settings
 
-ARRIVED = 0.02  # radians; a real arm's impedance controller settles within about half of this
+ARRIVED = 0.05  # radians; with the drivers' gains, a load and joint friction leave up to 0.04
 _ROUNDING = 1.02
 _JOINT_STEP = 0.03  # between the poses checked against the workspace
 _AT_REST = 0.02

@@ -14,7 +14,7 @@ from tutee.motion.routes import LEAST_LEVER, UP, Lines, Pick, Put, Router, lever
 from tutee.motion.stages import Places
 from tutee.world.shape import Shape
 
-_GAP = 0.002  # the hand must have room with the object this far over its support
+_GAP = 0.0015  # the hand must have room with the object this far over its support
 TIPPED = 0.9  # the cosine of a tilt
 _PER_METRE_OF_LEVER = 40.0
 _TAUGHT_BONUS = 20.0
@@ -37,7 +37,7 @@ class Chooser:
     """For one object. `start` are the arm's joints; without them, reach is not checked."""
 
     def __init__(self, router: Router, object_id: int, shape: Shape, start: Floats | None) -> None:
-        self._router, self._id, self._shape, self._start = router, object_id, shape, start
+        self.router, self._id, self._shape, self._start = router, object_id, shape, start
         self._pick_lines: dict[Grasp, Lines | None] = {}
         self._picks: dict[Grasp, Pick | None] = {}
 
@@ -58,12 +58,11 @@ class Chooser:
         *,
         hold: bool = False,
         in_hand: bool = False,
-        fall: float = _GAP,
     ) -> Choice | None:
         """The cheapest pair that can be carried out. An object `in_hand` has just one grasp."""
         if not in_hand:
             grasps = [turned for grasp in grasps for turned in (grasp, grasp.flipped())]
-        motions = released(goals.motions, fall) if not hold else goals.motions
+        motions = released(goals.motions) if not hold else goals.motions
         poses = motions @ np.array([grasp.world_from_tcp for grasp in grasps])[:, None]
         costs = goals.costs + self._pair_costs(grasps, poses)
         # A load that pivots rights itself if it is put down level, but not if it is tipped.
@@ -77,9 +76,7 @@ class Chooser:
             grasp = grasps[row]
             if row not in fits:
                 fits[row] = np.isfinite(costs[row])
-                fits[row][fits[row]] = self._router.hand_fits(
-                    self._id, grasp, poses[row, fits[row]]
-                )
+                fits[row][fits[row]] = self.router.hand_fits(self._id, grasp, poses[row, fits[row]])
             if not fits[row][goal]:
                 continue
             if self._start is None:
@@ -93,7 +90,7 @@ class Chooser:
             if solved > _MOST_POSES_SOLVED or sought > _MOST_PATHS_SOUGHT:
                 break
             job = (self._id, self._shape, grasp, motions[goal])
-            lines = None if hold else self._router.put_lines(*job, above)
+            lines = None if hold else self.router.put_lines(*job, above)
             if not hold and lines is None:
                 continue
             sought += not hold
@@ -101,7 +98,7 @@ class Chooser:
             if pick is None and not in_hand:
                 fits[row][:] = False
                 continue
-            put = self._router.put(*job, lines, above) if lines else self._router.hold(*job, above)
+            put = self.router.put(*job, lines, above) if lines else self.router.hold(*job, above)
             if put:
                 return Choice(grasp, goal, pick, put)
         return None
@@ -120,20 +117,20 @@ class Chooser:
             # A hand that points back at the base folds the wrist to its limit.
             outward = poses[..., :2, 3] / length(poses[..., :2, 3])[..., None]
             costs += np.maximum(-(poses[..., :2, 2] * outward).sum(axis=-1), 0) ** 2
-            now = self._router.kinematics.tcp(self._start)[:3, :3]
+            now = self.router.kinematics.tcp(self._start)[:3, :3]
             costs += 0.05 * rotation_angle(now.T @ poses[..., :3, :3])
         return np.where(impossible, np.inf, costs)
 
     def _wrist_turn(self, grasp: Grasp) -> float:
         if self._start is None:
             return 0.0
-        now = self._router.kinematics.tcp(self._start)[:3, :3]
+        now = self.router.kinematics.tcp(self._start)[:3, :3]
         return float(rotation_angle(now.T @ grasp.world_from_tcp[:3, :3]))
 
     def _lines_to(self, grasp: Grasp) -> Lines | None:
         assert self._start is not None
         if grasp not in self._pick_lines:
-            lines = self._router.pick_lines(self._id, self._shape, grasp, self._start)
+            lines = self.router.pick_lines(self._id, self._shape, grasp, self._start)
             self._pick_lines[grasp] = lines
         return self._pick_lines[grasp]
 
@@ -141,7 +138,7 @@ class Chooser:
         assert self._start is not None
         if grasp not in self._picks:
             lines = self._lines_to(grasp)
-            self._picks[grasp] = lines and self._router.pick(grasp, lines, self._start)
+            self._picks[grasp] = lines and self.router.pick(self._shape, grasp, lines, self._start)
         return self._picks[grasp]
 
 
@@ -149,7 +146,7 @@ def grasp_cost(grasp: Grasp) -> float:
     return float(-2 * np.log(max(grasp.score, 1e-6)) - _TAUGHT_BONUS * grasp.taught)
 
 
-def released(motions: Floats, fall: float = _GAP) -> Floats:
+def released(motions: Floats) -> Floats:
     """Where the hand lets go, for the object to end at `motions`."""
-    raised: Floats = make_pose(position=fall * UP) @ motions
+    raised: Floats = make_pose(position=_GAP * UP) @ motions
     return raised

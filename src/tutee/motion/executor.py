@@ -2,33 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Protocol
 
-import numpy as np
-
-from tutee.concepts.relation import SURE
 from tutee.errors import CannotDo
 from tutee.grasping.grasp import Grasp
-from tutee.motion.load import measure_again, measure_load, put_back, put_back_if_pivoted
-from tutee.motion.plans import Plan, plan_lift, plan_placement
+from tutee.motion.handling import SETTLING, Handling, lift
+from tutee.motion.leeway import Leeway
+from tutee.motion.load import Hang, inspect_load, measure_again
+from tutee.motion.plans import Plan, plan_from_hand, plan_step
 from tutee.motion.stages import Stages
 from tutee.motion.step import Step
-from tutee.motion.supervised_arm import Held, SupervisedArm
-from tutee.motion.verdict import find_again, require_known_way_up, score_held, score_placed
+from tutee.motion.supervised_arm import SupervisedArm
+from tutee.motion.verdict import bystanders_moved, verdict_on_held, verdict_on_placed
+from tutee.robot.arm import Trajectory
 from tutee.robot.settings import Settings
 from tutee.world.world import World
 
-_RETRIED = ("missed_grasp", "dropped", "scene_changed", "not_arrived", "not_achieved", "pivoted")
-_MOST_REGRASPS = 2
-_SETTLING = 0.5  # seconds for which a lifted object must stay in the hand
+_BAD_GRASP = ("missed_grasp", "dropped", "pivoted")
+_RETRIED = (
+    *_BAD_GRASP,
+    "scene_changed",
+    "camera_moved",
+    "not_arrived",
+    "not_achieved",
+    "no_support",
+    "landed_early",
+)
+_UNFINISHED = "regrasp_pending"
+_MOST_UNFINISHED = 3  # backing off, and two regrasps
 
 
 @dataclass(frozen=True, eq=False)
 class Placement:
     plan: Plan  # the last one made
-    score: float  # of the step as last seen; if nothing was carried out, as the plan expects
+    score: float  # of the facts as last seen; if nothing was carried out, as the plan expects
     picks: int = 0  # how often the arm went for the object
     world: World | None = None  # as seen afterwards
 
@@ -41,7 +52,11 @@ class Executor(Protocol):
         ...
 
     def carry_out(self, plan: Plan, *, retry: bool = True) -> Placement:
-        """Returns only once the step's facts were seen to hold."""
+        """Returns only once the step's facts were seen to hold.
+
+        Without `retry` the arm keeps within the plan's leeway, as when a person has confirmed it.
+        A failure then has the detail `unconfirmed` if a new plan would go on from there.
+        """
         ...
 
 
@@ -56,176 +71,172 @@ class LocalExecutor:
     ) -> None:
         self._robot, self._stages, self._progress = robot, stages, progress
 
-    @property
-    def _rig(self) -> SupervisedArm:
-        assert isinstance(self._robot, SupervisedArm)
-        return self._robot
-
     def plan(self, world: World, step: Step) -> Plan:
-        if step.lifts:
-            grasps = self._stages.grasps(world, step.moving)
-            return plan_lift(world, step.moving, grasps, self._robot)
         self._progress("Choosing a goal, a grasp and a path.")
-        return plan_placement(world, step, self._stages, self._robot)
+        return plan_step(world, step, self._stages, self._robot)
 
     def carry_out(self, plan: Plan, *, retry: bool = True) -> Placement:
-        """Returns only once the step was seen to hold.
+        rig = self._robot
+        assert isinstance(rig, SupervisedArm)
+        with rig.request():
+            rig.remount(plan.world.frame)
+            confirmed = not retry and plan.moves
+            leeway = Leeway(plan.trajectories, rig.kinematics) if confirmed else None
+            return _Attempts(rig, self._stages, self._progress, leeway).run(plan)
 
-        Without `retry` the arm makes no motion but the plan's, as when a person confirms each.
-        """
-        if plan.step.lifts:
-            again = (
-                (lambda world, number: self.plan(world, Step(number, hold=True))) if retry else None
-            )
-            plan = lift(self._rig, plan, again)
-            return Placement(plan, plan.score, 1, plan.world)
-        with self._rig.request():
-            failures = regrasps = picks = 0
-            failed: list[Grasp] = []
-            done: Plan | None = None
-            while plan.moves:
-                picks += plan.pick is not None
-                try:
-                    plan = self._take(plan, retry)
-                    plan = self._carry(plan, retry)
-                    world, step, score = self._deliver(plan)
-                    done = plan
-                    if score > SURE:
-                        require_known_way_up(world, step, done)
-                        return Placement(plan, score, picks, world)
-                    raise _unfinished(plan, score)
-                except CannotDo as error:
-                    regrasps += error.reason == "regrasp_pending"
-                    failures += error.reason != "regrasp_pending"
-                    spent = failures >= self._rig.settings.attempts or regrasps > _MOST_REGRASPS
-                    if spent or not retry or error.reason not in (*_RETRIED, "regrasp_pending"):
-                        raise
-                    self._progress(f"{error.message.partition('. ')[0].rstrip('.')}. Going on.")
-                    if plan.grasp and error.reason in ("missed_grasp", "dropped", "pivoted"):
-                        failed.append(plan.grasp)
-                    if error.reason not in ("not_achieved", "regrasp_pending"):
-                        world, step = self._look_again(plan)
-                    plan = self._plan_again(world, step, failed, error)
-            if done:
-                require_known_way_up(plan.world, plan.step, done)
-            return Placement(plan, plan.score, picks, plan.world)
 
-    def _take(self, plan: Plan, may_replan: bool) -> Plan:
-        """Returns the plan to go on with."""
-        rig = self._rig
-        if plan.pick is None:
-            rig.require_unchanged(plan.world.frame)
-            return plan
-        self._progress(f"Picking up object {plan.step.moving}.")
-        _pick(rig, plan)
-        if not (may_replan and plan.tips):
-            put_back_if_pivoted(rig, plan.pick)
-        elif measure_load(rig):
+class _Attempts:
+    """At one step."""
+
+    def __init__(
+        self,
+        rig: SupervisedArm,
+        stages: Stages,
+        progress: Callable[[str], None],
+        leeway: Leeway | None,
+    ) -> None:
+        self._rig, self._stages, self._progress, self._leeway = rig, stages, progress, leeway
+        self._failures: Counter[str] = Counter()
+        self._shunned: list[Callable[[Grasp], bool]] = []
+        self._picks = 0
+        self._seen: World | None = None  # from home, since the arm last moved
+
+    def run(self, plan: Plan) -> Placement:
+        while plan.moves:
+            start = self._rig.starting_joints()
             try:
-                return plan_placement(plan.world, plan.step, self._stages, rig)
+                return self._attempt(plan)
             except CannotDo as error:
-                raise put_back(rig, plan.pick) from error
-        return plan
+                # A table that changed while the person was asked is not the one they agreed to.
+                unmoved = not self._picks and (start == self._rig.starting_joints()).all()
+                if not self._may_retry(error) or (self._leeway and unmoved):
+                    raise
+                self._progress(f"{_first_sentence(error)}. Going on.")
+                if (grasp := plan.grasp) and error.reason in _BAD_GRASP:
+                    self._shunned.append(grasp.resembles)
+                plan = self._plan_again(plan.step, error)
+        return Placement(plan, plan.score, self._picks, plan.world)
 
-    def _carry(self, plan: Plan, may_replan: bool) -> Plan:
+    def _attempt(self, plan: Plan) -> Placement:
+        rig, step, self._seen = self._rig, plan.step, None
+        if plan.withdraw:
+            self._progress("Backing off, to see the table.")
+            rig.follow(plan.withdraw)
+            raise CannotDo(_UNFINISHED, "The arm backed off, to see the table. Ask again.")
+        if plan.pick:
+            self._progress(f"Picking up object {step.moving}.")
+            rig.await_clear_way(Handling(rig, plan).lookout, plan.trajectories[:2])
+            self._picks += 1
+            if step.lifts:
+                lift(rig, plan)
+                return Placement(plan, plan.score, self._picks, plan.world)
+            plan = self._take(plan)
+        self._progress("Putting it down for another grasp." if plan.halfway else "Moving it.")
+        plan = self._carry(plan)
+        if step.hold and not plan.halfway:
+            rig.arm.wait(SETTLING)
+            score = verdict_on_held(rig, plan, self._stages)
+            return Placement(plan, score, self._picks, plan.world)
+        world = self._deliver(plan)
+        if plan.halfway:
+            raise CannotDo(_UNFINISHED, "The object was put down for another grasp. Ask again.")
+        score = verdict_on_placed(world, plan, self._stages)
+        step = replace(step, caveats=(*step.caveats, *bystanders_moved(world, plan)))
+        return Placement(replace(plan, step=step), score, self._picks, world)
+
+    def _take(self, plan: Plan) -> Plan:
+        """Returns the plan to go on with, for the object as it hangs in the hand."""
+        handling = Handling(self._rig, plan)
+        handling.pick()
+        hang = inspect_load(self._rig, plan, handling.lookout)
+        if hang.failure is None:
+            if hang.as_planned:
+                return plan
+            with suppress(CannotDo):
+                if self._covers(better := plan_from_hand(plan, self._stages, self._rig)):
+                    return better
+            if hang.harmless:
+                return plan
+        handling.put_back()
+        self._shun(hang)
+        raise hang.failure or Hang.pivoted()
+
+    def _carry(self, plan: Plan) -> Plan:
         """To over the goal. Returns the plan to go on with."""
         rig = self._rig
-        self._progress("Putting it down for another grasp." if plan.halfway else "Moving it.")
-        assert plan.put
-        rig.follow(plan.put.travel)
-        if not (may_replan and plan.delicate and measure_again(rig)):
+        Handling(rig, plan).carry()
+        if not (plan.delicate and measure_again(rig)):
             return plan
         try:
-            better = plan_placement(plan.world, plan.step, self._stages, rig)
+            better = plan_from_hand(plan, self._stages, rig)
         except CannotDo:
             return plan  # lowering feels for an early landing; a stop fails the next command too
-        if better.halfway and not plan.halfway:
+        if (better.halfway and not plan.halfway) or not self._covers(better):
             return plan
-        assert better.put
-        rig.follow(better.put.travel)
+        Handling(rig, better).carry()
         return better
 
-    def _deliver(self, plan: Plan) -> tuple[World, Step, float]:
-        """The world afterwards, the step in its numbers, and its score."""
-        rig, step = self._rig, plan.step
-        assert plan.put and plan.goal is not None
-        rig.set_down(plan.world.frame, plan.put, plan.goal, delicate=plan.delicate)
+    def _deliver(self, plan: Plan) -> World:
+        rig, handling = self._rig, Handling(self._rig, plan)
+        assert plan.put and plan.put.leave
+        try:
+            handling.set_down(landed_early_before=self._failures["landed_early"] > 0)
+            rig.follow(plan.put.leave, handling.lookout)
+        except CannotDo as error:
+            if rig.held or error.reason != "scene_changed":
+                raise
+            self._go_home(error)  # it is down, and only the way out has changed
         self._progress("Looking again.")
-        if step.hold:
-            rig.arm.wait(_SETTLING)
-            rig.require_held()
-            return plan.world, step, score_held(rig.eyes.glance(), plan)
-        world = rig.look()
-        found = find_again(world, plan, plan.goal)
-        score = 0.0 if plan.halfway else score_placed(world, plan, found, self._stages)
-        if found is None and score <= SURE:
-            raise _lost()
-        return *(found or (world, step)), score
+        self._seen = rig.look()
+        return self._seen
 
-    def _look_again(self, plan: Plan) -> tuple[World, Step]:
-        self._rig.home()
-        world = self._rig.survey()
-        found = find_again(world, plan, np.eye(4))
-        if found is None:
-            raise _lost()
-        return found
+    def _may_retry(self, error: CannotDo) -> bool:
+        failures = self._failures
+        failures[error.reason] += 1
+        if error.reason == _UNFINISHED:
+            return failures[_UNFINISHED] <= _MOST_UNFINISHED
+        spent = failures.total() - failures[_UNFINISHED] >= self._rig.settings.attempts
+        return error.reason in _RETRIED and not spent
 
-    def _plan_again(
-        self, world: World, step: Step, failed: Sequence[Grasp], cause: CannotDo
-    ) -> Plan:
-        def untried(grasp: Grasp) -> bool:
-            return not any(grasp.resembles(old) for old in failed)
+    def _plan_again(self, step: Step, cause: CannotDo) -> Plan:
+        def allowed(grasp: Grasp) -> bool:
+            return not any(shuns(grasp) for shuns in self._shunned)
 
         if step.hold and cause.reason == "not_achieved":
             raise cause  # it hangs otherwise than planned, and only a new grasp could mend that
+        if self._seen is None:
+            self._go_home(cause)
+        world = self._seen or self._rig.survey()
+        for number in {step.moving, *(one for fact in step.facts for one in fact.objects)}:
+            if number not in world.entities:
+                raise CannotDo(
+                    "object_lost",
+                    f"{_first_sentence(cause)}. Object {number} is no longer in view. "
+                    "Check with `tutee look`.",
+                ) from cause
         try:
-            return plan_placement(world, step, self._stages, self._rig, untried)
+            plan = plan_step(world, step, self._stages, self._rig, allowed)
         except CannotDo as error:
-            message = f"{cause.message.partition('. ')[0]}. Then: {error.message}"
+            message = f"{_first_sentence(cause)}. Then: {error.message}"
             raise CannotDo(error.reason, message, **error.details) from cause
-
-
-def lift(
-    rig: SupervisedArm, plan: Plan, replan: Callable[[World, int], Plan] | None = None
-) -> Plan:
-    """Pick the object up and hold it. Returns the plan that worked; retries only with `replan`."""
-    with rig.request():
-        for attempt in range(1, rig.settings.attempts + 1):
-            try:
-                _pick(rig, plan)
-                rig.arm.wait(_SETTLING)
-                rig.require_held()
-                break
-            except CannotDo as error:
-                last = attempt == rig.settings.attempts
-                if last or replan is None or rig.held or error.reason not in _RETRIED:
-                    raise
-                rig.home()
-                world = rig.look()
-                found = find_again(world, plan, np.eye(4))
-                if found is None:
-                    raise _lost() from error
-                plan = replan(world, found[1].moving)
+        if not self._covers(plan):
+            raise CannotDo(cause.reason, cause.message, **cause.details, unconfirmed=True)
         return plan
 
+    def _go_home(self, cause: CannotDo) -> None:
+        way: Trajectory | None = self._rig.way_home()
+        if way and self._leeway and not self._leeway.covers([way]):
+            raise CannotDo(cause.reason, cause.message, **cause.details, unconfirmed=True)
+        if way:
+            self._rig.follow(way)
 
-def _pick(rig: SupervisedArm, plan: Plan) -> None:
-    assert plan.pick and plan.grasp
-    taken = Held(plan.world.entity(plan.step.moving), plan.grasp)
-    rig.pick(plan.world.frame, taken, plan.pick)
+    def _covers(self, plan: Plan) -> bool:
+        return self._leeway is None or self._leeway.covers(plan.trajectories)
 
-
-def _unfinished(plan: Plan, score: float) -> CannotDo:
-    if plan.halfway:
-        return CannotDo("regrasp_pending", "The object was put down for another grasp. Ask again.")
-    return CannotDo(
-        "not_achieved",
-        f"The object was moved, but was not seen to be as asked (score {score:.2f}). Ask again.",
-        score=score,
-    )
+    def _shun(self, hang: Hang) -> None:
+        if hang.heavy_side is not None:
+            self._shunned.append(hang.is_no_better)
 
 
-def _lost() -> CannotDo:
-    return CannotDo(
-        "object_lost", "The object or its anchor is no longer in view. Check with `tutee look`."
-    )
+def _first_sentence(error: CannotDo) -> str:
+    return error.message.partition(". ")[0].rstrip(".")

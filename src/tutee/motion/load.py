@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial import cKDTree
@@ -19,12 +19,15 @@ from tutee.geometry.poses import (
     rotation_from_vector,
     transform,
 )
-from tutee.motion.routes import LEAST_LEVER, UP, Pick, straight
+from tutee.grasping.grasp import Grasp
+from tutee.motion.lookout import Lookout
+from tutee.motion.plans import Plan
+from tutee.motion.routes import LEAST_LEVER, UP, straight
 from tutee.motion.supervised_arm import SupervisedArm
-from tutee.world.evidence import agreement
+from tutee.world.evidence import agreement, contradicts, lead
 
 _HARMLESS = np.radians(30)  # it turns back when it is set down the same way up
-_NOTICEABLE = np.radians(12)
+_NOTICEABLE = np.radians(9)
 _ANGLES = np.radians(np.arange(0, 121, 3))
 _SWINGS = np.radians([0, *range(-45, 46, 3)])
 _CLEARLY_BETTER = 0.08
@@ -34,71 +37,120 @@ _ASKEW = np.radians(4)
 _FARTHEST_SHIFT = 0.025
 _FEWEST_READINGS = 60
 _GOOD_FIT = 0.004
+_OFF_PLAN = 0.012  # a smaller miss of the goal is corrected over it, with no new plan
+_NEARER_THE_WEIGHT = 0.015
+_LEFT_BEHIND = 0.15  # the share of its surface that, still on the table, is another object
 
 
-def put_back_if_pivoted(rig: SupervisedArm, pick: Pick) -> None:
-    """The rest of the plan was made for a load that hangs as it was gripped."""
-    if abs(_pivot(rig)) > _HARMLESS:
-        raise put_back(rig, pick)
+@dataclass(frozen=True, eq=False)
+class Hang:
+    """What was seen of the load after the lift."""
+
+    as_planned: bool
+    harmless: bool  # whether the plan would do even so
+    failure: CannotDo | None = None  # why it must be put back
+    heavy_side: Floats | None = None  # a direction in the world, from `gripped_at`
+    gripped_at: Floats | None = None
+
+    @staticmethod
+    def pivoted() -> CannotDo:
+        return CannotDo("pivoted", "The object turned in the hand. Teach a better grasp.")
+
+    def is_no_better(self, grasp: Grasp) -> bool:
+        assert self.heavy_side is not None and self.gripped_at is not None
+        gain = (grasp.world_from_tcp[:3, 3] - self.gripped_at) @ self.heavy_side
+        return bool(gain < _NEARER_THE_WEIGHT)
 
 
-def put_back(rig: SupervisedArm, pick: Pick) -> CannotDo:
-    """Undo the pick, and return the failure to raise."""
-    rig.put_back(pick)
-    return CannotDo("pivoted", "The object turned in the hand. Teach a better grasp.")
-
-
-def measure_load(rig: SupervisedArm) -> bool:
-    """Note how the object lies in the hand, and say whether that differs from the plan.
-
-    One that pivots is first raised until it hangs free, which stands a bottle up by its neck.
-    """
-    frame = rig.eyes.glance()
+def inspect_load(rig: SupervisedArm, plan: Plan, lookout: Lookout) -> Hang:
+    """Note how the object lies in the hand."""
+    frame, gripped = rig.glance(), rig.require_held().grasp.world_from_tcp
     angle = _pivot(rig, frame)
+    if abs(angle) > _HARMLESS and not plan.tips:
+        heavy_side = np.sign(angle) * np.cross(-UP, gripped[:3, 1])
+        return Hang(False, False, Hang.pivoted(), heavy_side, gripped[:3, 3])
     if pivoted := abs(angle) >= _NOTICEABLE:
         _note(rig, _about_fingers(angle))
-        joints, held = rig.state().joints, rig.require_held()
-        reach = length(held.load).max()
-        rise = reach + _CLEAR_OF_TABLE + held.shape.base - rig.kinematics.tcp(joints)[2, 3]
-        if rise > 0 and (path := rig.kinematics.line(joints, rise * UP)) is not None:
-            rig.follow(straight(path, rig.kinematics, rig.settings))
-            rig.arm.wait(0.5)
-            frame = rig.eyes.glance()
-            _note(rig, _about_fingers(_pivot(rig, frame)))
-    return _note_shift(rig, frame) or pivoted
+        if plan.tips:
+            frame = _let_it_hang(rig, lookout) or frame
+    if _part_stayed(rig, frame):
+        words = f"Part of object {plan.step.moving} stayed behind, so it is two things that touch."
+        return Hang(False, False, CannotDo("two_objects", f"{words} Move them apart."))
+    shifted = (plan.tips or contradicts(frame, _in_the_air(rig))) and _note_shift(rig, frame)
+    return Hang(not (pivoted or shifted or _off_plan(rig, plan)), not plan.tips)
 
 
 def measure_again(rig: SupervisedArm) -> bool:
-    """The same over the goal, where the load may have swung either way. Nothing moves."""
-    frame = rig.eyes.glance()
+    """Whether the load has swung on its way to over the goal. Nothing moves."""
+    frame = rig.glance()
     angle = _best_angle(rig, frame, _SWINGS, least_fit=_PLAINLY_SEEN)
     if swung := abs(angle) > _ASKEW:
         _note(rig, _about_fingers(angle))
     return _note_shift(rig, frame) or swung
 
 
+def _let_it_hang(rig: SupervisedArm, lookout: Lookout) -> Frame | None:
+    """Raise a load that pivots until it hangs free, which stands a bottle up by its neck."""
+    joints, held = rig.starting_joints(), rig.require_held()
+    reach = length(held.load).max()
+    rise = reach + _CLEAR_OF_TABLE + held.shape.base - rig.kinematics.tcp(joints)[2, 3]
+    if rise <= 0 or (path := rig.kinematics.line(joints, rise * UP)) is None:
+        return None
+    rig.follow(straight(path, rig.kinematics, rig.settings), lookout)
+    rig.arm.wait(0.5)
+    frame = rig.glance()
+    _note(rig, _about_fingers(_pivot(rig, frame)))
+    return frame
+
+
+def _in_the_air(rig: SupervisedArm) -> Floats:
+    held = rig.require_held()
+    surface = held.shape.surface[:: len(held.shape.surface) // 800 + 1]
+    return transform(rig.tcp() @ invert(held.grasp.world_from_tcp), surface)
+
+
+def _part_stayed(rig: SupervisedArm, frame: Frame) -> bool:
+    held = rig.require_held()
+    was = held.thing.cloud.points[:: len(held.thing.cloud) // 500 + 1]
+    still_seen = (np.abs(lead(frame, was, 1)) < 0.004) & (was[:, 2] > held.shape.base + 0.015)
+    apart = cKDTree(_in_the_air(rig)).query(was)[0] > _FARTHEST_SHIFT
+    return bool(np.mean(still_seen & apart) > _LEFT_BEHIND)
+
+
+def _off_plan(rig: SupervisedArm, plan: Plan) -> bool:
+    """Whether the planned joints now miss the goal, as when the calibration was corrected."""
+    assert plan.put and plan.goal is not None
+    last = plan.put.lower or plan.put.travel
+    planned = rig.kinematics.tcp(last.positions[-1])
+    wanted = plan.goal @ rig.require_held().grasp.world_from_tcp
+    return bool(length(planned[:3, 3] - wanted[:3, 3]) > _OFF_PLAN)
+
+
 def _note_shift(rig: SupervisedArm, frame: Frame) -> bool:
     shift = _shift(rig, frame)
-    if askew := bool(rotation_angle(shift) > _ASKEW):
+    if askew := bool(rotation_angle(shift) > _ASKEW or length(shift[:3, 3]) > 2 * _GOOD_FIT):
         _note(rig, shift)
     return askew
 
 
-def _pivot(rig: SupervisedArm, frame: Frame | None = None) -> float:
-    """How far its weight has turned it about the hand's y axis, by this frame or a new one."""
-    held, tcp = rig.require_held(), rig.kinematics.tcp(rig.state().joints)
+def _pivot(rig: SupervisedArm, frame: Frame) -> float:
+    """How far its weight has turned it about the hand's y axis."""
+    held, tcp = rig.require_held(), rig.tcp()
     weight = transform(invert(held.grasp.world_from_tcp), held.shape.centre_of_mass)
     lever = np.cross(tcp[:3, :3] @ weight, -UP) @ tcp[:3, 1]
-    if abs(lever) < LEAST_LEVER:
+    if abs(lever) >= LEAST_LEVER and (angle := _best_angle(rig, frame, np.sign(lever) * _ANGLES)):
+        return angle
+    if not contradicts(frame, _in_the_air(rig)):
         return 0.0
-    return _best_angle(rig, frame or rig.eyes.glance(), np.sign(lever) * _ANGLES)
+    # Its weight is not where its shape suggests.
+    return _best_angle(rig, frame, np.append(_ANGLES, -_ANGLES), least_fit=_PLAINLY_SEEN)
 
 
 def _best_angle(
     rig: SupervisedArm, frame: Frame, angles: Floats, least_fit: float = _CLEARLY_BETTER
 ) -> float:
     """The one that clearly explains the frame best; else the first, which is 0."""
-    held, tcp = rig.require_held(), rig.kinematics.tcp(rig.state().joints)
+    held, tcp = rig.require_held(), rig.tcp()
     surface = transform(invert(held.grasp.world_from_tcp), held.shape.surface)
     surface = surface[:: len(surface) // 500 + 1]
     fits = agreement(frame, transform(tcp @ _about_fingers(angles), surface))
@@ -109,7 +161,7 @@ def _best_angle(
 def _shift(rig: SupervisedArm, frame: Frame) -> Floats:
     """Its small motion in the TCP frame as the pads squared it up, by iterated closest points."""
     assert frame.world_from_camera is not None
-    held, tcp = rig.require_held(), rig.kinematics.tcp(rig.state().joints)
+    held, tcp = rig.require_held(), rig.tcp()
     surface = transform(invert(held.grasp.world_from_tcp), held.shape.surface)
     tree = cKDTree(surface)
     readings = transform(

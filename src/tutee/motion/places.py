@@ -18,7 +18,7 @@ from tutee.geometry.poses import (
 )
 from tutee.goals.facts import Region, Spot
 from tutee.goals.judging import Objective
-from tutee.motion.resting import Face
+from tutee.motion.resting import Face, Rest
 from tutee.motion.space import AMPLE, within_bounds
 from tutee.motion.stages import Places
 from tutee.motion.step import Step
@@ -37,21 +37,34 @@ _EASY_REACH = (0.36, 0.7)
 _FAULTY = 1000.0  # a cost above this cannot be carried out
 _FAULTY_IN_SEARCH = 6.0  # so that the search is still drawn to a narrow place that fits
 _MARGIN_WORTH = 6.0
+_UNSEEN_COST, _RESERVED_COST, _PER_METRE_OFF_PLAN = 2.0, 3.5, 60.0
 _PER_METRE, _PER_RADIAN = 1.5, 0.08
 
 
 class PlaceSearch:
-    def __init__(self, world: World, step: Step, objective: Objective, settings: Settings) -> None:
+    """It stays on the table, unless the facts ask for `support` to bear or contain it."""
+
+    def __init__(
+        self,
+        world: World,
+        step: Step,
+        objective: Objective,
+        settings: Settings,
+        support: int | None = None,
+    ) -> None:
         entity, terrain = world.entity(step.moving), world.terrain
         self._world, self._step, self._shape = world, step, entity.shape
         # Its own axes, as columns: it may be stood on any side of their box.
         self._axes = None if step.spot else entity.estimate.best.pose[:3, :3]
         self._objective, self._settings = objective, settings
-        self._terrain = terrain.without(step.moving)
-        self._anchor, self._others = terrain.only(step.anchor), self._terrain.without(step.anchor)
+        self._terrain = terrain.without(step.moving, *world.contents_of(step.moving))
+        self._support, self._others = terrain.only(support), self._terrain.without(support)
+        self._support_id = support
         self._sight = Sight(world, step.moving)
         self._rng = np.random.default_rng(0)
-        self._focus = _focus(world, step)
+        self._focus, self._centre = _focus(world, step), self._shape.centre
+        later = step.reserved + np.array([0, 0, 0.001])
+        self._reserved = terrain.only(None).including(0, later) if len(later) else None
 
     def stops(self) -> Places:
         """Places to put it down on the way, on each side that it can stand on, or turned round."""
@@ -67,8 +80,11 @@ class PlaceSearch:
         best, step = found.scores.max(initial=0), self._step
         # Alone, an object that looks the wrong way up may just be misjudged.
         enough = _LONG_SHOT if step.anchor is not None else 0
+        if best <= enough and (refusal := self._no_room_inside()):
+            raise refusal
         if (
             best <= enough
+            and (self._support_id is not None or step.anchor is None)
             and not (step.hold or step.spot)
             and self._in_the_air().scores.max(initial=0) > SURE
         ):
@@ -87,13 +103,29 @@ class PlaceSearch:
             "Clear some room, or bring the objects nearer to the robot.",
         )
 
+    def _no_room_inside(self) -> CannotDo | None:
+        container, number = self._support_id, self._step.moving
+        if container is None or self._step.hold or self._world.entity(container).hollow is None:
+            return None
+        if set(self._world.contents_of(container)) - {number}:
+            return CannotDo(
+                "container_full",
+                f"Object {container} is full: object {number} has no room beside what is in it. "
+                "Take something out.",
+            )
+        return CannotDo(
+            "does_not_fit",
+            f"Object {number} does not fit within the rim of object {container}, and is not "
+            "left on a rim. Choose a larger container.",
+        )
+
     def _why_not(self, spot: Spot) -> str:
         point, named = np.array([spot.x, spot.y, 0.0]), str(spot)
         if self._world.calibrated and _beyond(length(point), _REACH) > 0:
             return "{} is out of reach. Pick a spot {} to {} m from the base.".format(
                 named, *_REACH
             )
-        if self._off_the_table(point, _FROM_EDGE) > 0:
+        if _off_the_table(self._world, point, _FROM_EDGE) > 0:
             return f"{named} is not well within the table that the camera sees. Pick another spot."
         return f"Object {self._step.moving} has no room at {named}. Clear it, or pick another spot."
 
@@ -116,13 +148,13 @@ class PlaceSearch:
 
     def _search_face(self, face: Face, liked_yaw: float | None = None) -> tuple[Floats, Floats]:
         def evaluate(places: Floats) -> tuple[Floats, Floats]:
-            rest = face.rest(places, self._anchor, self._others)
+            rest = face.rest(places, self._support, self._others)
             return rest.motions, (
                 self._cost(rest.motions, rest.outline, rest.fault)
                 + 0.8 * rest.risk
                 + (0 if liked_yaw is None else 2 - 2 * np.cos(places[:, 2] - liked_yaw))
-                + 1.5 * rest.raised
-                + 1.2 * self._unseen(rest.outline) * ~rest.raised
+                + _UNSEEN_COST * self._unseen(rest.outline) * ~rest.raised
+                + self._unlike_planned(places, rest)
             )
 
         rng, here = self._rng, self._shape.centre_of_mass[:2]
@@ -135,11 +167,26 @@ class PlaceSearch:
             ]
         )
         yaws = rng.uniform(-np.pi, np.pi, len(positions)) * (rng.random(len(positions)) < 0.7)
+        if (liked := self._step.liked) is not None and len(liked) > 2:
+            yaws[:44] = liked[2]
         places = self._minimise(evaluate, np.column_stack([positions, yaws]), (0.003, 0.003, 0.05))
         # The hand's room and reach depend on the yaw, so the best places come with every yaw.
         best = places[_apart(places[:150, :2], 0.04, 6)]
         turned = best[:, None] + np.arange(1, 12)[:, None] * (0, 0, np.pi / 6)
         return evaluate(np.vstack([places[:250], *turned]))
+
+    def _unlike_planned(self, places: Floats, rest: Rest) -> Floats:
+        """A job's plan has left this object a place, and needs the rest for later ones."""
+        liked, reserved, cost = self._step.liked, self._reserved, np.zeros(len(places))
+        if liked is not None:
+            centres = transform(rest.motions, self._centre[None])[:, 0, :2]
+            cost += np.minimum(_PER_METRE_OFF_PLAN * length(centres - liked[:2]), 2.0)
+            if len(liked) > 2:
+                cost += np.abs(np.sin(places[:, 2] - liked[2])) * (len(self._step.reserved) > 0)
+        if reserved:
+            in_their_way = reserved.layer(0.01, 0.0, -1.0).take(reserved.cells(rest.outline)) > 0
+            cost += _RESERVED_COST * in_their_way.any(axis=1)
+        return cost
 
     def _in_the_air(self) -> Places:
         shape, rng = self._shape, self._rng
@@ -186,24 +233,10 @@ class PlaceSearch:
         centres = transform(motions, start[None])[:, 0]
         cost = -_MARGIN_WORTH * self._objective.merit(motions)
         cost += _PER_METRE * length(centres - start) + _PER_RADIAN * rotation_angle(motions)
-        fault = (
-            fault
-            + self._off_the_table(centres, _FROM_EDGE)
-            + self._off_the_table(outline, 0.0).max(axis=1)
-        )
-        if self._world.calibrated:
-            radii = length(centres[:, :2])
-            fault += _beyond(radii, _REACH) + 0.01 * ~within_bounds(outline, self._settings)
-            cost += 8 * _beyond(radii, _EASY_REACH)
+        beyond, awkward = out_of_bounds(self._world, self._settings, centres, outline)
+        fault, cost = fault + beyond, cost + awkward
         total: Floats = cost + np.where(fault > 0, _FAULTY + 20 * fault, 0)
         return total
-
-    def _off_the_table(self, points: Floats, margin: float) -> Floats:
-        corners = self._world.table_outline
-        outward = unit((np.roll(corners, -1, axis=0) - corners)[:, ::-1] * (1, -1))
-        outside = points[..., :2] @ outward.T - (corners * outward).sum(axis=1)
-        distances: Floats = np.maximum(outside.max(axis=-1) + margin, 0)
-        return distances
 
     def _unseen(self, outline: Floats) -> Floats:
         """The share of it where something may hide, and where it could not be seen afterwards."""
@@ -225,6 +258,27 @@ class PlaceSearch:
         kept = np.argsort(costs)
         kept = kept[scores[kept] >= max(POSSIBLE, scores.max() - 0.25)]
         return Places(motions[order[kept]], scores[kept], costs[kept])
+
+
+def out_of_bounds(
+    world: World, settings: Settings, centres: Floats, outline: Floats
+) -> tuple[Floats, Floats]:
+    """A fault in metres and a cost, for Nx3 centres with Nx?x3 outlines: table's edge and reach."""
+    fault = _off_the_table(world, centres, _FROM_EDGE)
+    fault += _off_the_table(world, outline, 0.0).max(axis=1)
+    if not world.calibrated:
+        return fault, np.zeros(len(centres))
+    radii = length(centres[:, :2])
+    fault += _beyond(radii, _REACH) + 0.01 * ~within_bounds(outline, settings)
+    return fault, 8 * _beyond(radii, _EASY_REACH)
+
+
+def _off_the_table(world: World, points: Floats, margin: float) -> Floats:
+    corners = world.table_outline
+    outward = unit((np.roll(corners, -1, axis=0) - corners)[:, ::-1] * (1, -1))
+    outside = points[..., :2] @ outward.T - (corners * outward).sum(axis=1)
+    distances: Floats = np.maximum(outside.max(axis=-1) + margin, 0)
+    return distances
 
 
 def _focus(world: World, step: Step) -> Floats:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -12,12 +12,12 @@ from tutee.concepts.relation import SURE
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats
 from tutee.grasping.grasp import Grasp
-from tutee.motion.choice import TIPPED, Chooser
+from tutee.motion.choice import TIPPED, Choice, Chooser
+from tutee.motion.leeway import leeway_in_words
 from tutee.motion.planner import BuiltInPlanner
-from tutee.motion.regrasp import halfway, pitched, promising, usable
-from tutee.motion.resting import LONGEST_FALL
+from tutee.motion.regrasp import for_a_tight_place, halfway, pitched, promising, usable
 from tutee.motion.routes import Pick, Put, Router
-from tutee.motion.stages import Stages
+from tutee.motion.stages import Places, Stages
 from tutee.motion.step import Step
 from tutee.motion.supervised_arm import SupervisedArm
 from tutee.robot.arm import Trajectory
@@ -27,7 +27,6 @@ from tutee.world.shape import Shape
 from tutee.world.world import World
 
 _RAISED = 0.005
-_LEAST_SLACK = 0.012  # between the open fingers and the object
 _WORTH_MOVING = 0.05  # how much surer a goal must be than the world as it is
 
 
@@ -42,10 +41,24 @@ class Plan:
     pick: Pick | None = None  # None if it is in the hand already, or reach is unchecked
     put: Put | None = None
     halfway: bool = False  # the goal is only a stop, at which to take another grasp
+    withdraw: Trajectory | None = None  # first, back to where the arm looks from, to look again
+    leeway: str = ""  # in words: what the arm may do besides, once the plan is confirmed
 
     @property
     def moves(self) -> bool:
-        return self.grasp is not None
+        return self.grasp is not None or self.withdraw is not None
+
+    @property
+    def rests_on(self) -> str:
+        """Such as `on the table` or `in object 3`; empty if nothing is set down."""
+        if self.goal is None or (self.step.hold and not self.halfway):
+            return ""
+        number = self.step.moving
+        then = self.world.moved(number, self.goal)
+        if (container := then.container_of(number)) is not None:
+            return f"in object {container}"
+        support = then.support_of(number)
+        return "on the table" if support is None else f"on object {support}"
 
     @property
     def tips(self) -> bool:
@@ -66,7 +79,8 @@ class Plan:
     def trajectories(self) -> list[Trajectory]:
         """In order."""
         parts = [part for part in (self.pick, self.put) if part]
-        return [leg for part in parts for leg in vars(part).values() if leg]
+        legs = [self.withdraw, *(leg for part in parts for leg in vars(part).values())]
+        return [leg for leg in legs if leg]
 
 
 class NoGrasp(CannotDo):
@@ -90,7 +104,7 @@ class NoGrasp(CannotDo):
         self.plan = plan
 
 
-def plan_placement(
+def plan_step(
     world: World,
     step: Step,
     stages: Stages,
@@ -98,117 +112,155 @@ def plan_placement(
     allowed: Callable[[Grasp], bool] = lambda _: True,
 ) -> Plan:
     """`robot` is only its settings for a recording. Nothing moves."""
-    held = robot.held if isinstance(robot, SupervisedArm) else None
-    if held and held.thing.id != step.moving:
-        held = None
-    if not held:
-        stages.expect(world, step)
-    shape = world.entity(step.moving).shape
-    now = 0.0 if held else min(stages.judge(world, step.facts), default=0.0)
-    if now > SURE:
-        return Plan(world, step, shape, now)
-    router, chooser = _chooser(world, step.moving, shape, robot, in_hand=held is not None)
-    goals = stages.places(world, step)
-    if goals.scores.max() < min(now + _WORTH_MOVING, SURE):
-        raise CannotDo(
-            "cannot_tell",
-            f"The camera cannot tell whether that holds (score {now:.2f}), and no move would make "
-            "it clearer. Check by eye, or teach it with `tutee concept correct`.",
-            score=now,
-        )
-    grasps = [held.grasp] if held else stages.grasps(world, step.moving)
-    if not grasps:
-        raise NoGrasp(
-            Plan(world, step, shape, float(goals.scores[0]), goals.motions[0]),
-            anchor_graspable=step.anchor is not None and bool(stages.grasps(world, step.anchor)),
-        )
-    grasps = [grasp for grasp in grasps if allowed(grasp)] or grasps
-    choose = partial(chooser.choose, goals=goals, hold=step.hold, in_hand=held is not None)
-    choice = choose(grasps)
-    if not choice and not step.hold and _inside_anchor(world, step, shape.moved(goals.motions[0])):
-        narrow = grasps if held else [_narrowed(grasp) for grasp in grasps]
-        choice = choose(narrow) or choose(narrow, fall=LONGEST_FALL)
-    others = [] if choice else pitched(grasps, shape)
-    if others and not held:
-        at_start = usable(router, step.moving, others, np.eye(4)[None])[:, 0]
-        grasps += [grasp for grasp, fits in zip(others, at_start, strict=True) if fits]
-        choice = choose(grasps)
-    if choice:
-        goal, score = goals.motions[choice.goal], float(goals.scores[choice.goal])
-        return Plan(world, step, shape, score, goal, choice.grasp, choice.pick, choice.put)
+    planning = _Planning(world, step, stages, robot, allowed)
+    if isinstance(robot, Settings) or not world.calibrated:
+        return planning.plan()
+    if not planning.held:
+        robot.require_empty_hand()
+    if (withdraw := robot.way_home(world)) is None:
+        return planning.plan()
+    try:
+        return replace(planning.plan(), withdraw=withdraw)
+    except CannotDo:  # the arm may hide what is needed, so only the next look can tell
+        return Plan(world, step, planning.shape, 0.0, withdraw=withdraw)
 
-    places = stages.stops(world, step)
-    towards_camera = world.world_from_camera[:3, 3] - shape.centre
-    options = [
-        halfway(router, step.moving, [*grasps, *others], places, goals),
-        *promising(places, goals.motions[0], towards_camera),
-    ]
-    for stops in filter(len, options):
-        if choice := chooser.choose(grasps, stops, in_hand=held is not None):
-            goal = stops.motions[choice.goal]
-            return Plan(world, step, shape, 0.0, goal, choice.grasp, choice.pick, choice.put, True)
-    if not held and not chooser.first_pick(grasps[:24]):
-        raise _out_of_reach(step.moving)
-    raise CannotDo(
-        "no_reachable_goal",
-        f"There are places where that holds, but the arm cannot bring object {step.moving} to one "
-        "with any grasp that it has. Clear some room around them, or teach another grasp.",
-    )
+
+def plan_from_hand(plan: Plan, stages: Stages, rig: SupervisedArm) -> Plan:
+    """From where the arm is, with the object as it now hangs: to the same goal, if that works."""
+    assert plan.goal is not None
+    planning = _Planning(plan.world, plan.step, stages, rig, start=rig.starting_joints())
+    same = Places(plan.goal[None], np.array([plan.score]), np.zeros(1))
+    grasps = [rig.require_held().grasp]
+    hold = plan.step.hold and not plan.halfway
+    if choice := planning.chooser.choose(grasps, same, hold=hold, in_hand=True):
+        return replace(plan, grasp=choice.grasp, pick=None, put=choice.put)
+    return planning.plan()
 
 
 def plan_lift(
     world: World, object_id: int, grasps: Sequence[Grasp], robot: SupervisedArm | Settings
 ) -> Plan:
     """With the first of the grasps that the arm can make."""
-    shape = world.entity(object_id).shape
-    chooser = _chooser(world, object_id, shape, robot, in_hand=False)[1]
-    if not grasps:
-        raise NoGrasp(Plan(world, Step(object_id, hold=True), shape, 0.0))
-    choice = chooser.first_pick(grasps)
-    if choice is None:
-        raise _out_of_reach(object_id)
-    return Plan(
-        world,
-        Step(object_id, hold=True),
-        shape,
-        choice.grasp.score,
-        None,
-        choice.grasp,
-        choice.pick,
-    )
+    return _Planning(world, Step(object_id, hold=True), None, robot).lift(grasps)
 
 
-def _chooser(
-    world: World, object_id: int, shape: Shape, robot: SupervisedArm | Settings, *, in_hand: bool
-) -> tuple[Router, Chooser]:
-    for other in [] if in_hand else world.standing_on(object_id):
+class _Planning:
+    """Of one step, from the arm's home unless `start` says otherwise."""
+
+    def __init__(
+        self,
+        world: World,
+        step: Step,
+        stages: Stages | None,
+        robot: SupervisedArm | Settings,
+        allowed: Callable[[Grasp], bool] = lambda _: True,
+        start: Floats | None = None,
+    ) -> None:
+        self._world, self._step, self._stages = world, step, stages
+        self._robot, self._allowed, self._start = robot, allowed, start
+        held = robot.held if isinstance(robot, SupervisedArm) else None
+        self.held = held if held and held.thing.id == step.moving else None
+        self._settings = robot if isinstance(robot, Settings) else robot.settings
+
+    @property
+    def shape(self) -> Shape:
+        return self._world.entity(self._step.moving).shape
+
+    @cached_property
+    def chooser(self) -> Chooser:
+        world, robot, number = self._world, self._robot, self._step.moving
+        for other in [] if self.held else world.standing_on(number):
+            raise CannotDo(
+                "object_covered", f"Object {other} stands on object {number}. Move it first."
+            )
+        start = np.array(self._settings.look_joints) if self._start is None else self._start
+        if isinstance(robot, Settings):
+            router = Router(world.terrain, robot, BuiltInPlanner())
+            return Chooser(router, number, self.shape, start if world.calibrated else None)
+        if not world.calibrated:
+            raise CannotDo("no_calibration", "The camera's pose is unknown. Run `tutee calibrate`.")
+        return Chooser(robot.router(world), number, self.shape, start)
+
+    def plan(self) -> Plan:
+        world, step, stages, held = self._world, self._step, self._stages, self.held
+        assert stages
+        if step.lifts:
+            return self.lift(self._grasps())
+        if not held:
+            stages.expect(world, step)
+        now = 0.0 if held else min(stages.judge(world, step.facts), default=0.0)
+        if now > SURE:
+            return Plan(world, step, self.shape, now)
+        chooser, places = self.chooser, stages.places(world, step)
+        if places.scores.max() < min(now + _WORTH_MOVING, SURE):
+            raise CannotDo(
+                "cannot_tell",
+                f"The camera cannot tell whether that holds (score {now:.2f}), and no move would "
+                "make it clearer. Check by eye, or teach it with `tutee concept correct`.",
+                score=now,
+            )
+        grasps = self._grasps()
+        if not grasps:
+            wanted = Plan(world, step, self.shape, float(places.scores[0]), places.motions[0])
+            other = step.anchor is not None and bool(stages.grasps(world, step.anchor))
+            raise NoGrasp(wanted, anchor_graspable=other)
+        choose = partial(chooser.choose, goals=places, hold=step.hold, in_hand=bool(held))
+        choice = choose(grasps)
+        if not choice and not held and step.anchor is not None:
+            choice = choose(for_a_tight_place(grasps))
+        others = [] if choice else pitched(grasps, self.shape)
+        if others and not held:
+            at_start = usable(chooser.router, step.moving, others, np.eye(4)[None])[:, 0]
+            grasps += [grasp for grasp, fits in zip(others, at_start, strict=True) if fits]
+            choice = choose(grasps)
+        return self._chosen(choice, places) if choice else self._by_a_stop(grasps, others, places)
+
+    def lift(self, grasps: Sequence[Grasp]) -> Plan:
+        chooser, plan = self.chooser, Plan(self._world, self._step, self.shape, 0.0)
+        if not grasps:
+            raise NoGrasp(plan)
+        if (choice := chooser.first_pick(grasps)) is None:
+            raise _out_of_reach(self._step.moving)
+        leeway = leeway_in_words(self._settings.attempts)
+        grasp = choice.grasp
+        return replace(plan, score=grasp.score, grasp=grasp, pick=choice.pick, leeway=leeway)
+
+    def _grasps(self) -> list[Grasp]:
+        if self.held:
+            return [self.held.grasp]
+        assert self._stages
+        grasps = self._stages.grasps(self._world, self._step.moving)
+        return [grasp for grasp in grasps if self._allowed(grasp)] or grasps
+
+    def _by_a_stop(self, grasps: list[Grasp], others: list[Grasp], places: Places) -> Plan:
+        """Put it down another way, to take a grasp that suits the goal."""
+        assert self._stages
+        world, number, chooser = self._world, self._step.moving, self.chooser
+        stops = self._stages.stops(world, self._step)
+        # A stop on another side is of use only if the object is to be tipped anyway.
+        if (places.motions[:, 2, 2] > TIPPED).all():
+            stops = stops.select(stops.motions[:, 2, 2] > TIPPED)
+        towards_camera = world.world_from_camera[:3, 3] - self.shape.centre
+        options = [
+            halfway(chooser.router, number, [*grasps, *others], stops, places),
+            *promising(stops, places.motions[0], towards_camera),
+        ]
+        for some in filter(len, options):
+            if choice := chooser.choose(grasps, some, in_hand=bool(self.held)):
+                return replace(self._chosen(choice, some), score=0.0, halfway=True)
+        if not self.held and not chooser.first_pick(grasps[:24]):
+            raise _out_of_reach(number)
         raise CannotDo(
-            "object_covered", f"Object {other} stands on object {object_id}. Move it first."
+            "no_reachable_goal",
+            f"There are places where that holds, but the arm cannot bring object {number} to one "
+            "with any grasp that it has. Clear some room around them, or teach another grasp.",
         )
-    terrain = world.terrain
-    if isinstance(robot, Settings):
-        router = Router(terrain, robot, BuiltInPlanner())
-        start = np.array(robot.look_joints) if world.calibrated else None
-    elif not world.calibrated:
-        raise CannotDo("no_calibration", "The camera's pose is unknown. Run `tutee calibrate`.")
-    else:
-        if not in_hand:
-            robot.require_empty_hand()
-        router, start = robot.router(terrain), robot.state().joints
-    return router, Chooser(router, object_id, shape, start)
 
-
-def _inside_anchor(world: World, step: Step, there: Shape) -> bool:
-    if step.anchor is None:
-        return False
-    corners = world.entity(step.anchor).shape.corners
-    x, y, _ = there.centre_of_mass
-    over = (corners[:, :2].min(axis=0) < (x, y)) & (corners[:, :2].max(axis=0) > (x, y))
-    return bool(over.all() and there.base < corners[:, 2].max() - LONGEST_FALL / 2)
-
-
-def _narrowed(grasp: Grasp) -> Grasp:
-    return replace(grasp, opening=min(grasp.opening, grasp.width + _LEAST_SLACK))
+    def _chosen(self, choice: Choice, places: Places) -> Plan:
+        goal, score = places.motions[choice.goal], float(places.scores[choice.goal])
+        motions = choice.grasp, choice.pick, choice.put
+        leeway = leeway_in_words(self._settings.attempts)
+        return Plan(self._world, self._step, self.shape, score, goal, *motions, leeway=leeway)
 
 
 def _out_of_reach(object_id: int) -> CannotDo:

@@ -19,6 +19,7 @@ from tutee.world.shape import Shape
 _PITCHES = np.radians([a for step in range(20, 181, 20) for a in (step, -step)][:-1])
 _PITCHED_GRASPS = 16
 _PITCH_DOUBT = 0.8  # its score is kept only in part, since the pads meet other surface
+_LEAST_SLACK = 0.014  # between the open fingers and the object
 _FROM_ABOVE = 0.1  # the most that an approach may point upward
 
 
@@ -42,6 +43,11 @@ def pitched(grasps: Sequence[Grasp], shape: Shape) -> list[Grasp]:
             replace(grasp, world_from_tcp=pose, score=score, taught=False) for pose in poses[~hit]
         ]
     return found
+
+
+def for_a_tight_place(grasps: Sequence[Grasp]) -> list[Grasp]:
+    """With the fingers less open, as inside a container."""
+    return [replace(one, opening=min(one.opening, one.width + _LEAST_SLACK)) for one in grasps]
 
 
 def usable(router: Router, object_id: int, grasps: Sequence[Grasp], motions: Floats) -> Floats:

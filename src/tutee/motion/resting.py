@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tutee.geometry.arrays import Floats
+from tutee.geometry.arrays import Floats, Ints, Mask
 from tutee.geometry.hulls import one_per_cell
 from tutee.geometry.poses import motion_about, yaw_rotation
 from tutee.world.shape import Shape
@@ -15,10 +15,15 @@ from tutee.world.terrain import Terrain
 _BEARINGS = yaw_rotation(np.arange(8) * np.pi / 4)[:, :2, 0]
 _CONTACT = 0.006  # the sensor cannot tell a smaller gap from touching
 _SAFE_OVERHANG = 0.012  # from the centre of mass to the edge of what bears it
-LONGEST_FALL = 0.02  # into a container
-_WALL_PROBES = np.arange(1, 14)[:, None, None] * 0.01 * _BEARINGS
+_WALL_PROBES = np.arange(1, 20)[:, None, None] * 0.01 * _BEARINGS
 _NEAREST = (0.005, 0.0, -1.0)
-_ROOMY = (0.02, 0.0, -1.0)
+_BESIDE_OTHERS = (0.01, 0.0, -1.0)  # a soft arm misses by up to 5 mm, and a far side is a guess
+_ROOMY = (0.025, 0.0, -1.0)
+_SCRAPING = 0.014  # a drop of more than this, within 5 mm of it, is a wall or a rim
+_TALL = 0.45  # radians of tilt that topple what cannot lean in a container
+_LEVEL, _EDGE = 0.0045, 0.02  # around its weight, a top falls by less, or ends
+_DEEPEST_DISH = 0.025  # under the middle of what lies across it; a deeper one has only its rim
+_UNFIT = 0.01  # the fault of a dome, a rim or a narrow top
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +33,7 @@ class Rest:
     motions: Floats
     fault: Floats  # metres by which it collides or would topple; 0 if it can rest here
     risk: Floats  # 0..1: crowded, or barely stable
-    raised: Floats  # whether it rests on the anchor
+    raised: Floats  # whether it rests on the support
     outline: Floats  # Nx?x3, a few points of its underside
 
 
@@ -51,31 +56,40 @@ class Face:
         """The tilt that would topple it on a flat table."""
         return float(np.arctan2(self._footing, self._height))
 
-    def rest(self, places: Floats, anchor: Terrain, others: Terrain) -> Rest:
-        """`places` are Nx3: the x and y of its centre of mass, and a yaw."""
+    def rest(self, places: Floats, support: Terrain, others: Terrain) -> Rest:
+        """`places` are Nx3: the x and y of its centre of mass, and a yaw.
+
+        It rests on the table or on `support`, and never on any of the `others`.
+        """
         yaws = yaw_rotation(places[:, 2])
         offsets = self._underside @ yaws.swapaxes(1, 2)
-        cells = anchor.cells(offsets + places[:, None] * (1, 1, 0))
+        cells = others.cells(offsets + places[:, None] * (1, 1, 0))
         depths = offsets[..., 2]
 
-        lowered = (anchor.layer(*_NEAREST).take(cells) - depths).max(axis=1)
-        heights = np.maximum(lowered, self._height)
-        raised = heights > self._height + 1e-4
+        heights = np.full(len(places), self._height)
+        raised = np.zeros(len(places), bool)
+        if support.bodies:
+            ground = support.layer().take(cells)
+            heights = np.maximum((ground - depths).max(axis=1), self._height)
+            raised = (ground > 0).mean(axis=1) > 0.5
+            raised |= heights > self._height + 1e-4
 
         def intrusion(margins: tuple[float, ...]) -> Floats:
             """Nothing but its support may lie under it, where it may have a foot that is unseen."""
-            beside = np.where(raised, 0, anchor.layer(*margins).take(cells).max(axis=1))
-            highest = np.maximum(others.layer(*margins).take(cells).max(axis=1), beside)
+            highest = others.layer(*margins).take(cells).max(axis=1)
+            if support.bodies:
+                beside = support.layer(*margins).take(cells).max(axis=1)
+                highest = np.maximum(highest, np.where(raised, 0, beside))
             depth: Floats = np.maximum(highest - (heights - self._height) - 1e-6, 0)
             return depth
 
-        fault, risk = intrusion(_NEAREST), np.minimum(intrusion(_ROOMY) / 0.01, 1)
+        fault, risk = intrusion(_BESIDE_OTHERS), np.minimum(intrusion(_ROOMY) / 0.01, 1)
         if raised.any():
-            gaps = heights[raised, None] + depths[raised] - anchor.layer().take(cells[raised])
-            toppling, risk[raised] = self._on_top(
-                places[raised], offsets[raised], gaps, heights[raised], anchor
+            unfit, doubt = self._on_top(
+                places[raised], offsets[raised], cells[raised], heights[raised], support
             )
-            fault[raised] += toppling
+            fault[raised] += unfit
+            risk[raised] = 0.5 * risk[raised] + doubt
         centres = np.column_stack([places[:, :2], heights])
         outline = offsets[:, :: offsets.shape[1] // 16 + 1] + centres[:, None]
         return Rest(
@@ -83,19 +97,41 @@ class Face:
         )
 
     def _on_top(
-        self, places: Floats, offsets: Floats, gaps: Floats, heights: Floats, anchor: Terrain
+        self, places: Floats, offsets: Floats, cells: Ints, heights: Floats, support: Terrain
     ) -> tuple[Floats, Floats]:
-        """Fault and risk. It must be borne on all sides of its weight, or be walled in."""
-        fall = gaps.min(axis=1)
-        bearing = gaps < np.minimum(fall, _CONTACT)[:, None] + _CONTACT
-        reach = np.where(bearing[..., None], offsets[..., :2] @ _BEARINGS.T, -0.05)
+        """Fault and risk. It must be borne all round its weight on a level top, or be walled in."""
+        undersides, bases = heights[:, None] + offsets[..., 2], heights - self._height
+        gaps = undersides - support.layer().take(cells)
+        reach = np.where((gaps < _CONTACT)[..., None], offsets[..., :2] @ _BEARINGS.T, -0.05)
         footing = reach.max(axis=1).min(axis=1)
         wanted = min(_SAFE_OVERHANG, max(0.6 * self._footing, 0.002))
         toppling = np.maximum(wanted - footing, 0)
 
-        around = anchor.cells(places[:, None, None, :2] + _WALL_PROBES)
-        rim = anchor.layer(*_NEAREST).take(around).max(axis=1).min(axis=1)
-        walled = (rim > heights - self._height + 0.003) & (fall < LONGEST_FALL)
+        around = support.cells(places[:, None, None, :2] + _WALL_PROBES)
+        rim = support.layer(*_NEAREST).take(around).max(axis=1).min(axis=1)
+        walled = rim > bases + _CONTACT / 2
         walled &= self.turn[2, 2] > 0.999  # on its edge in a bowl, it would fall out
+        scraping = (support.layer(*_NEAREST).take(cells) - undersides).max(axis=1)
+        inside = np.maximum(scraping - _SCRAPING, 0) + toppling * (self.steadiness < _TALL)
+
+        hollow = bases - support.layer().take(support.cells(places))
+        unfit = (hollow > _DEEPEST_DISH) | ~self._level_around(places, bases, support)
         uneven = np.clip(1 - footing / max(self._footing, 0.005), 0, 1)
-        return np.where(walled, 0.0, toppling), 0.5 * uneven + np.clip(fall / 0.03, 0, 0.5)
+        crowded = (support.layer(*_BESIDE_OTHERS).take(cells) - undersides).max(axis=1)
+        risk = 0.6 * uneven + np.clip(hollow / 0.02, 0, 1) + np.clip(crowded / 0.04, 0, 0.7)
+        return np.where(walled, inside, toppling + _UNFIT * unfit), risk
+
+    def _level_around(self, places: Floats, bases: Floats, support: Terrain) -> Mask:
+        """False on a dome, and on a top that is narrow for this object or for its own height."""
+        radii = np.maximum(
+            np.clip(0.5 * self._footing, 0.012, 0.028), np.minimum(bases / 10, 0.025)
+        )
+        ground, middle = support.layer(), places[:, None, :2]
+        near, far = (
+            ground.take(support.cells(middle))
+            - ground.take(support.cells(middle + radius[:, None, None] * _BEARINGS))
+            for radius in (radii, radii + 0.012)
+        )
+        sloping = (far > _LEVEL) & (far < np.minimum(_EDGE, 0.9 * bases[:, None]))
+        level: Mask = (near < _LEVEL).all(axis=1) & (sloping.sum(axis=1) <= 2)
+        return level

@@ -10,10 +10,12 @@ import numpy as np
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.poses import invert, make_pose, transform
 from tutee.grasping.grasp import APPROACH_LENGTH, Grasp
+from tutee.motion.guarded import creeping
 from tutee.motion.planner import Planner
 from tutee.motion.space import AMPLE, TIGHT, Space
 from tutee.motion.timing import along, joined
 from tutee.robot.arm import Trajectory
+from tutee.robot.hand import TIP_REACH
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.settings import Settings
 from tutee.world.shape import Shape
@@ -21,11 +23,11 @@ from tutee.world.terrain import Terrain
 
 LIFT = 0.1
 UP = np.array([0.0, 0.0, 1.0])
-OVERSHOOT = 0.015  # the way down goes this far past the goal, since the underside is a guess
+OVERSHOOT = 0.022  # the way down is aimed this far past the goal: a soft arm must lag to press
 LEAST_LEVER = 0.025  # weight that acts this far from the fingers can tilt a load
 _LOWERING, _LOWERING_IF_TILTING = 0.06, 0.09
 _RETREAT = 0.08
-_OVER_THINGS = 0.003
+_MAY_LAND, _MAY_LAND_IF_UNSURE = 0.012, 0.03  # this far above the goal
 _LADEN = 0.6  # of the speed; faster, a bottle that hangs by its neck is flung away
 _SOLUTIONS_TRIED = 3
 _NEAR_THINGS = 0.25  # metres a second, on average and at full speed, on the straight parts
@@ -98,7 +100,9 @@ class Router:
             if up is None and liked > rise:
                 up = self._line(joints, rise * UP, laden)
             out = self._line(joints, -_RETREAT * pose[:3, 2], self.around(object_id, grasp))
-            if up is not None and out is not None:
+            if up is None or out is None:
+                continue
+            if self.kinematics.line(joints, -OVERSHOOT * UP) is not None:
                 return up, out
         return None
 
@@ -110,12 +114,13 @@ class Router:
             fits[fits] = space.headroom(poses[fits] @ make_pose(position=-back * UP), TIGHT) > 0
         return fits
 
-    def pick(self, grasp: Grasp, lines: Lines, start: Floats) -> Pick | None:
+    def pick(self, shape: Shape, grasp: Grasp, lines: Lines, start: Floats) -> Pick | None:
         back, up = lines
         travel = self.travel(start, back[-1], self.space(grasp.opening))
         if travel is None:
             return None
-        return Pick(travel, self._straight(back[::-1]), self._straight(up))
+        way_in = creeping(back[::-1], reaching_range(shape, grasp), self.kinematics, self.settings)
+        return Pick(travel, way_in, self._straight(up))
 
     def put(
         self,
@@ -136,10 +141,8 @@ class Router:
         leave = self.travel(out[-1], home, replace(empty, terrain=placed))
         if leave is None:
             return None
-        spare = float(empty.headroom(motion @ grasp.world_from_tcp, TIGHT)) - _OVER_THINGS
-        top, bottom = self.kinematics.tcp(up[[-1, 0]])[:, 2, 3]
-        down = self._line(up[-1], (bottom - top - np.clip(spare, 0, OVERSHOOT)) * UP, empty)
-        lower = self._straight(up[::-1] if down is None else down)
+        slow = landing_range(shape, grasp, motion)
+        lower = creeping(up[::-1], slow, self.kinematics, self.settings)
         return Put(travel, lower, self._straight(out), leave)
 
     def hold(
@@ -152,17 +155,20 @@ class Router:
         return None
 
     def travel(self, start: Floats, goal: Floats, space: Space) -> Trajectory | None:
-        """An arm that was stopped among the objects first backs out the way that it came."""
         if space.free(start[None], TIGHT)[0]:
             return self._planner.plan(start, goal, space)
+        return self.back_off(start, goal, space)
+
+    def back_off(self, start: Floats, goal: Floats, space: Space) -> Trajectory | None:
+        """An arm that was stopped among the objects first leaves them the way that it came."""
         tcp = self.kinematics.tcp(start)
-        rise = (0.005 - float(space.headroom(tcp, AMPLE))) * UP
-        shift = -APPROACH_LENGTH * tcp[:3, 2] if space.load is None else rise
-        out = self.kinematics.line(start, shift)
-        if out is None or not space.free(out[-1:], TIGHT)[0]:
-            return None
-        rest = self._planner.plan(out[-1], goal, space)
-        return rest and joined([self._straight(out), rest])
+        rise = 0.005 - float(space.headroom(tcp, AMPLE))
+        shifts = [] if space.load is not None else [-APPROACH_LENGTH * tcp[:3, 2]]
+        for shift in [*shifts, rise * UP] if rise > 0.005 else []:
+            out = self.kinematics.line(start, shift)
+            if out is not None and (rest := self._planner.plan(out[-1], goal, space)):
+                return joined([self._straight(out), rest])
+        return self._planner.plan(start, goal, space)
 
     def _solutions(
         self, pose: Floats, near: Floats, space: Space, margins: tuple[float, ...] | None
@@ -188,6 +194,19 @@ class Router:
 def lever(shape: Shape, grasp: Grasp) -> float:
     """How far to the side of the fingers the weight acts."""
     return float(length((shape.centre_of_mass - grasp.world_from_tcp[:3, 3])[:2]))
+
+
+def reaching_range(shape: Shape, grasp: Grasp) -> float:
+    """How long before the grasp a fingertip could meet the object."""
+    local = transform(invert(grasp.world_from_tcp), shape.skin)
+    passed = local[(np.abs(local[:, 0]) < 0.02) & (np.abs(local[:, 1]) < 0.07), 2]
+    return float(np.clip(TIP_REACH + 0.008 - passed.min(initial=0), 0.02, 0.06))
+
+
+def landing_range(shape: Shape, grasp: Grasp, motion: Floats) -> float:
+    """How far above the goal the object may meet its support, since its underside is a guess."""
+    plain = motion[2, 2] > 0.999 and shape.base < 0.005 and abs(shape.moved(motion).base) < 0.005
+    return _MAY_LAND if plain and lever(shape, grasp) < LEAST_LEVER else _MAY_LAND_IF_UNSURE
 
 
 def straight(path: Floats, kinematics: Kinematics, settings: Settings) -> Trajectory:

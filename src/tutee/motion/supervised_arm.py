@@ -1,43 +1,42 @@
-"""The arm under supervision: every motion is checked before it is sent and after it ends."""
+"""The arm under supervision: every motion is checked before it is sent, and watched as it runs."""
 
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from functools import cached_property
 
 import numpy as np
 
 from tutee.errors import CannotDo
-from tutee.geometry.arrays import Floats, Mask, length
+from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Frame
 from tutee.geometry.poses import invert, transform
 from tutee.grasping.grasp import Grasp
 from tutee.motion.checks import ARRIVED, check_trajectory
+from tutee.motion.guarded import resumed
+from tutee.motion.lookout import Lookout, in_the_way, looks_like_an_object
 from tutee.motion.planner import BuiltInPlanner, Planner
-from tutee.motion.routes import LEAST_LEVER, OVERSHOOT, Pick, Put, Router, lever, straight
-from tutee.motion.timing import along
+from tutee.motion.routes import OVERSHOOT, Router
+from tutee.motion.touch import Touch
 from tutee.robot.arm import Arm, ArmState, Trajectory
 from tutee.robot.hand import MAX_WIDTH
 from tutee.robot.kinematics import Kinematics
-from tutee.robot.settings import Box, Settings
+from tutee.robot.settings import Settings
 from tutee.world.entity import Entity
-from tutee.world.evidence import changed
 from tutee.world.eyes import Eyes
 from tutee.world.shape import Shape
-from tutee.world.terrain import Terrain
 from tutee.world.world import World
 
 EMPTY = 0.0008  # fingers nearer than this hold nothing; a cup's wall may be 2 mm
-_FINGER_TOLERANCE = 0.004
-_AROUND_OBJECT = 0.03
-_FEELING_STEP = 0.0025
-_MAY_LAND, _MAY_LAND_IF_UNSURE = 0.015, 0.06  # this far above the goal
-_MAY_BUMP = 0.05  # this far before the grasp
-_SNUG = 0.014  # with less room between the fingers, one may come down on the object
-_BLOCKED = 0.0015
+FINGER_TOLERANCE = 0.004
+# Seconds, by the robot's clock:
+_BETWEEN_GLIMPSES = 0.1  # from the end of one to the start of the next
+_CLEAR_FOR = 0.6  # before it goes on
+_PATIENCE, _PATIENCE_WITH_AN_OBJECT = 20.0, 3.0
+_MOST_HALTS = 8  # of one motion
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +50,7 @@ class Held:
     def shape(self) -> Shape:
         return self.thing.shape
 
-    @property
+    @cached_property
     def load(self) -> Floats:
         return transform(invert(self.grasp.world_from_tcp), self.shape.corners)
 
@@ -65,7 +64,9 @@ class SupervisedArm:
         self.kinematics = Kinematics(settings)
         self.held: Held | None = None
         self._opening: float | None = None  # what the empty fingers were last sent to
-        self._remembered: Terrain | None = None  # as last seen with the arm out of the way
+        self._sent: Floats | None = None  # the joints that the controller was last told to hold
+        self._world: World | None = None  # as last seen
+        self._glimpsed = -np.inf
         self._stop = threading.Event()
         self._busy = threading.RLock()
         self._requests = 0
@@ -81,6 +82,7 @@ class SupervisedArm:
             raise CannotDo("busy", "The arm is carrying out another request. Wait, or stop it.")
         if not self._requests:
             self._stop.clear()
+            self._glimpsed = -np.inf
         self._requests += 1
         try:
             yield
@@ -98,13 +100,23 @@ class SupervisedArm:
                 "robot_error",
                 f"The robot reports an error ({state.error}). Clear its way, then `tutee recover`.",
             )
-        if state.width < EMPTY or (self.held and state.width > MAX_WIDTH - EMPTY):
-            self.held = None
+        if self.held:
+            opened = state.width > max(MAX_WIDTH - EMPTY, self.held.grasp.width + FINGER_TOLERANCE)
+            if opened or state.width < EMPTY:
+                self.held, self._opening = None, state.width
         return state
+
+    def starting_joints(self) -> Floats:
+        """Where a motion begins. A soft arm hangs below its target, and would sink if sent there."""
+        joints, sent = self.state().joints, self._sent
+        return sent if sent is not None and np.abs(sent - joints).max() < ARRIVED else joints
+
+    def tcp(self) -> Floats:
+        return self.kinematics.tcp(self.state().joints)
 
     def require_empty_hand(self) -> None:
         width = self.state().width
-        opened = self._opening is not None and abs(width - self._opening) < _FINGER_TOLERANCE
+        opened = self._opening is not None and abs(width - self._opening) < FINGER_TOLERANCE
         if self.held or not (opened or width < EMPTY or width > MAX_WIDTH - 2 * EMPTY):
             what = f"object {self.held.thing.id}" if self.held else "something"
             raise CannotDo("hand_full", f"The hand holds {what}. Place it, or `tutee release`.")
@@ -119,36 +131,40 @@ class SupervisedArm:
         return bool(np.abs(self.arm.state().joints - self.settings.look_joints).max() < ARRIVED)
 
     def look(self) -> World:
-        return self.eyes.look(self.held.load if self.held else None)
+        self._world = self.eyes.look(self._load())
+        self.remount(self._world.frame)
+        return self._world
+
+    def glance(self) -> Frame:
+        """It shows the load too."""
+        frame = self.eyes.glance()
+        self.remount(frame)
+        return frame
+
+    def remount(self, frame: Frame) -> None:
+        """Take the base to stand where this frame has measured it."""
+        self.settings = self.settings.mounted(frame.world_from_base)
+        self.kinematics = Kinematics(self.settings)
 
     def survey(self) -> World:
         """A look, with the held object back among the others as it was last seen."""
         self.state()
-        world, held = self.look(), self.held
-        if held is None:
-            return world
-        others = [thing for thing in world.objects if thing.id != held.thing.id]
-        return replace(world, objects=(*others, held.thing))
+        world = self.look()
+        return world.including(self.held.thing) if self.held else world
 
-    def router(self, terrain: Terrain) -> Router:
-        """What the arm now hides from the camera is taken to be where it was last seen."""
-        if self.at_home() or self._remembered is None:
-            self._remembered = terrain
-        else:
-            for number, points in self._remembered.bodies.items():
-                terrain = terrain.including(number, points)
-        return Router(terrain, self.settings, self.planner)
+    def router(self, world: World) -> Router:
+        return Router(world.terrain, self.settings, self.planner)
 
-    def way_home(self) -> Trajectory | None:
+    def way_home(self, world: World | None = None) -> Trajectory | None:
         """To where the arm looks from, with whatever it holds; None if it is there."""
         state = self.state()
         if self.at_home():
             return None
-        router, held = self.router(self.look().terrain), self.held
+        router, held = self.router(world or self.look()), self.held
         space = router.space(state.width)
         if held:
             space = router.around(held.thing.id, held.grasp, held.shape)
-        way = router.travel(state.joints, np.array(self.settings.look_joints), space)
+        way = router.back_off(self.starting_joints(), np.array(self.settings.look_joints), space)
         if way is None:
             raise CannotDo("no_path", "The arm's way home is blocked. Clear it.")
         return way
@@ -161,120 +177,133 @@ class SupervisedArm:
     def release(self) -> None:
         """Open the hand where it is."""
         with self.request():
-            self._open(MAX_WIDTH)
+            self.open(MAX_WIDTH)
 
-    def follow(self, trajectory: Trajectory) -> None:
-        held = self.held
-        check_trajectory(trajectory, self.state(), self.settings, held.load if held else None)
-        self.arm.follow(trajectory, self._stop)
-        errors = np.abs(self.state().joints - trajectory.positions[-1])
+    def open(self, width: float) -> None:
+        if self._stop.is_set():
+            raise CannotDo("stopped", "The arm was stopped.")
+        self.arm.move_fingers(width)
+        reached = self.arm.state().width
+        if self.held is None or reached > self.held.grasp.width + EMPTY:
+            self.held, self._opening = None, reached
+        if abs(reached - width) > FINGER_TOLERANCE:
+            raise CannotDo("gripper_stuck", "The fingers did not open as asked. Check the hand.")
+        self.held, self._opening = None, reached
+
+    def close(self, taken: Held) -> bool:
+        """Whether the fingers then hold something."""
+        self.state()
+        # From here on, assume so until the width says not.
+        self.held, self._opening = replace(taken, grasp=replace(taken.grasp, width=MAX_WIDTH)), None
+        self.arm.grasp(self.settings.grip_force)
+        self.held = replace(taken, grasp=replace(taken.grasp, width=self.arm.state().width))
+        self.state()
+        return self.held is not None
+
+    def follow(
+        self,
+        way: Trajectory,
+        lookout: Lookout | None = None,
+        *,
+        ahead: Sequence[Trajectory] = (),
+        touch: Touch | None = None,
+    ) -> None:
+        """It halts while anything new is near its way or those `ahead`, and ends on a `touch`.
+
+        By default, new means since the last look.
+        """
+        lookout = lookout or Lookout(self._world or self.look())
+        for _ in range(_MOST_HALTS):
+            if self.state().stamp - self._glimpsed > 3 * _BETWEEN_GLIMPSES:
+                self.await_clear_way(lookout, [way, *ahead])
+            if not self._follow_while_clear(way, lookout, ahead, touch):
+                return
+            self.arm.wait(_BETWEEN_GLIMPSES)
+            way, self._glimpsed = resumed(way, self.state().joints, self.settings), -np.inf
+            if touch:
+                touch.restart(way)
+        raise _blocked()
+
+    def await_clear_way(self, lookout: Lookout, ways: Sequence[Trajectory]) -> None:
+        rest = [(way, 0.0) for way in ways]
+        since = self.state().stamp
+        blocked_at = -np.inf
+        while True:
+            blocker = self._blocker(lookout, rest)
+            now = self.state().stamp
+            if blocker is None:
+                if now - blocked_at > _CLEAR_FOR:
+                    return
+            else:
+                blocked_at = now
+                if now - since > _PATIENCE_WITH_AN_OBJECT and looks_like_an_object(blocker):
+                    raise CannotDo(
+                        "scene_changed", "Something was put in the way. Keep clear, and ask again."
+                    )
+                if now - since > _PATIENCE:
+                    raise _blocked()
+            self.arm.wait(2 * _BETWEEN_GLIMPSES)
+
+    def _follow_while_clear(
+        self, way: Trajectory, lookout: Lookout, ahead: Sequence[Trajectory], touch: Touch | None
+    ) -> bool:
+        """Whether it halted for something in its way."""
+        held, began = self.held, self.state()
+        bounds = _with_lower_floor(self.settings) if touch else self.settings
+        check_trajectory(way, began, bounds, self._load())
+        alarm = False
+
+        def watch() -> bool:
+            nonlocal alarm
+            state = self.arm.state()
+            if (touch and touch(state)) or (held and state.width < EMPTY):
+                return True
+            if state.stamp - self._glimpsed >= _BETWEEN_GLIMPSES:
+                # A controller starts late, so the arm may be behind the clock.
+                done = min(max(state.stamp - began.stamp - 0.3, 0), way.duration)
+                rest = [(way, done), *((later, 0.0) for later in ahead)]
+                alarm = self._blocker(lookout, rest) is not None
+            return alarm
+
+        self._sent = None
+        self.arm.follow(way, self._stop, watch)
+        errors = np.abs(self.state().joints - way.positions[-1])
+        if held:
+            self.require_held()
+        if alarm or (touch and touch.felt):
+            return alarm
         if errors.max() > ARRIVED:
             raise CannotDo(
                 "not_arrived",
                 f"Joint {errors.argmax() + 1} ended {errors.max():.2f} rad from its target, though "
                 "the controller reported success. Check its gains, and for a blockage.",
             )
-        if held:
-            self.require_held()
-
-    def pick(self, frame: Frame, taken: Held, pick: Pick) -> None:
-        self.require_empty_hand()
-        self.require_unchanged(frame)
-        self._open(taken.grasp.opening)
-        self.follow(pick.travel)
-        self.require_unchanged(frame)
-        if taken.grasp.opening - taken.grasp.width > _SNUG:
-            self.follow(pick.approach)
-        elif self._feel_along(pick.approach, _MAY_BUMP):
-            self.follow(self._from_here(pick.approach.reversed()))
-            raise CannotDo("missed_grasp", "A finger met the object on its way in. Ask again.")
-        self.held, self._opening = taken, None  # from here on, assume so until the width says not
-        self.arm.grasp(self.settings.grip_force)
-        self.state()
-        if not self.held:
-            self._open(taken.grasp.opening)
-            self.follow(pick.approach.reversed())
-            raise CannotDo("missed_grasp", "The fingers closed on nothing. Check the calibration.")
-        self.follow(pick.lift)
-
-    def put_back(self, pick: Pick) -> None:
-        opening = self.require_held().grasp.opening
-        lifted = self.kinematics.tcp(np.array([pick.lift.positions[-1], self.state().joints]))
-        if lifted[1, 2, 3] > lifted[0, 2, 3] + _BLOCKED:  # raised further, to let it hang
-            self.follow(self._from_here(along(pick.lift.positions[[-1, -1]], self.settings)))
-        # It has slid a little in the fingers, so it lands sooner than it left.
-        down = pick.lift.path(np.linspace(1, 0.06, 5))
-        self.follow(straight(down, self.kinematics, self.settings))
-        self._open(opening)
-        self.follow(self._from_here(pick.approach.reversed()))
-
-    def set_down(self, frame: Frame, put: Put, motion: Floats, *, delicate: bool) -> None:
-        """From the end of `put.travel`. The object is let go once its support bears it."""
-        held = self.require_held()
-        if put.lower and put.retreat and put.leave:
-            self.require_unchanged(frame)
-            slipped = abs(self.state().width - held.grasp.width) > 2 * _FINGER_TOLERANCE
-            unsure = slipped or delicate or lever(held.shape, held.grasp) > LEAST_LEVER
-            early = _MAY_LAND_IF_UNSURE if unsure else _MAY_LAND
-            self._feel_along(put.lower, early + OVERSHOOT)
-            self._open(held.grasp.opening)
-            self.eyes.moved(held.thing.id, motion)
-            if self._remembered:
-                placed = transform(motion, held.shape.surface)
-                self._remembered = self._remembered.without(held.thing.id).including(
-                    held.thing.id, placed
-                )
-            self.follow(self._from_here(put.retreat))
-            self.follow(put.leave)
-
-    def _feel_along(self, line: Trajectory, last: float) -> bool:
-        """Follow it, the `last` metres in steps. Whether the hand was held back, and so stopped.
-
-        Pressing on would trip a reflex.
-        """
-        start, end = self.kinematics.tcp(line.positions[[0, -1]])[:, :3, 3]
-        whole = float(length(end - start))
-        left = np.arange(0, min(last, whole - _FEELING_STEP), _FEELING_STEP)[::-1]
-        lags: list[float] = []
-        for begun, done in pairwise([0.0, *(1 - left / whole)]):
-            path = line.path(np.linspace(begun, done, 2 if lags else 5))
-            self.follow(straight(path, self.kinematics, self.settings))
-            sent, reached = self.kinematics.tcp(np.array([path[-1], self.state().joints]))[:, :3, 3]
-            lags.append((sent - reached) @ (end - start) / whole)
-            if lags[-1] - min(lags) > _BLOCKED:
-                return True
+        self._sent = way.positions[-1]
         return False
 
-    def _from_here(self, way: Trajectory) -> Trajectory:
-        path = way.path(np.linspace(0, 1, 5))
-        fading = np.linspace(1, 0, len(path))[:, None]
-        return straight(
-            path + fading * (self.state().joints - path[0]), self.kinematics, self.settings
-        )
+    def _blocker(self, lookout: Lookout, rest: Sequence[tuple[Trajectory, float]]) -> Floats | None:
+        """The points of all that is new, if any of it is in the way."""
+        load = self._load()
+        frame = self.eyes.glimpse(load)
+        state = self.arm.state()
+        self._glimpsed = state.stamp
+        new = lookout.newcomers(frame)
+        blocked = in_the_way(new, rest, self.kinematics, state.width, load)
+        # The hand that moves an object is waited for, before the arm sets off to look again.
+        if not blocked or looks_like_an_object(new):
+            lookout.require_in_place(frame)
+        return new if blocked else None
 
-    def require_unchanged(self, planned_on: Frame) -> None:
-        held = self.held
-        workspace = replace(self.settings.workspace, low=(*self.settings.workspace.low[:2], 0.004))
-        tcp = self.kinematics.tcp(self.state().joints)
+    def _load(self) -> Floats | None:
+        return self.held.load if self.held else None
 
-        def matters(points: Floats) -> Mask:
-            inside = workspace.contains(points)
-            if held:  # it is gone from the table, and may hang otherwise than it was gripped
-                corners = held.shape.corners
-                was = Box(tuple(corners.min(axis=0)), tuple(corners.max(axis=0)))
-                inside &= ~was.contains(points, _AROUND_OBJECT)
-                inside &= length(points - tcp[:3, 3]) > length(held.load).max() + _AROUND_OBJECT
-            return inside
 
-        if changed(planned_on, self.eyes.glance(held.load if held else None), matters):
-            raise CannotDo(
-                "scene_changed", "The table changed after the plan was made. Keep clear, and retry."
-            )
+def _with_lower_floor(settings: Settings) -> Settings:
+    """A motion that ends on a touch is aimed past the table."""
+    x, y, z = settings.workspace.low
+    low = (x, y, z - OVERSHOOT - 0.01 if z <= 0 else z)
+    return replace(settings, workspace=replace(settings.workspace, low=low))
 
-    def _open(self, width: float) -> None:
-        if self._stop.is_set():
-            raise CannotDo("stopped", "The arm was stopped.")
-        self.arm.move_fingers(width)
-        if abs(self.arm.state().width - width) > _FINGER_TOLERANCE:
-            raise CannotDo("gripper_stuck", "The fingers did not open as asked. Check the hand.")
-        self.held, self._opening = None, width
+
+def _blocked() -> CannotDo:
+    return CannotDo("way_blocked", "Something stays in the arm's way. Keep clear, and ask again.")

@@ -25,6 +25,13 @@ def along(path: Floats, settings: Settings, *, least_duration: float = 0.0) -> T
     slopes = np.maximum(np.abs(curve(np.linspace(0, 1, _KNOTS), 1)).max(axis=0), 1e-4)
     times, progress, rate = _progress(min(velocity / slopes), min(acceleration / slopes))
     way = Trajectory(times, curve(progress), curve(progress, 1) * rate[:, None])
+    return within_limits(way, settings, least_duration)
+
+
+def within_limits(way: Trajectory, settings: Settings, least_duration: float = 0.0) -> Trajectory:
+    """Slowed as far as need be."""
+    velocity = settings.speed * np.array(settings.limits.velocity)
+    acceleration = settings.speed * np.array(settings.limits.acceleration)
     # Bends add acceleration, and so does the spline that a controller lays through the knots.
     probes = way.probes()
     stretch = _HEADROOM * max(
@@ -33,7 +40,7 @@ def along(path: Floats, settings: Settings, *, least_duration: float = 0.0) -> T
         max(least_duration, _SHORTEST) / way.duration,
         1.0,
     )
-    return Trajectory(times * stretch, way.positions, way.velocities / stretch)
+    return Trajectory(way.times * stretch, way.positions, way.velocities / stretch)
 
 
 def _progress(velocity: float, acceleration: float) -> tuple[Floats, Floats, Floats]:

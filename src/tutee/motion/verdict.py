@@ -1,82 +1,103 @@
-"""Whether a placement worked, by what the camera sees afterwards."""
+"""Whether a placement worked, by what the camera sees afterwards and by nothing else."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 
+from tutee.concepts.relation import SURE
 from tutee.errors import CannotDo
-from tutee.geometry.arrays import Floats, length
-from tutee.geometry.camera import Frame
-from tutee.geometry.poses import transform
+from tutee.geometry.arrays import length
+from tutee.geometry.poses import invert
 from tutee.motion.plans import Plan
 from tutee.motion.stages import Stages
-from tutee.motion.step import Step
+from tutee.motion.supervised_arm import SupervisedArm
 from tutee.world.evidence import contradicts, shows
 from tutee.world.shape import Shape
 from tutee.world.world import World
 
-_SAME_PLACE = 0.04
 _PLAIN = 0.98
 _LID = 0.012  # the most that a lid lies below its rim
+_SHIFTED = 0.02
+_LOWER, _LOWER_SHARE = 0.02, 0.3  # a top that has sunk by both has fallen over
 
 
-Found = tuple[World, Step]
-
-
-def find_again(world: World, plan: Plan, motion: Floats) -> Found | None:
-    """The step in a later world's numbers, or None if an object of it is not there.
-
-    An anchor that stayed where it was keeps the fuller of its two views.
-    """
+def verdict_on_placed(world: World, plan: Plan, stages: Stages) -> float:
+    """The least score of the step's facts in this later world. Fails unless all plainly hold."""
     step = plan.step
-    strangers = {thing.id for thing in plan.world.objects} - {step.moving, step.anchor}
-    expected = transform(motion, plan.shape.centre)
-    moving = _number_of(world, step.moving, expected, {*strangers, step.anchor})
-    if moving is None or step.anchor is None:
-        return None if moving is None else (world, step.renumbered({step.moving: moving}))
-    was = plan.world.entity(step.anchor)
-    anchor = _number_of(world, step.anchor, was.centre, {*strangers, moving})
-    if not contradicts(world.frame, was.cloud.points) and (
-        anchor != was.id or len(world.entity(was.id).cloud) < len(was.cloud)
-    ):
-        others = [thing for thing in world.objects if thing.id != was.id]
-        world, anchor = replace(world, objects=(*others, was)), was.id
-    return (
-        None
-        if anchor is None
-        else (world, step.renumbered({step.moving: moving, step.anchor: anchor}))
-    )
+    for number in {step.moving, *(one for fact in step.facts for one in fact.objects)}:
+        if number not in world.entities:
+            raise CannotDo(
+                "object_lost", f"Object {number} is no longer in view. Check with `tutee look`."
+            )
+    if not world.entity(step.moving).in_view:
+        raise _hidden(step.moving)
+    if _fell_over(world, plan):
+        if plan.tips:
+            raise CannotDo("not_achieved", "The object fell over as it was let go. Ask again.")
+        raise CannotDo("toppled", f"Object {step.moving} fell over as it was let go. Stand it up.")
+    score = _require_facts(world, plan, stages)
+    _require_known_way_up(world, plan)
+    return score
 
 
-def score_placed(world: World, plan: Plan, found: Found | None, stages: Stages) -> float:
-    """The new view's score. If all lies exactly as planned, the first view counts as well."""
-    fresh = None if found is None else min(stages.judge(found[0], found[1].facts), default=1.0)
-    if not _as_planned(world.frame, plan):
-        return fresh or 0.0
-    if fresh is None:  # it touches its anchor so closely that the two look like one
-        return plan.score
-    both = np.clip([fresh, plan.score], 0.01, 0.99)
-    odds = np.sqrt(np.prod(both / (1 - both)))
-    return max(fresh, float(odds / (1 + odds)))
+def verdict_on_held(rig: SupervisedArm, plan: Plan, stages: Stages) -> float:
+    """The same for an object that stays in the hand."""
+    frame, held = rig.glance(), rig.require_held()
+    world = plan.world.moved(held.thing.id, rig.tcp() @ invert(held.grasp.world_from_tcp))
+    others = {one for fact in plan.step.facts for one in fact.objects} - {held.thing.id}
+    if any(contradicts(frame, world.entity(one).cloud.points) for one in others):
+        raise CannotDo("scene_changed", "An object moved after the plan was made. Ask again.")
+    surface = world.entity(held.thing.id).shape.surface
+    if not shows(frame, surface):
+        if contradicts(frame, surface):
+            raise CannotDo("not_achieved", "The object does not hang as planned. Ask again.")
+        raise _hidden(held.thing.id)
+    return _require_facts(world, plan, stages)
 
 
-def require_known_way_up(world: World, step: Step, done: Plan) -> None:
+def bystanders_moved(world: World, plan: Plan) -> list[str]:
+    """A sentence for each other object that is not where it was."""
+    riders = {plan.step.moving, *plan.world.contents_of(plan.step.moving)}
+    return [
+        f"Object {was.id} has moved too."
+        for was in plan.world.objects
+        if was.id not in riders and was.id in world.entities
+        if length(world.entity(was.id).centre - was.centre) > _SHIFTED
+        and contradicts(world.frame, was.cloud.points)
+    ]
+
+
+def _require_facts(world: World, plan: Plan, stages: Stages) -> float:
+    score = min(stages.judge(world, plan.step.facts), default=1.0)
+    if score <= SURE:
+        raise CannotDo(
+            "not_achieved",
+            f"The object was moved, but was not seen to be as asked (score {score:.2f}). "
+            "Ask again.",
+            score=score,
+        )
+    return score
+
+
+def _fell_over(world: World, plan: Plan) -> bool:
+    assert plan.goal is not None
+    meant = plan.shape.moved(plan.goal)
+    top = float(meant.corners[:, 2].max())
+    seen = float(np.quantile(world.entity(plan.step.moving).cloud.points[:, 2], 0.995))
+    sunk = top - seen > max(_LOWER, _LOWER_SHARE * (top - meant.base))
+    return sunk and contradicts(world.frame, meant.surface)
+
+
+def _require_known_way_up(world: World, plan: Plan) -> None:
     """A flat, closed top is taken for a lid, though a can or a cup on its head has one too.
 
     That is a fair guess for what a person stood there. For what the robot stood there, only the
     view from before can say which end is up.
     """
-    if (
-        not done.tips
-        or any(fact.anchors for fact in step.facts)
-        or step.hold
-        or done.score > _PLAIN
-    ):
+    step = plan.step
+    if not plan.tips or any(fact.anchors for fact in step.facts) or plan.score > _PLAIN:
         return
-    thing = next((thing for thing in world.objects if thing.id == step.moving), None)
-    if thing is None or _flat_topped(thing.shape):
+    if _flat_topped(world.entity(step.moving).shape):
         raise CannotDo(
             "cannot_tell",
             f"Object {step.moving} was turned onto an end, but the camera cannot tell its top from "
@@ -90,30 +111,8 @@ def _flat_topped(shape: Shape) -> bool:
     return len(middle) > 0 and bool(np.quantile(heights, 0.99) - np.median(middle) < _LID)
 
 
-def score_held(frame: Frame, plan: Plan) -> float:
-    return plan.score if _as_planned(frame, plan) else 0.0
-
-
-def _as_planned(frame: Frame, plan: Plan) -> bool:
-    assert plan.goal is not None
-    anchor = plan.step.anchor
-    if anchor is not None and contradicts(frame, plan.world.entity(anchor).cloud.points):
-        return False
-    return shows(frame, transform(plan.goal, plan.shape.surface))
-
-
-def _number_of(world: World, number: int, expected: Floats, taken: set[int | None]) -> int | None:
-    """Whatever lies where it should; else wherever tracking says that it went."""
-    distances = {
-        thing.id: float(length(thing.centre - expected))
-        for thing in world.objects
-        if thing.id not in taken
-    }
-    if distances.get(number, np.inf) < 2 * _SAME_PLACE:
-        return number
-    nearest = min(distances, key=lambda other: distances[other], default=None)
-    if nearest is not None and distances[nearest] < _SAME_PLACE:
-        return nearest
-    if number in distances:
-        return number
-    return nearest if nearest is not None and distances[nearest] < 4 * _SAME_PLACE else None
+def _hidden(number: int) -> CannotDo:
+    return CannotDo(
+        "cannot_tell",
+        f"Object {number} was moved, but is now hidden from the camera. Check it by eye.",
+    )

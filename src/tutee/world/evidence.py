@@ -2,59 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import cv2
 import numpy as np
 
-from tutee.geometry.arrays import Floats, Mask
+from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Frame
 from tutee.geometry.poses import invert, transform
 
-_STRIDE = 3
-_LEAST_CHANGE = 2e-4  # square metres, as the camera faces them
+_COARSE_WIDTH = 160  # pixels
 _SURFACE = 0.008
 
 
-def changed(before: Frame, after: Frame, matters: Callable[[Floats], Mask]) -> bool:
-    """Whether something came or went, among the world points that `matters` picks."""
-    return (
-        _area_seen_through(before, after, matters) + _area_seen_through(after, before, matters)
-        > _LEAST_CHANGE
-    )
+def appeared(before: Frame, after: Frame) -> Floats:
+    """Nx3 readings of the later frame that the earlier one had not: it saw past them, or nothing."""
+    assert after.world_from_camera is not None
+    stride = max(after.intrinsics.width // _COARSE_WIDTH, 1)
+    depth = after.depth[::stride, ::stride]
+    rays = after.intrinsics.rays()[::stride, ::stride]
+    points = transform(after.world_from_camera, rays * depth[..., None])
+    new = (depth > 0) & ~(lead(before, points, 5) < 0.006 + 0.006 * depth**2)
+    solid = cv2.morphologyEx(new.view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
+    found: Floats = points[solid]
+    return found
 
 
 def shows(frame: Frame, surface: Floats) -> bool:
     """Whether an object's surface is where the frame has it: partly seen, and not seen through."""
-    ahead, lenient = _lead(frame, surface, 1), _lead(frame, surface, 5)
+    ahead, lenient = lead(frame, surface, 1), lead(frame, surface, 5)
     seen, seen_through = np.mean(np.abs(ahead) < _SURFACE), np.mean(lenient > _SURFACE)
     return bool(seen > 0.08 and seen_through < 0.25 * seen)
 
 
 def agreement(frame: Frame, surfaces: Floats) -> Floats:
     """For each of N guesses at a surface: the share seen, less twice the share seen through."""
-    seen = np.abs(_lead(frame, surfaces, 1)) < _SURFACE / 2
-    shares: Floats = (seen - 2.0 * (_lead(frame, surfaces, 5) > _SURFACE / 2)).mean(axis=-1)
+    seen = np.abs(lead(frame, surfaces, 1)) < _SURFACE / 2
+    shares: Floats = (seen - 2.0 * (lead(frame, surfaces, 5) > _SURFACE / 2)).mean(axis=-1)
     return shares
 
 
 def contradicts(frame: Frame, surface: Floats) -> bool:
     """Whether the camera sees through where this surface should be. Being hidden is no proof."""
-    return bool(np.mean(_lead(frame, surface, 5) > _SURFACE) > 0.08)
+    return bool(np.mean(lead(frame, surface, 5) > _SURFACE) > 0.08)
 
 
-def _area_seen_through(source: Frame, other: Frame, matters: Callable[[Floats], Mask]) -> float:
-    assert source.world_from_camera is not None
-    depth = source.depth[::_STRIDE, ::_STRIDE]
-    rays = source.intrinsics.rays()[::_STRIDE, ::_STRIDE]
-    points = transform(source.world_from_camera, rays * depth[..., None])
-    gone = (depth > 0) & (_lead(other, points, 5) > 0.006 + 0.006 * depth**2)
-    gone[gone] = matters(points[gone])
-    solid = cv2.morphologyEx(gone.view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
-    return float(np.sum((_STRIDE * depth[solid] / source.intrinsics.fx) ** 2))
-
-
-def _lead(frame: Frame, points: Floats, window: int) -> Floats:
+def lead(frame: Frame, points: Floats, window: int) -> Floats:
     """How far each point is in front of the nearest reading around its pixel; NaN without one."""
     assert frame.world_from_camera is not None
     depth = np.asarray(frame.depth, np.float32)

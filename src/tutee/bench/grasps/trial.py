@@ -14,7 +14,7 @@ from tutee.formats.scene_file import CameraEntry, SceneFile
 from tutee.geometry.arrays import length
 from tutee.geometry.poses import invert, rotation_angle, transform
 from tutee.grasping.grasp import Grasp
-from tutee.motion.executor import lift
+from tutee.motion.handling import lift
 from tutee.motion.plans import plan_lift
 from tutee.shapes.render import render
 from tutee.sim.devices import SimCamera
@@ -58,7 +58,8 @@ class LiftScene:
 
         def attempt(cell: Cell) -> tuple[Grasp | None, int]:
             rig = cell.require_rig()
-            return lift(rig, plan_lift(self.scene, number, grasps, rig)).grasp, 1
+            lift(rig, plan := plan_lift(self.scene, number, grasps, rig))
+            return plan.grasp, 1
 
         return self.score(index, attempt)
 

@@ -1,0 +1,62 @@
+"""Trajectories for an arm that may have to halt: slow where it can touch, and taken up again."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.interpolate import CubicSpline
+
+from tutee.geometry.arrays import Floats, length
+from tutee.motion.timing import within_limits
+from tutee.robot.arm import Trajectory
+from tutee.robot.kinematics import Kinematics
+from tutee.robot.settings import Settings
+
+_CREEP = 0.025  # metres a second: a hard contact then peaks at about a third of the reflex
+_BRISK, _PER_SPEED = 0.14, 0.5  # metres a second at most, and at full speed if that is less
+_ACCELERATION = 0.3
+_KNOTS = 31
+_RAMP = 0.7  # seconds, back up to speed
+
+
+def creep_speed(settings: Settings) -> float:
+    return min(_CREEP, _PER_SPEED * settings.speed)
+
+
+def creeping(path: Floats, slow: float, kinematics: Kinematics, settings: Settings) -> Trajectory:
+    """Along a straight path, whose last `slow` metres are taken at a speed that is safe to touch."""
+    ends = kinematics.tcp(path[[0, -1]])[:, :3, 3]
+    whole = max(float(length(ends[1] - ends[0])), 1e-4)
+    gone = whole * (1 - np.cos(np.linspace(0, np.pi, _KNOTS))) / 2
+    braking = creep_speed(settings) ** 2 + 2 * _ACCELERATION * np.maximum(whole - slow - gone, 0)
+    from_ends = 2 * _ACCELERATION * np.minimum(gone, np.maximum(whole - gone, 0))
+    speeds = np.sqrt(np.minimum(braking, from_ends)).clip(
+        0, min(_BRISK, _PER_SPEED * settings.speed)
+    )
+    times = np.append(0, np.cumsum(2 * np.diff(gone) / (speeds[1:] + speeds[:-1])))
+    curve = CubicSpline(np.linspace(0, whole, len(path)), path)
+    return within_limits(Trajectory(times, curve(gone), curve(gone, 1) * speeds[:, None]), settings)
+
+
+def resumed(way: Trajectory, joints: Floats, settings: Settings) -> Trajectory:
+    """The rest of the way, from where the arm has come to a halt beside it."""
+    probes = way.probes()
+    reached = min(probes[length(way.at(probes) - joints).argmin()], way.duration - 0.1)
+    left = way.duration - reached
+    ramp = min(_RAMP, 2 * left)
+    times = np.linspace(0, left + ramp / 2, max(int(left / 0.05), 12))
+    share = np.minimum(times / ramp, 1)
+    eased, slope = share**2 * (3 - 2 * share), 6 * share * (1 - share) / ramp
+    then = reached + ramp * share**3 * (1 - share / 2) + np.maximum(times - ramp, 0)
+    beside = joints - way.at(np.array(reached))
+    positions = way.at(then) + np.outer(1 - eased, beside)
+    velocities = way.at(then, 1) * eased[:, None] - np.outer(slope, beside)
+    return within_limits(Trajectory(times, positions, velocities), settings)
+
+
+def bridged(path: Floats, start: Floats, end: Floats | None = None) -> Floats:
+    """The path, bent over its first half to begin at `start`, and its second to finish at `end`."""
+    shares = np.linspace(0, 1, 9)
+    even = CubicSpline(np.linspace(0, 1, len(path)), path)(shares)
+    early = (1 + np.cos(np.pi * np.minimum(2 * shares, 1)))[:, None] / 2
+    bent: Floats = even + early * (start - path[0])
+    return bent if end is None else bent + early[::-1] * (end - path[-1])

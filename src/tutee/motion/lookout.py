@@ -1,0 +1,92 @@
+"""Comparing what the camera sees during a motion with the world that it was planned in."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from tutee.errors import CannotDo
+from tutee.geometry.arrays import Floats, length
+from tutee.geometry.camera import Frame
+from tutee.geometry.poses import transform
+from tutee.motion.space import robot_points
+from tutee.robot.arm import Trajectory
+from tutee.robot.kinematics import Kinematics
+from tutee.world.evidence import appeared, contradicts
+from tutee.world.world import World
+
+BERTH = 0.08  # nothing new may be this near to where the arm or its load is yet to pass
+_KNOWN = (0.015, 0.012, 0.012)  # margins within which a reading belongs to what was there
+_AROUND_OWN = 0.025
+_FEWEST_POINTS = 6
+_LARGEST_OBJECT = 0.3  # an arm is longer, or does not rest on the table
+_ON_THE_TABLE = 0.04
+
+
+@dataclass(frozen=True, eq=False)
+class Lookout:
+    """`relied_on` must stay where they are. `own` are points of what the arm itself has moved."""
+
+    world: World
+    relied_on: tuple[int, ...] = ()
+    own: Floats = field(default_factory=lambda: np.empty((0, 3)))
+
+    def after_moving(self, number: int, to: Floats | None = None) -> Lookout:
+        """The object has left its place, and may now have these surface points."""
+        return replace(
+            self,
+            relied_on=tuple(one for one in self.relied_on if one != number),
+            own=self.own if to is None else np.vstack([self.own, to]),
+        )
+
+    def require_in_place(self, frame: Frame) -> None:
+        for number in self.relied_on:
+            points = self.world.entity(number).cloud.points
+            if contradicts(frame, points[:: len(points) // 600 + 1]):
+                raise CannotDo(
+                    "scene_changed",
+                    f"Object {number} moved after the plan was made. Keep clear, and ask again.",
+                )
+
+    def newcomers(self, frame: Frame) -> Floats:
+        """Points of whatever is there now and was not then."""
+        points = appeared(self.world.frame, frame)
+        points = points[self.world.terrain.gaps(points, *_KNOWN) > 0]
+        if len(points) and len(self.own):
+            gaps = cKDTree(self.own).query(points, distance_upper_bound=_AROUND_OWN)[0]
+            points = points[np.isinf(gaps)]
+        return points
+
+
+def in_the_way(
+    points: Floats,
+    ways: Sequence[tuple[Trajectory, float]],
+    kinematics: Kinematics,
+    width: float,
+    load: Floats | None,
+) -> bool:
+    """Whether the points come near the arm on any of these ways, each from its given time on."""
+    if len(points) < _FEWEST_POINTS:
+        return False
+    joints = np.vstack(
+        [
+            way.at(np.linspace(start, way.duration, int((way.duration - start) / 0.15) + 3))
+            for way, start in ways
+        ]
+    )
+    swept = robot_points(kinematics, joints, width)[:, ::3]
+    if load is not None:
+        carried = transform(kinematics.tcp(joints), load[:: len(load) // 60 + 1])
+        swept = np.concatenate([swept, carried], axis=1)
+    tree = cKDTree(swept.reshape(-1, 3), balanced_tree=False, compact_nodes=False)
+    near = np.isfinite(tree.query(points, distance_upper_bound=BERTH)[0])
+    return bool(near.sum() >= _FEWEST_POINTS)
+
+
+def looks_like_an_object(points: Floats) -> bool:
+    """Something that was put down and can be planned around, unlike a person's arm."""
+    low, high = np.quantile(points, [0.02, 0.98], axis=0)
+    return bool(low[2] < _ON_THE_TABLE and length(high - low) < _LARGEST_OBJECT)
