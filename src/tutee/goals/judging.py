@@ -102,6 +102,14 @@ class FactJudge:
                     parts.append(InRole(self._situation(world, fact), role))
         return AllOf(parts)
 
+    def support(self, moving: int, facts: Sequence[Fact]) -> int | None:
+        """The object that the facts ask to bear or contain this one; None for the table."""
+        for fact in facts:
+            asks = fact.subject == moving and len(fact.objects) > 1
+            if asks and self._relation(fact.relation).needs_support:
+                return fact.objects[1]
+        return None
+
     def _situation(self, world: World, fact: Fact) -> BoundRelation:
         anchors = [
             ShapeEstimate.exact(one.body) if isinstance(one, Region) else world.entity(one).estimate
