@@ -74,7 +74,8 @@ def try_(cell: Cell, reference: str, plan_only: bool, picture: Path | None) -> R
         cell, reference, plan_only=plan_only, on_plan=plan_drawer(picture)
     )
     plan = done.plan
-    assert plan.grasp
+    if plan.grasp is None:
+        return Reply("The arm would first back off, to see the table. Nothing moved.")
     how = f"object {plan.step.moving} with {'a taught' if plan.grasp.taught else 'its own'} grasp"
     words = f"The arm holds {how}." if done.picks else f"The arm would lift {how}. Nothing moved."
     if not plan.reach_checked:

@@ -57,13 +57,15 @@ def _words(done: Placement, subject: str, asked: str) -> str:
     if done.world is not None:
         held = ", held in the air" if plan.step.hold else ""
         return f"{subject} is now {asked}{held} (score {done.score:.2f}, seen afterwards)."
-    assert plan.goal is not None
+    if plan.goal is None:
+        return "The arm would first back off, to see the table. Nothing was moved."
     x, y, _ = plan.shape.moved(plan.goal).centre
     turn = np.degrees(rotation_angle(plan.goal))
     why = "to take another grasp" if plan.halfway else f"to be {asked} (score {plan.score:.2f})"
+    rest = f" It would rest {plan.rests_on}." if plan.rests_on else ""
     reach = "" if plan.reach_checked else " Reach is unchecked: the frame has no calibration."
     return (
-        f"{subject} would go to {x:.2f},{y:.2f}, turned by {turn:.0f} degrees, {why}. "
+        f"{subject} would go to {x:.2f},{y:.2f}, turned by {turn:.0f} degrees, {why}.{rest} "
         f"Nothing was moved.{reach}"
     )
 
@@ -81,6 +83,7 @@ def _fields(done: Placement) -> dict[str, Any]:
         "moved": done.picks > 0 or (plan.moves and done.world is not None),
         "picks": done.picks,
         "caveats": plan.step.caveats,
+        "rests_on": plan.rests_on,
         "regrasp": plan.halfway,
         "reach": "checked" if plan.reach_checked else "unchecked",
     }

@@ -45,7 +45,7 @@ class Motion:
         if step and self.recording:
             self._agent.record_step(self.recording, done)
         subject = self._table.name_of(number).capitalize()
-        if not done.plan.moves:
+        if not (done.plan.moves or done.picks):
             return Notice(f"{subject} is {self._aim_words(done.plan)} already. Nothing moved.")
         return Notice(f"Done. {subject} is now {self._aim_words(done.plan)}, as the camera saw.")
 
@@ -80,7 +80,6 @@ class Motion:
         self.recover_arm()
 
     def _propose(self, plan: Plan) -> None:
-        assert plan.grasp
         table, step = self._table, plan.step
         table.show(plan.world)
         self._publish()
@@ -88,19 +87,26 @@ class Motion:
         words = list(step.caveats)
         if plan.halfway:
             words.append("It must first put the object down, to take hold of it another way.")
-        if plan.pick and plan.grasp.taught:
+        if plan.withdraw:
+            words.append("It will first back off, to see the table.")
+        if plan.rests_on:
+            support = plan.rests_on.split()[-1]
+            where = (
+                f"{plan.rests_on[:2]} {table.name_of(int(support))}" if support.isdecimal() else ""
+            )
+            words.append(f"It will rest {where or plan.rests_on}.")
+        if plan.pick and plan.grasp and plan.grasp.taught:
             words.append("It uses a grasp that you taught.")
         if runnable:
             seconds = sum(leg.duration for leg in plan.trajectories)
             words.append(f"The arm will move for about {seconds:.0f} seconds. Keep clear of it.")
+            words += filter(None, [plan.leeway])
         else:
             words.append("This is a recording, so nothing can move.")
         if not plan.reach_checked:
             words.append("Whether an arm could reach it is unchecked.")
         subject = table.name_of(step.moving)
-        heading = (
-            f"Lift {subject}" if plan.goal is None else f"Put {subject} {self._aim_words(plan)}"
-        )
+        heading = f"Lift {subject}" if step.lifts else f"Put {subject} {self._aim_words(plan)}"
         drawing = _drawing(plan, Kinematics(table.cell.settings))
         self._gate.ask(heading, words, runnable=runnable, **drawing)
 
@@ -117,10 +123,9 @@ class Motion:
 
 
 def _drawing(plan: Plan, kinematics: Kinematics) -> View:
-    assert plan.grasp
-    step, hand, width = plan.step, plan.grasp.world_from_tcp, plan.grasp.opening
-    items, marks = [], []
-    if plan.pick or not plan.put:
+    step, items, marks = plan.step, [], []
+    if plan.grasp and (plan.pick or not plan.put):
+        hand, width = plan.grasp.world_from_tcp, plan.grasp.opening
         items += hand_items(kinematics, hand, width, PURPLE, glass=0.16)
         marks.append({"text": "grasp", "at": transform(hand, np.array([0, 0, -0.13]))})
     if plan.goal is not None:

@@ -12,6 +12,7 @@ from tutee.geometry.poses import transform
 from tutee.perception.scene import Scene, SceneObject
 
 if TYPE_CHECKING:
+    from tutee.geometry.hollow import Skin
     from tutee.perception.shape.estimate import ShapeEstimate
     from tutee.world.shape import Shape
 
@@ -51,6 +52,10 @@ class Entity(SceneObject):
     def estimate(self) -> ShapeEstimate:
         """What concepts read."""
         return self.guess_estimate()
+
+    @property
+    def hollow(self) -> Skin | None:
+        return self.estimate.skin if self.estimate.skin.depth > 0.005 else None
 
     def moved(self, motion: Floats) -> Entity:
         """As it would be after this rigid motion in the world frame."""

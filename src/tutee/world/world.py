@@ -61,6 +61,14 @@ class World(Scene):
 
         return [other.id for other in standing_on(self, self.entity(number))]
 
+    def container_of(self, number: int) -> int | None:
+        support = self.support_of(number)
+        hollow = None if support is None else self.entity(support).hollow
+        return support if hollow and hollow.holds(self.entity(number).estimate.skin) > 0 else None
+
+    def contents_of(self, number: int) -> list[int]:
+        return [other for other in self.entities if self.container_of(other) == number]
+
     def without(self, number: int) -> World:
         return replace(
             self,
