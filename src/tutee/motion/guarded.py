@@ -23,7 +23,7 @@ def creep_speed(settings: Settings) -> float:
 
 
 def creeping(path: Floats, slow: float, kinematics: Kinematics, settings: Settings) -> Trajectory:
-    """Along a straight path, whose last `slow` metres are taken at a speed that is safe to touch."""
+    """Along a straight path, whose last `slow` metres are slow enough to touch something."""
     ends = kinematics.tcp(path[[0, -1]])[:, :3, 3]
     whole = max(float(length(ends[1] - ends[0])), 1e-4)
     gone = whole * (1 - np.cos(np.linspace(0, np.pi, _KNOTS))) / 2

@@ -110,7 +110,7 @@ class Handling:
         self._leave_along(-reached[:3, 2], end)
 
     def _feel_towards(self, target: Floats, direction: Floats, slow: float) -> bool:
-        """Along `direction`, the last `slow` metres gently. Whether something held the hand back."""
+        """Along `direction`, the last `slow` metres gently. Whether the hand was held back."""
         rig = self._rig
         start = rig.starting_joints()
         shift = target - rig.kinematics.tcp(start)[:3, 3]

@@ -25,7 +25,7 @@ LIFT = 0.1
 UP = np.array([0.0, 0.0, 1.0])
 OVERSHOOT = 0.022  # the way down is aimed this far past the goal: a soft arm must lag to press
 LEAST_LEVER = 0.025  # weight that acts this far from the fingers can tilt a load
-_LOWERING, _LOWERING_IF_TILTING = 0.06, 0.09
+_LEAST_LOWERING, _LOWERING = 0.06, 0.1
 _RETREAT = 0.08
 _MAY_LAND, _MAY_LAND_IF_UNSURE = 0.012, 0.03  # this far above the goal
 _LADEN = 0.6  # of the speed; faster, a bottle that hangs by its neck is flung away
@@ -93,8 +93,8 @@ class Router:
     ) -> Lines | None:
         """The way down, backwards, and the empty hand's way out."""
         pose, laden = motion @ grasp.world_from_tcp, self.around(object_id, grasp, shape)
-        rise = max(_LOWERING, 0.005 - float(laden.headroom(pose, AMPLE)))
-        liked = max(rise, _LOWERING_IF_TILTING * (lever(shape, grasp) > LEAST_LEVER))
+        rise = max(_LEAST_LOWERING, 0.005 - float(laden.headroom(pose, AMPLE)))
+        liked = max(rise, _LOWERING)
         for joints in self._solutions(pose, near, laden, None):
             up = self._line(joints, liked * UP, laden)
             if up is None and liked > rise:

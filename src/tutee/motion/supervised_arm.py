@@ -107,7 +107,7 @@ class SupervisedArm:
         return state
 
     def starting_joints(self) -> Floats:
-        """Where a motion begins. A soft arm hangs below its target, and would sink if sent there."""
+        """Where a motion begins. A soft arm hangs below its target, and must not sink further."""
         joints, sent = self.state().joints, self._sent
         return sent if sent is not None and np.abs(sent - joints).max() < ARRIVED else joints
 

@@ -14,7 +14,7 @@ _SURFACE = 0.008
 
 
 def appeared(before: Frame, after: Frame) -> Floats:
-    """Nx3 readings of the later frame that the earlier one had not: it saw past them, or nothing."""
+    """Nx3 readings of the later frame, where the earlier one saw further or saw nothing."""
     assert after.world_from_camera is not None
     stride = max(after.intrinsics.width // _COARSE_WIDTH, 1)
     depth = after.depth[::stride, ::stride]
