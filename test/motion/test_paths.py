@@ -9,14 +9,17 @@ from hypothesis import strategies as st
 from placing_tables import block, centre, table
 
 from tutee.errors import CannotDo
-from tutee.geometry.poses import make_pose
+from tutee.geometry.poses import make_pose, transform
 from tutee.motion.checks import check_trajectory
+from tutee.motion.space import AMPLE, Space, within_bounds
 from tutee.motion.timing import along, through
 from tutee.robot.arm import ArmState, Trajectory
 from tutee.robot.kinematics import Kinematics
-from tutee.robot.limits import READY
+from tutee.robot.limits import FR3, READY
 from tutee.robot.settings import Box, Settings
+from tutee.robot.surface import hits_itself, link_points
 from tutee.sim.physics import SIM_SETTINGS
+from tutee.world.terrain import Terrain
 
 HOME, SETTINGS = np.array(READY), Settings()
 STATE = ArmState(HOME, 0.08)
@@ -103,3 +106,57 @@ def test_a_fixed_post_is_passed_by_tree_search_the_same_way_each_time():
 def test_a_program_that_searched_a_tree_ends_quietly():
     program = "import gc, tutee.motion.tree_search; gc.freeze()"
     assert subprocess.run([sys.executable, "-c", program], capture_output=True).stderr == b""
+
+
+def test_the_fr3_slows_towards_the_end_of_a_joints_range():
+    ends = np.array([HOME, HOME])
+    ends[:, 1] = 0.0, -1.73
+    fr3, state = Settings(limits=FR3, speed=1.0), ArmState(ends[0], 0.08)
+    fr3 = replace(fr3, workspace=Box((-1, -1, -1), (1, 1, 2)))
+    way = along(ends, fr3)
+    check_trajectory(way, state, fr3)
+    check_trajectory(way.reversed(), ArmState(ends[1], 0.08), fr3)
+    heedless = along(ends, replace(fr3, limits=replace(FR3, braking=None)))
+    with pytest.raises(CannotDo, match="near the end of the range of joint 2"):
+        check_trajectory(heedless, state, fr3)
+
+
+@given(st.integers(0, 10**6), st.floats(0.05, 1), st.sampled_from([1e-6, 0.02, 0.25]))
+def test_rounded_corners_keep_the_limits_and_are_no_slower(seed, speed, stride):
+    corners = HOME + np.random.default_rng(seed).uniform(-stride, stride, (4, 7))
+    corners[0], settings = HOME, Settings(speed=speed)
+    way = through(corners, settings, lambda _: True)
+    check_trajectory(way, STATE, settings)
+    assert np.allclose(way.positions[-1], corners[-1])
+    assert way.duration <= through(corners, settings).duration + 1e-9
+
+
+def test_a_corner_is_rounded_only_where_that_is_clear():
+    corners = HOME + np.array([np.zeros(7), 0.5 * np.eye(7)[0], 0.5 * np.eye(7)[[0, 3]].sum(0)])
+    asked = []
+    halting = through(corners, SETTINGS, lambda path: asked.append(path))
+    assert asked and np.abs(halting.positions - corners[1]).max(axis=1).min() < 1e-9
+    rounded = through(corners, SETTINGS, lambda _: True)
+    assert rounded.duration < halting.duration - 0.4
+    assert np.linalg.norm(rounded.velocities[10:-10], axis=1).min() > 0.05
+
+
+@given(st.integers(0, 10**6))
+def test_skipping_what_is_far_from_everything_misses_no_collision(seed):
+    rng = np.random.default_rng(seed)
+    post = Box((0.3, 0.3, 0), (0.4, 0.4, 0.6))
+    settings = Settings(workspace=Box((-0.5, -0.5, 0), (0.8, 0.8, 0.9)), obstacles=(post,))
+    kinematics, load = Kinematics(settings), rng.uniform(-0.04, 0.08, (40, 3))
+    terrain = Terrain({1: rng.uniform((0.3, -0.4, 0), (0.7, 0.2, 0.3), (12, 3))}, np.zeros(2))
+    space = Space(terrain, settings, kinematics, 0.06, load)
+    joints = over(0.5, 0, 0.25) + rng.uniform(-0.7, 0.7, (40, 7))
+    links, tcp = kinematics.links(joints), kinematics.tcp(joints)
+    arm = np.hstack([transform(links[:, link], link_points(link)) for link in range(2, 8)])
+    end = transform(tcp, space.end_points())
+    free = within_bounds(np.hstack([arm, end]), settings) & ~hits_itself(
+        links, transform(tcp, load)
+    )
+    free &= (terrain.gaps(arm, 0.03, 0.015, 0.008) > 0).all(axis=1)
+    free &= (terrain.gaps(end, *AMPLE) > 0).all(axis=1)
+    assert free.any() and not free.all()
+    assert np.array_equal(space.free(joints), free)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import frankik
 import numpy as np
 import pytest
@@ -6,9 +8,11 @@ from hypothesis import strategies as st
 from placing_tables import block
 
 from tutee.errors import BadInput
+from tutee.geometry.poses import make_pose, rotation_from_vector
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.limits import FR3, READY
 from tutee.robot.mask import robot_mask
+from tutee.robot.model import MODELS
 from tutee.robot.settings import Box, Settings
 from tutee.robot.surface import hits_itself
 from tutee.shapes.render import render
@@ -75,3 +79,27 @@ def test_the_mask_covers_the_robot_and_spares_what_stands_in_front():
 def test_unsafe_settings_are_refused(make):
     with pytest.raises(BadInput):
         make()
+
+
+@pytest.mark.parametrize("changed", [{5: 4.1}, {3: -2.95}, {0: 2.6}])
+def test_the_fr3_is_solved_where_either_of_the_solvers_ranges_ends(changed):
+    kinematics, rng = Kinematics(Settings(limits=FR3)), np.random.default_rng(0)
+    for joints in WORKING + rng.uniform(-0.3, 0.3, (20, 7)):
+        joints[list(changed)] = list(changed.values())
+        assert len(kinematics.solutions(kinematics.tcp(joints), joints))
+
+
+def test_an_arms_limits_choose_its_model():
+    gentle = replace(FR3, velocity=(1.0,) * 7)
+    model = Settings(limits=gentle, finger_extension=0.02).model
+    assert (model.name, model.limits, model.hand.finger_extension) == ("fr3", gentle, 0.02)
+    assert Settings().model == MODELS["panda"]
+
+
+@given(postures)
+def test_a_mounted_base_carries_the_arm_with_it(joints):
+    base = make_pose(rotation_from_vector([0.01, -0.015, 0.02]), (0.004, -0.003, 0.002))
+    mounted = Kinematics(Settings(base_height=0.1).mounted(base))
+    assert np.allclose(mounted.tcp(joints), base @ KINEMATICS.tcp(joints))
+    reached = mounted.tcp(mounted.solutions(mounted.tcp(joints), joints)[0])
+    assert np.allclose(reached, mounted.tcp(joints), atol=2e-3)

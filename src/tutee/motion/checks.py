@@ -6,8 +6,7 @@ import numpy as np
 
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats, length
-from tutee.geometry.poses import transform
-from tutee.motion.space import robot_points, within_bounds
+from tutee.motion.space import keeps_bounds, placed, within_bounds
 from tutee.robot.arm import ArmState, Trajectory
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.limits import CONTROL_PERIOD
@@ -17,6 +16,7 @@ ARRIVED = 0.05  # radians; with the drivers' gains, a load and joint friction le
 _ROUNDING = 1.02
 _JOINT_STEP = 0.03  # between the poses checked against the workspace
 _AT_REST = 0.02
+_FROM_FIXTURES = 0.015
 
 
 def check_trajectory(
@@ -44,9 +44,11 @@ def check_trajectory(
     steps = np.diff(accelerations, axis=0, prepend=0, append=0)
     periods = np.maximum(np.diff(probes, prepend=0, append=times[-1]), CONTROL_PERIOD)
     allowed = _ROUNDING * settings.speed
+    down, up = limits.speeds_at(positions)
     broken = {
         "range": (positions < limits.lower) | (positions > limits.upper),
         "velocity": np.abs(velocities) > allowed * np.array(limits.velocity),
+        "speed near the end of the range": (velocities < -down - 1e-6) | (velocities > up + 1e-6),
         "acceleration": np.abs(accelerations) > allowed * np.array(limits.acceleration),
         "jerk": np.abs(steps) > periods[:, None] * np.array(limits.jerk),
     }
@@ -57,12 +59,13 @@ def check_trajectory(
     travelled = length(np.diff(positions, axis=0)).sum()
     joints = trajectory.path(np.linspace(0, 1, int(travelled / _JOINT_STEP) + 2))
     kinematics = Kinematics(settings)
-    points = robot_points(kinematics, joints, state.width)
-    if load is not None:
+    within = keeps_bounds(kinematics, joints, state.width, settings, _FROM_FIXTURES)
+    if within and load is not None:
         # Where it lies is the scene's business; it must not be carried through a wall.
-        carried = np.maximum(transform(kinematics.tcp(joints), load), (-np.inf, -np.inf, 0))
-        points = np.concatenate([points, carried], axis=1)
-    if not within_bounds(points, settings, margin=0.015).all():
+        carried = placed(kinematics.tcp(joints), load)
+        carried[..., 2] = np.maximum(carried[..., 2], 0)
+        within = bool(within_bounds(carried, settings, _FROM_FIXTURES).all())
+    if not within:
         raise _unsafe("leaves the workspace, or meets the table or a fixed obstacle")
 
 

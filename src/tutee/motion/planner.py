@@ -42,14 +42,24 @@ class BuiltInPlanner:
                 return False
             margins = TIGHT if near else AMPLE
             path = np.linspace(a, b, int(np.abs(b - a) @ _LEVERS / _CHECK_EVERY[margins]) + 2)
-            return all(space.free(part, margins).all() for part in (path[2::5], path) if len(part))
+            return bool(space.free(path, margins).all())
 
         ways = (way for way in _simple_ways(start, goal, space) if _all_clear(way, clear))
         if (way := next(ways, None)) is None:
             from tutee.motion.tree_search import connect
 
             way = connect(start, goal, space.kinematics, clear)
-        return None if way is None else through(np.array(_shortened(way, clear)), space.settings)
+        if way is None:
+            return None
+        corners = np.array(_shortened(way, clear))
+        return through(corners, space.settings, lambda path: _amply_clear(path, space))
+
+
+def _amply_clear(path: Floats, space: Space) -> bool:
+    travelled = np.append(0, np.cumsum(np.abs(np.diff(path, axis=0)) @ _LEVERS))
+    checked = np.linspace(0, travelled[-1], int(travelled[-1] / _CHECK_EVERY[AMPLE]) + 2)
+    joints = np.transpose([np.interp(checked, travelled, angles) for angles in path.T])
+    return bool(space.free(joints, AMPLE).all())
 
 
 def _simple_ways(start: Floats, goal: Floats, space: Space) -> Iterator[list[Floats]]:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 import numpy as np
 
 from tutee.geometry.arrays import Floats, Mask
-from tutee.geometry.poses import transform
 from tutee.robot.kinematics import HAND, Kinematics
 from tutee.robot.settings import Settings
 from tutee.robot.surface import hand_points, hits_itself, link_points
@@ -19,6 +19,26 @@ AMPLE = (0.025, 0.025, 0.015)
 _FOR_LINKS = (0.03, 0.015, 0.008)  # sideways, this also covers the gaps between their points
 _FROM_FIXTURES = 0.03
 _MOVING_LINKS = range(2, HAND)
+
+
+@dataclass(frozen=True, eq=False)
+class _Part:
+    """Points on something rigid, and the box around them."""
+
+    points: Floats
+    centre: Floats
+    half: Floats
+
+    @staticmethod
+    def of(points: Floats) -> _Part:
+        low, high = points.min(axis=0), points.max(axis=0)
+        return _Part(points, (low + high) / 2, (high - low) / 2)
+
+    def boxes(self, poses: Floats) -> tuple[Floats, Floats]:
+        """Nx3 least and greatest corners of upright boxes that hold it at each pose."""
+        turns = poses[:, :3, :3]
+        centres, halves = turns @ self.centre + poses[:, :3, 3], np.abs(turns) @ self.half
+        return centres - halves, centres + halves
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,15 +55,31 @@ class Space:
         """For Nx7 joints. Without `margins`, the hand and load are not checked against objects."""
         links = self.kinematics.links(joints)
         tcp = links[:, HAND] @ self.kinematics.hand_from_tcp
-        arm = _arm_points(links)
-        load = None if self.load is None else transform(tcp, self.load[:: len(self.load) // 60 + 1])
-        end = transform(tcp, self.end_points())
-        free: Mask = ~hits_itself(links, load) & (self.terrain.gaps(arm, *_FOR_LINKS) > 0).all(
-            axis=1
-        )
-        if margins:
-            free &= (self.terrain.gaps(end, *margins) > 0).all(axis=1)
-        return free & within_bounds(arm, self.settings) & within_bounds(end, self.settings)
+        load = None if self.load is None else placed(tcp, self.load[:: len(self.load) // 60 + 1])
+        free: Mask = ~hits_itself(links, load)
+        parts = [(tcp, self._end, margins)]
+        parts += [(links[:, link], _link_part(link), _FOR_LINKS) for link in _MOVING_LINKS]
+        for poses, part, kept in parts:
+            # Most of the arm is far above everything, which the box around each part shows.
+            low, high = part.boxes(poses)
+            near = _near_bounds(low, high, self.settings, _FROM_FIXTURES)
+            if kept:
+                near |= low[:, 2] <= max(self._top + kept[1], kept[2]) + 1e-6
+            if (near := near & free).any():
+                points = placed(poses[near], part.points)
+                clear = within_bounds(points, self.settings)
+                if kept:
+                    clear &= self.terrain.gaps(points, *kept).min(axis=1) > 0
+                free[near] = clear
+        return free
+
+    @cached_property
+    def _end(self) -> _Part:
+        return _Part.of(self.end_points())
+
+    @cached_property
+    def _top(self) -> float:
+        return float(self.terrain.layer().max())
 
     def end_points(self) -> Floats:
         hand = hand_points(self.kinematics, self.opening)
@@ -51,7 +87,7 @@ class Space:
 
     def headroom(self, world_from_tcp: Floats, margins: tuple[float, ...]) -> Floats:
         """How far the hand and load could sink from each pose; negative if they must rise."""
-        gaps = self.terrain.gaps(transform(world_from_tcp, self.end_points()), *margins)
+        gaps = self.terrain.gaps(placed(world_from_tcp, self._end.points), *margins)
         least: Floats = gaps.min(axis=-1)
         return least
 
@@ -68,13 +104,46 @@ def within_bounds(points: Floats, settings: Settings, margin: float = _FROM_FIXT
     return within
 
 
+def keeps_bounds(
+    kinematics: Kinematics, joints: Floats, opening: float, settings: Settings, margin: float
+) -> bool:
+    """Whether every moving link is `within_bounds` at all of Nx7 joints."""
+    for poses, part in _parts(kinematics, joints, opening):
+        near = _near_bounds(*part.boxes(poses), settings, margin)
+        if (
+            near.any()
+            and not within_bounds(placed(poses[near], part.points), settings, margin).all()
+        ):
+            return False
+    return True
+
+
 def robot_points(kinematics: Kinematics, joints: Floats, opening: float) -> Floats:
     """Nx?x3 on every moving link."""
+    parts = _parts(kinematics, joints, opening)
+    return np.concatenate([placed(poses, part.points) for poses, part in parts], axis=1)
+
+
+def placed(poses: Floats, points: Floats) -> Floats:
+    """As `transform`, but each coordinate lies together in memory, which is far quicker to scan."""
+    rows = poses[..., :3, :].reshape(-1, 4) @ np.vstack([points.T, np.ones(len(points))])
+    return rows.reshape(*poses.shape[:-2], 3, len(points)).swapaxes(-1, -2)
+
+
+def _near_bounds(low: Floats, high: Floats, settings: Settings, margin: float) -> Mask:
+    """Which of N boxes may hold a point that is not `within_bounds`."""
+    near: Mask = ((low < settings.workspace.low) | (high > settings.workspace.high)).any(axis=1)
+    for box in settings.obstacles:
+        near |= ((high + margin >= box.low) & (low - margin <= box.high)).all(axis=1)
+    return near
+
+
+def _parts(kinematics: Kinematics, joints: Floats, opening: float) -> list[tuple[Floats, _Part]]:
     links = kinematics.links(joints)
-    hand = transform(links[:, HAND] @ kinematics.hand_from_tcp, hand_points(kinematics, opening))
-    return np.concatenate([_arm_points(links), hand], axis=1)
+    hand = links[:, HAND] @ kinematics.hand_from_tcp, _Part.of(hand_points(kinematics, opening))
+    return [*((links[:, link], _link_part(link)) for link in _MOVING_LINKS), hand]
 
 
-def _arm_points(links: Floats) -> Floats:
-    placed = [transform(links[:, link], link_points(link)) for link in _MOVING_LINKS]
-    return np.concatenate(placed, axis=1)
+@cache
+def _link_part(link: int) -> _Part:
+    return _Part.of(link_points(link))

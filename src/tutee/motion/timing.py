@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
 import numpy as np
 import ruckig
 from scipy.interpolate import CubicSpline
@@ -14,6 +17,10 @@ _KNOTS = 41
 _SHORTEST = 0.15  # seconds
 _RAMP = 0.3  # seconds to full acceleration; at the robot's own 2 ms, a load would be shaken loose
 _HEADROOM = 1.01
+_BRAKING_SHARE = 0.8  # of the speed allowed near a joint's end; the arm overshoots its set point
+_CREEP = 0.05  # rad/s, at which a joint leaves the very end of its range
+_BLEND_KNOTS = 17
+_CLOSEST_KNOTS = 0.004  # seconds
 
 
 def along(path: Floats, settings: Settings, *, least_duration: float = 0.0) -> Trajectory:
@@ -25,22 +32,32 @@ def along(path: Floats, settings: Settings, *, least_duration: float = 0.0) -> T
     slopes = np.maximum(np.abs(curve(np.linspace(0, 1, _KNOTS), 1)).max(axis=0), 1e-4)
     times, progress, rate = _progress(min(velocity / slopes), min(acceleration / slopes))
     way = Trajectory(times, curve(progress), curve(progress, 1) * rate[:, None])
+    # Bends add acceleration, and so does the spline that a controller lays through the knots.
     return within_limits(way, settings, least_duration)
 
 
 def within_limits(way: Trajectory, settings: Settings, least_duration: float = 0.0) -> Trajectory:
     """Slowed as far as need be."""
-    velocity = settings.speed * np.array(settings.limits.velocity)
-    acceleration = settings.speed * np.array(settings.limits.acceleration)
-    # Bends add acceleration, and so does the spline that a controller lays through the knots.
-    probes = way.probes()
-    stretch = _HEADROOM * max(
-        np.max(np.abs(way.at(probes, 1)) / velocity),
-        np.sqrt(np.max(np.abs(way.at(probes, 2)) / acceleration)),
-        max(least_duration, _SHORTEST) / way.duration,
-        1.0,
-    )
+    shortest = max(least_duration, _SHORTEST)
+    stretch = _HEADROOM * max(_haste(way, settings), shortest / way.duration, 1.0)
     return Trajectory(way.times * stretch, way.positions, way.velocities / stretch)
+
+
+def _haste(way: Trajectory, settings: Settings) -> float:
+    """How many times longer it must take to keep the limits, whichever way it is followed."""
+    limits = settings.limits
+    positions, velocities, accelerations = (way.at(way.probes(), order) for order in range(3))
+    velocity = settings.speed * np.array(limits.velocity)
+    if limits.braking:
+        nearer_end = _BRAKING_SHARE * np.minimum(*limits.speeds_at(positions))
+        velocity = np.minimum(velocity, np.maximum(nearer_end, _CREEP))
+    acceleration = settings.speed * np.array(limits.acceleration)
+    return float(
+        max(
+            np.max(np.abs(velocities) / velocity),
+            np.max(np.abs(accelerations) / acceleration) ** 0.5,
+        )
+    )
 
 
 def _progress(velocity: float, acceleration: float) -> tuple[Floats, Floats, Floats]:
@@ -59,9 +76,46 @@ def _progress(velocity: float, acceleration: float) -> tuple[Floats, Floats, Flo
     return times, places, rates
 
 
-def through(corners: Floats, settings: Settings) -> Trajectory:
-    """Straight in joint space, halting at each corner so as to cut none."""
-    return joined([along(corners[i : i + 2], settings) for i in range(len(corners) - 1)])
+def through(
+    corners: Floats, settings: Settings, clear: Callable[[Floats], bool] | None = None
+) -> Trajectory:
+    """Straight in joint space. It halts at a corner unless a way round it is `clear`.
+
+    `clear` is given Nx7 joints along that way.
+    """
+    legs = [along(corners[i : i + 2], settings) for i in range(len(corners) - 1)]
+    if clear is None:
+        return joined(legs)
+    way = legs[0]
+    for before, leg in pairwise(legs):
+        blends = _blends(way, leg, min(_ramp(before), _ramp(leg)), settings)
+        ways = (blend for blend, rounded in blends if clear(rounded))
+        way = next(ways, None) or joined([way, leg])
+    return way
+
+
+def _ramp(leg: Trajectory) -> float:
+    """The seconds in which it gathers speed, and likewise loses it."""
+    speeds = length(leg.velocities)
+    return float(leg.times[np.argmax(speeds > 0.99 * speeds.max())])
+
+
+def _blends(
+    way: Trajectory, leg: Trajectory, longest: float, settings: Settings
+) -> Iterator[tuple[Trajectory, Floats]]:
+    """The next leg starts while the last one brakes, and both motions add up. Widest first."""
+    for overlap in longest * np.array([0.98, 0.8, 0.6, 0.4]):
+        start, times = way.duration - overlap, np.linspace(0, overlap, _BLEND_KNOTS)
+        positions = way.at(start + times) + leg.at(times) - leg.positions[0]
+        velocities = way.at(start + times, 1) + leg.at(times, 1)
+        before, after = way.times < start - _CLOSEST_KNOTS, leg.times > overlap + _CLOSEST_KNOTS
+        blend = Trajectory(
+            np.concatenate([way.times[before], start + times, start + leg.times[after]]),
+            np.concatenate([way.positions[before], positions, leg.positions[after]]),
+            np.concatenate([way.velocities[before], velocities, leg.velocities[after]]),
+        )
+        if _haste(blend, settings) <= 1:
+            yield blend, positions
 
 
 def joined(legs: list[Trajectory]) -> Trajectory:

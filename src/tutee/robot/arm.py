@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from threading import Event
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -39,11 +40,14 @@ class Trajectory:
         return Trajectory(times, self.positions[::-1], -self.velocities[::-1])
 
     def at(self, times: Floats, derivative: int = 0) -> Floats:
+        values: Floats = self._spline(np.clip(times, self.times[0], self.times[-1]), derivative)
+        return values
+
+    @cached_property
+    def _spline(self) -> Any:
         from scipy.interpolate import CubicHermiteSpline
 
-        spline = CubicHermiteSpline(self.times, self.positions, self.velocities)
-        values: Floats = spline(np.clip(times, self.times[0], self.times[-1]), derivative)
-        return values
+        return CubicHermiteSpline(self.times, self.positions, self.velocities)
 
     def probes(self) -> Floats:
         """Times all along it, and just either side of each knot, where the acceleration peaks."""

@@ -1,8 +1,13 @@
 """The Franka Hand's dimensions, in its TCP frame: +z is the approach, fingers slide along y."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 
 from tutee.geometry.arrays import Floats
+from tutee.geometry.poses import make_pose
+from tutee.robot.description import joint_origin
 
 MAX_WIDTH = 0.08
 TIP_REACH = 0.0095  # of the fingertips beyond the TCP
@@ -40,3 +45,25 @@ def hand_corners(opening: float) -> Floats:
     sides = (np.arange(8)[:, None] >> np.arange(3)) & 1
     corners: Floats = hand_boxes(opening)[:, sides, np.arange(3)]
     return corners
+
+
+@dataclass(frozen=True)
+class Hand:
+    """The Franka Hand as it is fitted. Longer fingers move the TCP out with their tips."""
+
+    finger_extension: float = 0.0
+
+    @cached_property
+    def hand_from_tcp(self) -> Floats:
+        extension = make_pose(position=(0, 0, self.finger_extension))
+        pose: Floats = joint_origin("hand_tcp_joint") @ extension
+        return pose
+
+    @property
+    def wrist_behind_tcp(self) -> float:
+        return 0.21 + self.finger_extension
+
+    def fingers(self, opening: float) -> Floats:
+        """2x?x3: corners around each finger, the one on the +y side first."""
+        tips = hand_corners(opening)[: 2 * len(FINGER_BOXES)].reshape(2, -1, 3)
+        return np.concatenate([tips, tips - (0, 0, self.finger_extension)], axis=1)

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import frankik
 import numpy as np
 
 from tutee.geometry.arrays import Floats, length
-from tutee.geometry.poses import invert, make_pose
+from tutee.geometry.poses import invert, transform
 from tutee.robot.description import joint_origin
 from tutee.robot.settings import Settings
 
@@ -23,12 +22,13 @@ class Kinematics:
         self.lower = np.add(settings.limits.lower, _LIMIT_MARGIN)
         self.upper = np.subtract(settings.limits.upper, _LIMIT_MARGIN)
         self.world_from_base = settings.world_from_base
-        self._origins = np.array([joint_origin(f"joint{number}") for number in range(1, 8)])
-        self._link7_from_hand = joint_origin("joint8") @ joint_origin("hand_joint")
-        self.finger_extension = settings.finger_extension
-        extension = make_pose(position=(0, 0, settings.finger_extension))
-        self.hand_from_tcp = joint_origin("hand_tcp_joint") @ extension
-        self._tcp_from_flange = invert(joint_origin("hand_joint") @ self.hand_from_tcp)
+        self.model = settings.model
+        self.hand_from_tcp = self.model.hand.hand_from_tcp
+
+    @property
+    def shoulder(self) -> Floats:
+        """Where the first two joints' axes meet."""
+        return transform(self.world_from_base, self.model.joint_origins[0, :3, 3])
 
     def links(self, joints: Floats) -> Floats:
         """(..., 7) to (..., 9, 4, 4): `world_from_link` of links 0 to 7, then the hand."""
@@ -37,12 +37,12 @@ class Kinematics:
         turns[..., 1, 0] = np.sin(joints)
         turns[..., 0, 1] = -turns[..., 1, 0]
         turns[..., 2, 2] = turns[..., 3, 3] = 1.0
-        steps = self._origins @ turns
+        steps = self.model.joint_origins @ turns
         poses = np.empty((*joints.shape[:-1], 9, 4, 4))
         poses[..., 0, :, :] = self.world_from_base
         for joint in range(7):
             poses[..., joint + 1, :, :] = poses[..., joint, :, :] @ steps[..., joint, :, :]
-        poses[..., HAND, :, :] = poses[..., 7, :, :] @ self._link7_from_hand
+        poses[..., HAND, :, :] = poses[..., 7, :, :] @ self.model.link7_from_hand
         return poses
 
     def tcp(self, joints: Floats) -> Floats:
@@ -51,9 +51,9 @@ class Kinematics:
 
     def solutions(self, world_from_tcp: Floats, near: Floats) -> Floats:
         """Nx7 joints that reach the pose, nearest first and those near a limit last."""
-        flange = invert(self.world_from_base) @ world_from_tcp @ self._tcp_from_flange
-        sevenths = np.linspace(self.lower[6], self.upper[6], 56)
-        found = np.concatenate([frankik.ik_full(flange, near, seventh) for seventh in sevenths])
+        tcp_from_flange = invert(joint_origin("hand_joint") @ self.hand_from_tcp)
+        flange = invert(self.world_from_base) @ world_from_tcp @ tcp_from_flange
+        found = self.model.inverse(flange, near, _LIMIT_MARGIN)
         found = found[self.within_limits(found)]
         found = found[np.abs(self.tcp(found) - world_from_tcp).max(axis=(1, 2)) < 2e-3]
         slack = np.minimum(found - self.lower, self.upper - found).min(axis=1)

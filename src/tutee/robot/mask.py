@@ -10,7 +10,6 @@ from tutee.geometry.camera import Frame
 from tutee.geometry.poses import invert, transform
 from tutee.robot.arm import ArmState
 from tutee.robot.description import LINKS, convex_pieces
-from tutee.robot.hand import FINGER_BOXES, hand_corners
 from tutee.robot.kinematics import HAND, Kinematics
 
 MARGIN = 0.015  # for calibration error, cables and ragged edges
@@ -42,10 +41,8 @@ def robot_mask(
     for index, link in enumerate(LINKS):
         _cover(mask, frame, transform(links[:, index], convex_pieces(link)[0]), margin)
     camera_from_tcp = links[:, HAND] @ kinematics.hand_from_tcp
-    fingers = [hand_corners(one.width)[: 2 * len(FINGER_BOXES)] for one in (state, until)]
-    for finger in np.concatenate([both.reshape(2, -1, 3) for both in fingers], axis=1):
-        roots = finger - (0, 0, kinematics.finger_extension)
-        _cover(mask, frame, transform(camera_from_tcp, np.vstack([finger, roots])), margin)
+    for finger in np.hstack([kinematics.model.hand.fingers(one.width) for one in (state, until)]):
+        _cover(mask, frame, transform(camera_from_tcp, finger), margin)
     if held is not None:
         _cover(mask, frame, transform(camera_from_tcp, held), margin + _HELD_MARGIN)
     return mask

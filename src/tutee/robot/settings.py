@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from tutee.errors import BadInput
 from tutee.geometry.arrays import Floats, Mask
 from tutee.geometry.poses import make_pose
+from tutee.robot.hand import Hand
 from tutee.robot.limits import PANDA, READY, Joints, Limits
+from tutee.robot.model import MODELS, RobotModel
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,13 @@ class Settings:
         for rule, kept in rules.items():
             if not kept:
                 raise BadInput("bad_settings", f"The setting {rule}.")
+
+    @cached_property
+    def model(self) -> RobotModel:
+        """Of the arm whose `limits` these are."""
+        return replace(
+            MODELS[self.limits.arm], limits=self.limits, hand=Hand(self.finger_extension)
+        )
 
     @property
     def world_from_base(self) -> Floats:

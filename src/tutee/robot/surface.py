@@ -9,8 +9,8 @@ import numpy as np
 from tutee.geometry.arrays import Floats, Mask, length
 from tutee.geometry.hulls import convex_hull, surface_points
 from tutee.geometry.poses import invert, transform
-from tutee.robot.description import LINKS, convex_pieces, joint_origin
-from tutee.robot.hand import FINGER_BOXES, hand_corners
+from tutee.robot.description import LINKS, convex_pieces
+from tutee.robot.hand import Hand
 from tutee.robot.kinematics import HAND, Kinematics
 
 LINK_SPACING = 0.035
@@ -26,18 +26,15 @@ def link_points(link: int, spacing: float = LINK_SPACING) -> Floats:
 
 
 @cache
-def _palm_and_finger(extension: float) -> tuple[Floats, Floats]:
-    palm = transform(invert(joint_origin("hand_tcp_joint")), link_points(HAND, _PALM_SPACING))
-    palm = palm - (0, 0, extension)
-    corners = hand_corners(0.0)[: len(FINGER_BOXES)].reshape(-1, 3)
-    corners = np.vstack([corners, corners - (0, 0, extension)])
-    finger = convex_hull(corners)
+def _palm_and_finger(hand: Hand) -> tuple[Floats, Floats]:
+    palm = transform(invert(hand.hand_from_tcp), link_points(HAND, _PALM_SPACING))
+    finger = convex_hull(hand.fingers(0.0)[0])
     return palm, np.vstack([finger.vertices, surface_points(finger, _FINGER_SPACING)])
 
 
 def hand_points(kinematics: Kinematics, opening: float) -> Floats:
     """In the TCP frame."""
-    palm, finger = _palm_and_finger(kinematics.finger_extension)
+    palm, finger = _palm_and_finger(kinematics.model.hand)
     finger = finger + np.array([0, opening / 2, 0])
     return np.vstack([finger, finger * (1, -1, 1), palm])
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from tutee.errors import BadInput
 from tutee.memory.store import default_folder
-from tutee.robot.limits import FR3, PANDA
+from tutee.robot.model import MODELS
 from tutee.robot.settings import Box, Settings
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def settings_from(values: Parameters | Mapping[str, Any]) -> Settings:
     if len(corners) % 6:
         raise BadInput("bad_parameter", "The parameter obstacles needs six numbers for each box.")
     return Settings(
-        limits={"panda": PANDA, "fr3": FR3}[values["arm.model"]],
+        limits=MODELS[values["arm.model"]].limits,
         speed=values["speed"],
         workspace=_box(values["workspace"]),
         obstacles=tuple(_box(corners[at : at + 6]) for at in range(0, len(corners), 6)),

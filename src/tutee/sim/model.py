@@ -14,7 +14,6 @@ from tutee.formats.scene_file import Rough
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.hulls import convex_hull
 from tutee.robot.description import FINGERS, LINKS, urdf
-from tutee.robot.limits import TORQUE
 from tutee.robot.settings import Settings
 from tutee.sim import person
 from tutee.sim.convex import convex_parts
@@ -85,7 +84,7 @@ def _robot(settings: Settings, rough: Rough | None) -> Any:
         # By default MuJoCo's friction is soft, and a joint would creep through it.
         joint.solimp_friction[:2], joint.solref_friction[0] = 0.999, 2 * TIMESTEP
         joint.range = settings.limits.lower[index], settings.limits.upper[index]
-        _servo(spec, joint, STIFFNESS[index], DAMPING[index], TORQUE[index])
+        _servo(spec, joint, STIFFNESS[index], DAMPING[index], settings.model.torque[index])
     for name, joint in zip(FINGERS, spec.joints[7:], strict=True):
         joint.armature = 1.0
         joint.damping = np.eye(np.size(joint.damping))[0].squeeze() * _FINGER_DRAG

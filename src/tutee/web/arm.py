@@ -38,7 +38,7 @@ def hand_items(
     palm = world_from_tcp @ invert(kinematics.hand_from_tcp)
     items = [item(hull, color or _WHITE, palm, **look) for hull in _hulls(LINKS[HAND])]
     for finger, side in zip(FINGERS, (1, -1), strict=True):
-        slide = make_pose(position=(0, side * width / 2, kinematics.finger_extension))
+        slide = make_pose(position=(0, side * width / 2, kinematics.model.hand.finger_extension))
         pose = palm @ joint_origin("finger_joint1") @ slide
         items += [item(hull, color or _DARK, pose, **look) for hull in _hulls(finger)]
     return items

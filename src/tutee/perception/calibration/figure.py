@@ -27,7 +27,7 @@ def arm_items(kinematics: Kinematics, state: ArmState) -> list[Item]:
     """With Franka's fingers, unless others are fitted."""
     poses = kinematics.links(state.joints)
     items = [Item(skin(link), pose) for link, pose in zip(LINKS, poses, strict=True)]
-    if not kinematics.finger_extension:
+    if not kinematics.model.hand.finger_extension:
         root = poses[HAND] @ joint_origin("finger_joint1")
         for finger, side in zip(FINGERS, (1, -1), strict=True):
             slide: Floats = make_pose(position=np.array([0, side * state.width / 2, 0]))
