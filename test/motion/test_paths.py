@@ -82,7 +82,7 @@ def test_a_bad_trajectory_is_refused(trajectory, settings, words):
 
 def test_the_arm_goes_over_a_wall_without_touching_it():
     cell, world, arm = table(block("wall", (0.55, 0), (0.3, 0.03, 0.3), mass=0.05))
-    router, before = cell.rig.router(cell.look().terrain), centre(world, "wall")
+    router, before = cell.rig.router(cell.look()), centre(world, "wall")
     start, goal = over(0.55, -0.25, 0.08), over(0.55, 0.25, 0.08)
     world.drive.put(start)
     cell.rig.follow(router.travel(start, goal, router.space(0.08)))
@@ -94,7 +94,7 @@ def test_a_fixed_post_is_passed_by_tree_search_the_same_way_each_time():
     post = Box((0.5, -0.03, 0), (0.8, 0.03, 1.3))
     hood = Box((0.25, -0.05, 0.72), (0.8, 0.05, 0.8))
     cell, world, arm = table(settings=replace(SIM_SETTINGS, obstacles=(post, hood)))
-    router = cell.rig.router(cell.look().terrain)
+    router = cell.rig.router(cell.look())
     start, goal = over(0.55, -0.3, 0.1), over(0.55, 0.3, 0.1)
     way, again = (router.travel(start, goal, router.space(0.08)) for _ in range(2))
     assert np.array_equal(way.positions, again.positions)

@@ -20,9 +20,6 @@ _PER_METRE_OF_LEVER = 40.0
 _TAUGHT_BONUS = 20.0
 _MOST_POSES_SOLVED = 150
 _MOST_PATHS_SOUGHT = 8
-_SHOULDER = np.array([0.0, 0.0, 0.333])
-_WRIST_BEHIND_TCP = 0.21
-_WRIST_REACH = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,8 +109,9 @@ class Chooser:
         costs: Floats = (own + snug)[:, None] + 0.3 * (1 + rising) ** 2
         impossible = rising > 0.35
         if self._start is not None:
-            wrists = poses[..., :3, 3] - _WRIST_BEHIND_TCP * poses[..., :3, 2]
-            impossible |= (length(wrists - _SHOULDER) > _WRIST_REACH) | (wrists[..., 2] < 0.04)
+            model, shoulder = self.router.kinematics.model, self.router.kinematics.shoulder
+            wrists = poses[..., :3, 3] - model.hand.wrist_behind_tcp * poses[..., :3, 2]
+            impossible |= (length(wrists - shoulder) > model.reach.wrist) | (wrists[..., 2] < 0.04)
             # A hand that points back at the base folds the wrist to its limit.
             outward = poses[..., :2, 3] / length(poses[..., :2, 3])[..., None]
             costs += np.maximum(-(poses[..., :2, 2] * outward).sum(axis=-1), 0) ** 2

@@ -31,9 +31,7 @@ _LONG_SHOT = 0.3  # nor is one below this, if the relation plainly asks for the 
 _TIPPING_GAIN = 0.12  # an object is tipped over only to gain this much in score
 _STEADY, _PRECARIOUS = 0.17, 0.06  # radians of tilt that topple it
 _MOST_GOALS = 48
-_REACH = (0.28, 0.8)  # from the base's axis
 _FROM_EDGE = 0.04
-_EASY_REACH = (0.36, 0.7)
 _FAULTY = 1000.0  # a cost above this cannot be carried out
 _FAULTY_IN_SEARCH = 6.0  # so that the search is still drawn to a narrow place that fits
 _MARGIN_WORTH = 6.0
@@ -121,10 +119,9 @@ class PlaceSearch:
 
     def _why_not(self, spot: Spot) -> str:
         point, named = np.array([spot.x, spot.y, 0.0]), str(spot)
-        if self._world.calibrated and _beyond(length(point), _REACH) > 0:
-            return "{} is out of reach. Pick a spot {} to {} m from the base.".format(
-                named, *_REACH
-            )
+        reach = self._settings.model.reach.possible
+        if self._world.calibrated and _beyond(length(point), reach) > 0:
+            return "{} is out of reach. Pick a spot {} to {} m from the base.".format(named, *reach)
         if _off_the_table(self._world, point, _FROM_EDGE) > 0:
             return f"{named} is not well within the table that the camera sees. Pick another spot."
         return f"Object {self._step.moving} has no room at {named}. Clear it, or pick another spot."
@@ -269,8 +266,9 @@ def out_of_bounds(
     if not world.calibrated:
         return fault, np.zeros(len(centres))
     radii = length(centres[:, :2])
-    fault += _beyond(radii, _REACH) + 0.01 * ~within_bounds(outline, settings)
-    return fault, 8 * _beyond(radii, _EASY_REACH)
+    reach = settings.model.reach
+    fault += _beyond(radii, reach.possible) + 0.01 * ~within_bounds(outline, settings)
+    return fault, 8 * _beyond(radii, reach.easy)
 
 
 def _off_the_table(world: World, points: Floats, margin: float) -> Floats:
