@@ -5,7 +5,7 @@ import pytest
 from placing_tables import block, centre, shaped
 
 from tutee.errors import CannotDo
-from tutee.formats.scene_file import EventEntry, Rough
+from tutee.formats.scene_file import CameraEntry, EventEntry, Rough
 from tutee.geometry.camera import glimpse
 from tutee.geometry.poses import invert, make_pose, rotation_angle, rotation_from_vector, transform
 from tutee.motion.timing import along
@@ -229,3 +229,18 @@ def test_an_object_is_moved_once_and_only_during_its_motion():
     script.shift((0, 0, 0.1))
     script.shift((0, 0, -0.05))
     assert centre(script.world, "box")[0] == pytest.approx(0.5, abs=0.002)
+
+
+def test_a_camera_that_reuses_what_stood_still_sees_what_a_new_one_would():
+    script = Script(block("cube", (0.5, 0)), shaped("mug", (0.6, 0.2)), camera=CameraEntry(noise=0))
+    camera, world = script.simulation.camera, script.world
+    camera.capture()
+    script.pick((0.5, 0, 0.04))
+    for _ in range(2):
+        fresh, seen = (
+            render(world.items(), camera.intrinsics, camera.world_from_camera),
+            camera.capture(),
+        )
+        assert np.array_equal(seen.color, fresh.color)
+        assert np.allclose(seen.depth, fresh.depth, atol=1e-4)
+        camera.world_from_camera[0, 3] += 0.02

@@ -18,7 +18,6 @@ HIGHEST = 2.0  # metres above the table
 Triple = tuple[float, float, float]
 Share = Annotated[float, Field(ge=0, le=1)]
 Metres = Annotated[float, Field(ge=-10, le=10)]
-Shift = Annotated[float, Field(ge=-2, le=2)]
 
 
 class ObjectEntry(Config):
@@ -83,7 +82,7 @@ class EventEntry(Config):
     person: Literal["path", "goal"] | None = None
     seconds: float = Field(default=5.0, gt=0)  # for which the person's hand stays
     move: str | None = None  # an object's name
-    by: tuple[Shift, Shift] | None = None
+    by: tuple[float, float] | None = None
 
     @model_validator(mode="after")
     def _is_one_thing(self) -> EventEntry:

@@ -83,7 +83,7 @@ class IsaacGym:
         depth = np.where(seen, -depth, 0).astype(np.float32)
         ids = np.where(seen, numbers.astype(np.int32) - 1, -1)
         colors = np.reshape([item.color for item in items], (-1, 3))
-        return Rendering(depth, ids, _normals(intrinsics.rays() * depth[..., None]), colors)
+        return Rendering(depth, ids, lambda: _normals(intrinsics.rays() * depth[..., None]), colors)
 
     def close(self) -> None:
         """Ends a worker that this started."""

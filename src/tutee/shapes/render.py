@@ -1,20 +1,21 @@
 """Depth, ids and shaded colour by ray casting on the CPU, with no display."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import Any
 
+import cv2
 import numpy as np
 
-from tutee.geometry.arrays import Floats, Ints, dot, unit
+from tutee.geometry.arrays import Floats, Ints, unit
 from tutee.geometry.camera import Intrinsics
 from tutee.geometry.mesh import Mesh
-from tutee.geometry.poses import invert, transform
 
 _BACKGROUND = (0.95, 0.96, 0.97)
-_TO_LIGHT = unit(np.array([-0.35, -0.6, -0.7]))  # in the optical frame: over the left shoulder
+# In the optical frame: over the left shoulder.
+_TO_LIGHT = unit(np.array([-0.35, -0.6, -0.7])).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,42 +29,96 @@ class Item:
 class Rendering:
     depth: Floats  # HxW float32 metres along z; 0 where nothing was hit
     ids: Ints  # HxW index into the items; -1 where nothing was hit
-    normals: Floats  # HxWx3 in the optical frame, of either sign
+    find_normals: Callable[[], Floats]
     item_colors: Floats
+
+    @cached_property
+    def normals(self) -> Floats:
+        """HxWx3 in the optical frame, of either sign."""
+        return self.find_normals()
 
     @property
     def color(self) -> Ints:
         """HxWx3 uint8."""
-        light = np.where(self.ids < 0, 1.0, 0.4 + 0.6 * np.abs(dot(self.normals, _TO_LIGHT)))
+        facing = np.abs(self.normals.reshape(-1, 3) @ _TO_LIGHT).reshape(self.ids.shape)
+        light = np.where(self.ids < 0, np.float32(1), 0.4 + 0.6 * facing)
         palette = 255 * np.vstack([self.item_colors, _BACKGROUND]).astype(np.float32)
-        shaded: Ints = (palette[self.ids] * light[..., None]).astype(np.uint8)
+        shaded: Ints = np.dstack(
+            [(one.take(self.ids) * light).astype(np.uint8) for one in palette.T]
+        )
         return shaded
 
 
 def render(items: Sequence[Item], intrinsics: Intrinsics, world_from_camera: Floats) -> Rendering:
-    directions = intrinsics.rays()
-    depth = np.full(directions.shape[:2], np.inf, np.float32)
-    ids = np.full(depth.shape, -1, np.int32)
-    normals = np.zeros_like(directions)
-    for index, item in enumerate(items):
+    return FixedView(intrinsics, world_from_camera).render(items)
+
+
+@dataclass(frozen=True, eq=False)
+class _Layer:
+    """One item alone."""
+
+    window: tuple[slice, slice]
+    distance: Floats
+    mesh_normals: Floats
+    mesh_from_camera: Floats  # a rotation
+
+    @cached_property
+    def normals(self) -> Floats:
+        return _turned(self.mesh_normals, self.mesh_from_camera.T)
+
+
+class FixedView:
+    """A camera that stays where it is, and casts rays only at what moved since its last picture."""
+
+    def __init__(self, intrinsics: Intrinsics, world_from_camera: Floats) -> None:
+        self._intrinsics, self._world_from_camera = intrinsics, world_from_camera.copy()
+        self._directions = intrinsics.rays()
+        self._layers: dict[tuple[Mesh, bytes], _Layer | None] = {}
+
+    def stands_at(self, world_from_camera: Floats) -> bool:
+        return bool((self._world_from_camera == world_from_camera).all())
+
+    def render(self, items: Sequence[Item]) -> Rendering:
+        depth = np.full(self._directions.shape[:2], np.inf, np.float32)
+        ids = np.full(depth.shape, -1, np.int32)
+        before, layers, drawn = self._layers, {}, []
+        for index, item in enumerate(items):
+            key = item.mesh, item.pose.tobytes()
+            layers[key] = layer = before[key] if key in before else self._cast(item)
+            if layer:
+                nearer = layer.distance < depth[layer.window]
+                np.copyto(depth[layer.window], layer.distance, where=nearer)
+                np.copyto(ids[layer.window], index, where=nearer)
+                drawn.append((layer, nearer))
+        self._layers = layers
+        depth[ids < 0] = 0
+
+        def find_normals() -> Floats:
+            normals = np.zeros_like(self._directions)
+            for layer, nearer in drawn:
+                cv2.copyTo(layer.normals, nearer.view(np.uint8), normals[layer.window])
+            return normals
+
+        colors = np.reshape([item.color for item in items], (-1, 3))
+        return Rendering(depth, ids, find_normals, colors)
+
+    def _cast(self, item: Item) -> _Layer | None:
         caster, corners = _caster(item.mesh)
-        mesh_from_camera = invert(item.pose) @ world_from_camera
-        window = _window(transform(invert(mesh_from_camera), corners), intrinsics)
-        if not depth[window].size:
-            continue
-        turn = mesh_from_camera[:3, :3].astype(np.float32)
-        rays = np.empty((*depth[window].shape, 6), np.float32)
-        rays[..., :3], rays[..., 3:] = mesh_from_camera[:3, 3], directions[window] @ turn.T
+        turn = item.pose[:3, :3].T @ self._world_from_camera[:3, :3]
+        eye = (self._world_from_camera[:3, 3] - item.pose[:3, 3]) @ item.pose[:3, :3]
+        window = _window((corners - eye) @ turn, self._intrinsics)
+        directions = self._directions[window]
+        if not directions.size:
+            return None
+        rays = np.empty((*directions.shape[:2], 6), np.float32)
+        rays[..., :3], rays[..., 3:] = eye, _turned(directions, turn)
         hits = caster.cast_rays(rays, nthreads=1)
-        distance = hits["t_hit"].numpy()
-        nearer = distance < depth[window]
-        np.copyto(depth[window], distance, where=nearer)
-        np.copyto(ids[window], index, where=nearer)
-        np.copyto(
-            normals[window], hits["primitive_normals"].numpy() @ turn, where=nearer[..., None]
-        )
-    depth[ids < 0] = 0
-    return Rendering(depth, ids, normals, np.reshape([item.color for item in items], (-1, 3)))
+        return _Layer(window, hits["t_hit"].numpy(), hits["primitive_normals"].numpy(), turn)
+
+
+def _turned(image: Floats, rotation: Floats) -> Floats:
+    turned: Floats = cv2.transform(image, np.ascontiguousarray(rotation))
+    return turned
 
 
 @lru_cache(maxsize=400)  # Open3D crashes when about a thousand casters are alive

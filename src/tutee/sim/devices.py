@@ -12,7 +12,7 @@ from tutee.formats.scene_file import CameraEntry
 from tutee.geometry.camera import Frame, Intrinsics
 from tutee.geometry.poses import invert, look_at
 from tutee.robot.arm import ArmState, Trajectory
-from tutee.shapes.render import render
+from tutee.shapes.render import FixedView
 from tutee.shapes.sensor import StereoSensor, add_sensor_noise
 from tutee.sim.physics import Physics
 from tutee.sim.roughness import calibration_error
@@ -34,6 +34,7 @@ class SimCamera:
         self._rng = np.random.default_rng([seed, rough.seed] if rough else seed)
         stereo = rough is not None and rough.depth == "stereo"
         self._stereo = StereoSensor(self.intrinsics, self._rng, entry.noise) if stereo else None
+        self._views: dict[int, FixedView] = {}  # by the step between pixels
         self._clear = [index for index, prop in enumerate(world.props) if not prop.depth]
 
     def capture(self) -> Frame:
@@ -51,7 +52,9 @@ class SimCamera:
         with self._world.lock:
             stamp, items = self._world.time, self._world.items()
         intrinsics = self.intrinsics.decimated(step)
-        view = render(items, intrinsics, self.world_from_camera)
+        if step not in self._views or not self._views[step].stands_at(self.world_from_camera):
+            self._views[step] = FixedView(intrinsics, self.world_from_camera)
+        view = self._views[step].render(items)
         if self._stereo:
             depth = self._stereo.read(view.depth, step)
         else:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tutee.errors import BadInput
 from tutee.formats.scene_file import EventEntry
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.hulls import convex_hull, surface_points
@@ -19,7 +20,7 @@ from tutee.robot.arm import Trajectory
 from tutee.robot.hand import hand_corners
 from tutee.robot.kinematics import Kinematics
 from tutee.sim import person
-from tutee.sim.physics import Physics
+from tutee.sim.physics import TABLE, Physics
 
 _MOMENTS = 60  # at which a trajectory is examined
 _LEAST_MOVE = 0.03  # less is a correction, which belongs to no motion
@@ -44,6 +45,7 @@ class Events:
 
     def __init__(self, world: Physics, entries: Sequence[EventEntry]) -> None:
         self._world, self._kinematics = world, Kinematics(world.settings)
+        _check_moves(world, entries)
         self.pending = list(entries)
         self._trajectory: Trajectory | None = None
         self._due: list[tuple[EventEntry, _Due]] = []
@@ -87,6 +89,17 @@ class Events:
             if due:
                 found.append((event, due))
         return found
+
+
+def _check_moves(world: Physics, entries: Sequence[EventEntry]) -> None:
+    bodies = world.true_bodies()
+    for event in entries:
+        if event.move and event.by:
+            there = np.append(bodies[event.move].pose[:2, 3] + event.by, 0)
+            if not TABLE.contains(there):
+                raise BadInput(
+                    "bad_scene", f"An event moves {event.move!r} off the table. `by` is in metres."
+                )
 
 
 class _Motion:

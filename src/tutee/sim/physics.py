@@ -12,17 +12,17 @@ from itertools import product
 import mujoco
 import numpy as np
 
-from tutee.errors import BadInput
 from tutee.formats.scene_file import HIGHEST, Rough
 from tutee.geometry.arrays import Floats, Mask
 from tutee.geometry.bodies import Body
 from tutee.geometry.hulls import convex_hull
 from tutee.geometry.mesh import Mesh
-from tutee.geometry.poses import invert, make_pose, transform
+from tutee.geometry.poses import invert, make_pose
 from tutee.robot.description import FINGERS, LINKS, skin
 from tutee.robot.settings import Box, Settings
 from tutee.shapes.render import Item
 from tutee.sim.drive import Drive
+from tutee.sim.layout import TABLE, check_layout, stack
 from tutee.sim.model import TICK, TIMESTEP, build_model
 from tutee.sim.person import PARTS, SKIN, Person
 from tutee.sim.props import Prop
@@ -31,11 +31,9 @@ from tutee.sim.roughness import base_lean
 __all__ = ["SIM_SETTINGS", "TABLE", "TICK", "Physics"]
 
 SIM_SETTINGS = Settings(speed=0.6)
-TABLE = Box((-0.3, -0.8, -0.04), (1.0, 0.8, 0.0))
 _BEARS = 0.3  # the least upward part of a contact's normal that can carry an object
 _PROBE = 0.0007
 _TURNING = 0.06  # rad/s
-_TOUCHING = 0.004  # overlap that a scene file may have, since positions are typed by eye
 
 
 class Physics:
@@ -48,6 +46,7 @@ class Physics:
         rough: Rough | None = None,
         seed: int = 0,
     ) -> None:
+        check_layout(props)
         self.props = tuple(props)
         self.settings, self.rough = settings, rough
         # The robot takes its base to stand level. This is where its frame truly lies.
@@ -69,7 +68,7 @@ class Physics:
         ]
         self.drive = Drive(self.model, self.data, rough.seed if rough else seed)
         self.drive.put(np.array(settings.look_joints))
-        self._separate()
+        stack(self.model, self.data, props, list(self.bodies.values()))
         self.settle()
 
     @property
@@ -209,42 +208,6 @@ class Physics:
 
     def _pose(self, body: int) -> Floats:
         return make_pose(self.data.xmat[body].reshape(3, 3), self.data.xpos[body])
-
-    def _separate(self) -> None:
-        """Stack a prop that is given over an earlier one, and refuse any other overlap."""
-        mujoco.mj_forward(self.model, self.data)
-        for prop in self.props:
-            if not TABLE.contains(transform(prop.pose, prop.mesh.centre) * (1, 1, 0)):
-                raise BadInput(
-                    "bad_scene",
-                    f"{prop.name!r} is off the table, which spans x {TABLE.low[0]} to "
-                    f"{TABLE.high[0]} and y {TABLE.low[1]} to {TABLE.high[1]}. `at` is in metres.",
-                )
-        names = {body: name for name, body in self.bodies.items()}
-        step_up = make_pose(position=(0, 0, 0.002))
-        for name, body in self.bodies.items():
-            # MuJoCo 3.17 finds no contact between shapes that coincide exactly.
-            if any(np.allclose(self._pose(body), self._pose(one)) for one in names if one < body):
-                self.put(name, step_up @ self._pose(body))
-            depth = _TOUCHING
-            while (other := self._overlapped(body, depth)) is not None:
-                if other not in names or not (depth == 0 or self._stands_over(name, names[other])):
-                    what = repr(names[other]) if other in names else "the robot or the table"
-                    raise BadInput("bad_scene", f"{name!r} overlaps {what}. Change its `at`.")
-                self.put(name, step_up @ self._pose(body))
-                depth = 0
-
-    def _overlapped(self, body: int, depth: float) -> int | None:
-        """An earlier body that this one sinks into."""
-        contacts = self.data.contact
-        pairs = np.sort(self.model.geom_bodyid[contacts.geom[contacts.dist < -depth]], axis=1)
-        return next((int(first) for first, second in pairs if second == body), None)
-
-    def _stands_over(self, upper: str, lower: str) -> bool:
-        bodies = self.true_bodies()
-        level = np.append(bodies[upper].pose[:2, 3], bodies[lower].pose[2, 3])
-        inside = np.abs(transform(invert(bodies[lower].pose), level)) < bodies[lower].size / 2
-        return bool(inside.all())
 
 
 @cache
