@@ -16,6 +16,7 @@
     look_joints: [0.0, -0.785, 0.0, -2.356, 0.0, 1.571, 0.785]
     workspace: [-0.55, -0.85, 0.0, 1.0, 0.85, 1.3]
     obstacles: []
+    viewer: [1.2, 0.0]
     planner: built_in
     moveit:
       group: panda_arm
@@ -28,6 +29,7 @@
       action: panda_arm_controller/follow_joint_trajectory
       recovery: error_recovery
       state: franka_robot_state_broadcaster/robot_state
+      wrench: ""
       hardware: FrankaHardwareInterface
       controllers: [joint_state_broadcaster, franka_robot_state_broadcaster, panda_arm_controller]
       max_age: 0.5
@@ -39,6 +41,7 @@
       depth: camera/camera/aligned_depth_to_color/image_raw
       color: camera/camera/color/image_raw
       info: camera/camera/aligned_depth_to_color/camera_info
+      glimpse: ""
       timeout: 5.0
     simulator:
       scene: ""

@@ -4,3 +4,5 @@
     use_sim_time: true
     confirm: false
     speed: 0.6
+    arm:
+      wrench: external_wrench

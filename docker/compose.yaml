@@ -28,6 +28,7 @@ services:
     ipc: host
     environment:
       DRIVER_WORKSPACE: ${DRIVER_WORKSPACE:-}
+      DRIVER_USER: ${DRIVER_USER:-}
       ROS_DOMAIN_ID: ${ROS_DOMAIN_ID:-0}
     volumes:
       - memory:/memory

@@ -31,7 +31,12 @@ def start(context, names, fixed):
     if described.returncode:
         raise RuntimeError(described.stderr.strip())
     graph = json.loads(described.stdout)
-    shared = {"ros_arguments": graph["ros_arguments"], "additional_env": graph["environment"]}
+
+    def shared(node):
+        return {
+            "ros_arguments": graph["ros_arguments"][node],
+            "additional_env": graph["environment"],
+        }
 
     def give_up(event, _):
         return Shutdown(reason="a node could not start") if event.returncode == BAD_SET_UP else None
@@ -44,14 +49,15 @@ def start(context, names, fixed):
             respawn=True,
             respawn_delay=1.0,
             on_exit=give_up,
-            **shared,
+            **shared(name),
         )
         for name in graph["nodes"]
     ]
     if given["rviz"].lower() == "true":
         view = Path(get_package_share_directory(PACKAGE), "config", "tutee.rviz")
+        options = ["-d", str(view), "-f", graph["base_frame"]]
         nodes.append(
-            Node(package="rviz2", executable="rviz2", arguments=["-d", str(view)], **shared)
+            Node(package="rviz2", executable="rviz2", arguments=options, **shared("rviz2"))
         )
     return nodes
 

@@ -3,3 +3,4 @@ float64 width            # expected once the fingers hold
 float64 opening          # on the way in and out
 float64 score
 bool taught
+string rest  # as in Scene

@@ -4,3 +4,4 @@ Shape[<=1] shape
 Grasp[<=1] grasp
 geometry_msgs/Point viewpoint
 float64[<=1] opening  # where the empty fingers were last sent
+string rest  # as in Scene

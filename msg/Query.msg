@@ -3,5 +3,6 @@ sensor_msgs/CompressedImage picture
 visualization_msgs/MarkerArray markers
 Body moving
 Body anchor
+Body[<=1] second  # for a concept with two anchors
 uint32 id
 string words

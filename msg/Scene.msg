@@ -9,3 +9,5 @@ uint8[] color               # red, green, blue of each pixel; may be empty
 uint32[] labels             # each pixel's object, or 0; empty if the frame was not segmented
 SceneObject[] objects
 float64[] table_outline     # x, y of each corner, anticlockwise
+SceneObject[] hidden        # remembered, and not in view
+string rest                 # JSON with all else that tutee's own nodes need. Pass it on as it is

@@ -2,3 +2,4 @@
 float64[] surface
 float64[] corners
 geometry_msgs/Point centre_of_mass
+string rest  # as in Scene

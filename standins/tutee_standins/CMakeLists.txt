@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
 project(tutee_standins)
 include(../../cmake/interfaces.cmake)
-generate_interfaces(action_msgs lifecycle_msgs)
+generate_interfaces(action_msgs geometry_msgs lifecycle_msgs std_msgs)
 ament_package()

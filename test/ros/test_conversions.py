@@ -1,6 +1,7 @@
 """Whatever crosses DDS arrives as it was sent."""
 
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass, replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -9,21 +10,27 @@ from hypothesis import strategies as st
 from rclpy.serialization import deserialize_message, serialize_message
 from scipy.spatial.transform import Rotation
 
+from tutee.errors import BadInput
 from tutee.formats.messages import pose_of, stamp_of
 from tutee.geometry.bodies import Body
 from tutee.geometry.camera import Frame, Intrinsics
 from tutee.geometry.cloud import Cloud
 from tutee.geometry.poses import make_pose
+from tutee.goals.facts import Fact, Goal, Region, Spot, Tabletop
 from tutee.grasping.grasp import Grasp
 from tutee.motion.plans import Plan
 from tutee.motion.routes import Pick, Put
-from tutee.motion.stages import Aim
+from tutee.motion.step import Step
 from tutee.motion.supervised_arm import Held
-from tutee.perception.scene import Scene, SceneObject
+from tutee.perception.scene import SceneObject
+from tutee.perception.shape.estimate import ShapeEstimate
 from tutee.robot.arm import Trajectory
 from tutee.ros import convert, convert_plans
 from tutee.ros.hand import hand_message, held_from
+from tutee.ros.rest import fields_but, rest_from
+from tutee.world.entity import Entity
 from tutee.world.shape import Shape
+from tutee.world.world import World
 
 JOINTS = [f"joint{number}" for number in range(1, 8)]
 
@@ -42,37 +49,48 @@ clouds = st.builds(lambda rng, count: rng.normal(size=(count, 3)), generators, s
 bodies = st.builds(Body, poses, points.map(lambda size: np.abs(size) + 0.01), words)
 grasps = st.builds(Grasp, poses, st.floats(0, 0.07), shares, st.booleans(), st.floats(0.07, 0.08))
 shapes = st.builds(Shape, clouds, clouds, points)
-aims = st.builds(
-    Aim,
+anchors = st.one_of(
     numbers,
-    words,
-    st.none() | numbers,
-    st.none() | bodies,
-    st.none() | st.tuples(metres, metres),
+    st.builds(Spot, metres, metres),
+    st.builds(Region, words, metres, metres, shares, shares, angles),
+    st.just(Tabletop()),
+)
+facts = st.builds(Fact, words, numbers, st.lists(anchors, max_size=2).map(tuple))
+steps = st.builds(
+    Step,
+    numbers,
+    st.lists(facts, max_size=3).map(tuple),
     st.booleans(),
     st.lists(words, max_size=2).map(tuple),
+    liked=st.none() | points,
+    reserved=clouds,
 )
 
 
 @st.composite
-def objects(draw, viewpoint=points):
+def entities(draw, in_view=True):
     seen = draw(clouds)
     colors = draw(st.none() | generators.map(lambda rng: rng.random(seen.shape)))
-    cloud = Cloud(seen, colors, draw(viewpoint))
-    return SceneObject(draw(numbers), cloud, draw(points), draw(points))
+    thing = SceneObject(
+        draw(numbers), Cloud(seen, colors, draw(points)), draw(points), draw(points)
+    )
+    shape, estimate = draw(shapes), ShapeEstimate.exact(draw(bodies))
+    entity = Entity.of(thing, lambda: shape)
+    return entity if in_view else replace(entity, in_view=False, guess_estimate=lambda: estimate)
 
 
 @st.composite
-def scenes(draw):
+def worlds(draw):
     rng, camera = draw(generators), draw(poses)
     height, width = size = draw(st.integers(1, 9)), draw(st.integers(1, 9))
     color = rng.integers(0, 256, (*size, 3), np.uint8) if draw(st.booleans()) else None
     lens = Intrinsics(width, height, *rng.uniform(1, 900, 4).tolist())
     # Transposed, since a view's bytes are not in the order of its rows.
     depth, labels = rng.random((width, height)).T, rng.integers(0, 2**31, (width, height)).T
-    frame = Frame(depth, lens, color, camera, draw(stamps))
-    things = draw(st.lists(objects(st.just(camera[:3, 3])), max_size=3))
-    return Scene(frame, camera, labels, tuple(things), rng.normal(size=(5, 2)))
+    frame = Frame(depth, lens, color, camera, draw(stamps), draw(st.none() | poses))
+    seen, hidden = (tuple(draw(st.lists(entities(one), max_size=2))) for one in (True, False))
+    viewer = draw(st.tuples(metres, metres))
+    return World(frame, camera, labels, seen, rng.normal(size=(5, 2)), hidden=hidden, viewer=viewer)
 
 
 @st.composite
@@ -85,8 +103,8 @@ def trajectories(draw):
 legs = trajectories()
 plans = st.builds(
     Plan,
-    scenes(),
-    aims,
+    worlds(),
+    steps,
     shapes,
     shares,
     st.none() | poses,
@@ -102,9 +120,15 @@ def sent(message):
 
 
 def assert_same(received, original):
+    if isinstance(original, Entity):
+        assert_same(received.shape, original.shape)
+        if not original.in_view:
+            assert_same(received.estimate, original.estimate)
     if is_dataclass(original):
-        for field in fields(original):
-            assert_same(getattr(received, field.name), getattr(original, field.name))
+        assert type(received) is type(original)
+        for name, value in fields_but(original).items():
+            if not callable(value):
+                assert_same(getattr(received, name), value)
     elif isinstance(original, tuple):
         for pair in zip(received, original, strict=True):
             assert_same(*pair)
@@ -116,12 +140,13 @@ def assert_same(received, original):
 
 
 @given(plans)
-def test_a_plan_with_its_scene_aim_grasp_and_trajectories(plan):
-    message = convert_plans.plan_message(plan, "base", JOINTS)
+def test_a_plan_with_its_world_step_grasp_and_trajectories(plan):
+    with patch.object(convert_plans, "intent", lambda _: ""):  # random shapes have no box
+        message = convert_plans.plan_message(plan, "base", JOINTS)
     assert_same(convert_plans.plan_from(sent(message)), plan)
 
 
-@given(st.none() | st.builds(Held, objects(), shapes, grasps))
+@given(st.none() | st.builds(Held, entities(), grasps))
 def test_what_the_hand_holds(held):
     assert_same(held_from(sent(hand_message(held))), held)
 
@@ -132,3 +157,25 @@ def test_a_transform(pose, stamp):
     assert link.header.stamp.nanosec < 10**9
     assert stamp_of(link) == pytest.approx(stamp, abs=1e-6)
     assert_same(pose_of(link.transform), pose)
+
+
+def test_a_goal_with_a_choice():
+    near, on, at = Fact("near", 1, (2,)), Fact("on", 1, (3,)), Fact("at", 4, (Spot(0.5, 0),))
+    message = convert_plans.goal_message([near, on, at], held=4)
+    for option, fact in enumerate(message.facts[:2]):
+        fact.choice, fact.option = 7, option
+    expected = Goal((at,), ((Goal((near,)), Goal((on,))),), 4)
+    assert convert_plans.goal_from(sent(message)) == expected
+
+
+@pytest.mark.parametrize(
+    "kind", ["pathlib:Path", "tutee.ros.cell:Path", "tutee.ros.cell:memory_folder", "tutee.no:No"]
+)
+def test_a_message_can_name_nothing_but_a_value_of_tutees(kind):
+    with pytest.raises(BadInput):
+        rest_from(f'{{"extra": {{"kind": "{kind}", "fields": {{}}}}}}')
+
+
+def test_the_tests_check_each_fields_type_as_humble_does():
+    with pytest.raises(AssertionError):
+        convert.Point(x=1)

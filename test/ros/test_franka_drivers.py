@@ -1,5 +1,6 @@
 """Each driver's own quirks, as the simulator plays them."""
 
+import subprocess
 import sys
 
 import numpy as np
@@ -13,9 +14,12 @@ from tutee.formats.config import read_mapping, write_yaml
 from tutee.formats.handeye import write_mounting
 from tutee.geometry.poses import make_pose, yaw_rotation
 from tutee.ros.convert import trajectory_message
+from tutee.ros.devices.camera import RosCamera
 from tutee.ros.devices.franka import open_arm
 from tutee.ros.devices.mount import Mount
+from tutee.ros.graph import describe
 from tutee.ros.moveit.installed import installed_planners, resolve_planner
+from tutee.ros.nodes.simulator import Simulator
 from tutee.ros.sim.controllers import ArmController
 
 
@@ -56,6 +60,41 @@ def test_a_controller_that_ran_on_through_a_reflex_does_not_fling_the_arm(panda)
     cell.arm.recover()  # for which the driver reports failure, with "No errors"
 
 
+def test_a_streaming_camera_is_glimpsed_and_then_left_alone(panda, tmp_path):
+    plain = {"camera.glimpse": "", "use_sim_time": True, "camera.timeout": 60}
+    with started("other", arguments_for("panda", tmp_path, **plain), RosCamera) as camera:
+        asked, frame = camera._runtime.now(), camera.glimpse()
+        assert frame.depth.shape == (120, 160) and frame.color is None and frame.stamp >= asked
+        assert (frame.depth > 0).mean() > 0.5
+        eventually(lambda: camera._stop_lingering() or not camera._lingering)
+
+
+def test_a_d405s_colour_is_found_under_its_own_name(tmp_path):
+    color = "/camera/camera/color/image_rect_raw"
+    with (
+        apart("built_in", tmp_path),
+        started(
+            "simulator", arguments_for("panda", tmp_path, **{"camera.color": color}), Simulator
+        ),
+        started(
+            "other", arguments_for("panda", tmp_path, **{"camera.timeout": 60}), RosCamera
+        ) as camera,
+    ):
+        assert camera.read()[0].color.shape == (480, 640, 3)
+
+
+def test_a_stop_reaches_a_move_group_in_a_namespace(tmp_path):
+    code = """if True:
+        from tutee.ros.moveit.setup import Setup
+        from tutee.ros.moveit.through_move_group import Backend
+        setup = Setup("move_group", "/left", "panda_arm", "panda_link0", [], "", "", [], [], 0.2)
+        print(Backend(setup)._client._stops.topic_name, flush=True)
+        __import__("os")._exit(0)"""
+    with apart("move_group", tmp_path):
+        printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert printed.stdout.strip() == "/left/trajectory_execution_event", printed.stderr
+
+
 def test_a_wrist_cameras_pose_follows_the_arm(panda, tmp_path):
     cell, file = panda.reset(), tmp_path / "wrist.calib"
     hand_from_camera = make_pose(yaw_rotation(0.5), (0.05, 0, 0.04))
@@ -90,7 +129,7 @@ def test_nothing_moves_while_a_second_driver_has_the_controllers_name(panda, tmp
 
 def test_a_real_cell_needs_its_drivers_own_messages(tmp_path):
     with apart("built_in", tmp_path), pytest.raises(CannotDo, match="Source the workspace"):
-        arguments = arguments_for("fr3", tmp_path, **{"arm.imitated": False})
+        arguments = describe([], robot="fr3").ros_arguments()
         with pytest.MonkeyPatch.context() as patch:
             patch.setitem(sys.modules, "franka_msgs.action", None)
             with started("caller", arguments, open_arm):

@@ -15,6 +15,7 @@ from visualization_msgs.msg import MarkerArray
 
 from tutee.formats.config import read_mapping
 from tutee.ros import convert
+from tutee.ros.devices.transforms import Transforms
 from tutee.ros.graph import NODES
 from tutee.ros.inbox import Inbox
 from tutee.ros.parameters import defaults
@@ -70,6 +71,9 @@ def test_each_marker_topic_of_the_rviz_configuration_is_drawn_on(graph):
     displays = read_mapping(share("config", "tutee.rviz"))["Visualization Manager"]["Displays"]
     topics = {one["Topic"]["Value"] for one in displays if one["Class"].endswith("MarkerArray")}
     assert all(graph.runtime.node.count_publishers(f"/{topic}") for topic in topics)
+    view = read_mapping(share("config", "tutee.rviz"))["Visualization Manager"]["Global Options"]
+    Transforms(graph.runtime).base_from(view["Fixed Frame"], 0.0)  # for either robot
+    assert "panda" not in view["Fixed Frame"]
     assert graph.place(CAN, "at", "0.4,0.1", plan_only=True).result.ok
     graph.number(CAN)
     inboxes = [

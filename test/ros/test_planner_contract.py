@@ -1,10 +1,12 @@
 """What execution relies on, whichever planner and driver it has."""
 
 import threading
+import time
 
 import numpy as np
 import pytest
 from ros_cells import REAL_MOVEIT_PY, imitated
+from ros_graph import eventually
 
 from tutee.errors import CannotDo
 from tutee.geometry.poses import make_pose
@@ -54,6 +56,48 @@ def test_it_goes_over_a_wall_within_the_limits_and_arrives(cell, laden):
         cell.put(start + 0.015)  # as a compliant arm sags
         cell.arm.follow(way)
         assert np.abs(cell.arm.state().joints - goal).max() < 0.01
+
+
+def test_it_leaves_from_just_over_an_object(cell):
+    """Where a driver's own model of the hand is fat enough to touch it."""
+    start, goal = either_side(cell, 0.135)
+    space = cell.space(block((0.47, -0.28, 0.1), (0.53, -0.22, 0.1)))
+    way = cell.planner.plan(start, goal, space)
+    assert space.free(way.at(np.linspace(0, way.duration, 200)), TIGHT).all()
+    np.testing.assert_allclose(way.positions[[0, -1]], [start, goal], atol=1e-9)
+
+
+def test_a_slow_watch_halts_it_in_time_however_fast_the_simulation_is(cell):
+    seen = []
+
+    def watch():
+        time.sleep(0.03)
+        seen.append(cell.arm.state())
+        return seen[-1].joints[0] > 0.05
+
+    cell.arm.follow(cell.sweep(8), watch=watch)
+    assert np.diff([state.stamp for state in seen if state.joints[0] > 0.001]).max() < 0.11
+    assert not cell.world.drive.trajectory and np.abs(cell.world.drive.velocities).max() < 0.02
+    assert 0.05 < cell.joints()[0] < 0.08
+
+
+def test_what_a_watch_raises_halts_it_and_a_stop_does_not_wait_for_one(cell):
+    def fail():
+        if cell.joints()[0] > 0.01:
+            raise CannotDo("scene_changed", "")
+
+    with pytest.raises(CannotDo) as failure:
+        cell.arm.follow(cell.sweep(8), watch=fail)
+    assert failure.value.reason == "scene_changed" and not cell.world.drive.trajectory
+
+    def block_until_halted():
+        if cell.world.drive.trajectory:
+            stop.set()
+            eventually(lambda: not cell.world.drive.trajectory, patience=30)
+
+    cell.reset()
+    with pytest.raises(CannotDo, match="stopped"):
+        cell.arm.follow(cell.sweep(1000), stop := threading.Event(), block_until_halted)
 
 
 def test_a_blocked_goal_has_no_plan(cell):

@@ -41,7 +41,7 @@ def failed(reply):
 def test_an_object_is_placed_through_each_profile(cli, tmp_path, robot, camera, planner):
     profile = new_profile(cli, robot, camera)
     Path("scene.yaml").write_text(SCENE)
-    given = ["use_sim_time=true", "simulator.pace=8", "confirm=false", f"planner={planner}"]
+    given = ["use_sim_time=true", "simulator.pace=8", f"planner={planner}"]
     words = ["--robot", profile, "--sim", "scene.yaml", *(f"--param={one}" for one in given)]
     place = "place", "@0.5,-0.2", "at", "0.5,0.15", "--ros"
     with apart(planner, tmp_path), Up(tmp_path, *words) as up:
@@ -80,6 +80,11 @@ def test_doctor_calibrate_and_record(cli, tmp_path):
             outcome = thread.submit(sensors.calibrate, 6, 0.1, said.append)
             for taken, pose in enumerate(poses, 2):
                 eventually(lambda count=taken: len(said) >= count or outcome.done())
+                if taken == 4:  # a reflex, after which this driver is silent
+                    world.drive.trip()
+                    eventually(lambda: "are kept" in said[-1])
+                    said.pop()
+                    cli("recover", "--robot", profile)
                 with world.lock:
                     world.drive.put(pose.state.joints)
             outcome.result()
@@ -115,11 +120,11 @@ def test_doctor_names_all_that_is_missing_with_its_fix(cli, tmp_path):
     assert "/panda_gripper/move" in faults["gripper"]["message"]
 
 
-def test_a_profile_starts_no_simulator_and_a_parameter_file_overrides_it(cli, capsys):
+def test_a_profile_starts_no_simulator_and_a_parameter_file_tightens_it(cli, capsys):
     profile = new_profile(cli, "fr3")
     Path("slow.yaml").write_text("/**:\n  ros__parameters: {speed: 0.1}\n")
     assert graph.main([f"robot={profile}", "params_file=slow.yaml"]) == 0
     described = json.loads(capsys.readouterr().out)
     assert described["nodes"] == list(graph.STACK)
-    assert [Path(file).name for file in described["parameter_files"]] == ["slow.yaml"]
-    assert "speed" not in described["parameters"] and not described["parameters"]["arm.imitated"]
+    assert "speed:=0.1" in described["ros_arguments"]["execution"]
+    assert not described["parameters"]["arm.imitated"] and described["base_frame"] == "fr3_link0"

@@ -1,17 +1,20 @@
 import os
 import signal
+import subprocess
+import sys
 from concurrent.futures import TimeoutError
 
 import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
 from diagnostic_msgs.msg import DiagnosticStatus
-from ros_graph import CAN, CUP, FAST, MUG, PAUSED, eventually
+from ros_graph import CAN, CRAWL, CUP, FAST, MUG, PAUSED, SLOWEST, TUTEE, eventually
 from std_srvs.srv import Trigger
 from tutee_ros import srv
 
 from tutee.errors import CannotDo
 from tutee.ros.runtime import LATCHED
+from tutee.ros.workspace import discovery_environment
 
 
 def still_holds(graph, number):
@@ -49,6 +52,49 @@ def test_cancel_stop_and_a_reflex_each_halt_the_arm_with_the_hand_shut(graph):
     graph.tutee("recover")
     assert graph.place(str(number), "at", "0.4,0.1").result.ok
     assert graph.position("can")[:2] == pytest.approx((0.4, 0.1), abs=0.02)
+
+
+FOREIGN_CLIENT = """
+import sys, rclpy, rclpy.action, tutee_ros.action as kinds
+rclpy.init()
+node = rclpy.create_node("foreign")
+client = rclpy.action.ActionClient(node, kinds.Place, "/execution/place")
+client.wait_for_server()
+client.send_goal_async(kinds.Place.Goal(moving=sys.argv[1], relation="at", anchor="0.4,0.0"))
+rclpy.spin(node)
+"""
+
+
+def test_the_arm_halts_however_its_client_ends(graph):
+    number = graph.hold(CAN)
+    place = [TUTEE, "place", str(number), "at", "0.4,0.0", "--ros"]
+    foreign = [sys.executable, "-c", FOREIGN_CLIENT, str(number)]
+    for command, ending in (
+        (place, signal.SIGKILL),
+        (place, signal.SIGTERM),
+        (place, None),  # its terminal goes, and it gets no signal
+        ([TUTEE, "home"], signal.SIGKILL),
+        (foreign, signal.SIGTERM),
+    ):
+        graph.pace(CRAWL)
+        terminal, output = os.openpty()
+        variables = os.environ | discovery_environment()
+        with subprocess.Popen(command, stdout=output, stderr=output, env=variables) as client:
+            os.close(output)
+            graph.wait_for_motion()
+            graph.pace(PAUSED)
+            client.send_signal(ending) if ending else os.close(terminal)
+            client.wait(SLOWEST)
+        if ending:
+            os.close(terminal)
+        eventually(lambda: graph.reply("execution/home", srv.Home, plan_only=True).reason != "busy")
+        assert graph.rests() and short_of_home(graph) and still_holds(graph, number)
+
+
+def test_stop_on_the_stacks_host_needs_no_ros(graph):
+    code = "from tutee.cli.main import main; import sys; main(['stop']); print(*sys.modules)"
+    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    assert "Stopped." in printed and not {"rclpy", "numpy"} & set(printed.split())
 
 
 def test_stop_is_answered_between_two_calls_that_wait_for_another_node(graph):

@@ -1,8 +1,10 @@
 """What needs the workspace, but no running graph."""
 
 import json
+import os
 import subprocess
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -57,12 +59,14 @@ def test_the_launch_file_gets_the_description_that_up_uses(own_memory):
     program = share().parents[1] / "lib" / "tutee_ros" / "describe"
     printed = subprocess.run([program, "namespace=left", "scene="], capture_output=True, check=True)
     described, graph = json.loads(printed.stdout), describe(namespace="left")
-    assert (described["nodes"], described["ros_arguments"]) == (graph.nodes, graph.ros_arguments())
+    assert described["nodes"] == graph.nodes
+    assert all(described["ros_arguments"][one] == graph.ros_arguments(one) for one in graph.nodes)
     assert "/clock:=clock" in graph.ros_arguments()
 
 
 def test_without_its_own_simulator_a_stack_keeps_the_defaults_for_hardware():
-    assert describe().parameter_files and not describe(STACK).parameter_files
+    assert describe().own["execution"]["confirm"] is False
+    assert set(describe(STACK).own["execution"]) == {"memory"}
 
 
 def test_the_subnet_that_ros_chooses_by_itself_is_not_taken_for_a_wish(monkeypatch):
@@ -85,6 +89,9 @@ def test_the_subnet_that_ros_chooses_by_itself_is_not_taken_for_a_wish(monkeypat
         ("/**: {ros__parameters: {confirm: 'false'}}", "bad_parameter"),
         ("/**: {ros__parameters: {obstacles: [1, 2]}}", "bad_parameter"),
         ("executoin: {ros__parameters: {speed: 0.1}}", "bad_parameter"),
+        ("/**: {ros__parameters: {workspace: [0, -0.5, 0, 1, 0.5, 1]}}", "bad_parameter"),
+        ("/**: {ros__parameters: {speed: &slow 0.1, finger_extension: *slow}}", "bad_parameter"),
+        ("/**: {ros__parameters: {obstacles: }}", "bad_parameter"),
         ("speed: 0.1", "bad_parameter"),
         ("[", "bad_config"),
         ("", "empty_file"),
@@ -116,3 +123,20 @@ def test_poses_and_trajectories_survive_the_wire(seed):
     path = Trajectory(np.cumsum(rng.random(5)), *rng.normal(size=(2, 5, 7)))
     back = convert.trajectory_from(sent(convert.trajectory_message(path, "abcdefg")))
     assert all(np.allclose(vars(back)[name], part, atol=1e-9) for name, part in vars(path).items())
+
+
+@pytest.mark.skipif(
+    os.geteuid() or "4294967295" not in Path("/proc/self/uid_map").read_text(),
+    reason="only root can become another user",
+)
+def test_the_robots_container_runs_as_the_owner_of_the_drivers():
+    script = """mount -t tmpfs tmpfs /opt && cd /opt && cat >entrypoint.sh && chmod +x entrypoint.sh
+        mkdir -p tutee/install drivers/install memory && chown 1234:77 drivers
+        touch tutee/install/setup.bash drivers/install/local_setup.bash
+        DRIVER_WORKSPACE=/opt/drivers TUTEE_MEMORY=/opt/memory ./entrypoint.sh sh -c \\
+        'touch memory/lesson && id -u && id -g'"""
+    entrypoint = (Path(__file__).parents[2] / "docker" / "entrypoint.sh").read_bytes()
+    done = subprocess.run(
+        ["unshare", "--mount", "sh", "-c", script], input=entrypoint, capture_output=True
+    )
+    assert done.stdout.split() == [b"1234", b"77"], done.stderr

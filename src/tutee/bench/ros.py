@@ -16,8 +16,7 @@ from tutee.agent.cell import Cell, open_sim
 from tutee.bench.graph import RunningGraph, running_graph
 from tutee.bench.run import Options, Report, ResultTable
 from tutee.errors import CannotDo
-from tutee.ros.graph import SIMULATOR
-from tutee.ros.workspace import share
+from tutee.ros.workspace import SIMULATOR, share
 
 if TYPE_CHECKING:
     from tutee.ros.client import Stack

@@ -4,19 +4,27 @@ from __future__ import annotations
 
 import click
 
-from tutee.cli.reply import Command, Reply, open_stack
+from tutee.cli.reply import Command, Reply, open_sensors, open_stack, root_option
 from tutee.cli.source import confirmation, yes_option
+from tutee.ros.hotline import stop_at_once
+from tutee.ros.workspace import namespace_from
 
 
 @click.command(cls=Command)
 def stop() -> Reply:
     """Halt the arm. The hand stays as it is. This is no emergency stop."""
-    return Reply(open_stack().stop())
+    namespace = namespace_from(root_option("namespace") or "")
+    return Reply(stop_at_once(namespace) or open_stack().stop())
 
 
 @click.command(cls=Command)
-def recover() -> Reply:
-    """Let the robot move again after a reflex. First clear its way."""
+@click.option("--robot", metavar="PROFILE", help="Ask this cell's driver itself, as no stack runs.")
+def recover(robot: str | None) -> Reply:
+    """Let the robot move again after a reflex or guiding. First clear its way."""
+    if robot:
+        with open_sensors(robot) as sensors:
+            sensors.recover()
+        return Reply("The robot may move again.")
     return Reply(open_stack().command("recover").message)
 
 
@@ -25,9 +33,9 @@ def recover() -> Reply:
 @yes_option
 def home(plan_only: bool, yes: bool) -> Reply:
     """Move the arm to where it looks from, with whatever it holds."""
-    stack = open_stack()
-    stack.rig.confirm = confirmation(yes)
-    return Reply(stack.rig.go_home(plan_only=plan_only))
+    rig = open_stack().cell.rig
+    rig.ask = confirmation(yes)
+    return Reply(rig.go_home(plan_only=plan_only))
 
 
 @click.command(cls=Command)

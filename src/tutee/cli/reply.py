@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from tutee.agent.agent import Agent
     from tutee.memory.store import Memory
     from tutee.ros.client import Stack
+    from tutee.ros.sensors import Sensors
 
 _ROS, _STACK = "tutee.ros", "tutee.stack"
 
@@ -115,13 +117,27 @@ def open_stack() -> Stack:
     context = click.get_current_context()
     if _STACK not in context.meta:
         share()
+        from tutee.cli.hangups import interrupted_by_hangups
         from tutee.ros.client import connect
 
+        context.with_resource(interrupted_by_hangups())
         context.meta[_STACK] = context.with_resource(connect(root_option("namespace") or ""))
         if uses_ros() and root_option("memory"):
             progress("With --ros the stack's own memory is used, whatever --memory says.")
     stack: Stack = context.meta[_STACK]
     return stack
+
+
+def open_sensors(robot: str) -> AbstractContextManager[Sensors]:
+    """A cell's drivers, with no stack."""
+    from tutee.formats.profile import read_profile
+    from tutee.ros.workspace import share
+
+    read_profile(robot)
+    share()
+    from tutee.ros import sensors
+
+    return sensors.open_sensors(robot, root_option("namespace") or "")
 
 
 def open_memory() -> Memory:

@@ -84,7 +84,7 @@ def _join_stack(page_state: PageState) -> None:
     stack = open_stack()
     page_state.stop_others = stack.stop
     page_state.motion.recover_arm = lambda: stack.command("recover")
-    stack.rig.confirm = lambda question: page_state.gate.ask(
+    stack.cell.rig.ask = lambda question: page_state.gate.ask(
         "Move the arm?", [question.details["intent"]]
     )
 

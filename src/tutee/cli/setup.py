@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import math
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from tutee.cli.reply import Command, Group, Reply, progress, root_option, uses_ros
+from tutee.cli.reply import Command, Group, Reply, open_sensors, progress, root_option, uses_ros
 from tutee.cli.source import with_optional_source
 from tutee.errors import BadInput, CannotDo
 
 if TYPE_CHECKING:
     from tutee.agent.cell import Cell
     from tutee.perception.calibration.fit import Calibration
-    from tutee.ros.sensors import Sensors
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
+_NO_KINECT = " The Azure Kinect's driver does not build on Jazzy, so run this cell on Humble."
 _robot_option = click.option(
     "--robot", metavar="PROFILE", help="The cell's profile. Its drivers must be running."
 )
@@ -56,8 +56,9 @@ def init(file: Path, robot: str, camera: str, calibration: Path | None) -> Reply
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(profile_text(robot, camera, source, **safe.pop("workspace"), **safe))
     step = "doctor" if calibration else "calibrate"
+    caution = _NO_KINECT if (robot, camera) == ("fr3", "azure_kinect") else ""
     return Reply(
-        f"Wrote {file}. Edit it, start the drivers, then run: tutee {step} --robot {file}",
+        f"Wrote {file}.{caution} Edit it, start the drivers, then run: tutee {step} --robot {file}",
         {"path": file},
     )
 
@@ -85,7 +86,7 @@ def calibrate(robot: str | None, sim: Path | None, views: int, rest: float, seed
         found, miss, turn = rehearse(Simulation.load(sim), views, seed)
         truth = f"In truth it is off by {1000 * miss:.1f} mm and {math.degrees(turn):.2f} degrees."
         return _calibrated(found, truth, true_position_error=miss, true_angle_error=turn)
-    with _sensors(str(robot)) as sensors:
+    with open_sensors(str(robot)) as sensors:
         found, path, kept = sensors.calibrate(views, rest, progress)
     words = f"Wrote {path}." + (f" The earlier one is {kept}." if kept else "")
     return _calibrated(found, f"{words} Check it with: tutee doctor --robot {robot}", path=path)
@@ -105,7 +106,7 @@ def record(cell: Cell | None, folder: Path, robot: str | None) -> Reply:
         # Under ROS only a look has colour; elsewhere a glance does, and needs no table.
         frame = cell.look().frame if uses_ros() else cell.eyes.glance()
     else:
-        with _sensors(str(robot)) as sensors:
+        with open_sensors(str(robot)) as sensors:
             frame = sensors.frame(progress)
     write_frame(folder, frame)
     fields = {"path": folder, "calibrated": frame.world_from_camera is not None}
@@ -121,7 +122,7 @@ def doctor(robot: str | None) -> Reply:
 
     with ExitStack() as open_parts:
         if robot:
-            sensors = open_parts.enter_context(_sensors(robot))
+            sensors = open_parts.enter_context(open_sensors(robot))
             from tutee.ros.checkup import Checkup
 
             checkup = Checkup(sensors)
@@ -133,17 +134,6 @@ def doctor(robot: str | None) -> Reply:
         words = "\n".join(["The checks:", *lines, f"Fix: {', '.join(failed)}."])
         raise CannotDo("checks_failed", words, checks=checks)
     return Reply("\n".join(lines), {"checks": checks})
-
-
-def _sensors(robot: str) -> AbstractContextManager[Sensors]:
-    from tutee.formats.profile import read_profile
-    from tutee.ros.workspace import share
-
-    read_profile(robot)
-    share()
-    from tutee.ros.sensors import open_sensors
-
-    return open_sensors(robot, root_option("namespace") or "")
 
 
 def _calibrated(found: Calibration, more: str, **fields: object) -> Reply:

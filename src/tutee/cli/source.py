@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from tutee.cli.pictures import filmed, prepared
-from tutee.cli.reply import Reply, open_stack, uses_ros
+from tutee.cli.reply import Reply, open_stack, progress, uses_ros
 from tutee.errors import BadInput, CannotDo, TuteeError
 
 Handler = Callable[..., Reply]
@@ -81,14 +81,19 @@ def _source(command: Handler, *, required: bool, moves: bool) -> Handler:
         if source := sim or frame:
             cell = open_sim(source) if sim else open_recording(source)
         else:
-            cell, open_stack().rig.confirm = open_stack().cell, confirmation(yes)
+            cell = remote = open_stack().cell
+            remote.rig.ask, remote.executor.progress = confirmation(yes), progress
+            if moves:
+                open_stack().referee()  # which starts its count
 
         def finish() -> dict[str, Any]:
             if cell.simulation and moves:
                 cell.simulation.world.settle()
             if cell.simulation and save_scene:
                 cell.simulation.save(save_scene)
-            return (cell if source else open_stack()).true_poses() if moves else {}
+            if moves and not source:
+                return open_stack().true_poses() | open_stack().referee()
+            return cell.true_poses() if moves else {}
 
         try:
             reply = command(cell=cell, **rest)

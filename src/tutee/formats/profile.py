@@ -46,6 +46,7 @@ class Profile(Config):
     obstacles: Annotated[tuple[BoxEntry, ...], BeforeValidator(lambda given: given or ())] = ()
     finger_extension: float | None = None
     look_joints: tuple[float, ...] | None = None
+    viewer: tuple[float, float] | None = None
     speed: float | None = None
     grip_force: float | None = None
     planner: Literal["auto", "moveit_py", "move_group", "built_in"] = "auto"
@@ -71,6 +72,7 @@ class Profile(Config):
             "workspace": self.workspace and [*self.workspace.low, *self.workspace.high],
             "obstacles": [side for box in self.obstacles for side in (*box.low, *box.high)] or None,
             "look_joints": self.look_joints and list(self.look_joints),
+            "viewer": self.viewer and list(self.viewer),
             "finger_extension": self.finger_extension,
             "speed": self.speed,
             "grip_force": self.grip_force,

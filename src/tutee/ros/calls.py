@@ -17,7 +17,6 @@ from tutee.errors import BadInput, CannotDo
 from tutee.ros.runtime import ALIVE, NodeRuntime
 
 PATIENCE = 5.0  # seconds that a missing server or sensor is waited for
-GO_AHEAD = " To go ahead"  # in a needs_confirmation message, this follows the plan in words
 _LOOK_EVERY = 0.2
 
 
@@ -26,9 +25,6 @@ def checked(reply: Any) -> Any:
     if reply.ok:
         return reply
     details = json.loads(getattr(reply, "details", "") or "{}")
-    details.pop("goal", None)  # a message, which only the reply's own field can hold
-    if getattr(reply, "plan_id", ""):
-        details.update(plan_id=reply.plan_id, intent=reply.message.partition(GO_AHEAD)[0])
     kind = BadInput if details.pop("bad_input", False) else CannotDo
     raise kind(reply.reason, reply.message, **details)
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 HAND_FILE = "hand.cdr"
 NUMBER_FILE = "last_number"
+FAILED = "failed"
 _EMPTY_HAND = 256  # bytes; a held object's points take thousands
 
 
@@ -34,6 +35,7 @@ def settings_from(values: Parameters | Mapping[str, Any]) -> Settings:
         base_height=-values["table_height"],
         grip_force=values["grip_force"],
         attempts=values["attempts"],
+        viewer=(values["viewer"][0], values["viewer"][1]),
     )
 
 

@@ -21,8 +21,9 @@ from tutee.perception.calibration.figure import Sighting
 from tutee.perception.calibration.fit import share_in_place
 from tutee.perception.table import find_table
 from tutee.ros.calls import PATIENCE
+from tutee.ros.devices.controller_manager import ControllerManager, controller_name
 from tutee.ros.devices.franka_mode import RobotMode
-from tutee.ros.devices.franka_types import STAND_INS, STATE_TYPES, driver_type
+from tutee.ros.devices.franka_types import driver_type
 from tutee.ros.moveit.installed import resolve_planner
 from tutee.ros.sensors import Sensors
 
@@ -47,7 +48,7 @@ class Checkup:
             "camera": self._camera,
             "joint states": self._joints,
             "robot state": self._mode,
-            "controller": partial(self._action, self._arm["action"], "arm.action"),
+            "controller": self._controller,
             "gripper": self._hand,
             "recovery": self._recovery,
             "planner": self._moveit,
@@ -55,7 +56,8 @@ class Checkup:
             "table": self._table,
             "arm in view": self._arm_in_view,
         }
-        pool = ThreadPoolExecutor(len(probes) + 3)
+        pool = ThreadPoolExecutor(len(probes) + 4)
+        self._driver = pool.submit(sensors.find_driver)
         self._image, self._state = (
             pool.submit(sensors.camera.read),
             pool.submit(sensors.joints.state),
@@ -89,22 +91,23 @@ class Checkup:
         )
 
     def _mode(self) -> str:
-        topic = self._node.resolve_topic_name(self._arm["state"])
-        offers = self._await(lambda: self._node.get_publishers_info_by_topic(topic))
-        kind = offers[0].topic_type if offers else STATE_TYPES[self._arm["driver"]]
-        if kind.partition("/")[2] != STATE_TYPES[self._arm["driver"]].partition("/")[2]:
-            raise CannotDo(
-                "wrong_driver", f"{topic} is a {kind}: another driver runs. Correct `robot`."
-            )
-        imitated = kind.startswith(STAND_INS)
+        imitated, offered = self._driver.result()
         driver_type("franka_msgs/action/Grasp", imitated=imitated)
         mode = RobotMode(self._sensors.runtime, imitated=imitated)
-        if error := mode.error(patience=max(self._left(), 1.0) if offers else 0.0):
+        if error := mode.error(patience=max(self._left(), 1.0) if offered else 0.0):
             raise CannotDo(
                 "robot_error",
-                f"The robot cannot move: {error}. Free it; after a reflex, run `tutee recover`.",
+                f"The robot cannot move: {error}. Free it; then run `tutee recover`.",
             )
         return "It may move." + (" This is the simulator." if imitated else "")
+
+    def _controller(self) -> str:
+        name = controller_name(self._arm["action"])
+        imitated, offered = _given(self._driver)
+        if offered:
+            self._service("controller_manager/list_controllers", "the robot")
+            ControllerManager(self._sensors.runtime, imitated=imitated).require_active()
+        return f"{name} is active, and offers {self._action(self._arm['action'], 'arm.action')}."
 
     def _action(self, name: str, key: str) -> str:
         name = self._node.resolve_topic_name(name)

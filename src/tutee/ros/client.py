@@ -17,20 +17,20 @@ from rclpy.action import get_action_names_and_types
 from tutee_ros import srv
 
 from tutee.errors import CannotDo
+from tutee.ros.callers import CLIENT
 from tutee.ros.calls import PATIENCE, Caller, Canceller, checked
-from tutee.ros.cell import settings_from
-from tutee.ros.graph import NODES, SIMULATOR
+from tutee.ros.cell import FAILED, settings_from, state_file
+from tutee.ros.hotline import stop_at_once
 from tutee.ros.inbox import Inbox
 from tutee.ros.runtime import ALIVE, LATCHED, NodeRuntime
-from tutee.ros.workspace import namespace_from
+from tutee.ros.workspace import NODES, SIMULATOR, namespace_from
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from tutee.agent.agent import Agent
-    from tutee.agent.cell import Cell
     from tutee.geometry.arrays import Floats
-    from tutee.ros.remote import RemoteArm
+    from tutee.ros.remote import RemoteCell
 
 _CONTROLLER = "control_msgs/action/FollowJointTrajectory"
 _DISCOVERY = 2.0  # seconds after which whatever runs has been heard of
@@ -38,7 +38,7 @@ _DISCOVERY = 2.0  # seconds after which whatever runs has been heard of
 
 @contextmanager
 def connect(namespace: str = "") -> Iterator[Stack]:
-    runtime = NodeRuntime(f"tutee_client_{os.getpid()}", namespace=namespace_from(namespace))
+    runtime = NodeRuntime(f"{CLIENT}_{os.getpid()}", namespace=namespace_from(namespace))
     try:
         stack = Stack(runtime)
         runtime.start()
@@ -85,26 +85,37 @@ class Stack:
         return Path(facts["memory"])
 
     @cached_property
-    def cell(self) -> Cell:
-        from tutee.ros.remote import open_stack
+    def cell(self) -> RemoteCell:
+        from tutee.ros.remote import RemoteCell
 
-        return open_stack(self.runtime, settings_from(self.facts()))
-
-    @property
-    def rig(self) -> RemoteArm:
-        from tutee.ros.remote import remote_rig
-
-        return remote_rig(self.cell)
+        failed = None
+        if (facts := self.facts())["host"] == socket.gethostname():
+            failed = state_file(self.memory, self.runtime.node.get_namespace(), FAILED)
+        return RemoteCell(self.runtime, settings_from(facts), failed)
 
     def agent(self, progress: Callable[[str], None] = lambda _: None) -> Agent:
         """On the stack's memory. Its verbs take `cell`."""
-        from tutee.ros.remote import StackAgent
+        from tutee.agent.agent import Agent
 
-        return StackAgent(self.memory, progress=progress)
+        return Agent(self.memory, progress=progress)
 
     def command(self, name: str) -> Any:
         """One of execution's services."""
         return Caller(self.runtime, srv.Command, f"execution/{name}")()
+
+    def referee(self) -> dict[str, Any]:
+        """In simulation, the reply's field with the ruling on all since the last call."""
+        if SIMULATOR not in self.known():
+            return {}
+        with suppress(CannotDo):
+            return {"referee": json.loads(self._referee.send()(PATIENCE).message)}
+        return {}
+
+    @cached_property
+    def _referee(self) -> Caller:
+        from std_srvs.srv import Trigger
+
+        return Caller(self.runtime, Trigger, f"{SIMULATOR}/referee")
 
     def true_poses(self) -> dict[str, dict[str, Floats]]:
         """The field that a reply has in simulation, and nothing elsewhere."""
@@ -126,6 +137,8 @@ class Stack:
 
     def stop(self) -> str:
         """Asks execution and the controller, each as soon as it is found. One is enough."""
+        if words := stop_at_once(self.runtime.node.get_namespace()):
+            return words
         began = time.monotonic()
         execution, asked = Caller(self.runtime, srv.Command, "execution/stop"), None
         cancellers: dict[str, Canceller] = {}

@@ -18,12 +18,10 @@ from tutee_ros import msg
 
 from tutee.geometry.arrays import Floats, Ints
 from tutee.geometry.bodies import Body
-from tutee.geometry.camera import Frame, Intrinsics
-from tutee.geometry.cloud import Cloud
 from tutee.geometry.poses import make_pose
 from tutee.grasping.grasp import Grasp
-from tutee.perception.scene import Scene, SceneObject
 from tutee.robot.arm import Trajectory
+from tutee.ros.rest import fields_but, rest_from, rest_message
 
 
 def packed(values: ArrayLike | None, code: str) -> Any:
@@ -98,68 +96,15 @@ def grasp_message(grasp: Grasp) -> Any:
         opening=float(grasp.opening),
         score=float(grasp.score),
         taught=bool(grasp.taught),
+        rest=rest_message(
+            fields_but(grasp, "world_from_tcp", "width", "opening", "score", "taught")
+        ),
     )
 
 
 def grasp_from(message: Any) -> Grasp:
-    pose = pose_from(message.pose)
-    return Grasp(pose, message.width, message.score, message.taught, message.opening)
-
-
-def object_message(thing: SceneObject) -> Any:
-    return msg.SceneObject(
-        id=int(thing.id),
-        centre=point_message(thing.centre),
-        size=point_message(thing.size, Vector3),
-        points=packed(thing.cloud.points, "f"),
-        colors=packed(thing.cloud.colors, "f"),
-    )
-
-
-def object_from(message: Any, viewpoint: Floats) -> SceneObject:
-    colors = rows(message.colors) if len(message.colors) else None
-    cloud = Cloud(rows(message.points), colors, viewpoint)
-    return SceneObject(message.id, cloud, xyz(message.centre), xyz(message.size))
-
-
-def frame_message(frame: Frame, base_frame: str, *, color: bool = True) -> Any:
-    assert frame.world_from_camera is not None
-    lens = frame.intrinsics
-    return msg.Scene(
-        header=header(base_frame, frame.stamp),
-        width=int(lens.width),
-        height=int(lens.height),
-        intrinsics=np.array([lens.fx, lens.fy, lens.cx, lens.cy], float),
-        camera=pose_message(frame.world_from_camera),
-        depth=packed(frame.depth, "f"),
-        color=packed(frame.color if color else None, "B"),
-    )
-
-
-def frame_from(message: Any) -> Frame:
-    size = message.height, message.width
-    return Frame(
-        np.asarray(message.depth).reshape(size),
-        Intrinsics(message.width, message.height, *message.intrinsics.tolist()),
-        np.asarray(message.color).reshape(*size, 3) if len(message.color) else None,
-        pose_from(message.camera),
-        seconds_from(message.header.stamp),
-    )
-
-
-def scene_message(scene: Scene, base_frame: str, *, color: bool = True) -> Any:
-    message = frame_message(scene.frame, base_frame, color=color)
-    message.labels = packed(scene.labels, "I")
-    message.objects = [object_message(thing) for thing in scene.objects]
-    message.table_outline = packed(scene.table_outline, "d")
-    return message
-
-
-def scene_from(message: Any) -> Scene:
-    frame, camera = frame_from(message), pose_from(message.camera)
-    labels = np.asarray(message.labels).view(np.int32).reshape(frame.depth.shape)
-    objects = tuple(object_from(thing, camera[:3, 3]) for thing in message.objects)
-    return Scene(frame, camera, labels, objects, rows(message.table_outline, 2))
+    named = {name: getattr(message, name) for name in ("width", "opening", "score", "taught")}
+    return Grasp(pose_from(message.pose), **named, **rest_from(message.rest))
 
 
 def trajectory_message(trajectory: Trajectory, joints: Sequence[str]) -> Any:

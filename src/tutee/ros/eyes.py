@@ -6,10 +6,11 @@ from tutee_ros import srv
 
 from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Frame
-from tutee.perception.scene import Scene
 from tutee.ros import convert
 from tutee.ros.calls import Caller
+from tutee.ros.convert_world import frame_from, world_from
 from tutee.ros.runtime import NodeRuntime
+from tutee.world.world import World
 
 
 class RosEyes:
@@ -19,13 +20,15 @@ class RosEyes:
         self.last_frame: Frame | None = None  # of the latest look
 
     def glance(self, held: Floats | None = None) -> Frame:
-        return convert.frame_from(self._observe(held=convert.packed(held, "d")).scene)
+        return frame_from(self._observe(held=convert.packed(held, "d")).scene)
 
-    def look(self, held: Floats | None = None) -> Scene:
-        reply = self._observe(segment=True, held=convert.packed(held, "d"))
-        scene = convert.scene_from(reply.scene)
-        self.last_frame = scene.frame
-        return scene
+    def glimpse(self, held: Floats | None = None) -> Frame:
+        return frame_from(self._observe(coarse=True, held=convert.packed(held, "d")).scene)
+
+    def look(self, held: Floats | None = None) -> World:
+        world = world_from(self._observe(segment=True, held=convert.packed(held, "d")).scene)
+        self.last_frame = world.frame
+        return world
 
     def moved(self, object_id: int, motion: Floats) -> None:
         self._moved(id=int(object_id), motion=convert.pose_message(motion))

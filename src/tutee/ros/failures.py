@@ -13,7 +13,7 @@ from tutee.formats.frames import write_frame
 from tutee.ros.eyes import RosEyes
 
 _MOST_KEPT = 20
-_NO_FAILURE = ("needs_confirmation", "regrasp_pending", "stopped")
+_NO_FAILURE = ("needs_confirmation", "regrasp_pending", "stopped", "cancelled", "needs_hint")
 _UNSEGMENTED = ("no_table", "bad_calibration")
 
 
@@ -24,7 +24,7 @@ def keeping_the_frame(eyes: RosEyes, folder: Path) -> Iterator[None]:
     try:
         yield
     except CannotDo as failure:
-        if failure.reason not in _NO_FAILURE:
+        if failure.reason not in _NO_FAILURE and "frame" not in failure.details:
             with suppress(TuteeError, OSError):
                 _keep(eyes, folder, failure)
         raise

@@ -9,25 +9,24 @@ import json
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tutee.errors import BadInput, TuteeError, Unknown
+from tutee.errors import TuteeError, Unknown
 from tutee.ros import cell
-from tutee.ros.parameters import check, defaults, flattened, typed_parameter
-from tutee.ros.workspace import discovery_environment, namespace_from, share
-
-SIMULATOR = "simulator"
-STACK = (
-    "segmentation",
-    "concept_inference",
-    "goal_generation",
-    "grasp_planning",
-    "execution",
-    "teacher",
+from tutee.ros.overrides import read_parameters, within
+from tutee.ros.parameters import check, check_any, defaults, typed_parameter
+from tutee.ros.workspace import (
+    GLIMPSES,
+    NODES,
+    SIMULATOR,
+    STACK,
+    discovery_environment,
+    namespace_from,
+    share,
 )
-NODES = (SIMULATOR, *STACK)
+
 READY_PIPE = "TUTEE_READY_PIPE"
 # The nodes work side by side, and one's idle BLAS threads would spin on another's core.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -37,18 +36,18 @@ _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 class Graph:
     nodes: list[str]
     namespace: str
-    parameter_files: list[str]  # a later one overrides an earlier one
-    parameters: dict[str, Any]  # these override the files
+    parameters: dict[str, Any]  # as they were checked. No node reads a file itself
     remappings: list[tuple[str, str]]
     environment: dict[str, str]
+    own: dict[str, dict[str, Any]] = field(default_factory=dict)  # for each node, all of its own
 
-    def ros_arguments(self) -> list[str]:
+    def ros_arguments(self, node: str = "") -> list[str]:
         options = [("-r", f"__ns:={self.namespace}")]
         options += [("-r", f"{old}:={new}") for old, new in self.remappings]
-        options += [("--params-file", file) for file in self.parameter_files]
         options += [
             ("-p", f"{name}:={json.dumps(value, ensure_ascii=False)}")
-            for name, value in self.parameters.items()
+            for name, value in self.own.get(node, self.parameters).items()
+            if value != []  # which ROS cannot read, and is the default of each list that may be
         ]
         return [word for option in options for word in option]
 
@@ -79,59 +78,43 @@ def describe(
     """Checks all that the nodes will be given, and readies the memory for a new run.
 
     Only a stack that has its own simulator, and no `robot` profile, moves fast, unconfirmed and by
-    simulated time. The files and the parameters override the profile.
+    simulated time. The files and the parameters may tighten the profile, and never loosen it.
     """
     namespace = namespace_from(namespace)
     environment = {**_ONE_THREAD, **discovery_environment(discovery)}
     simulated = SIMULATOR in nodes and "execution" in nodes
     files = [*([share("config", "sim.yaml")] if simulated and not robot else []), *files]
-    given = {name: _checked(name, value) for name, value in parameters.items()}
-    filed = {name: value for file in files for name, value in _read(file).items()}
+    entries = [entry for file in files for entry in read_parameters(file)]
+    given = {name: check_any(name, value) for name, value in parameters.items()}
+    base: dict[str, Any] = {"camera.glimpse": GLIMPSES} if SIMULATOR in nodes else {}
     if robot:
         from tutee.formats.profile import read_profile
 
         profile = {"arm.imitated": SIMULATOR in nodes, **read_profile(robot).parameters()}
-        given = {**{k: check(k, v) for k, v in profile.items() if k not in filed}, **given}
-    values = {**defaults(), **filed, **given}
-    cell.settings_from(values)
-    given["memory"] = str(memory := cell.memory_folder(values["memory"]))
-    if SIMULATOR in nodes and values["simulator.scene"]:
+        base |= {name: check(name, value) for name, value in profile.items()}
+
+    def resolved(node: str) -> dict[str, Any]:
+        filed = {one.name: one.value for one in entries if one.applies(namespace, node)}
+        changes = filed | given
+        values = base | (within(defaults() | base, changes) if robot else changes)
+        cell.settings_from(defaults() | values)
+        return values | {"memory": str(cell.memory_folder(values.get("memory", "")))}
+
+    common, own = resolved(""), {node: resolved(node) for node in nodes}
+    if scene_name := own.get(SIMULATOR, {}).get("simulator.scene"):
         from tutee.formats.config import read_config
         from tutee.formats.scene_file import SceneFile
 
-        read_config(scene := Path(values["simulator.scene"]).expanduser(), SceneFile)
-        given["simulator.scene"] = str(scene.absolute())
+        viewer = read_config(scene := Path(scene_name).expanduser(), SceneFile).viewer
+        for values in (common, *own.values()):
+            values["simulator.scene"] = str(scene.absolute())
+            values |= {"viewer": list(viewer)} if viewer else {}
     if "segmentation" in nodes:
-        cell.begin_run(memory, namespace, new_world=simulated)
+        cell.begin_run(Path(own["segmentation"]["memory"]), namespace, new_world=simulated)
     # Simulations in different namespaces must not share their time and their frames.
     apart = simulated and namespace != "/"
     remappings = [(f"/{name}", name) for name in ("clock", "tf", "tf_static") if apart]
-    paths = [str(file.absolute()) for file in files]
-    return Graph(list(nodes), namespace, paths, given, remappings, environment)
-
-
-def _checked(name: str, value: Any) -> Any:
-    if name != "use_sim_time":
-        return check(name, value)
-    if not isinstance(value, bool):
-        raise BadInput("bad_parameter", f"use_sim_time must be true or false, not {value!r}.")
-    return value
-
-
-def _read(file: Path) -> dict[str, Any]:
-    """ROS itself would ignore a misspelt name, and the arm would run on the default."""
-    from tutee.formats.config import read_mapping
-
-    values = {}
-    for path, value in flattened(read_mapping(file)):
-        node, found, name = path.partition(".ros__parameters.")
-        if not found or node.replace(".", "/").rpartition("/")[2] not in ("**", "*", *NODES):
-            raise BadInput(
-                "bad_parameter",
-                f"In {file}, put {path} under `/**:` or a node's name, then `ros__parameters:`.",
-            )
-        values[name] = _checked(name, value)
-    return values
+    return Graph(list(nodes), namespace, common, remappings, environment, own)
 
 
 def _isaac_gym(given: Mapping[str, str]) -> dict[str, str]:
@@ -167,7 +150,9 @@ def main(arguments: Sequence[str]) -> int:
     except TuteeError as error:
         print(f"{error.message} [{error.reason}]", file=sys.stderr)
         return error.exit_status
-    print(json.dumps({**asdict(graph), "ros_arguments": graph.ros_arguments()}))
+    arguments_of = {node: graph.ros_arguments(node) for node in ("rviz2", *graph.nodes)}
+    frame = (defaults() | graph.parameters)["base_frame"]
+    print(json.dumps({**asdict(graph), "ros_arguments": arguments_of, "base_frame": frame}))
     return 0
 
 

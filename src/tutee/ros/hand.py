@@ -14,7 +14,8 @@ from tutee.formats.files import write_whole
 from tutee.motion.supervised_arm import Held, SupervisedArm
 from tutee.robot.arm import ArmState
 from tutee.ros import convert
-from tutee.ros.convert_plans import shape_from, shape_message
+from tutee.ros.convert_world import entity_from, entity_message
+from tutee.ros.rest import fields_but, rest_from, rest_message
 
 _STILL_OPEN = 0.001
 
@@ -23,25 +24,26 @@ def hand_message(held: Held | None, opening: float | None = None) -> Any:
     message = msg.Hand(opening=convert.packed(opening, "d"))
     if held:
         assert held.thing.cloud.viewpoint is not None
-        message.object = [convert.object_message(held.thing)]
-        message.shape = [shape_message(held.shape)]
+        message.object = [entity_message(held.thing)]
+        message.shape = message.object[0].shape
         message.grasp = [convert.grasp_message(held.grasp)]
         message.viewpoint = convert.point_message(held.thing.cloud.viewpoint)
+        message.rest = rest_message(fields_but(held, "thing", "grasp"))
     return message
 
 
 def held_from(message: Any) -> Held | None:
     if not message.object:
         return None
-    thing = convert.object_from(message.object[0], convert.xyz(message.viewpoint))
-    return Held(thing, shape_from(message.shape[0]), convert.grasp_from(message.grasp[0]))
+    thing, grasp = entity_from(message.object[0]), convert.grasp_from(message.grasp[0])
+    return Held(thing, grasp, **rest_from(message.rest))
 
 
 class DurableArm(SupervisedArm):
     def keep_in(self, file: Path) -> None:
         """Take over what the file says, and from now on write each change to it."""
         # Without a readable file, half-closed fingers still count as holding something.
-        with suppress(OSError, RuntimeError):
+        with suppress(OSError, RuntimeError, ValueError):
             hand = deserialize_message(file.read_bytes(), msg.Hand)
             self.held, self._opening = held_from(hand), next(iter(hand.opening), None)
         self._file, self._kept, self._inherited = file, (self.held, self._opening), self.held

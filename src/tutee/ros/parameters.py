@@ -39,6 +39,7 @@ SPECS = {
         "The box that holds every moving link: least x, y, z, then greatest.", -5, 5, count=6
     ),
     "obstacles": Spec("Fixed boxes, six numbers each as for the workspace.", -5, 5),
+    "viewer": Spec("Where the person stands, for left and right: x, y.", -10, 10, count=2),
     "planner": Spec(
         "What finds paths through free space.",
         choices=("auto", "moveit_py", "move_group", "built_in"),
@@ -56,6 +57,9 @@ SPECS = {
     "arm.imitated": Spec("Whether the simulator plays that Franka driver."),
     "arm.recovery": Spec("What clears a reflex: a Trigger service, or the Franka driver's own."),
     "arm.state": Spec("The topic on which a Franka driver broadcasts the robot's mode."),
+    "arm.wrench": Spec(
+        "Under the generic driver, a WrenchStamped topic with the force on the hand, in base_frame."
+    ),
     "arm.hardware": Spec("The hardware component that franka_ros2 deactivates on a reflex."),
     "arm.controllers": Spec("The controllers that franka_ros2 deactivates on a reflex."),
     "arm.max_age": Spec("Seconds after which joint states are too old to move on.", 0.05, 5),
@@ -65,6 +69,7 @@ SPECS = {
     "camera.depth": Spec("The depth image, aligned to the colour."),
     "camera.color": Spec("The colour image. Empty: none."),
     "camera.info": Spec("The depth image's CameraInfo."),
+    "camera.glimpse": Spec("Where the simulator draws small frames on request. Empty: none."),
     "camera.timeout": Spec("Seconds to wait for a fresh frame.", 0.1, 60),
     "simulator.scene": Spec("The scene file. Empty: config/scene.yaml."),
     "simulator.seed": Spec("Of the camera's noise.", 0, 2**31),
@@ -107,6 +112,15 @@ def check(name: str, value: Any) -> Any:
     ):
         raise _refusal(name, value, f"a list of {spec.count}" if spec.count else "a list")
     return [_item(name, one, type(default[0]) if default else float) for one in values]
+
+
+def check_any(name: str, value: Any) -> Any:
+    """Ours, or ROS's own use_sim_time."""
+    if name != "use_sim_time":
+        return check(name, value)
+    if not isinstance(value, bool):
+        raise _refusal(name, value, "true or false")
+    return value
 
 
 def typed_parameter(typed: str) -> tuple[str, Any]:

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 from tutee.errors import CannotDo
 
 if TYPE_CHECKING:
-    from tutee.perception.scene import Scene
+    from tutee.motion.executor import Placement
+    from tutee.motion.plans import Plan
 
 _KEPT = 4
 
@@ -22,7 +23,7 @@ class Proposal:
     words: Sequence[Any]  # the kind of request, then its arguments
     plan: Any
     made: float
-    after: Scene | None = None
+    done: Placement | None = None
 
 
 class Proposals:
@@ -63,6 +64,28 @@ class Proposals:
 
     def withdraw(self) -> None:
         self._open = None
+
+
+def question(plan_id: str, words: str, **details: Any) -> CannotDo:
+    return CannotDo(
+        "needs_confirmation",
+        f"{words} To go ahead, send the request again with plan_id: {plan_id}",
+        **{**details, "plan_id": plan_id, "intent": words},
+    )
+
+
+def intent(plan: Plan) -> str:
+    """All that a person agrees to by confirming it."""
+    subject = f"Object {plan.step.moving}"
+    if not plan.moves:
+        return f"{subject} is as asked already (score {plan.score:.2f}). Nothing needs to move."
+    subject += " (@{:.2f},{:.2f})".format(*plan.shape.centre)
+    seconds = sum(leg.duration for leg in plan.trajectories)
+    if plan.goal is None:
+        return f"{subject} would be lifted, in {seconds:.0f} s."
+    x, y, _ = plan.shape.moved(plan.goal).centre
+    why = ", to take another grasp" if plan.halfway else ""
+    return f"{subject} would go to {x:.2f},{y:.2f}{why}, in {seconds:.0f} s."
 
 
 def _stale(plan_id: str) -> CannotDo:

@@ -1,8 +1,10 @@
-"""The agent's verbs for a caller outside `execution`, which does all the moving for it."""
+"""The running stack as a `Cell`. The `execution` node does all the moving for it."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from threading import Event
 from typing import Any, NoReturn
 from weakref import WeakKeyDictionary
@@ -11,32 +13,31 @@ import numpy as np
 from std_msgs.msg import Empty
 from tutee_ros import action, srv
 
-from tutee.agent.agent import Agent
 from tutee.agent.cell import Cell
-from tutee.agent.concepts import Reference
-from tutee.agent.grasps import Lift
-from tutee.agent.placing import Anchor
 from tutee.errors import CannotDo
 from tutee.motion.executor import Placement
-from tutee.motion.plans import Plan
+from tutee.motion.plans import NoGrasp, Plan
+from tutee.motion.step import Step
 from tutee.motion.supervised_arm import SupervisedArm
-from tutee.perception.scene import Scene
 from tutee.robot.arm import ArmState, Trajectory
 from tutee.robot.settings import Settings
-from tutee.ros import convert
 from tutee.ros.calls import ActionCaller, Caller, checked, stopped
-from tutee.ros.convert_plans import plan_from
+from tutee.ros.convert_plans import plan_from, step_message
+from tutee.ros.convert_world import world_from, world_message
 from tutee.ros.eyes import RosEyes
+from tutee.ros.failures import keeping_the_frame
 from tutee.ros.hand import held_from
+from tutee.ros.hotline import on_the_line
+from tutee.ros.proposals import intent, question
+from tutee.ros.rest import rest_from
 from tutee.ros.runtime import NodeRuntime
+from tutee.world.world import World
 
-Confirm = Callable[[CannotDo], None]  # hears `needs_confirmation`, and returns to go ahead
-OnPlan = Callable[[Plan], None]
-_MOST_REGRASPS = 2
+Ask = Callable[[CannotDo], None]  # hears `needs_confirmation`, and returns to go ahead
 
 
-def decline(question: CannotDo) -> None:
-    raise question
+def decline(asked: CannotDo) -> None:
+    raise asked
 
 
 class WatchedArm:
@@ -47,9 +48,15 @@ class WatchedArm:
 
     def state(self) -> ArmState:
         reply = self.get()
-        return ArmState(np.array(reply.joints), reply.width, reply.error)
+        force = np.array(reply.force) if len(reply.force) else None
+        return ArmState(np.array(reply.joints), reply.width, reply.error, force, reply.stamp)
 
-    def follow(self, trajectory: Trajectory, stop: Event | None = None) -> None:
+    def follow(
+        self,
+        trajectory: Trajectory,
+        stop: Event | None = None,
+        watch: Callable[[], bool] | None = None,
+    ) -> None:
         _only_execution()
 
     def move_fingers(self, width: float) -> None:
@@ -66,28 +73,29 @@ class WatchedArm:
 
 
 class RemoteArm(SupervisedArm):
-    def __init__(self, runtime: NodeRuntime, settings: Settings) -> None:
-        self._watched = WatchedArm(runtime)
-        super().__init__(self._watched, RosEyes(runtime), settings)
-        self.confirm: Confirm = decline
+    def __init__(self, runtime: NodeRuntime, eyes: RosEyes, settings: Settings) -> None:
+        self._runtime, self._watched = runtime, WatchedArm(runtime)
+        super().__init__(self._watched, eyes, settings)
+        self.ask: Ask = decline  # where the stack demands confirmation
         self.approved = ""  # a plan_id that was confirmed beforehand, for the next motion
-        self._actions = {
-            name: ActionCaller(runtime, action.Place, f"execution/{name}")
-            for name in ("place", "lift")
-        }
         self._home = Caller(runtime, srv.Home, "execution/home")
         self._release = Caller(runtime, srv.Command, "execution/release")
-        self._get_plan = Caller(runtime, srv.GetPlan, "execution/get_plan")
         self._halt = Caller(runtime, srv.Command, "execution/stop")
-        self._ids: WeakKeyDictionary[Plan, str] = WeakKeyDictionary()
         # So that a stop between two steps of a task ends the task too.
         runtime.node.create_subscription(Empty, "execution/stopped", lambda _: self.stop(), 1)
+
+    @property
+    def stopping(self) -> Event:
+        return self._stop
+
+    def confirms(self) -> bool:
+        return bool(self._watched.get().confirms)
 
     def state(self) -> ArmState:
         self._learn_hand()
         return super().state()
 
-    def look(self) -> Scene:
+    def look(self) -> World:
         if self._watched.get.peer.ready():
             self._learn_hand()
         return super().look()
@@ -99,143 +107,123 @@ class RemoteArm(SupervisedArm):
                 self.go_home()
 
     def go_home(self, *, plan_only: bool = False) -> str:
-        def send(plan_id: str) -> Any:
-            reply = self._home.send(plan_id=plan_id, plan_only=plan_only)
-            try:
-                return checked(reply(stop=self._stop))
-            except (KeyboardInterrupt, CannotDo) as error:
-                if self._stop.is_set() or isinstance(error, KeyboardInterrupt):
-                    self._halt()  # a service cannot be cancelled
-                raise
+        def send(plan_id: str) -> str:
+            with self.calling() as caller:
+                reply = self._home.send(plan_id=plan_id, plan_only=plan_only, caller=caller)
+                try:
+                    return str(checked(reply(stop=self._stop)).message)
+                except (KeyboardInterrupt, CannotDo) as error:
+                    if self._stop.is_set() or isinstance(error, KeyboardInterrupt):
+                        self._halt()  # a service cannot be cancelled
+                    raise
 
         with self.request():
-            return str(self._confirmed(send, lambda _: None).message)
+            try:
+                return send(self.take_approval())
+            except CannotDo as asked:
+                if asked.reason != "needs_confirmation":
+                    raise
+                self.ask(asked)
+                return send(asked.details["plan_id"])
 
     def release(self) -> None:
         self._release()
 
-    def perform(
-        self, name: str, progress: Callable[[str], None], on_plan: OnPlan, **fields: Any
-    ) -> Placement:
-        """A goal of one of execution's actions."""
-        shown: list[Plan] = []
-
-        def send(plan_id: str) -> Any:
-            goal = action.Place.Goal(**{**fields, "plan_id": fields.get("plan_id") or plan_id})
-            outcome = self._actions[name].run(
-                goal, self._stop, feedback=lambda heard: progress(heard.progress)
-            )
-            return checked(outcome.result)
-
-        def show(plan_id: str) -> None:
-            shown.append(self._fetch(plan_id)[0])
-            on_plan(shown[-1])
-
-        with self.request():
-            for regrasps_left in range(0 if fields.get("plan_id") else _MOST_REGRASPS, -1, -1):
-                try:
-                    result = self._confirmed(send, show)
-                    break
-                except CannotDo as error:
-                    if error.reason != "regrasp_pending" or not regrasps_left:
-                        raise
-            plan, after = self._fetch(result.plan_id)
-        if not shown:
-            on_plan(plan)
-        return Placement(plan, result.score, result.picks, after)
-
-    def id_of(self, plan: Plan) -> str:
-        return self._ids[plan]
-
-    def _confirmed(self, send: Callable[[str], Any], show: Callable[[str], None]) -> Any:
+    def take_approval(self) -> str:
         plan_id, self.approved = self.approved, ""
-        try:
-            return send(plan_id)
-        except CannotDo as question:
-            if question.reason != "needs_confirmation":
-                raise
-            plan_id = question.details["plan_id"]
-            show(plan_id)
-            self.confirm(question)
+        return plan_id
+
+    @contextmanager
+    def calling(self) -> Iterator[str]:
+        """Around a request that moves the arm. Gives its `caller`."""
         if self._stop.is_set():
             raise stopped()
-        return send(plan_id)
-
-    def _fetch(self, plan_id: str) -> tuple[Plan, Scene | None]:
-        reply = self._get_plan(plan_id=plan_id)
-        plan = plan_from(reply.plan)
-        self._ids[plan] = plan_id
-        return plan, next(map(convert.scene_from, reply.after), None)
+        node = self._runtime.node
+        with on_the_line(node.get_namespace(), caller := node.get_fully_qualified_name()):
+            yield caller
 
     def _learn_hand(self) -> None:
         self.held = held_from(self._watched.get(whole=True).hand)
 
 
-def open_stack(runtime: NodeRuntime, settings: Settings) -> Cell:
-    rig = RemoteArm(runtime, settings)
-    return Cell(rig.eyes, settings, rig)
+class RemoteExecutor:
+    """`execution` keeps each plan, and carries out only its own, by their ids."""
+
+    def __init__(self, runtime: NodeRuntime, rig: RemoteArm) -> None:
+        self._rig = rig
+        self.progress: Callable[[str], None] = lambda _: None
+        self._plan = Caller(runtime, srv.PlanStep, "execution/plan")
+        self._get_plan = Caller(runtime, srv.GetPlan, "execution/get_plan")
+        self._place = ActionCaller(runtime, action.Place, "execution/place")
+        self._ids: WeakKeyDictionary[Plan, str] = WeakKeyDictionary()
+        self._agreed: Plan | None = None
+
+    def plan(self, world: World, step: Step) -> Plan:
+        if plan_id := self._rig.take_approval():
+            plan = plan_from(self._get_plan(plan_id=plan_id).plan)
+            if _aim(plan.step) == _aim(step):
+                self._ids[plan], self._agreed = plan_id, plan
+                return plan
+        if not step.lifts:
+            self.progress("Choosing a goal, a grasp and a path.")
+        asked = self._plan.send(scene=world_message(world, ""), step=step_message(step))
+        reply = asked(stop=self._rig.stopping)
+        try:
+            plan = plan_from(checked(reply).plan[0], world)
+        except CannotDo as failure:
+            if not reply.plan:
+                raise
+            no_grasp = NoGrasp(plan_from(reply.plan[0], world))
+            no_grasp.message, no_grasp.details = failure.message, failure.details | no_grasp.details
+            raise no_grasp from failure
+        self._ids[plan] = reply.plan_id
+        return plan
+
+    def confirm(self, plan: Plan) -> None:
+        if plan is not self._agreed:
+            self._rig.ask(question(self._ids[plan], intent(plan), object=int(plan.step.moving)))
+
+    def carry_out(self, plan: Plan, *, retry: bool = True) -> Placement:
+        if plan not in self._ids:
+            raise CannotDo("plan_mismatch", "That plan was made on another cell. Plan it again.")
+        with self._rig.request(), self._rig.calling() as caller:
+            goal = action.Place.Goal(plan_id=self._ids[plan], exact=not retry, caller=caller)
+            outcome = self._place.run(
+                goal, self._rig.stopping, feedback=lambda heard: self.progress(heard.progress)
+            )
+            done = self._get_plan(plan_id=checked(outcome.result).plan_id)
+        after = next(map(world_from, done.after), None)
+        return Placement(plan_from(done.plan), world=after, **rest_from(done.rest))
 
 
-def remote_rig(cell: Cell) -> RemoteArm:
-    assert isinstance(cell.rig, RemoteArm)
-    return cell.rig
+class RemoteCell(Cell):
+    """Without a `confirm` of its own it uses `rig.ask`, if the stack demands confirmation."""
+
+    rig: RemoteArm
+    executor: RemoteExecutor
+    eyes: RosEyes
+
+    def __init__(self, runtime: NodeRuntime, settings: Settings, failed: Path | None) -> None:
+        """A failed request's frame is kept in `failed`."""
+        rig = RemoteArm(runtime, eyes := RosEyes(runtime), settings)
+        super().__init__(eyes, settings, rig, executor=RemoteExecutor(runtime, rig))
+        self._failed, self._within = failed, False
+
+    @contextmanager
+    def request(self) -> Iterator[None]:
+        with self.rig.request(), ExitStack() as outermost:
+            if not self._within:
+                outermost.callback(vars(self).update, _within=False, confirm=self.confirm)
+                self._within = True
+                if self.confirm is None and self.rig.confirms():
+                    self.confirm = self.executor.confirm
+                if self._failed:
+                    outermost.enter_context(keeping_the_frame(self.eyes, self._failed))
+            yield
 
 
-class StackAgent(Agent):
-    """For a cell from `open_stack`. Whether a failed attempt is retried is execution's choice."""
-
-    def place(
-        self,
-        cell: Cell,
-        moving: Reference,
-        relation: str,
-        anchor: Anchor = None,
-        *,
-        hold: bool = False,
-        plan_only: bool = False,
-        on_plan: OnPlan = lambda _: None,
-    ) -> Placement:
-        if not isinstance(anchor, str | int | None):
-            anchor = ",".join(map(str, anchor))
-        words = {"moving": str(moving), "relation": relation, "anchor": str(anchor or "")}
-        return remote_rig(cell).perform(
-            "place", self.progress, on_plan, hold=hold, plan_only=plan_only, **words
-        )
-
-    def plan_place(
-        self,
-        cell: Cell,
-        moving: Reference,
-        relation: str,
-        anchor: Anchor = None,
-        *,
-        hold: bool = False,
-    ) -> Plan:
-        return self.place(cell, moving, relation, anchor, hold=hold, plan_only=True).plan
-
-    def carry_out(self, cell: Cell, plan: Plan, *, retry: bool = True) -> Placement:
-        rig = remote_rig(cell)
-        return rig.perform("place", self.progress, lambda _: None, plan_id=rig.id_of(plan))
-
-    def try_grasp(
-        self,
-        cell: Cell,
-        reference: str | int,
-        *,
-        plan_only: bool = False,
-        on_plan: OnPlan = lambda _: None,
-    ) -> Lift:
-        fields = {"moving": str(reference), "plan_only": plan_only}
-        done = remote_rig(cell).perform("lift", self.progress, on_plan, **fields)
-        return Lift(done.plan, done.picks)
-
-    def plan_grasp(self, cell: Cell, reference: str | int) -> Plan:
-        return self.try_grasp(cell, reference, plan_only=True).plan
-
-    def carry_out_grasp(self, cell: Cell, plan: Plan, *, retry: bool = True) -> Lift:
-        rig = remote_rig(cell)
-        done = rig.perform("lift", self.progress, lambda _: None, plan_id=rig.id_of(plan))
-        return Lift(done.plan, done.picks)
+def _aim(step: Step) -> tuple[Any, ...]:
+    return step.moving, step.facts, step.hold
 
 
 def _only_execution() -> NoReturn:

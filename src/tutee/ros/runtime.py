@@ -37,8 +37,8 @@ Problem = Callable[[], str]  # what is wrong now, or nothing
 class Job:
     """One goal of an action, as its handler sees it."""
 
-    def __init__(self, handle: Any, feedback_type: Any) -> None:
-        self.goal = handle.request
+    def __init__(self, action: str, handle: Any, feedback_type: Any) -> None:
+        self.action, self.goal = action, handle.request
         self._cancelled = threading.Event()
         self._halt: Callable[[], None] | None = None
         self._handle, self._feedback_type = handle, feedback_type
@@ -158,7 +158,7 @@ class NodeRuntime:
 
         async def execute(handle: Any) -> Any:
             key = bytes(handle.goal_id.uuid)
-            job = jobs[key] = Job(handle, kind.Feedback)
+            job = jobs[key] = Job(self.node.resolve_topic_name(name), handle, kind.Feedback)
             if handle.is_cancel_requested:
                 job.cancel()
             result = await self.in_thread(lambda: self._reply(kind.Result, handler, job))
@@ -226,10 +226,13 @@ class NodeRuntime:
             self.log.error(traceback.format_exc())
             failure = CannotDo("internal_error", f"{error!r}. See the log of this node.")
         self._last_failure = failure.reason
+        # A detail with the name of one of the reply's fields fills it, unless it is an array.
         details = {**failure.details, "bad_input": isinstance(failure, BadInput)}
-        details["details"] = json.dumps(details, default=str)
         names = kind.get_fields_and_field_types()
-        fields = {name: value for name, value in details.items() if name in names}
+        fields = {k: v for k, v in details.items() if k in names and not hasattr(v, "ndim")}
+        if "details" in names:
+            plain = {key: one for key, one in details.items() if key not in ("plan", "goal")}
+            fields["details"] = json.dumps(plain, default=_listed)
         return kind(**fields, reason=failure.reason, message=failure.message)
 
     def _health(self) -> Any:
@@ -244,3 +247,7 @@ class NodeRuntime:
         report = DiagnosticArray(status=[status])
         report.header.stamp = self.node.get_clock().now().to_msg()
         return report
+
+
+def _listed(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else str(value)

@@ -18,10 +18,14 @@ from tutee.geometry.camera import Frame
 from tutee.geometry.poses import invert
 from tutee.perception.calibration.figure import Sighting
 from tutee.perception.calibration.fit import Calibration, calibrate
+from tutee.robot.arm import ArmState
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.mask import robot_mask
+from tutee.ros.calls import PATIENCE
 from tutee.ros.cell import settings_from
 from tutee.ros.devices.camera import RosCamera
+from tutee.ros.devices.franka import open_arm
+from tutee.ros.devices.franka_types import STAND_INS, STATE_TYPES
 from tutee.ros.devices.joints import JointStates
 from tutee.ros.graph import describe
 from tutee.ros.runtime import NodeRuntime
@@ -29,6 +33,7 @@ from tutee.ros.runtime import NodeRuntime
 _STILL = 0.004  # radians
 _ANOTHER_POSE = 0.1  # metres between the hand's places
 _LONGEST_WAIT = 120.0
+_LONGEST_SILENCE = 1800.0
 
 
 @contextmanager
@@ -47,6 +52,28 @@ class Sensors:
     def __init__(self, runtime: NodeRuntime) -> None:
         self.runtime, self.kinematics = runtime, Kinematics(settings_from(runtime.parameters))
         self.camera, self.joints = RosCamera(runtime), JointStates(runtime)
+        self._state_topic = runtime.parameters["arm.state"]
+        self._state_type = STATE_TYPES[runtime.parameters["arm.driver"]]
+
+    def find_driver(self) -> tuple[bool, bool]:
+        """Whether the simulator plays the robot's driver, and whether any driver is there."""
+        node, parameters = self.runtime.node, self.runtime.parameters
+        topic, deadline = node.resolve_topic_name(self._state_topic), time.monotonic() + PATIENCE
+        while not (offers := node.get_publishers_info_by_topic(topic)):
+            if time.monotonic() > deadline:
+                return False, False
+            time.sleep(0.05)
+        kind = offers[0].topic_type
+        if kind.partition("/")[2] != self._state_type.partition("/")[2]:
+            raise CannotDo(
+                "wrong_driver", f"{topic} is a {kind}: another driver runs. Correct `robot`."
+            )
+        parameters.declared["arm.imitated"] = imitated = kind.startswith(STAND_INS)
+        return imitated, True
+
+    def recover(self) -> None:
+        self.find_driver()
+        open_arm(self.runtime).recover()
 
     def frame(self, say: Callable[[str], None]) -> Frame:
         """With as much as the cell has so far: its pose, and the robot's pixels blanked."""
@@ -97,7 +124,9 @@ class Sensors:
         say(f"Guide the arm through {count} poses. After each, let go and step out of view.")
         while len(sightings) < count:
             time.sleep(0.05)
-            state, now = self.joints.state(), time.monotonic()
+            asked = time.monotonic()
+            state, now = self._through_silence(say), time.monotonic()
+            deadline += now - asked
             if now > deadline:
                 raise CannotDo(
                     "too_few_views",
@@ -114,8 +143,18 @@ class Sensors:
                 continue
             frame, _ = self.camera.read()
             self.joints.expire()
-            if np.abs(self.joints.state().joints - state.joints).max() <= _STILL:
+            if np.abs(self._through_silence(say).joints - state.joints).max() <= _STILL:
                 sightings.append(Sighting(frame, state))
                 deadline = now + _LONGEST_WAIT
                 say(f"\aView {len(sightings)} of {count} is taken.")
         return sightings, optical
+
+    def _through_silence(self, say: Callable[[str], None]) -> ArmState:
+        """On a reflex, franka_ros2's joint states stop until it has recovered."""
+        with suppress(CannotDo):
+            return self.joints.state()
+        say(
+            "\aThe joint states have stopped, as they do after a reflex. The views are kept. In "
+            "another shell, run `tutee recover --robot PROFILE`, and switch to guiding again."
+        )
+        return self.joints.state(patience=_LONGEST_SILENCE)

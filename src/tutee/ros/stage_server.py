@@ -7,10 +7,10 @@ from collections.abc import Callable
 from typing import Any
 
 from tutee.agent.agent import Agent
-from tutee.agent.stages import LocalStages
-from tutee.perception.scene import Scene
-from tutee.ros import cell, convert, markers
+from tutee.ros import cell, markers
+from tutee.ros.convert_world import world_from
 from tutee.ros.runtime import Fields, NodeRuntime
+from tutee.world.world import World
 
 
 class StageServer:
@@ -18,13 +18,13 @@ class StageServer:
 
     def __init__(self, runtime: NodeRuntime) -> None:
         agent = Agent(cell.open_memory_folder(runtime), progress=runtime.say)
-        self.stages = LocalStages(agent, cell.settings_from(runtime.parameters))
+        self.stages = agent.placing.local_stages(cell.settings_from(runtime.parameters))
         self.canvas = markers.Canvas(runtime)
         self._runtime, self._lock = runtime, threading.Lock()
 
-    def serve(self, kind: Any, name: str, handler: Callable[[Scene, Any], Fields]) -> None:
+    def serve(self, kind: Any, name: str, handler: Callable[[World, Any], Fields]) -> None:
         def handle(request: Any) -> Fields:
             with self._lock:
-                return handler(convert.scene_from(request.scene), request)
+                return handler(world_from(request.scene), request)
 
         self._runtime.serve(kind, name, handle)

@@ -25,7 +25,7 @@ def start_node(graph: Graph, name: str, ready_pipe: int) -> subprocess.Popen[byt
     """It writes one byte to the pipe when it is ready, and ends if this process is killed."""
     prctl = ctypes.CDLL(None).prctl
     return subprocess.Popen(
-        [sys.executable, "-m", "tutee.ros", name, "--ros-args", *graph.ros_arguments()],
+        [sys.executable, "-m", "tutee.ros", name, "--ros-args", *graph.ros_arguments(name)],
         env={**os.environ, **graph.environment, READY_PIPE: str(ready_pipe)},
         stdin=subprocess.DEVNULL,
         stdout=2,

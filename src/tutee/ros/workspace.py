@@ -1,4 +1,4 @@
-"""The built workspace, and how far DDS may reach. It imports no ROS until asked for a file."""
+"""The built workspace, its nodes, and how far DDS may reach. It imports ROS only to find a file."""
 
 import os
 import re
@@ -8,6 +8,17 @@ from pathlib import Path
 from tutee.errors import BadInput, CannotDo, Unknown
 
 PACKAGE = "tutee_ros"
+SIMULATOR = "simulator"
+STACK = (
+    "segmentation",
+    "concept_inference",
+    "goal_generation",
+    "grasp_planning",
+    "execution",
+    "teacher",
+)
+NODES = (SIMULATOR, *STACK)
+GLIMPSES = f"{SIMULATOR}/glimpse"
 RANGES = ("localhost", "subnet")
 
 

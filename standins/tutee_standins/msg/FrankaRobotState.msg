@@ -1,1 +1,3 @@
+std_msgs/Header header
+geometry_msgs/WrenchStamped o_f_ext_hat_k
 uint8 robot_mode

@@ -28,8 +28,8 @@ from tutee.world.terrain import CELL, Terrain
 
 
 class Scene:
-    def __init__(self, prefix):
-        self.prefix, self.objects, self.attached = prefix, {}, {}
+    def __init__(self, prefix, fat_hand=False):
+        self.prefix, self.objects, self.attached, self._fat_hand = prefix, {}, {}, fat_hand
 
     def change(self, body):
         if body.operation == body.REMOVE:
@@ -61,18 +61,30 @@ class Scene:
         names = [f"{self.prefix}joint{number}" for number in range(1, 8)]
         ends = [np.array([state[name] for name in names]) for state in (start, goal)]
         space = self._space(2 * start[f"{self.prefix}finger_joint1"], attached)
+        # multipanda_ros2's hand has a capsule of 5 cm radius, 10 cm long, between the fingertips.
+        axis = np.outer(np.linspace(-0.05, 0.05, 11), (0, 1, 0))
+        for end, code in zip(ends, (-10, -12), strict=True) if self._fat_hand else ():
+            points = transform(
+                space.kinematics.tcp(end), axis
+            ) + space.settings.base_height * np.array([0, 0, -1])
+            for low, high in self._boxes():
+                if np.linalg.norm(points - np.clip(points, low, high), axis=1).min() < 0.05:
+                    return code, None
         way = BuiltInPlanner().plan(*ends, space)
         if way is None:
             return 99999, None
         reordered = type(way)(way.times, way.positions[:, ::-1], way.velocities[:, ::-1])
         return 1, convert.trajectory_message(reordered, names[::-1])
 
-    def _space(self, opening, attached):
-        boxes = [
+    def _boxes(self):
+        return [
             convert.xyz(pose.position) + np.outer((-0.5, 0.5), shape.dimensions)
             for body in self.objects.values()
             for shape, pose in zip(body.primitives, body.primitive_poses, strict=True)
         ]
+
+    def _space(self, opening, attached):
+        boxes = self._boxes()
         table = min(boxes, key=lambda box: box[0, 2])[1, 2]
         tops = [np.zeros((0, 3))]
         for low, high in boxes:

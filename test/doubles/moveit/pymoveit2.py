@@ -8,6 +8,7 @@ from types import SimpleNamespace
 from moveit_double import Execution, Scene
 from moveit_msgs import msg
 from moveit_msgs.srv import ApplyPlanningScene
+from std_msgs.msg import String
 
 MoveIt2State = Enum("MoveIt2State", "IDLE REQUESTING EXECUTING")
 
@@ -22,9 +23,15 @@ class MoveIt2:
     def __init__(self, node, joint_names, base_link_name, end_effector_name, group_name="arm"):
         prefix = base_link_name.removesuffix("link0")
         self._known_group, self._names = group_name == f"{prefix}arm", joint_names
-        self._scene, self._state, self._code = Scene(prefix), MoveIt2State.IDLE, None
+        self._scene, self._state, self._code = Scene(prefix, fat_hand=True), MoveIt2State.IDLE, None
         action = f"{prefix}arm_controller/follow_joint_trajectory"
         self._runner = Execution(action, node.get_namespace())
+        # As 4.2 has it, the stop goes to an absolute topic. move_group listens on a relative one.
+        self._stops = node.create_publisher(String, "/trajectory_execution_event", 1)
+        self._heard = (
+            self._stops.topic_name
+            == f"{node.get_namespace().rstrip('/')}/trajectory_execution_event"
+        )
         request = SimpleNamespace(start_state=msg.RobotState())
         self.__move_action_goal = SimpleNamespace(request=request)
         self._apply_planning_scene_service = SimpleNamespace(
@@ -67,7 +74,8 @@ class MoveIt2:
         return self._state
 
     def cancel_execution(self):
-        self._runner.stop_execution()
+        if self._heard:
+            self._runner.stop_execution()
 
     def get_last_execution_error_code(self):
         return self._code

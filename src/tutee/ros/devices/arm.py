@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import replace
 from threading import Event
 
+import numpy as np
 from action_msgs.msg import GoalStatus
 from control_msgs.action import FollowJointTrajectory
 from std_srvs.srv import Trigger
@@ -19,10 +21,15 @@ from tutee.ros.calls import PATIENCE, ActionCaller, Caller, Canceller, published
 from tutee.ros.convert import trajectory_message
 from tutee.ros.devices.gripper import CommandGripper, Gripper
 from tutee.ros.devices.joints import JointStates
+from tutee.ros.devices.lockstep import Lockstep
+from tutee.ros.devices.wrench import Wrench
 from tutee.ros.runtime import NodeRuntime
 
 # Takes a trajectory to the controller, given the measured joints, the stop and a watchdog.
 Sender = Callable[[Trajectory, Floats, Event | None, Callable[[], None]], None]
+_WATCH_EVERY = 0.01  # robot seconds, at most
+_STILL = 0.01  # rad/s, as the controller has it
+_LONGEST_SWING = 1.5  # seconds
 
 
 def aborted(cause: str) -> CannotDo:
@@ -33,11 +40,23 @@ def aborted(cause: str) -> CannotDo:
     )
 
 
+class _Halt(Event):
+    """Set by itself, or by a stop."""
+
+    def __init__(self, stop: Event | None) -> None:
+        super().__init__()
+        self._stop = stop or Event()
+
+    def is_set(self) -> bool:
+        return super().is_set() or self._stop.is_set()
+
+
 class RosArm:
     def __init__(self, runtime: NodeRuntime, send: Sender | None = None) -> None:
         self._runtime, self._send = runtime, send or self._send_directly
         self._joints, action = JointStates(runtime), runtime.parameters["arm.action"]
         self._controller = ActionCaller(runtime, FollowJointTrajectory, action, "driver")
+        self._lockstep, self._wrench = Lockstep(runtime), Wrench(runtime)
         self._connect()
         self._peers = [self._controller.peer, *self._gripper.peers]
         self._error = ""  # kept from an aborted motion until a person asks for recovery
@@ -56,15 +75,69 @@ class RosArm:
                 "or give the simulation a namespace or another ROS_DOMAIN_ID.",
             )
 
+    def require_controller(self) -> None:
+        """That it would take a motion, where the driver can say so."""
+
     def problem(self) -> str:
         absent = [peer.absence() for peer in self._peers if not peer.ready()]
         error = self._error and f"The robot stopped ({self._error}). Run `tutee recover`."
         return " ".join(absent) or error or self._joints.problem()
 
     def state(self) -> ArmState:
-        return replace(self._joints.state(), error=self._error)
+        state = self._joints.state()
+        return replace(state, error=self._error, force=self._wrench.force(state.stamp))
 
-    def follow(self, trajectory: Trajectory, stop: Event | None = None) -> None:
+    def follow(
+        self,
+        trajectory: Trajectory,
+        stop: Event | None = None,
+        watch: Callable[[], bool] | None = None,
+    ) -> None:
+        if watch is None:
+            return self._move(trajectory, stop)
+        halt = _Halt(stop)
+        # The goal has a thread of its own, so that a stop need not wait for a slow `watch`.
+        with ThreadPoolExecutor(1) as thread:
+            self._lockstep.seen(stamp := self._joints.state().stamp)
+            motion = thread.submit(self._move, trajectory, halt)
+            try:
+                while (stamp := self._next_reading(stamp, motion)) and not watch():
+                    self._lockstep.seen(stamp)
+            finally:
+                halted = not motion.done()
+                halt.set()
+                failure = motion.exception()
+                self._lockstep.release()
+                cancelled = isinstance(failure, CannotDo) and failure.reason == "stopped"
+                if halted and cancelled and not (stop and stop.is_set()):
+                    self._come_to_rest(stop)
+                elif failure:  # which comes before whatever `watch` made of it
+                    raise failure
+
+    def _next_reading(self, last: float, motion: Future[None]) -> float:
+        """Its stamp, or 0 once the motion is over. A clock that stands still is not waited for."""
+        for _ in range(25):
+            if wait([motion], 0.002).done:
+                return 0.0
+            if (stamp := self._joints.state().stamp) > last + 0.99 * _WATCH_EVERY:
+                break
+        return max(stamp, 1e-9)
+
+    def _come_to_rest(self, stop: Event | None) -> None:
+        """A cancel is answered at once, while the arm still swings."""
+        self._watch()
+        earlier = self._joints.state()
+        until = earlier.stamp + _LONGEST_SWING
+        while earlier.stamp < until:
+            if (stop and stop.is_set()) or self._runtime.closing.is_set():
+                raise stopped()
+            self.wait(0.05)
+            now = self._joints.state()
+            if np.abs(now.joints - earlier.joints).max() < _STILL * (now.stamp - earlier.stamp):
+                return
+            earlier = now
+
+    def _move(self, trajectory: Trajectory, stop: Event | None) -> None:
         runtime = self._runtime
         due, next_look = runtime.now() + 1.5 * trajectory.duration + 2 * PATIENCE, 0.0
 

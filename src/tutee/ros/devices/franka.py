@@ -18,8 +18,9 @@ from tutee.robot.arm import ArmState, Trajectory
 from tutee.ros.calls import PATIENCE, ActionCaller, Caller
 from tutee.ros.convert import trajectory_message
 from tutee.ros.devices.arm import RosArm, Sender, aborted
+from tutee.ros.devices.controller_manager import ControllerManager
 from tutee.ros.devices.franka_gripper import FrankaGripper
-from tutee.ros.devices.franka_mode import RobotMode
+from tutee.ros.devices.franka_mode import GUIDING, IDLE, MOVE, OTHER, USER_STOPPED, RobotMode
 from tutee.ros.devices.franka_types import driver_type
 from tutee.ros.runtime import NodeRuntime
 
@@ -32,26 +33,37 @@ class FrankaArm(RosArm, ABC):
         self._imitated = self._runtime.parameters["arm.imitated"]
         self._gripper = FrankaGripper(self._runtime)
         self._mode = RobotMode(self._runtime, imitated=self._imitated)
+        self._manager = ControllerManager(self._runtime, imitated=self._imitated)
+        self._controllers: list[str] = []  # that recovery activates, besides the arm's
+
+    def require_controller(self) -> None:
+        if not self._error:
+            self._mode.error()
+            if self._mode.mode in (IDLE, MOVE):  # else the mode says more
+                self._manager.require_active()
 
     def problem(self) -> str:
         try:
             if problem := super().problem():
                 return problem
             error = self._mode.error(patience=0.5)
-        except CannotDo as silence:
-            return silence.message
+            self.require_controller()
+        except CannotDo as fault:
+            return fault.message
         return error and f"The robot cannot move: {error}."
 
     def state(self) -> ArmState:
         error = self._mode.error()
-        return replace(self._joints.state(), error=self._error or error)
+        return replace(self._joints.state(), error=self._error or error, force=self._mode.force)
 
-    def follow(self, trajectory: Trajectory, stop: Event | None = None) -> None:
-        super().follow(trajectory, stop)
+    def _move(self, trajectory: Trajectory, stop: Event | None) -> None:
+        super()._move(trajectory, stop)
         self._mode.expire()  # the next `state` must tell of a reflex in its last moments
 
     def recover(self) -> None:
         self._reset()
+        if not self._manager.activate(self._controllers):
+            raise _not_recovered("its controllers did not become active")
         self._mode.expire()
         deadline = time.monotonic() + PATIENCE
         while error := self._mode.error():
@@ -88,6 +100,10 @@ class MultipandaArm(FrankaArm):
         self._recovery = Caller(self._runtime, kind, name, "driver")
 
     def _reset(self) -> None:
+        self._mode.expire()
+        error = self._mode.error()
+        if self._mode.mode in (OTHER, GUIDING, USER_STOPPED):
+            raise _not_recovered(error)  # the robot would refuse, and that ends this driver
         # The driver resumes at once, and would fling the arm to wherever the controller got to.
         here = Trajectory(np.array([0.1]), self._joints.state().joints[None], np.zeros((1, 7)))
         hold = trajectory_message(here, self._runtime.parameters["arm.joints"])
@@ -106,18 +122,12 @@ class FrankaRos2Arm(FrankaArm):
         super()._connect()
         runtime = self._runtime
         self._clearing = self._type("franka_msgs/action/ErrorRecovery")
-        self._switching = self._type("controller_manager_msgs/srv/SwitchController")
         self._setting = self._type("controller_manager_msgs/srv/SetHardwareComponentState")
         self._clear = ActionCaller(
             runtime, self._clearing, runtime.parameters["arm.recovery"], "driver"
         )
-        self._set, self._switch = (
-            Caller(runtime, kind, f"controller_manager/{name}", "driver")
-            for kind, name in (
-                (self._setting, "set_hardware_component_state"),
-                (self._switching, "switch_controller"),
-            )
-        )
+        name = "controller_manager/set_hardware_component_state"
+        self._set = Caller(runtime, self._setting, name, "driver")
         self._hardware = runtime.parameters["arm.hardware"]
         self._controllers = runtime.parameters["arm.controllers"]
 
@@ -144,10 +154,6 @@ class FrankaRos2Arm(FrankaArm):
         state.id, state.label = _ACTIVE, "active"
         if not self._set.send(name=self._hardware, target_state=state)(_RECOVERY_TIME).ok:
             raise _not_recovered(f"{self._hardware} did not become active")
-        strictness = self._switching.Request.BEST_EFFORT
-        switch = self._switch.send(activate_controllers=self._controllers, strictness=strictness)
-        if not switch(_RECOVERY_TIME).ok:
-            raise _not_recovered("its controllers did not become active")
 
 
 def open_arm(runtime: NodeRuntime, send: Sender | None = None) -> RosArm:

@@ -1,24 +1,29 @@
-"""Whether a Franka may move, by the mode that its driver broadcasts."""
+"""Whether a Franka may move, and what pushes on it, by the state that its driver broadcasts."""
 
 from __future__ import annotations
 
 import math
 import threading
 import time
+from typing import Any
+
+import numpy as np
 
 from tutee.errors import CannotDo
+from tutee.geometry.arrays import Floats
 from tutee.ros.calls import PATIENCE
+from tutee.ros.convert import xyz
 from tutee.ros.devices.franka_types import STATE_TYPES, driver_type
 from tutee.ros.inbox import Inbox, best_effort
 from tutee.ros.runtime import NodeRuntime
 
-IDLE, MOVE, REFLEX = 1, 2, 4
+OTHER, IDLE, MOVE, GUIDING, REFLEX, USER_STOPPED = range(6)
 _OBSTACLES = {
-    IDLE: "",
+    IDLE: "its driver does not control it",  # while one does, the mode is MOVE, also at rest
     MOVE: "",
-    3: "it is being guided by hand",
+    GUIDING: "it is being guided by hand",
     REFLEX: "reflex",
-    5: "its stop button is pressed",
+    USER_STOPPED: "its stop button is pressed",
     6: "it is recovering",
 }
 _WHEN_SILENT = {
@@ -33,7 +38,8 @@ class RobotMode:
         self._driver, self._max_age = parameters["arm.driver"], parameters["arm.max_age"]
         kind = driver_type(STATE_TYPES[self._driver], imitated=imitated)
         self._inbox = Inbox(runtime, kind, parameters["arm.state"], best_effort(1))
-        self._mode, self._lock = 0, threading.Lock()
+        self.mode, self._lock = OTHER, threading.Lock()
+        self.force: Floats | None = None  # like `mode`, as of the latest `error`
         self._arrived_after = self._emptied = -math.inf
 
     def expire(self) -> None:
@@ -48,12 +54,19 @@ class RobotMode:
             with self._lock:
                 since, self._emptied = self._emptied, time.monotonic()
                 for message in self._inbox.take():
-                    self._mode, self._arrived_after = message.robot_mode, since
+                    self.mode, self._arrived_after = message.robot_mode, since
+                    self.force = _force_on_hand(message.o_f_ext_hat_k)
                 if self._arrived_after > time.monotonic() - self._max_age:
-                    return _OBSTACLES.get(self._mode, "its joints are locked, or it is not ready")
+                    return _OBSTACLES.get(self.mode, "its joints are locked, or it is not ready")
             if time.monotonic() > deadline or self._runtime.closing.wait(0.002):
                 raise CannotDo(
                     "no_robot_state",
                     f"Nothing comes on {self._inbox.topic}, so the robot may be in error. Check "
                     f"that its driver runs. {_WHEN_SILENT[self._driver]}",
                 )
+
+
+def _force_on_hand(estimate: Any) -> Floats | None:
+    """libfranka gives the force that the robot exerts, and all zeros near a singularity."""
+    exerted = xyz(estimate.wrench.force) if hasattr(estimate, "wrench") else np.array(estimate[:3])
+    return -exerted if exerted.any() and np.isfinite(exerted).all() else None

@@ -63,7 +63,8 @@ class JointStates:
             late = [name for name, one in readings.items() if one.stamp < stamp]
             if not (silent or late):
                 *joints, finger = (one.position for one in latest.values())
-                return ArmState(np.array(joints), max(2 * finger, 0.0))
+                measured = next(iter(readings.values())).stamp
+                return ArmState(np.array(joints), max(2 * finger, 0.0), stamp=measured)
             if time.monotonic() > deadline or self._runtime.closing.is_set():
                 raise self._failure((silent or late)[0], stamp + self._max_age)
             time.sleep(0.002)

@@ -16,6 +16,8 @@ from tutee.ros.convert import transform_message
 from tutee.ros.devices.transforms import Transforms
 from tutee.ros.runtime import LATCHED, NodeRuntime
 
+TABLE = "tutee_table"
+
 
 class Mount:
     """The file is read for each frame, so a new calibration needs no restart.
@@ -29,11 +31,13 @@ class Mount:
         self.world_from_base = make_pose(position=(0, 0, -runtime.parameters["table_height"]))
 
     def publish_table(self) -> None:
-        base, table = self._transforms.base, world_frame(self._runtime.parameters)
-        if table != base:
-            link = transform_message(base, table, invert(self.world_from_base), 0.0)
-            publisher = self._runtime.node.create_publisher(TFMessage, "/tf_static", LATCHED)
-            publisher.publish(TFMessage(transforms=[link]))
+        """`TABLE` has one name for either robot, so that one RViz configuration serves both."""
+        base, pose = self._transforms.base, invert(self.world_from_base)
+        names = sorted({world_frame(self._runtime.parameters), TABLE} - {base})
+        publisher = self._runtime.node.create_publisher(TFMessage, "/tf_static", LATCHED)
+        publisher.publish(
+            TFMessage(transforms=[transform_message(base, name, pose, 0.0) for name in names])
+        )
 
     def world_from(self, frame: str, stamp: float, patience: float = PATIENCE) -> Floats:
         base_from = self._transforms.base_from

@@ -27,6 +27,7 @@ _MARGINS = (AMPLE, (0.015, 0.012, 0.008), TIGHT)
 _KNOT_SPACING, _CHECK_SPACING = 0.05, 0.012  # radians
 _SAME_POINT, _SHARP = 0.005, 0.5  # radians
 _LEAD_IN = 0.15
+_RISE = np.array([0.0, 0.0, 0.1])
 
 
 class MoveIt:
@@ -36,7 +37,22 @@ class MoveIt:
         self._worker, self._joints, self._cancel = worker, joints, cancel
 
     def plan(self, start: Floats, goal: Floats, space: Space) -> Trajectory | None:
-        """Its path is timed and checked as any other planner's."""
+        """Its path is timed and checked as any other planner's.
+
+        A driver's own model may be much fatter than the arm: multipanda_ros2's hand reaches 4.7 cm
+        past the fingertips. So if MoveIt finds no way, it is asked again from higher up.
+        """
+        if way := self._plan(start, goal, space):
+            return way
+        up, down = (_rise(end, space) for end in (start, goal))
+        if len(up) + len(down) == 2 or not (way := self._plan(up[-1], down[-1], space)):
+            return None
+        first, last = (
+            [along(line, space.settings)] if len(line) > 1 else [] for line in (up, down[::-1])
+        )
+        return joined([*first, way, *last])
+
+    def _plan(self, start: Floats, goal: Floats, space: Space) -> Trajectory | None:
         ends = {
             name: dict(zip(self._joints, [*joints.tolist(), space.opening / 2], strict=True))
             for name, joints in (("start", start), ("goal", goal))
@@ -108,6 +124,12 @@ class MoveIt:
     def _cancel_quietly(self) -> None:
         with suppress(CannotDo):
             self._cancel()
+
+
+def _rise(joints: Floats, space: Space) -> Floats:
+    """A free path straight up from there, or else only those joints."""
+    line = space.kinematics.line(joints, _RISE)
+    return line if line is not None and space.free(line, TIGHT).all() else joints[None]
 
 
 def _legs(start: Floats, path: Floats, goal: Floats) -> list[Floats]:

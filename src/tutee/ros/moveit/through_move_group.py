@@ -20,12 +20,14 @@ from tutee.ros.moveit import codes, messages
 from tutee.ros.moveit.setup import PLANNING_TIME, Setup
 
 _PATIENCE = 5.0
+_STOPS = "trajectory_execution_event"
 
 
 class Backend:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        rclpy.init(args=[])
+        # 4.2 publishes its stop on an absolute topic, which would miss a move_group in a namespace.
+        rclpy.init(args=["--ros-args", "-r", f"/{_STOPS}:={_STOPS}"])
         node = rclpy.create_node("tutee_move_group_client", namespace=setup.namespace)
         self._client = client = MoveIt2(
             node=node,

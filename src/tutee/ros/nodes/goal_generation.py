@@ -1,36 +1,34 @@
-"""Finds places where a relation would hold."""
+"""Finds places where a step's facts would hold."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from tutee_ros import srv
 
 from tutee.motion.stages import Places
-from tutee.perception.scene import Scene
+from tutee.motion.step import Step
 from tutee.ros import convert, markers
-from tutee.ros.convert_plans import aim_from, shape_from
+from tutee.ros.convert_plans import step_from
+from tutee.ros.rest import fields_but, rest_message
 from tutee.ros.runtime import Fields, NodeRuntime
 from tutee.ros.stage_server import StageServer
-from tutee.world.shape import Shape
+from tutee.world.world import World
 
 
 def start(runtime: NodeRuntime) -> None:
     server = StageServer(runtime)
 
-    def reply(shape: Shape, found: Places) -> Fields:
-        server.canvas.show(lambda: markers.goals(shape, found.motions))
+    def find(search: Callable[[World, Step], Places], world: World, request: Any) -> Fields:
+        step = step_from(request.step)
+        found = search(world, step)
+        server.canvas.show(lambda: markers.goals(world.entity(step.moving).shape, found.motions))
         return {
             "motions": [convert.pose_message(motion) for motion in found.motions],
             "scores": convert.packed(found.scores, "d"),
             "costs": convert.packed(found.costs, "d"),
+            "rest": rest_message(fields_but(found, "motions", "scores", "costs")),
         }
 
-    def goals(scene: Scene, request: Any) -> Fields:
-        shape = shape_from(request.shape)
-        return reply(shape, server.stages.goals(scene, aim_from(request.aim), shape))
-
-    def stops(scene: Scene, request: Any) -> Fields:
-        shape = shape_from(request.shape)
-        return reply(shape, server.stages.stops(scene, request.aim.moving, shape))
-
-    server.serve(srv.FindGoals, "~/goals", goals)
-    server.serve(srv.FindGoals, "~/stops", stops)
+    server.serve(srv.FindGoals, "~/goals", partial(find, server.stages.places))
+    server.serve(srv.FindGoals, "~/stops", partial(find, server.stages.stops))

@@ -10,6 +10,7 @@ from tutee_ros import msg, srv
 from tutee.formats.files import write_whole
 from tutee.perception.tracking import Tracker
 from tutee.ros import cell, convert, markers
+from tutee.ros.convert_world import frame_message, world_message
 from tutee.ros.devices.camera import RosCamera
 from tutee.ros.devices.joints import JointStates
 from tutee.ros.runtime import Fields, NodeRuntime
@@ -36,13 +37,13 @@ class Segmentation:
         held = convert.rows(request.held) if len(request.held) else None
         with self._lock:
             if not request.segment:
-                frame = self._eyes.glance(held)
-                return {"scene": convert.frame_message(frame, self._base, color=False)}
+                frame = (self._eyes.glimpse if request.coarse else self._eyes.glance)(held)
+                return {"scene": frame_message(frame, self._base, color=False)}
             scene = self._eyes.look(held)
             if (last := max((thing.id for thing in scene.objects), default=0)) > self._last:
                 self._last = last
                 write_whole(self._file, str(last).encode())
-        message = convert.scene_message(scene, self._base)
+        message = world_message(scene, self._base)
         if self._scenes.get_subscription_count():
             self._scenes.publish(message)
         self._canvas.show(lambda: markers.objects(scene))

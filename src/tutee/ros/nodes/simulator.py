@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import time
 from pathlib import Path
 from typing import Any
 
 from rosgraph_msgs.msg import Clock
+from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
 
 from tutee.errors import BadInput
@@ -15,6 +17,7 @@ from tutee.ros import convert
 from tutee.ros.cell import settings_from, world_frame
 from tutee.ros.runtime import NodeRuntime
 from tutee.ros.sim.camera import CameraDriver
+from tutee.ros.sim.clock import Watcher
 from tutee.ros.sim.controllers import ArmController, GripperController
 from tutee.ros.sim.franka import IMITATIONS
 from tutee.ros.sim.robot import RobotPublisher
@@ -47,6 +50,8 @@ class Simulator:
         # For scoring, and for playing a person who moves things. No other node uses them.
         self._truth = node.create_publisher(TFMessage, "~/true_poses", 1)
         node.create_subscription(TFMessage, "~/put", self._put, 10)
+        self._referee, self._watcher = simulation.referee, Watcher(runtime, self._world)
+        node.create_service(Trigger, "~/referee", self._rule)
         parameters.allow_changes()
         runtime.spawn(self._run)
 
@@ -60,6 +65,11 @@ class Simulator:
             due = max(due + _ROUND, time.monotonic() - _ROUND)
             owed += _ROUND * (self._runtime.parameters["simulator.pace"] if self._own_clock else 1)
             while owed > TICK / 2:
+                if self._own_clock and self._watcher.behind():
+                    self._publish_joints(world.time)
+                    if not self._watcher.catches_up(_ROUND):
+                        owed = 0.0
+                        break
                 world.step(TICK)
                 owed -= TICK
             self._publish_joints(now := self._now())
@@ -69,6 +79,12 @@ class Simulator:
                 self._clock.publish(Clock(clock=convert.time_message(world.time)))
                 self._robot.publish_links(now)
                 self._publish_truth(now)
+
+    def _rule(self, _: Any, reply: Any) -> Any:
+        """On all since the last call."""
+        reply.success, reply.message = True, json.dumps(vars(self._referee.ruling()))
+        self._referee.restart()
+        return reply
 
     def _publish_truth(self, now: float) -> None:
         if self._truth.get_subscription_count():

@@ -84,9 +84,11 @@ class ArmController:
             if not (drive.error or handle.is_cancel_requested):
                 drive.start(self._from_here(handle.request.trajectory))
         while drive.moving and self._current is handle and not self._runtime.closing.wait(_POLL):
-            if handle.is_cancel_requested:
+            if handle.is_cancel_requested or not self._active():
                 with self._world.lock:
                     drive.halt()
+                if not drive.error:
+                    return False, result()  # at once, while the arm still swings
         if drive.error:
             return False, result(
                 error_code=result.PATH_TOLERANCE_VIOLATED, error_string=drive.error

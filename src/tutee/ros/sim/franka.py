@@ -7,12 +7,16 @@ from typing import Any
 
 import numpy as np
 from control_msgs.action import FollowJointTrajectory
+from geometry_msgs.msg import Vector3
 from sensor_msgs.msg import JointState
+from std_srvs.srv import SetBool
 
+from tutee.geometry.arrays import Floats
 from tutee.robot.arm import Trajectory
 from tutee.robot.hand import MAX_WIDTH
 from tutee.ros import convert
-from tutee.ros.devices.franka_mode import MOVE, REFLEX
+from tutee.ros.devices.controller_manager import controller_name
+from tutee.ros.devices.franka_mode import IDLE, MOVE, REFLEX, USER_STOPPED
 from tutee.ros.devices.franka_types import STATE_TYPES, driver_type
 from tutee.ros.runtime import NodeRuntime
 from tutee.ros.sim.controllers import ArmController, serve_goals
@@ -21,6 +25,8 @@ from tutee.sim.physics import Physics
 _POLL = 0.005
 _ARRIVED = 0.002
 _LURCH = 0.4  # seconds in which stiff gains pull the arm to a distant set point
+_BUTTON = "user stop"
+GUIDING_CONTROLLER = "gravity_compensation_example_controller"
 
 
 def _type(name: str) -> Any:
@@ -63,9 +69,24 @@ class Imitation(ArmController):
     """The arm's joints, the fingers' and the robot's mode each have their own topic."""
 
     def __init__(self, runtime: NodeRuntime, world: Physics) -> None:
+        parameters, node = runtime.parameters, runtime.node
+        self._controller = controller_name(parameters["arm.action"])
+        self._running = {
+            "joint_state_broadcaster",
+            "franka_robot_state_broadcaster",
+            self._controller,
+        }
+        self._loaded = {*self._running, GUIDING_CONTROLLER}
+        self._pressed = False
         super().__init__(runtime, world)
         FrankaHand(runtime, world)
-        parameters, node = runtime.parameters, runtime.node
+        for kind, name, serve in (
+            ("ListControllers", "list_controllers", self._list),
+            ("SwitchController", "switch_controller", self._switch),
+        ):
+            service = _type(f"controller_manager_msgs/srv/{kind}")
+            node.create_service(service, f"controller_manager/{name}", serve)
+        node.create_service(SetBool, "~/stop_button", self._press)
         topics, finger = parameters["arm.joint_states"], parameters["gripper.joint"]
         self._finger_names = [finger, f"{finger.removesuffix('1')}2"]
         self._arm, self._hand = (node.create_publisher(JointState, topics[at], 5) for at in (0, -1))
@@ -83,16 +104,57 @@ class Imitation(ArmController):
             stamp, positions = convert.header("", now), list(joints.values())
             publisher.publish(JointState(header=stamp, name=list(joints), position=positions))
 
+        if self._runs("franka_robot_state_broadcaster"):
+            message = self._state_type(header=convert.header("", now), robot_mode=self._mode())
+            self._report(message, np.zeros(3) if state.force is None else -state.force)
+            self._modes.publish(message)
         publish(self._hand, hand)
         if self._merged.get_subscription_count():
             publish(self._merged, arm | hand)
         if self._runs("joint_state_broadcaster"):
             publish(self._arm, arm)
-        if self._runs("franka_robot_state_broadcaster"):
-            self._modes.publish(self._state_type(robot_mode=REFLEX if state.error else MOVE))
+
+    def _report(self, message: Any, exerted: Floats) -> None:
+        message.o_f_ext_hat_k[:3] = exerted
+
+    def _mode(self) -> int:
+        """Once the button is up again, nothing shows that control has ended but IDLE."""
+        if error := self._world.drive.error:
+            return USER_STOPPED if self._pressed else IDLE if error == _BUTTON else REFLEX
+        return MOVE if self._running & {self._controller, GUIDING_CONTROLLER} else IDLE
 
     def _runs(self, controller: str) -> bool:
-        return True
+        return controller in self._running
+
+    def _active(self) -> bool:
+        return self._runs(self._controller)
+
+    def _press(self, request: Any, reply: Any) -> Any:
+        with self._world.lock:
+            self._pressed = reply.success = request.data
+            if request.data:
+                self._world.drive.trip(_BUTTON)
+        return reply
+
+    def _list(self, _: Any, reply: Any) -> Any:
+        efforts = [f"{joint}/effort" for joint in self._names]
+        reply.controller = [
+            _type("controller_manager_msgs/msg/ControllerState")(
+                name=name,
+                state="active" if self._runs(name) else "inactive",
+                claimed_interfaces=efforts * (self._runs(name) and "broadcaster" not in name),
+            )
+            for name in sorted(self._loaded)
+        ]
+        return reply
+
+    def _switch(self, request: Any, reply: Any) -> Any:
+        running = self._running - {*request.deactivate_controllers}
+        running |= self._loaded & {*request.activate_controllers}
+        reply.ok = not running >= {self._controller, GUIDING_CONTROLLER}  # one has the joints
+        if reply.ok:
+            self._running = running
+        return reply
 
 
 class Multipanda(Imitation):
@@ -105,9 +167,6 @@ class Multipanda(Imitation):
             self._runtime.parameters["arm.recovery"],
         )
         self._runtime.node.create_service(kind, name, self._recover)
-
-    def _active(self) -> bool:
-        return True
 
     def _follow(self, handle: Any) -> tuple[bool, Any]:
         path, drive = self._from_here(handle.request.trajectory), self._world.drive
@@ -122,6 +181,9 @@ class Multipanda(Imitation):
         return outcome
 
     def _recover(self, _: Any, reply: Any) -> Any:
+        if self._pressed:  # the driver does not catch the robot's refusal, and dies of it
+            self._running, self._loaded = set(), set()
+            return reply
         with self._world.lock:
             drive = self._world.drive
             reply.success, reply.error = bool(drive.error), "" if drive.error else "No errors"
@@ -138,16 +200,14 @@ class FrankaRos2(Imitation):
     def _offer_recovery(self) -> None:
         runtime, parameters = self._runtime, self._runtime.parameters
         self._hardware, self._hardware_active = parameters["arm.hardware"], True
-        self._controller = parameters["arm.action"].split("/")[-2]
-        self._running = set(parameters["arm.controllers"])
         self._clearing = _type("franka_msgs/action/ErrorRecovery")
         serve_goals(runtime, self._clearing, parameters["arm.recovery"], self._clear)
-        for kind, name, serve in (
-            ("SetHardwareComponentState", "set_hardware_component_state", self._set),
-            ("SwitchController", "switch_controller", self._switch),
-        ):
-            service = _type(f"controller_manager_msgs/srv/{kind}")
-            runtime.node.create_service(service, f"controller_manager/{name}", serve)
+        kind = _type("controller_manager_msgs/srv/SetHardwareComponentState")
+        name = "controller_manager/set_hardware_component_state"
+        runtime.node.create_service(kind, name, self._set)
+
+    def _report(self, message: Any, exerted: Floats) -> None:
+        message.o_f_ext_hat_k.wrench.force = convert.point_message(exerted, Vector3)
 
     def _runs(self, controller: str) -> bool:
         with self._world.lock:
@@ -155,14 +215,12 @@ class FrankaRos2(Imitation):
                 self._hardware_active, self._running = False, set()
             return controller in self._running
 
-    def _active(self) -> bool:
-        return self._runs(self._controller)
-
     def _clear(self, _: Any) -> tuple[bool, Any]:
         with self._world.lock:
-            controlled = self._active()
-            self._world.drive.error = ""
-        return not controlled, self._clearing.Result()
+            refused = self._active() or self._pressed
+            if not refused:
+                self._world.drive.error = ""
+        return not refused, self._clearing.Result()
 
     def _set(self, request: Any, reply: Any) -> Any:
         asked = request.name == self._hardware and request.target_state.id == 3
@@ -171,10 +229,7 @@ class FrankaRos2(Imitation):
         return reply
 
     def _switch(self, request: Any, reply: Any) -> Any:
-        reply.ok = self._hardware_active
-        if reply.ok:
-            self._running |= set(request.activate_controllers)
-        return reply
+        return super()._switch(request, reply) if self._hardware_active else reply
 
 
 IMITATIONS: dict[str, type[Imitation]] = {"multipanda_ros2": Multipanda, "franka_ros2": FrankaRos2}

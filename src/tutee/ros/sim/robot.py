@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from xml.etree import ElementTree
 
+from geometry_msgs.msg import Vector3, WrenchStamped
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
@@ -25,6 +26,8 @@ class RobotPublisher:
         finger = parameters["gripper.joint"]
         self._names = [*parameters["arm.joints"], finger, f"{finger.removesuffix('1')}2"]
         self._joints = node.create_publisher(JointState, parameters["arm.joint_states"][0], 5)
+        topic = parameters["arm.wrench"]
+        self._wrenches = topic and node.create_publisher(WrenchStamped, topic, 1)
         self._links = node.create_publisher(TFMessage, "/tf", 10)
         robot = urdf()
         for element in robot.iter():
@@ -36,6 +39,10 @@ class RobotPublisher:
     def publish_joints(self, now: float) -> None:
         with self._world.lock:
             state, velocities = self._world.drive.state(), self._world.drive.velocities
+        if self._wrenches and state.force is not None:
+            felt = WrenchStamped(header=convert.header(self._base, now))
+            felt.wrench.force = convert.point_message(state.force, Vector3)
+            self._wrenches.publish(felt)
         message = JointState(
             header=convert.header("", now),
             name=self._names,

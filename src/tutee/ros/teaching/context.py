@@ -6,18 +6,20 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+from tutee.agent.agent import Agent
 from tutee.errors import BadInput
 from tutee.perception.scene import Scene, SceneObject
 from tutee.ros import cell
-from tutee.ros.remote import StackAgent, open_stack
+from tutee.ros.remote import RemoteCell
 from tutee.ros.runtime import Fields, NodeRuntime
 
 
 class TeacherContext:
     def __init__(self, runtime: NodeRuntime) -> None:
         self.runtime = runtime
-        self.agent = StackAgent(cell.open_memory_folder(runtime), progress=runtime.say)
-        self.cell = open_stack(runtime, cell.settings_from(runtime.parameters))
+        self.agent = Agent(cell.open_memory_folder(runtime), progress=runtime.say)
+        failed = cell.own_state_file(runtime, cell.FAILED)
+        self.cell = RemoteCell(runtime, cell.settings_from(runtime.parameters), failed)
         self.pointed: tuple[Scene, SceneObject] | None = None
         self.lock = threading.Lock()  # the agent's learners serve one caller at a time
 

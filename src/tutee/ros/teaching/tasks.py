@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from tutee_ros import action, srv
 
+from tutee.agent.agent import Agent
 from tutee.agent.task_mapping import Transfer
 from tutee.agent.task_teaching import TaskLesson
 from tutee.errors import BadInput, TuteeError
 from tutee.names import canonical_name
-from tutee.ros.remote import StackAgent, remote_rig
+from tutee.ros.callers import halting_when, sender_gone
 from tutee.ros.runtime import Fields, Job
 from tutee.ros.teaching.context import TeacherContext
 from tutee.tasks.store import KIND
@@ -23,8 +24,8 @@ class TaskServices:
 
     def __init__(self, context: TeacherContext) -> None:
         self._runtime = runtime = context.runtime
-        self._cell, self._rig = context.cell, remote_rig(context.cell)
-        self._agent = StackAgent(context.agent.memory.folder)
+        self._cell, self._rig = context.cell, context.cell.rig
+        self._agent = Agent(context.agent.memory.folder)
         self._lesson: TaskLesson | None = None
         self._transfer: Transfer | None = None  # kept while hints or confirmations are awaited
         self._made_for: tuple[list[str], int] = ([], 0)
@@ -125,11 +126,15 @@ class TaskServices:
 
     @contextmanager
     def _request(self, plan_id: str = "", job: Job | None = None) -> Iterator[None]:
-        with self._rig.request():
-            self._agent.progress = job.progress if job else self._runtime.say
+        with self._rig.request(), ExitStack() as heeding:
+            progress = job.progress if job else self._runtime.say
+            self._agent.progress = self._cell.executor.progress = progress
             self._rig.approved = plan_id
-            with job.heeded(self._rig.stop) if job else nullcontext():
-                yield
+            if job:
+                gone = sender_gone(self._runtime, job)
+                heeding.enter_context(job.heeded(self._rig.stop))
+                heeding.enter_context(halting_when(self._runtime, gone, self._rig.stop))
+            yield
 
 
 def _read_goal(words: str) -> tuple[str, bool]:

@@ -1,0 +1,126 @@
+"""Frames, entities and the world as messages, and back."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from geometry_msgs.msg import Vector3
+from tutee_ros import msg
+
+from tutee.geometry.camera import Frame, Intrinsics
+from tutee.geometry.cloud import Cloud
+from tutee.perception.scene import SceneObject
+from tutee.ros.convert import (
+    header,
+    packed,
+    point_message,
+    pose_from,
+    pose_message,
+    rows,
+    seconds_from,
+    xyz,
+)
+from tutee.ros.rest import fields_but, rest_from, rest_message
+from tutee.world.entity import Entity
+from tutee.world.shape import Shape
+from tutee.world.world import World
+
+_OF_FRAME = "depth", "intrinsics", "color", "world_from_camera", "stamp"
+_OF_WORLD = "frame", "world_from_camera", "labels", "objects", "table_outline", "hidden"
+_OF_ENTITY = "id", "cloud", "centre", "size", "guess_shape", "guess_estimate"
+
+
+def shape_message(shape: Shape) -> Any:
+    return msg.Shape(
+        surface=packed(shape.surface, "d"),
+        corners=packed(shape.corners, "d"),
+        centre_of_mass=point_message(shape.centre_of_mass),
+        rest=rest_message(fields_but(shape, "surface", "corners", "centre_of_mass")),
+    )
+
+
+def shape_from(message: Any) -> Shape:
+    parts = rows(message.surface), rows(message.corners), xyz(message.centre_of_mass)
+    return Shape(*parts, **rest_from(message.rest))
+
+
+def entity_message(entity: Entity) -> Any:
+    """The shape is guessed here, once for all nodes. What is in view can be estimated anywhere."""
+    estimate = None if entity.in_view else entity.estimate
+    rest = {"viewpoint": entity.cloud.viewpoint, "estimate": estimate}
+    return msg.SceneObject(
+        id=int(entity.id),
+        centre=point_message(entity.centre),
+        size=point_message(entity.size, Vector3),
+        points=packed(entity.cloud.points, "f"),
+        colors=packed(entity.cloud.colors, "f"),
+        shape=[shape_message(entity.shape)],
+        rest=rest_message(rest | fields_but(entity, *_OF_ENTITY)),
+    )
+
+
+def entity_from(message: Any) -> Entity:
+    rest = rest_from(message.rest)
+    colors = rows(message.colors) if len(message.colors) else None
+    cloud = Cloud(rows(message.points), colors, rest.pop("viewpoint"))
+    thing = SceneObject(message.id, cloud, xyz(message.centre), xyz(message.size))
+    if estimate := rest.pop("estimate"):
+        rest["guess_estimate"] = lambda: estimate
+    return replace(Entity.of(thing, lambda: shape_from(message.shape[0])), **rest)
+
+
+def frame_message(frame: Frame, base_frame: str, *, color: bool = True, **rest: Any) -> Any:
+    assert frame.world_from_camera is not None
+    lens = frame.intrinsics
+    return msg.Scene(
+        header=header(base_frame, frame.stamp),
+        width=int(lens.width),
+        height=int(lens.height),
+        intrinsics=np.array([lens.fx, lens.fy, lens.cx, lens.cy], float),
+        camera=pose_message(frame.world_from_camera),
+        depth=packed(frame.depth, "f"),
+        color=packed(frame.color if color else None, "B"),
+        rest=rest_message({"frame": fields_but(frame, *_OF_FRAME), **rest}),
+    )
+
+
+def frame_from(message: Any) -> Frame:
+    return _frame(message, rest_from(message.rest))
+
+
+def world_message(world: World, base_frame: str, *, color: bool = True) -> Any:
+    message = frame_message(world.frame, base_frame, color=color, **fields_but(world, *_OF_WORLD))
+    message.labels = packed(world.labels, "I")
+    message.objects = [entity_message(entity) for entity in world.objects]
+    message.hidden = [entity_message(entity) for entity in world.hidden]
+    message.table_outline = packed(world.table_outline, "d")
+    return message
+
+
+def world_from(message: Any) -> World:
+    rest = rest_from(message.rest)
+    frame = _frame(message, rest)
+    return World(
+        frame,
+        pose_from(message.camera),
+        np.asarray(message.labels).view(np.int32).reshape(frame.depth.shape),
+        tuple(map(entity_from, message.objects)),
+        rows(message.table_outline, 2),
+        hidden=tuple(map(entity_from, message.hidden)),
+        **rest,
+    )
+
+
+def _frame(message: Any, rest: dict[str, Any]) -> Frame:
+    """Takes the frame's part out of `rest`."""
+    size = message.height, message.width
+    return Frame(
+        np.asarray(message.depth).reshape(size),
+        Intrinsics(message.width, message.height, *message.intrinsics.tolist()),
+        np.asarray(message.color).reshape(*size, 3) if len(message.color) else None,
+        pose_from(message.camera),
+        seconds_from(message.header.stamp),
+        **rest.pop("frame", {}),
+    )

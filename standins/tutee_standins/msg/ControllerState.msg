@@ -1,0 +1,3 @@
+string name
+string state
+string[] claimed_interfaces
