@@ -32,7 +32,7 @@ def switch_to_guiding(cell):
 
 def press(cell, down):
     Caller(cell.runtime, SetBool, "simulator/stop_button").send(data=down)()
-    cell.arm.wait(0.2)
+    cell.is_still()  # by when the driver has told of it
 
 
 def test_the_table_pushes_a_guarded_descent_up_and_trips_no_reflex(either):
