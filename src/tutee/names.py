@@ -10,11 +10,14 @@ LONGEST_NAME = 80
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 
 
-def canonical_name(typed: str) -> str:
-    """Fold case, width and spacing, so that `Mug`, `mug ` and `MUG` are one name."""
+def folded(typed: str) -> str:
+    """In one case, width and spacing, so that `Mug`, `mug ` and `MUG` are one word."""
     visible = unicodedata.normalize("NFKC", _INVISIBLE.sub("", typed))
-    folded = unicodedata.normalize("NFKC", visible.casefold())
-    name = " ".join(folded.split())
+    return " ".join(unicodedata.normalize("NFKC", visible.casefold()).split())
+
+
+def canonical_name(typed: str) -> str:
+    name = folded(typed)
     if not name or len(name) > LONGEST_NAME:
         raise BadInput("bad_name", f"A name needs 1 to {LONGEST_NAME} characters.")
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):

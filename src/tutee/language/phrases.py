@@ -1,0 +1,348 @@
+"""Building descriptions and places from the grammar's phrases."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from tutee.goals.facts import IN, ON, Tabletop
+from tutee.language.command import (
+    Besides,
+    Colored,
+    Description,
+    InPlaceOf,
+    Kind,
+    Not,
+    OfCategory,
+    Patch,
+    Pile,
+    Place,
+    Places,
+    Pronoun,
+    Rank,
+    Related,
+    Several,
+    Side,
+    Test,
+    To,
+)
+from tutee.language.forest import Builders, Phrase, Senseless
+
+IT = Description("it", Pronoun("it"))
+TABLE = Description("the table", Tabletop())
+_ONE = Kind(borrows=True)
+_FARTHEST_SHIFT = 1.5  # metres
+
+
+def members(description: Description) -> tuple[Description, ...]:
+    return description.head.members if isinstance(description.head, Several) else (description,)
+
+
+def narrowed(description: Description, *tests: Test) -> Description:
+    """With further tests for each of its members."""
+    if isinstance(description.head, Several):
+        each = tuple(narrowed(member, *tests) for member in description.head.members)
+        return replace(description, head=replace(description.head, members=each))
+    return replace(description, tests=(*description.tests, *tests))
+
+
+def _core(phrase: Phrase) -> Description:
+    if inner := phrase.one("portion", "numbered"):
+        return replace(inner, text=phrase.text)
+    if head := phrase.one("PRONOUN", "POINTED"):
+        return Description(phrase.text, head)
+    names = [piece.name for piece in phrase.pieces]
+    head = phrase.one("NOUN") or (Kind() if phrase.has("EVERYTHING", "SOMETHING") else _ONE)
+    if phrase.has("REST"):
+        head = Kind(plural=True, borrows=True)
+    elif names == ["THE"] and phrase.text in ("these", "those"):
+        head = Pronoun("them")
+    elif names in (["A"], ["DIGITS"]) or (names == ["THE"] and phrase.text not in ("this", "that")):
+        raise Senseless
+    elif phrase.text in ("this", "that"):
+        head = Kind()
+    described = _counted(phrase, Description(phrase.text, head))
+    if not isinstance(head, Kind | Pile) and (described.tests or described.amount != "the"):
+        raise Senseless
+    return described
+
+
+def _counted(phrase: Phrase, description: Description) -> Description:
+    """With the amount and the adjectives that the phrase has."""
+    first, head = phrase.pieces[0].name, description.head
+    amount, count = phrase.one("ALL") or "the", phrase.one("COUNT", "DIGITS", "BOTH")
+    if first == "EVERYTHING":
+        amount = "every"
+    elif first in ("A", "ANOTHER", "ONE", "SOMETHING", "COUNT", "DIGITS"):
+        amount, count = "any", count or 1
+    if count == 0 or phrase.all("DIGITS") == [0]:
+        raise Senseless
+    if isinstance(head, Kind) and head.plural is False and not head.borrows and count:
+        if first == "BOTH":  # both the cup and the can
+            count = None
+        elif count > 1:
+            phrase.cost += 1
+    tests = _tests(phrase) + ([Besides()] if phrase.has("ANOTHER", "REST") else [])
+    return replace(description, amount=amount, count=count, tests=(*description.tests, *tests))
+
+
+def _tests(phrase: Phrase) -> list[Any]:
+    """Its adjectives. An ordinal is a rank without a measure until `_thing` finds it one."""
+    tests: list[Any] = []
+    negated = False
+    for piece in phrase.pieces:
+        if piece.name in ("TRAIT", "STATE", "FAR_SIDE", "NEAREST"):
+            tests.append(Not(piece.value) if negated else piece.value)
+        elif piece.name == "ORDINAL":
+            tests.append(Rank("", nth=piece.value))
+        negated = piece.name == "NOT"
+    return tests
+
+
+def _portion(phrase: Phrase) -> Description:
+    """ "Two of the cups", "the biggest of them", "the contents of the bowl", "the stack of cups"."""
+    whole: Description = phrase.one("core")
+    if phrase.has("EVERYTHING"):
+        return Description("", Kind(), "every", tests=(Related(IN, whole),))
+    if phrase.has("NOUN"):
+        if phrase.one("NOUN") != Pile() or not isinstance(whole.head, Kind):
+            raise Senseless
+        kinds = whole.head.categories
+        return Description("", Pile(), tests=(*whole.tests, *([OfCategory(kinds)] if kinds else [])))
+    if not whole.plural and not (isinstance(whole.head, Kind) and whole.head.plural is None):
+        raise Senseless
+    if [piece.name for piece in phrase.pieces] == ["THE", "OF", "core"]:
+        raise Senseless
+    part = _counted(phrase, whole)
+    single = part.amount == "the" and not part.count and not phrase.has("REST")
+    return replace(part, count=1) if single else part
+
+
+def _numbered(phrase: Phrase) -> Description:
+    number, noun = phrase.one("DIGITS"), phrase.one("NOUN")
+    tests = _tests(phrase)
+    if not tests and noun in (None, Kind()):
+        return Description("", number)
+    if not isinstance(noun, Kind):
+        raise Senseless
+    return Description("", noun, tests=(*tests, number))
+
+
+def _thing(phrase: Phrase) -> Description:
+    core: Description = phrase.one("core")
+    tests: list[Any] = list(core.tests)
+    for piece in phrase.pieces[1:]:
+        if piece.name == "measured":
+            near = [test for test in tests if isinstance(test, Rank) and test.measure == "distance"]
+            if not near or near[-1].anchor:
+                raise Senseless
+            tests[tests.index(near[-1])] = replace(near[-1], anchor=piece.value)
+        elif piece.name == "except" and not core.plural:
+            raise Senseless
+        else:
+            tests += piece.value if isinstance(piece.value, tuple) else [piece.value]
+    if tests != list(core.tests) and not isinstance(core.head, Kind | Pile):
+        # "Put it on the box in the bowl" does not say where "it" is, nor does "2 on the box".
+        if core.head != Pronoun("them") or not (core.tests or core.count or phrase.has("except")):
+            raise Senseless
+    return replace(core, text=phrase.text, tests=_with_ordinals(tests))
+
+
+def _with_ordinals(tests: list[Any]) -> tuple[Test, ...]:
+    """ "The second cup from the left" has one rank. Without a side, a row is read from the left."""
+    ordinals = [test for test in tests if isinstance(test, Rank) and not test.measure]
+    if not ordinals:
+        return tuple(tests)
+    after = tests[tests.index(ordinals[0]) + 1 :]
+    rank = next((test for test in after if isinstance(test, Rank) and test.measure), None)
+    if len(ordinals) > 1 or rank is None:
+        raise Senseless("Say from where to count, as in 'the second cup from the left'.")
+    counted = replace(rank, nth=ordinals[0].nth, plain=False)
+    return tuple(counted if test is rank else test for test in tests if test is not ordinals[0])
+
+
+def _where(phrase: Phrase) -> tuple[Test, ...]:
+    anchor = phrase.one("thing", "pair")
+    test: Any = phrase.one("REL", "UNDER", "BETWEEN", "ITS_SIDE", "POINT", "FAR_SIDE", "NEAREST")
+    if side := phrase.one("SIDE", "WAY"):
+        test = Rank(side.name, plain=True)
+    elif phrase.has("ITS_SIDE"):
+        test = replace(test, anchor=IT)
+    elif anchor:
+        test = replace(test, anchor=anchor)
+    if nth := phrase.one("ORDINAL"):
+        test = replace(test, nth=nth, plain=False)
+    return (Not(test) if phrase.has("NOT") else test,)
+
+
+def _quality(phrase: Phrase) -> tuple[Test, ...]:
+    if noun := phrase.one("NOUN"):
+        if not isinstance(noun, Kind) or not noun.categories:
+            raise Senseless
+        test = OfCategory(noun.categories)
+        return (Not(test) if phrase.has("NOT") else test,)
+    tests = _with_ordinals([test.test if isinstance(test, Not) else test for test in _tests(phrase)])
+    return tuple(map(Not, tests)) if phrase.has("NOT") else tests
+
+
+def _clause_on(phrase: Phrase) -> tuple[Test, ...]:
+    first, *rest = (test for tests in phrase.all("where", "quality") for test in tests)
+    return (Not(first) if phrase.has("THAT_NOT") else first, *rest)
+
+
+def _holding(phrase: Phrase) -> Test:
+    relation = phrase.one("REL") or Related(IN)
+    if relation.relation not in (IN, ON) or phrase.one("PRONOUN") == Pronoun("me"):
+        raise Senseless
+    return replace(relation, anchor=phrase.one("thing"), converse=True)
+
+
+def _is_located(description: Description) -> bool:
+    """Whether it ends in words that might as well say where to put it."""
+    return any(isinstance(test, Related) and test.anchor for test in description.tests) and not any(
+        word in description.text.split() for word in ("that", "which", "that's")
+    )
+
+
+def _things(phrase: Phrase) -> Description:
+    each: list[Description] = phrase.all("thing")
+    if len(each) == 1:
+        return each[0]
+    if any(isinstance(test, Besides) and test.these for one in each[:-1] for test in one.tests):
+        raise Senseless  # what follows an exception belongs to it
+    if any(isinstance(one.head, Tabletop) for one in each) and not phrase.has("OR"):
+        raise Senseless
+    phrase.cost += any(map(_is_located, each[:-1]))
+    for index in reversed(range(len(each) - 1)):  # the red and the green block
+        one, following = each[index], each[index + 1]
+        bare = one.tests and not one.text.endswith("one")
+        if one.head == _ONE and bare and isinstance(following.head, Kind):
+            noun = following.text.rpartition(" ")[2] if not _is_located(following) else ""
+            each[index] = replace(one, head=following.head, text=f"{one.text} {noun}".strip())
+            if each[index].count == 2 and one.text.startswith("both"):
+                each[index] = replace(each[index], count=None)
+    colors = all(one.plural and any(isinstance(t, Colored) for t in one.tests) for one in each)
+    return Description(phrase.text, Several(tuple(each), phrase.has("OR") and not colors))
+
+
+def _chain(phrase: Phrase) -> Related:
+    words, anchors = [], 0
+    for piece in phrase.pieces:
+        value = piece.value
+        if isinstance(value, Rank):  # left or right of
+            if value.measure not in ("left", "right") or piece is phrase.pieces[-1]:
+                raise Senseless
+            value = Related(f"{value.measure} of")
+        if isinstance(value, Related):
+            words.append(value.relation)
+            anchors = max(anchors, value.anchors)
+        elif value is not None:
+            raise Senseless
+        else:
+            words.append({"OPEN": "(", "CLOSE": ")", "BUT": "and"}.get(piece.name, piece.name.lower()))
+    return Related(" ".join(words).replace("( ", "(").replace(" )", ")"), anchors=anchors)
+
+
+def _place(phrase: Phrase) -> Place:
+    anchor: Description | None = phrase.one("things", "thing")
+    relation: Related | None = phrase.one("chain", "INTO", "BETWEEN", "STATE", "UNDER", "REL")
+    if spot := phrase.one("POINT"):
+        if relation and relation.relation != ON:
+            raise Senseless("Only `at` takes a point. An object there is `@x,y`.")
+        return spot  # type: ignore[no-any-return]
+    if phrase.has("SIDE", "WAY", "DISTANCE"):
+        return _side(phrase)
+    if phrase.has("ITS_SIDE"):
+        return replace(phrase.one("ITS_SIDE"), anchor=IT)  # type: ignore[no-any-return]
+    if phrase.has("REL"):
+        if phrase.text not in ("inside", "underneath"):
+            raise Senseless
+        anchor = IT
+    if anchor and isinstance(anchor.head, Several) and not phrase.has("BETWEEN"):
+        if any(map(_is_located, members(anchor))):
+            raise Senseless
+        phrase.cost += not anchor.head.either
+    if relation is None:
+        assert anchor
+        return InPlaceOf(anchor) if phrase.has("WHERE") else To(anchor)
+    if phrase.has("NOT"):
+        relation = replace(relation, relation=f"not {relation.relation}")
+    return replace(relation, anchor=anchor)
+
+
+def _side(phrase: Phrase) -> Side:
+    way, metres = phrase.one("SIDE", "WAY", "TRAIT"), phrase.one("DISTANCE")
+    name = way.name if isinstance(way, Side) else way.measure if isinstance(way, Rank) else ""
+    if metres is None and phrase.has("WAY"):
+        raise Senseless("Say how far, as in '10 cm to the left', or to the left of what.")
+    if metres is not None and name not in ("left", "right", "front", "back"):
+        raise Senseless
+    if metres is not None and metres > _FARTHEST_SHIFT:
+        raise Senseless(f"{metres:g} m is off the table.")
+    # "The cup on the left" is far more often which cup than where to put it.
+    phrase.cost += 2 * (metres is None and name not in ("top", "middle"))
+    return Side(name, metres)
+
+
+def rests(place: Place) -> bool:
+    """Whether it says what the object is to stand on."""
+    return isinstance(place, Related) and place.relation in (IN, ON) and not place.converse
+
+
+def _places(phrase: Phrase) -> Places:
+    groups: list[list[Place]] = [[]]
+    for before, piece in zip((None, *phrase.pieces), phrase.pieces, strict=False):
+        if piece.name == "OR":
+            groups.append([])
+        elif piece.name == "place":
+            if before and before.name == "place":
+                phrase.cost += _cost_of_adjoining(before.value, piece.value)
+            groups[-1].append(piece.value)
+    return tuple(map(tuple, groups))
+
+
+def _cost_of_adjoining(first: Place, second: Place) -> int:
+    """ "In the tray next to the can" are two places only if no tray is next to the can."""
+    if any(isinstance(one, Related) and one.anchor is None for one in (first, second)):
+        return 0
+    if isinstance(first, Related) and first.anchor and isinstance(first.anchor.head, Tabletop | Patch):
+        return 1
+    if rests(first) and rests(second):
+        assert isinstance(first, Related) and isinstance(second, Related)
+        if (first.relation, second.relation) != (ON, ON):
+            raise Senseless
+    return 3
+
+
+def _step(phrase: Phrase) -> tuple[str, Related, str | None, tuple[int, ...]]:
+    """The object's words, the relation, the anchors' words, and the offsets between them."""
+    pieces = [piece for piece in phrase.pieces if piece.name != "VERB"]
+    relation = phrase.one("any_chain") or Related("at")
+    texts = [phrase.sentence[piece.start : piece.end] for piece in pieces]
+    anchor = phrase.one("two") or (texts[2] if texts[2:] else None)
+    if phrase.has("two") and relation.anchors != 2:
+        raise Senseless
+    phrase.cost += (anchor is None) != (relation.anchors == 0)
+    return texts[0], relation, anchor, tuple(piece.start for piece in pieces[1:])
+
+
+PHRASES: Builders = {
+    "core": _core,
+    "portion": _portion,
+    "numbered": _numbered,
+    "thing": _thing,
+    "things": _things,
+    "pair": _things,
+    "two": lambda phrase: " and ".join(core.text for core in phrase.all("core")),
+    "where": _where,
+    "quality": _quality,
+    "clause_on": _clause_on,
+    "holding": _holding,
+    "measured": lambda phrase: phrase.one("thing"),
+    "except": lambda phrase: Besides(phrase.one("things")),
+    "chain": _chain,
+    "any_chain": _chain,
+    "place": _place,
+    "places": _places,
+    "step": _step,
+}
