@@ -26,6 +26,7 @@ class Question:
 
     phrase: str
     candidates: dict[int, str]  # each object's number, and words that tell it from the others
+    of_objects: bool = True  # else the candidates are numbered readings of a clause
 
 
 # Answers with one of the candidates, or with None to have the sentence refused.

@@ -1,11 +1,10 @@
-"""Which object a user means: `mug`, `2` or `@0.5,-0.1`."""
+"""The object of a number, such as `2`, or at a point, such as `@0.5,-0.1`."""
 
 from __future__ import annotations
 
 import math
-import shlex
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -13,7 +12,6 @@ from tutee.errors import BadInput, CannotDo
 from tutee.geometry.arrays import Floats
 from tutee.grasping.typed_numbers import read_numbers
 from tutee.names import canonical_name
-from tutee.objects.learner import Answer
 from tutee.perception.scene import Scene, SceneObject
 
 # The camera sees one side, so a point under an object may lie outside what is seen of it.
@@ -71,19 +69,6 @@ def object_touched(scene: Scene, point: Floats) -> SceneObject:
     if nearest is not None and gaps[nearest] < _SAME_PLACE:
         return nearest
     return object_at(scene, (float(point[0]), float(point[1])))
-
-
-def object_named(scene: Scene, category: str, answers: Mapping[int, Answer]) -> SceneObject:
-    named = [thing for thing in scene.objects if answers[thing.id].category == category]
-    if named:
-        return _only(named, f"known as {category!r}")
-    alike = [number for number, answer in answers.items() if answer.best == category]
-    likeliest = max(alike, key=lambda number: answers[number].confidence, default="NUMBER")
-    raise CannotDo(
-        "no_such_object",
-        f"No object in view is known as {category!r}. {_in_view(scene)} If one is, say so: "
-        f"`tutee object correct {likeliest} {shlex.quote(category)}`.",
-    )
 
 
 def _only(matches: Sequence[SceneObject], described: str) -> SceneObject:

@@ -1,0 +1,394 @@
+"""Which objects a description means."""
+
+from __future__ import annotations
+
+import math
+import shlex
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations, product
+
+from tutee.errors import BadInput, CannotDo, TuteeError
+from tutee.geometry.arrays import Floats
+from tutee.goals.facts import IN, ON, Anchor, Fact, Spot, Tabletop
+from tutee.language.command import (
+    Besides,
+    Colored,
+    Description,
+    Kind,
+    Not,
+    OfCategory,
+    Patch,
+    Pile,
+    Pronoun,
+    Rank,
+    Related,
+    Several,
+    Test,
+    Within,
+)
+from tutee.language.meaning import Doubt, Question, Which
+from tutee.language.phrases import members
+from tutee.language.ranking import SIZES, ranked
+from tutee.language.references import object_at, object_numbered
+from tutee.language.survey import Survey
+
+_MOST_LISTED = 30
+
+
+@dataclass(frozen=True)
+class Discourse:
+    """What the sentence has said so far, for "it", "the other" and "the red one"."""
+
+    named: tuple[int, ...] = ()
+    moved: tuple[int, ...] = ()
+    topic: tuple[int, ...] = ()  # "it" or "them"
+    last: Fact | None = None  # whose anchor "it" may be instead
+    noun: frozenset[str] | None = None
+    supports: dict[int, int | None] = field(default_factory=dict)  # where things are to go
+    doubts: tuple[Doubt, ...] = ()
+
+
+@dataclass(frozen=True)
+class Role:
+    """How a description is used."""
+
+    moves: bool = False
+    others: Collection[int] = ()  # of the same fact, and so meant only if nothing else fits
+    holders: Collection[int] = ()  # into which it goes, and so not "the biggest thing"
+    subject: int | None = None  # for "the nearest", "the same colour" and "itself"
+    among: Collection[int] | None = None
+    cost: Callable[[int], float] = lambda _: 0.0  # where any will do
+
+
+class Selector:
+    def __init__(self, survey: Survey, which: Which | None = None, said: Discourse | None = None):
+        self.survey, self._which, self.said = survey, which, said or Discourse()
+
+    def objects(self, description: Description, role: Role = Role()) -> list[int]:
+        """As many as it speaks of. They count as named from here on."""
+        chosen: list[int] = []
+        each = members(description)
+        if isinstance(description.head, Several) and description.head.either:
+            either = dict.fromkeys(one for member in each for one in self.fitting(member, role))
+            chosen = self._any(description, [*either], role)
+            each = ()
+        for member in each:
+            found = self._settled(member, replace(role, others={*role.others, *chosen}))
+            if not member.plural and set(found) <= set(chosen):
+                raise same_object(self.survey, found[0])
+            chosen += [number for number in found if number not in chosen]
+            self.mention(found, member)
+        return chosen
+
+    def anchors(self, description: Description, role: Role = Role()) -> list[Anchor]:
+        """As `objects`, and also regions and the table."""
+        found: list[Anchor] = []
+        for member in members(description):
+            others = {*role.others, *(one for one in found if isinstance(one, int))}
+            found += self._fixture(member) or self.objects(member, replace(role, others=others))
+        return found
+
+    def mention(self, numbers: Sequence[int], description: Description) -> None:
+        noun = description.head.categories if isinstance(description.head, Kind) else None
+        self.said = replace(
+            self.said, named=(*self.said.named, *numbers), noun=noun or self.said.noun
+        )
+
+    def fitting(self, description: Description, role: Role = Role()) -> list[int]:
+        """All that it could mean; refused if there is none."""
+        found = self.matches(description, role)
+        if not found:
+            raise self._none(description)
+        return found
+
+    def matches(self, description: Description, role: Role = Role()) -> list[int]:
+        head = description.head
+        if isinstance(head, Several):
+            return [*dict.fromkeys(one for each in head.members for one in self.fitting(each, role))]
+        if isinstance(head, Kind) and head.borrows and self.said.noun:
+            borrowed = replace(description, head=Kind(self.said.noun, head.plural))
+            found = self.matches(borrowed, role)
+            if set(found) - set(role.others) or (found and _ranks(description)):
+                return found
+        found = [one for one in self._heads(description, role) if one in (role.among or [one])]
+        found = self._passing(description, found, role)
+        ranks = _ranks(description)
+        for rank in ranks:
+            single = 1 if rank is ranks[-1] and not description.plural else None
+            wanted = description.count if rank is ranks[-1] and description.count else single
+            if rank.measure in SIZES and isinstance(head, Kind) and not head.categories:
+                found = [one for one in found if one not in role.holders]
+            origin, measured_from = self._origin(rank, role)
+            found = [one for one in found if one != measured_from]
+            found = ranked(self.survey, found, rank, wanted, origin)
+        return [one for one in found if one not in role.others] or found
+
+    def support_of(self, number: int) -> int | None:
+        """Once the clauses so far are done."""
+        return self.said.supports.get(number, self.survey.supports[number])
+
+    def supports_of(self, number: int) -> list[int]:
+        """Downwards."""
+        below: list[int] = []
+        while (support := self.support_of([number, *below][-1])) not in (None, number, *below):
+            below.append(support)  # type: ignore[arg-type]
+        return below
+
+    def _settled(self, description: Description, role: Role) -> list[int]:
+        found = self.fitting(description, role)
+        count = description.count
+        if count and len(found) < count:
+            raise CannotDo(
+                "no_such_object",
+                f"{description.text!r} needs {count} objects, and fits only "
+                f"{self.survey.names(found)}.",
+            )
+        if description.amount == "any":
+            return self._any(description, found, role)
+        if description.plural and not count:
+            self.note_doubts(description, found, role)
+            return found
+        if len(found) == (count or 1):
+            return found
+        return [self._ask(description, found, self._which if (count or 1) == 1 else None)]
+
+    def _any(self, description: Description, found: list[int], role: Role) -> list[int]:
+        """Those that are the least trouble."""
+
+        def trouble(number: int) -> tuple[bool, float]:
+            covered = number in self.survey.supports.values()
+            cost = role.cost(number)
+            if cost == 0 and Besides() in description.tests:  # another, then
+                cost = math.inf
+            return number in self.said.moved and role.moves, cost + covered * (cost > 0)
+
+        return sorted(sorted(found, key=trouble)[: description.count or 1])
+
+    def _ask(self, description: Description, found: list[int], which: Which | None) -> int:
+        candidates = {number: self.survey.located(number) for number in found}
+        answer = which(Question(description.text, candidates)) if which else None
+        if answer is None or answer not in candidates:
+            raise BadInput(
+                "ambiguous_object",
+                f"{len(found)} objects fit {description.text!r}: "
+                f"{'; '.join(candidates.values())}. Say which: by its number, colour or place.",
+                candidates=found,
+                phrase=description.text,
+            )
+        return answer
+
+    def note_doubts(self, description: Description, found: list[int], role: Role) -> None:
+        survey, head, phrase = self.survey, description.head, description.text
+        if not isinstance(head, Kind):
+            return
+        doubts = [
+            Doubt(one, True, f"I cannot see {survey.name(one)}, and take it to be where it was.")
+            for one in found
+            if not survey.world.entity(one).in_view and one != survey.held
+        ]
+        if head.categories:
+            unnamed = [
+                number
+                for number, entity in survey.world.entities.items()
+                if survey.answer(number).category is None and not entity.fixed
+            ]
+            doubts += [
+                Doubt(one, False, f"I do not recognise {survey.name(one)}: {phrase!r} leaves it out.")
+                for one in self._passing(description, unnamed, role, quietly=True)
+            ]
+        self.said = replace(self.said, doubts=(*self.said.doubts, *doubts))
+
+    def _heads(self, description: Description, role: Role) -> list[int]:
+        world, head = self.survey.world, description.head
+        if isinstance(head, int):
+            return [head if head in world.entities else object_numbered(world, head).id]
+        if isinstance(head, Spot):
+            return [object_at(world, (head.x, head.y)).id]
+        if isinstance(head, Pronoun):
+            return self._pronoun(head, role)
+        if isinstance(head, Pile):
+            return self._piles(description)
+        if not isinstance(head, Kind):
+            raise BadInput("bad_reference", f"{description.text!r} is a place, and no object.")
+        if head.categories:
+            return [
+                one for one in sorted(world.entities)
+                if self.survey.answer(one).category in head.categories
+            ]  # fmt: skip
+        return [one for one in sorted(world.entities) if not (role.moves and world.entity(one).fixed)]
+
+    def _pronoun(self, pronoun: Pronoun, role: Role) -> list[int]:
+        said, held = self.said, self.survey.held
+        if pronoun.word == "itself" and role.subject is not None:
+            return [role.subject]
+        topic = list(said.topic) or ([] if held is None else [held])
+        if pronoun.word == "them" and len(topic) < 2:
+            topic = [*dict.fromkeys(said.moved if len(set(said.moved)) > 1 else said.named)]
+        last = said.last.objects[1:] if said.last else ()
+        if pronoun.word == "it" and len(last) == 1 and (len(topic) > 1 or role.subject in topic):
+            topic = list(last)
+        if not topic or pronoun.word not in ("it", "them"):
+            raise BadInput("bad_sentence", f"{pronoun.word!r} is no object here. Name the object.")
+        return topic
+
+    def _piles(self, description: Description) -> list[int]:
+        """From the bottom up."""
+        raised = [one for one in self.survey.supports if self._is_stacked(one)]
+        piles: dict[int, set[int]] = {}
+        for number in raised:
+            below = [one for one in self.supports_of(number) if not self.survey.is_open(one)]
+            piles.setdefault([number, *below][-1], set()).update([number, *below])
+        if len(piles) > 1 and not description.text.endswith("s"):
+            piles = {base: piles[base] for base in [self._ask(description, [*piles], self._which)]}
+        return sorted({*set().union(*piles.values())}, key=lambda one: len(self.supports_of(one)))
+
+    def _is_stacked(self, number: int) -> bool:
+        support = self.support_of(number)
+        return support is not None and not self.survey.is_open(support)
+
+    def _passing(
+        self, description: Description, found: list[int], role: Role, quietly: bool = False
+    ) -> list[int]:
+        for test in description.tests:
+            if not isinstance(test, Rank) and found:
+                found = self._tested(description, test, found, role, quietly)
+        return found
+
+    def _tested(
+        self, description: Description, test: Test, found: list[int], role: Role, quietly: bool
+    ) -> list[int]:
+        survey, world = self.survey, self.survey.world
+        match test:
+            case Not(Rank() as rank):
+                left_out = ranked(survey, found, rank, None, self._origin(rank, role)[0])
+            case Not(Related() as related):
+                left_out = self._related(related, found, unique=False)
+            case Not(inner):
+                left_out = self._tested(description, inner, found, role, quietly)
+            case Besides(None):
+                fresh = [one for one in found if one not in (*self.said.named, *role.others)]
+                latest = role.others or self.said.topic
+                return fresh or [one for one in found if one not in latest and not description.plural]
+            case Besides(Description() as these):
+                left_out = [] if quietly else self._excepted(description, these, found)
+            case Colored(color):
+                if color is None and role.subject is None:
+                    raise BadInput("bad_sentence", f"{description.text!r} matches no other colour.")
+                wanted = color or world.entity(role.subject or 0).color
+                return [one for one in found if wanted and world.entity(one).color == wanted]
+            case OfCategory(categories):
+                return [one for one in found if survey.answer(one).category in categories]
+            case Related():
+                return self._related(test, found, unique=description.amount != "any" and not quietly)
+            case Within(holder):
+                return self._related(Related("", holder), found, unique=not quietly)
+            case Spot(x, y):
+                return [one for one in found if one == object_at(world, (x, y)).id]
+            case "empty":
+                return [one for one in found if one not in map(self.support_of, world.entities)]
+            case "stacked":
+                return [one for one in found if self._is_stacked(one)]
+            case _:
+                return [one for one in found if one == test]
+        return [one for one in found if one not in left_out]
+
+    def _excepted(self, description: Description, these: Description, found: list[int]) -> list[int]:
+        """ "The red one" is looked for among them. What is named outright need not be there."""
+        aside = Selector(self.survey, self._which, replace(self.said, noun=None))
+        left_out = []
+        for member in members(these):
+            borrows = isinstance(member.head, Kind) and not member.head.categories
+            left_out += aside.objects(member, Role(among=found if borrows else None))
+        return left_out
+
+    def _related(self, test: Related, found: list[int], unique: bool) -> list[int]:
+        """ "The cup on the plate" is clear, however many plates there are, if one has a cup."""
+        if test.anchor is None:
+            return [one for one in found if self.survey.holds(Fact(test.relation, one))]
+        each = members(test.anchor)
+        options = [self._fixture(member) or self.fitting(member) for member in each]
+        ways: list[tuple[Anchor, ...]] = [(one,) for option in options for one in option]
+        if test.anchors == 2:
+            ways = [*(product(*options) if len(each) == 2 else combinations(options[0], 2))]
+        passing = {
+            way: [one for one in found if one not in way and self._stands(test, one, way)]
+            for way in ways
+        }
+        passing = {way: numbers for way, numbers in passing.items() if numbers}
+        single = len(each) == 1 and not test.anchor.plural and test.anchor.amount == "the"
+        if unique and single and len({*map(tuple, passing.values())}) > 1:
+            candidates = [way[0] for way in passing if isinstance(way[0], int)]
+            return passing[(self._ask(test.anchor, candidates, self._which),)]
+        if test.anchor.plural and len(ways) > 1 and test.relation not in ("", IN, ON, "near", "next to"):
+            every = test.anchors == 1  # left of the cups: of them all
+            if every:
+                return [one for one in found if all(one in passing.get(way, ()) for way in ways)]
+        return [one for one in found if any(one in numbers for numbers in passing.values())]
+
+    def _stands(self, test: Related, number: int, anchors: tuple[Anchor, ...]) -> bool:
+        """An empty relation is "on or in it, or on something that is"."""
+        anchor, relation = anchors[0], test.relation
+        if test.converse and isinstance(anchor, int):
+            number, anchor, anchors = anchor, number, (number,)
+        if isinstance(anchor, Tabletop):
+            if relation not in ("", IN, ON):
+                raise BadInput("bad_sentence", f"Nothing can be {relation} the table.")
+            return True if not relation else self.support_of(number) is None
+        if isinstance(anchor, int) and relation in ("", IN, ON):
+            if number in self.said.supports or not relation:
+                below = self.supports_of(number)
+                return anchor in (below[:1] if relation == ON else below)
+            if relation == ON and self.support_of(number) == anchor:
+                return True
+        return self.survey.holds(Fact(relation or ON, number, anchors))
+
+    def _fixture(self, description: Description) -> list[Anchor]:
+        head = description.head
+        if isinstance(head, Patch):
+            return [self.survey.region(head.name)]
+        return [head] if isinstance(head, Tabletop) else []
+
+    def _origin(self, rank: Rank, role: Role) -> tuple[Floats | None, Anchor | None]:
+        """Where a distance is measured from, and the object there."""
+        if rank.measure != "distance" or (rank.anchor and rank.anchor.head == Pronoun("me")):
+            return None, None
+        if rank.anchor is None:
+            return (None, None) if role.subject is None else (self.survey.place(role.subject), role.subject)
+        if rank.anchor.head == Pronoun("robot"):
+            return self.survey.place(Spot(0, 0)), None
+        if rank.anchor.head == Pronoun("it") and role.subject is not None:
+            return self.survey.place(role.subject), role.subject
+        aside = Selector(self.survey, self._which, self.said)
+        anchor, *more = aside.anchors(rank.anchor)
+        if more:
+            raise BadInput("bad_sentence", f"A distance is from one object, not {rank.anchor.text!r}.")
+        return self.survey.place(anchor), anchor
+
+    def _none(self, description: Description) -> TuteeError:
+        survey, head = self.survey, description.head
+        everything = sorted(survey.world.entities)
+        seen = [survey.located(number) for number in everything[:_MOST_LISTED]]
+        if any(isinstance(test, Colored) for test in description.tests):
+            seen = [
+                words if (color := survey.world.entity(number).color or "no colour") in words
+                else f"{words}, {color}"
+                for number, words in zip(everything, seen, strict=False)
+            ]  # fmt: skip
+        words = f"No object is {description.text!r}. In view: {'; '.join(seen) or 'nothing'}."
+        if isinstance(head, Kind) and head.categories and not self._heads(description, Role()):
+            alike = [one for one in everything if survey.answer(one).best in head.categories]
+            likeliest = max(alike, key=lambda one: survey.answer(one).confidence, default="NUMBER")
+            name = shlex.quote(min(head.categories))
+            words += f" If one is, say so: `tutee object correct {likeliest} {name}`."
+        return CannotDo("no_such_object", words, phrase=description.text)
+
+
+def same_object(survey: Survey, number: int) -> BadInput:
+    return BadInput("same_object", f"Both are {survey.name(number)}. Name two objects.")
+
+
+def _ranks(description: Description) -> list[Rank]:
+    """In "the small cup on the left", the plain word narrows them down and the other chooses."""
+    ranks = [test for test in description.tests if isinstance(test, Rank)]
+    return sorted(ranks, key=lambda rank: (not rank.plain, rank.measure not in SIZES))
