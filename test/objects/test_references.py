@@ -1,16 +1,13 @@
-import shlex
-
 import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tutee.agent.cell import open_sim
-from tutee.agent.references import object_at, object_named, parse_reference
-from tutee.errors import BadInput, CannotDo, TuteeError
+from tutee.errors import BadInput, TuteeError
 from tutee.formats.scene_file import SceneFile
+from tutee.language.references import object_at, parse_reference
 from tutee.names import canonical_name
-from tutee.objects.learner import Answer
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -74,10 +71,3 @@ def test_a_slip_is_not_read_as_another_point(text):
 def test_a_point_on_or_beside_an_object_means_it(scene, place, angle, off):
     thing = object_at(scene, tuple(place + off * np.array([np.cos(angle), np.sin(angle)])))
     assert np.linalg.norm(thing.centre[:2] - place) < 0.05
-
-
-def test_the_suggested_command_can_be_pasted_into_a_shell(scene):
-    name = "jo's $(mug)"
-    with pytest.raises(CannotDo) as refusal:
-        object_named(scene, name, {1: Answer(None, name, 0.1), 2: Answer(None, name, 0.3)})
-    assert shlex.split(refusal.value.message.split("`")[1])[-2:] == ["2", name]

@@ -14,6 +14,7 @@ from tutee.agent.grasps import Grasps
 from tutee.agent.looking import Looking
 from tutee.agent.objects import Objects
 from tutee.agent.placing import Placing
+from tutee.agent.reading import Reading
 from tutee.agent.regions import Regions
 from tutee.agent.sharing import Sharing
 from tutee.agent.task_doing import TaskDoing
@@ -54,15 +55,17 @@ class Agent:
         self.memory = context.memory
         self.objects = Objects(context)
         self.regions = Regions(context)
-        self.concepts = Concepts(context, self.objects, self.regions)
+        # Phrases use concepts, and the verbs of concepts take phrases.
+        self.reading = Reading(
+            context, self.objects, self.regions, lambda text: self.concepts.relation(text)
+        )
+        self.concepts: Concepts = Concepts(context, self.objects, self.reading)
         self.looking = Looking(context, self.objects, self.concepts)
-        self.grasps = Grasps(context, self.objects)
-        self.placing = Placing(context, self.objects, self.regions, self.concepts, self.grasps)
+        self.grasps = Grasps(context, self.objects, self.reading)
+        self.placing = Placing(context, self.reading, self.concepts, self.grasps)
         self.things = Things(context, self.objects)
         self.tasks = Tasks(context)
-        self.task_teaching = TaskTeaching(
-            context, self.objects, self.concepts, self.placing, self.things
-        )
+        self.task_teaching = TaskTeaching(context, self.reading, self.placing, self.things)
         self.task_mapping = TaskMapping(context, self.things, self.task_teaching)
         self.task_doing = TaskDoing(
             context, self.placing, self.things, self.task_teaching, self.task_mapping
@@ -85,7 +88,7 @@ class Agent:
     ask_object = _verb(Objects.ask_object)
     hear_category = _verb(Objects.hear_category)
     name_objects = _verb(Objects.name_objects)
-    find_object = _verb(Objects.find_object)
+    find_object = _verb(Reading.find_object)
     object_question = _verb(Objects.object_question)
     list_objects = _verb(Objects.list_objects)
     set_object = _verb(Objects.set_object)
@@ -101,7 +104,6 @@ class Agent:
     concept_names = _verb(Concepts.concept_names)
     relation = _verb(Concepts.relation)
     ask_concept = _verb(Concepts.ask_concept)
-    find_anchor = _verb(Concepts.find_anchor)
     caveats = _verb(Concepts.caveats)
     correct_concept = _verb(Concepts.correct_concept)
     demonstrate_concept = _verb(Concepts.demonstrate_concept)
@@ -139,7 +141,7 @@ class Agent:
     record_step = _verb(TaskTeaching.record_step)
     finish_task = _verb(TaskTeaching.finish_task)
     correct_task_goal = _verb(TaskTeaching.correct_task_goal)
-    read_step = _verb(TaskTeaching.read_step)
+    read_step = _verb(Reading.read_step)
 
     propose_mapping = _verb(TaskMapping.propose_mapping)
     hint = _verb(TaskMapping.hint)

@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING
 
 from tutee.agent.base import Context, Part
 from tutee.agent.objects import Objects
-from tutee.agent.regions import Regions
+from tutee.agent.reading import Reading, Reference
 from tutee.concepts import records
 from tutee.concepts.answers import Features, LessonSettings, TableExample
 from tutee.errors import BadInput
+from tutee.goals.facts import Fact
 from tutee.names import canonical_name
-from tutee.perception.scene import Scene, SceneObject
+from tutee.perception.scene import Scene
+from tutee.world.world import World
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -25,9 +27,6 @@ if TYPE_CHECKING:
     from tutee.concepts.lesson import Lesson, Teacher
     from tutee.concepts.relation import Relation
     from tutee.concepts.vocabulary import Vocabulary
-    from tutee.perception.shape.estimate import ShapeEstimate
-
-Reference = str | int
 
 
 @dataclass(frozen=True)
@@ -39,10 +38,10 @@ class Judgement:
 
 
 class Concepts(Part):
-    def __init__(self, context: Context, objects: Objects, regions: Regions) -> None:
+    def __init__(self, context: Context, objects: Objects, reading: Reading) -> None:
         super().__init__(context)
         self._objects = objects
-        self._regions = regions
+        self._reading = reading
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
@@ -106,39 +105,19 @@ class Concepts(Part):
         self, scene: Scene, moving: Reference, relation: str, anchor: Reference | None = None
     ) -> Judgement:
         from tutee.concepts.relation import SURE
-        from tutee.perception.shape.estimate import estimate_shape
+        from tutee.goals.judging import FactJudge
 
-        parsed = self.relation(relation)
-        subject = self._objects.find_object(scene, moving)
-        other, other_shape = self.find_anchor(scene, anchor, subject)
-        score = parsed.bind(estimate_shape(subject.cloud, on_table=True), other_shape).score()
+        world = World.of(scene)
+        fact = self._reading.fact(world, moving, relation, anchor)
+        score = FactJudge(self.relation).score(world, fact)
         return Judgement(
-            score, score > 0.5, max(score, 1 - score) > SURE, self.caveats(parsed, subject, other)
+            score, score > 0.5, max(score, 1 - score) > SURE, self.caveats(world, fact)
         )
 
-    def find_anchor(
-        self, scene: Scene, reference: Reference | None, moving: SceneObject
-    ) -> tuple[SceneObject | None, ShapeEstimate | None]:
-        """The object, unless the reference is a region or absent, and the anchor's shape."""
-        from tutee.perception.shape.estimate import ShapeEstimate, estimate_shape
-
-        if reference is None:
-            return None, None
-        if region := self._regions.find_region(scene, reference):
-            return None, ShapeEstimate.exact(region.body)
-        anchor = self._objects.find_object(scene, reference)
-        if anchor.id == moving.id:
-            raise BadInput("same_object", f"Both are object {moving.id}. Name two objects.")
-        return anchor, estimate_shape(anchor.cloud, on_table=True)
-
-    def caveats(
-        self, relation: Relation, moving: SceneObject, anchor: SceneObject | None
-    ) -> tuple[str, ...]:
-        categories = (
-            self._objects.ask_object(one.cloud).category if one else None
-            for one in (moving, anchor)
-        )
-        return tuple(relation.caveats(*categories))
+    def caveats(self, world: World, fact: Fact) -> tuple[str, ...]:
+        clouds = (world.entity(number).cloud for number in fact.objects[:2])
+        categories = (self._objects.ask_object(cloud).category for cloud in clouds)
+        return tuple(self.relation(fact.relation).caveats(*categories))
 
     def correct_concept(
         self, scene: Scene, moving: Reference, name: str, anchor: Reference | None, holds: bool
@@ -181,13 +160,13 @@ class Concepts(Part):
     def _example(
         self, scene: Scene, moving: Reference, anchor: Reference | None, holds: bool
     ) -> TableExample:
-        subject = self._objects.find_object(scene, moving)
-        other, shape = self.find_anchor(scene, anchor, subject)
-        if other is None and shape is not None:
+        subject, anchors = self._reading.find_roles(scene, moving, anchor)
+        if not all(isinstance(one, int) for one in anchors):
             raise BadInput(
                 "region_as_example", "An example needs an object as its anchor, not a region."
             )
-        return TableExample(subject.cloud, other.cloud if other else None, holds)
+        clouds = [self._reading.find_object(scene, str(one)).cloud for one in (subject, *anchors)]
+        return TableExample(clouds[0], clouds[1] if anchors else None, holds)
 
 
 def lesson_settings(

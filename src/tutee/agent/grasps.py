@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from tutee.agent.base import Context, Part
 from tutee.agent.cell import Cell
 from tutee.agent.objects import Objects
+from tutee.agent.reading import Reading
 from tutee.errors import BadInput
 from tutee.geometry.cloud import Cloud
 from tutee.grasping import records
@@ -32,9 +33,9 @@ class AffordanceLesson:
 
 
 class Grasps(Part):
-    def __init__(self, context: Context, objects: Objects) -> None:
+    def __init__(self, context: Context, objects: Objects, reading: Reading) -> None:
         super().__init__(context)
-        self._objects = objects
+        self._objects, self._reading = objects, reading
 
     @cached_property
     def _repertoire(self) -> Repertoire:
@@ -78,7 +79,7 @@ class Grasps(Part):
         from tutee.world.sight import Sight
         from tutee.world.solid import guess_solid
 
-        world_from_tcp, thing = read_pose(pose), self._objects.find_object(scene, reference)
+        world_from_tcp, thing = read_pose(pose), self._reading.find_object(scene, reference)
         solid = guess_solid(thing.cloud.points, Sight(scene, thing.id))
         return self._repertoire.teach_grasp(
             make_template(solid, world_from_tcp),
@@ -101,7 +102,7 @@ class Grasps(Part):
             raise BadInput("bad_usage", "A recording has no arm to guide. Give the pose.")
         name = None if affordance is None else canonical_name(affordance)
         scene = cell.look()
-        thing = self._objects.find_object(scene, reference)
+        thing = self._reading.find_object(scene, reference)
         guide()
         pose = Kinematics(cell.settings).tcp(cell.arm.state().joints)
         return self.teach_grasp(scene, thing.id, pose, name)
@@ -118,7 +119,7 @@ class Grasps(Part):
         from tutee.grasping.judge import Judge
         from tutee.grasping.search import search
 
-        cloud = self._objects.find_object(scene, object_id).cloud
+        cloud = self._reading.find_object(scene, object_id).cloud
         judge = Judge(scene, object_id)
         taught = []
         if self.memory.counts(records.GRASP):

@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tutee.agent.base import Part
-from tutee.agent.references import object_at, object_named, object_numbered, parse_reference
-from tutee.errors import CannotDo, Unknown
+from tutee.errors import CannotDo
 from tutee.geometry.cloud import Cloud
 from tutee.names import canonical_name
 from tutee.objects.learner import NOTHING_TAUGHT, Answer
@@ -85,22 +84,6 @@ class Objects(Part):
         if not self.memory.revision(KIND):
             return {thing.id: NOTHING_TAUGHT for thing in scene.objects}
         return {thing.id: self.ask_object(thing.cloud) for thing in scene.objects}
-
-    def find_object(self, scene: Scene, reference: str | int) -> SceneObject:
-        """The object that a category (`mug`), a number (`2`) or a point (`@0.5,-0.1`) means."""
-        meant = parse_reference(str(reference))
-        if isinstance(meant, int):
-            return object_numbered(scene, meant)
-        if isinstance(meant, tuple):
-            return object_at(scene, meant)
-        known = category_names(self.memory)
-        if meant not in known:
-            advice = (
-                "Teach it with `tutee object teach`, or give a number from `tutee look` or a point "
-                "such as @0.5,-0.1."
-            )
-            raise Unknown(KIND, meant, known, advice)
-        return object_named(scene, known[meant], self.name_objects(scene))
 
     def object_question(self, scene: Scene) -> ObjectQuestion:
         """The robot's own question, about the object that it is least sure of."""

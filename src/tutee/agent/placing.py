@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from tutee.agent.base import Context, Part
 from tutee.agent.cell import Cell
-from tutee.agent.concepts import Concepts, Reference
+from tutee.agent.concepts import Concepts
 from tutee.agent.grasps import Grasps
-from tutee.agent.objects import Objects
-from tutee.agent.regions import FARTHEST, Regions
+from tutee.agent.reading import Reading, Reference
+from tutee.agent.regions import FARTHEST
 from tutee.errors import BadInput, CannotDo
 from tutee.goals.facts import AT, Fact, Spot
 from tutee.grasping.typed_numbers import read_numbers
@@ -33,13 +33,12 @@ class Placing(Part):
     def __init__(
         self,
         context: Context,
-        objects: Objects,
-        regions: Regions,
+        reading: Reading,
         concepts: Concepts,
         grasps: Grasps,
     ) -> None:
         super().__init__(context)
-        self._objects, self._regions = objects, regions
+        self._reading = reading
         self._concepts, self._grasps = concepts, grasps
 
     def place(
@@ -90,7 +89,7 @@ class Placing(Part):
             if cell.rig and not plan_only:
                 cell.rig.require_empty_hand()
             world = cell.survey(home=not plan_only)
-            step = Step(self._objects.find_object(world, reference).id, hold=True)
+            step = Step(self._reading.find_object(world, reference).id, hold=True)
             return self.take_step(cell, world, step, plan_only=plan_only, on_plan=on_plan)
 
     def carry_out(self, cell: Cell, plan: Plan, *, retry: bool = True) -> Placement:
@@ -143,24 +142,17 @@ class Placing(Part):
         hold: bool = False,
     ) -> Step:
         """What the words mean in this scene."""
-        from tutee.concepts.concept import missing_anchor
-
         if relation.strip().casefold() == AT:
             if hold:
                 raise BadInput("bad_usage", "A spot is on the table: leave out --hold.")
             spot = Spot(*parse_numbers(anchor, "X,Y", "at 0.5,-0.1"))
-            number = self._objects.find_object(scene, moving).id
+            number = self._reading.find_object(scene, moving).id
             return Step(number, (Fact(AT, number, (spot,)),))
         if not isinstance(anchor, str | int | None):
             raise BadInput("bad_usage", "Only `at` takes a point. An anchor there is `@x,y`.")
-        parsed = self._concepts.relation(relation)
-        if anchor is None and parsed.needs_anchor:
-            raise missing_anchor(relation)
-        subject = self._objects.find_object(scene, moving)
-        other = self._concepts.find_anchor(scene, anchor, subject)[0]
-        named = other.id if other else self._regions.find_region(scene, anchor)
-        fact = Fact(relation, subject.id, () if named is None else (named,))
-        return Step(subject.id, (fact,), hold, self._concepts.caveats(parsed, subject, other))
+        world = World.of(scene)
+        fact = self._reading.fact(world, moving, relation, anchor)
+        return Step(fact.subject, (fact,), hold, self._concepts.caveats(world, fact))
 
     def stages(self, cell: Cell) -> Stages:
         return cell.stages or self.local_stages(cell.settings)

@@ -5,13 +5,12 @@ from __future__ import annotations
 from dataclasses import asdict
 
 from tutee.agent.base import Part
-from tutee.agent.references import parse_reference
-from tutee.errors import BadInput, CannotDo
+from tutee.errors import BadInput
 from tutee.goals.facts import Region
 from tutee.grasping.typed_numbers import read_numbers
+from tutee.language.references import parse_reference
 from tutee.memory.records import Payload
 from tutee.names import canonical_name
-from tutee.perception.scene import Scene
 
 KIND = "region"
 FARTHEST = 3.0  # metres; more is taken for a mistake of units
@@ -49,15 +48,3 @@ class Regions(Part):
     def forget_region(self, name: str) -> None:
         with self.memory.change(f"forget the region {canonical_name(name)}") as change:
             change.forget(KIND, canonical_name(name))
-
-    def find_region(self, scene: Scene, reference: str | int | None) -> Region | None:
-        """None if the reference names no region."""
-        meant = None if reference is None else parse_reference(str(reference))
-        region = next((one for one in self.list_regions() if one.name == meant), None)
-        if region and not scene.calibrated:
-            raise CannotDo(
-                "no_calibration",
-                f"The region {meant!r} lies relative to the robot, and this frame has no "
-                "calibration. Use a calibrated one, or name an object.",
-            )
-        return region

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from tutee.agent.base import Context, Part
 from tutee.agent.cell import Cell
-from tutee.agent.concepts import Concepts
-from tutee.agent.objects import Objects
 from tutee.agent.placing import Placing, parse_numbers
+from tutee.agent.reading import Reading
 from tutee.agent.things import Things, Traits, matching, read_traits, the_one
 from tutee.errors import BadInput
 from tutee.memory.records import Payload
@@ -25,9 +23,6 @@ from tutee.world.world import World
 
 if TYPE_CHECKING:
     from tutee.motion.executor import Placement
-
-_MOST_WORDS = 40
-_ARTICLES = ("the", "a", "an")
 
 
 @dataclass
@@ -52,14 +47,12 @@ class TaskTeaching(Part):
     def __init__(
         self,
         context: Context,
-        objects: Objects,
-        concepts: Concepts,
+        reading: Reading,
         placing: Placing,
         things: Things,
     ) -> None:
         super().__init__(context)
-        self._objects = objects
-        self._concepts = concepts
+        self._reading = reading
         self._placing = placing
         self._things = things
 
@@ -74,7 +67,7 @@ class TaskTeaching(Part):
     ) -> TaughtTask:
         """Do each step, such as `place cup near tray`, and learn the task from them."""
         for step in steps:
-            self.read_step(step)
+            self._reading.read_step(step)
         with cell.request():
             lesson = self.start_task(cell, name, arguments, traits=traits)
             for number, step in enumerate(steps, 1):
@@ -102,7 +95,7 @@ class TaskTeaching(Part):
 
     def achieve(self, cell: Cell, lesson: TaskLesson, step: str) -> Move:
         """Do the step and add it to the lesson. One that fails is not added."""
-        moving, relation, anchor = self.read_step(step)
+        moving, relation, anchor = self._reading.read_step(step)
         with cell.request():
             scene = self._look_at_lesson(cell, lesson)
             if relation == "at":
@@ -174,34 +167,6 @@ class TaskTeaching(Part):
             change.remove([latest.id])
             return self._keep(change, name, shown)
 
-    def read_step(self, step: str) -> tuple[str, str, str | None]:
-        """The object, relation and anchor. The relation is the longest run of taught concepts."""
-        from tutee.concepts.concept import missing_anchor
-        from tutee.concepts.relation import chain_names, parse_chain
-
-        words = [word.strip("\"'") for word in step.split()]
-        words = words[1:] if words and words[0].casefold() in ("place", "put") else words
-        if not 2 <= len(words) <= _MOST_WORDS:
-            raise BadInput("bad_step", f"Cannot read {step!r:.80}. Write `place cup near tray`.")
-        known = {*self._concepts.concept_names(), "at"}
-        spans = []
-        for start in range(1, len(words)):
-            for end in range(start + 1, len(words) + 1):
-                with suppress(BadInput):
-                    if known.issuperset(chain_names(parse_chain(" ".join(words[start:end])))):
-                        spans.append((start, end))
-        start, end = max(spans, key=lambda span: span[1] - span[0], default=(1, 2))
-        relation = " ".join(words[start:end]).casefold()
-        moving, anchor = (
-            " ".join(part[1:] if part[1:] and part[0].casefold() in _ARTICLES else part)
-            for part in (words[:start], words[end:])
-        )
-        if relation == "at":
-            parse_numbers(anchor, "X,Y", "at 0.5,-0.1")
-        elif self._concepts.relation(relation).needs_anchor and not anchor:
-            raise missing_anchor(relation)
-        return moving, relation, anchor or None
-
     def judge_move(self, cell: Cell, scene: Scene, move: Move) -> float:
         """How likely its relation holds; 0 if one of its objects is not in view."""
         seen = {str(thing.id) for thing in scene.objects}
@@ -224,7 +189,7 @@ class TaskTeaching(Part):
         found = [] if reference.startswith("@") else matching(lesson.things, reference)
         found = [thing for thing in found if thing.id in seen]
         if not found:
-            return [str(self._objects.find_object(scene, reference).id)]
+            return [str(self._reading.find_object(scene, reference).id)]
         if one:
             the_one(found, reference, lesson.things, "in view")
         return [thing.id for thing in found]

@@ -13,9 +13,9 @@ import numpy as np
 
 from tutee.agent.base import Context, Part
 from tutee.agent.objects import Objects
-from tutee.agent.references import parse_reference
 from tutee.errors import BadInput, CannotDo
 from tutee.geometry.cloud import Cloud
+from tutee.language.references import parse_reference
 from tutee.names import canonical_name
 from tutee.perception.scene import Scene
 from tutee.tasks.demonstration import Thing

@@ -10,7 +10,7 @@ import click
 from tutee.cli.pictures import picture_option
 from tutee.cli.reply import Group, Reply, open_agent, open_memory
 from tutee.cli.source import with_source
-from tutee.cli.words import OBJECT_HELP, forget_and_tell, read_relation, relation_argument
+from tutee.cli.words import OBJECT_HELP, forget_and_tell, relation_argument
 from tutee.errors import BadInput
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ def teach(
 def ask(words: tuple[str, ...], cell: Cell) -> Reply:
     """Does the relation hold? It may be a chain: "near and not front"."""
     agent = open_agent()
-    asked = read_relation(agent, words)
+    asked = agent.read_step(words)
     judgement = agent.ask_concept(cell.look(), *asked)
     verdict = "Yes" if judgement.holds else "No"
     if not judgement.sure:

@@ -10,7 +10,7 @@ import click
 from tutee.cli.pictures import picture_option, plan_drawer
 from tutee.cli.reply import Reply, SignedCommand, open_agent
 from tutee.cli.source import with_moving_source
-from tutee.cli.words import OBJECT_HELP, in_words, read_relation, relation_argument
+from tutee.cli.words import OBJECT_HELP, in_words, relation_argument
 
 if TYPE_CHECKING:
     from tutee.agent.cell import Cell
@@ -35,7 +35,7 @@ def place(
     tutee place mug at 0.5,-0.1 --sim scene.yaml
     """
     agent = open_agent()
-    moving, relation, anchor = read_relation(agent, words)
+    moving, relation, anchor = agent.read_step(words)
     done = agent.place(
         cell, moving, relation, anchor, hold=hold, plan_only=plan_only, on_plan=plan_drawer(picture)
     )

@@ -9,12 +9,11 @@ import click
 from tutee.cli.reply import open_agent
 
 if TYPE_CHECKING:
-    from tutee.agent.agent import Agent
     from tutee.objects.learner import Answer
 
 OBJECT_HELP = (
-    "An OBJECT is a taught category such as mug, a number from `tutee look`, or a point of the "
-    "table such as @0.5,-0.1."
+    "An OBJECT is a taught category such as mug, a number from `tutee look`, a point of the "
+    'table such as @0.5,-0.1, or a phrase such as "the red one".'
 )
 
 
@@ -29,16 +28,9 @@ relation_argument = click.argument(
 )
 
 
-def read_relation(agent: Agent, words: tuple[str, ...]) -> tuple[str, str, str | None]:
-    """Object, relation and anchor. More words than that were left unquoted, as in a task's step."""
-    if len(words) > 3:
-        return agent.read_step(" ".join(["place", *words]))
-    return words[0], words[1], words[2] if words[2:] else None
-
-
 def in_words(reference: str, number: int) -> str:
     named = not (reference.strip().isdecimal() or "@" in reference)
-    return f"the {reference}" if named else f"object {number}"
+    return f"the {reference.lower().removeprefix('the ')}" if named else f"object {number}"
 
 
 def answer_in_words(answer: Answer, command: str) -> str:

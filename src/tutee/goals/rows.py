@@ -77,7 +77,9 @@ def _rows(centres: Floats, halves: Floats, grounded: list[int], middle: Floats) 
                 staying = sorted([pivot, *company])
                 slack = centres[staying, 0] - packed[staying]
                 if all(_has_room(*pair) for pair in pairwise(zip(staying, slack, strict=True))):
-                    row = np.c_[packed + np.interp(packed, packed[staying], slack), 0 * packed + line]
+                    row = np.c_[
+                        packed + np.interp(packed, packed[staying], slack), 0 * packed + line
+                    ]
                     row[staying] = centres[staying]
                     yield row
 

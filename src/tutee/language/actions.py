@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 from tutee.goals.facts import IN, ON, Tabletop
@@ -50,7 +51,13 @@ class _Parts:
 
 def _parts(phrase: Phrase) -> _Parts:
     things = phrase.all("things")
-    what = things.pop(0) if phrase.pieces[0].name == "things" else None
+    names = [piece.name for piece in phrase.pieces if piece.name != "DOWN"]
+    what = things.pop(0) if names[:1] == ["things"] else None
+    for joint, following in pairwise(phrase.pieces):
+        if (joint.name, following.name) == ("AND", "places"):  # the cup, which is red, on the box
+            if phrase.sentence[joint.start : joint.end] != ",":
+                raise Senseless
+            phrase.cost += 1
     if len(things) > 1 or phrase.all("ORDINAL") not in ([], [1]):
         raise Senseless
     phrase.cost += phrase.has("ORDINAL")  # put it there first
@@ -61,8 +68,6 @@ def _parts(phrase: Phrase) -> _Parts:
     source, out = phrase.one("source") or (None, False)
     places = next((piece for piece in phrase.pieces if piece.name == "places"), None)
     opening = phrase.sentence[places.start : places.end].split()[0] if places else ""
-    if phrase.pieces[0].name == "things" and phrase.has("part"):
-        raise Senseless
     return _Parts(
         phrase.one("listed") or what,
         source,
@@ -132,6 +137,10 @@ def _clause(phrase: Phrase) -> tuple[tuple[Joint, Action], ...]:
             joints.append("then" if piece.name == "THEN" else "and")
     if verb == "stack" and len(parts) > 1:
         joints = ["and"] * len(parts)
+        if any(
+            group in ((Side("middle"),), (Side("bottom"),)) for one in parts for group in one.places
+        ):
+            raise Senseless  # of the stack, and not of the table
     return tuple(
         (joint, _action(verb or "put", each, phrase))
         for joint, each in zip(joints, parts, strict=True)
@@ -200,7 +209,9 @@ def _chained(parts: _Parts) -> Arrange | None:
     if parts.what is None or parts.what.plural or len(parts.places) != 1:
         return None
     (places,) = parts.places
-    if len(places) < 2 or not all(isinstance(one, Related) and one.relation == ON for one in places):
+    if len(places) < 2 or not all(
+        isinstance(one, Related) and one.relation == ON for one in places
+    ):
         return None
     levels = [parts.what, *_anchors(parts.places)]
     if len(levels) != len(places) + 1 or any(level.plural for level in levels):
@@ -281,7 +292,9 @@ def _cleared_or_filled(verb: str, parts: _Parts) -> Put:
         if not parts.places:
             raise Senseless("Say where things are to go, as in 'clear the table into the tray'.")
         return Put(_EVERYTHING, parts.places)
-    held = Description(f"what {parts.what.text} holds", Kind(), "every", tests=(Within(parts.what),))
+    held = Description(
+        f"what {parts.what.text} holds", Kind(), "every", tests=(Within(parts.what),)
+    )
     return Put(held, parts.places, away=None if parts.places else parts.what, clears=True)
 
 

@@ -13,15 +13,15 @@ from tutee.geometry.arrays import Floats, Mask
 from tutee.goals.facts import IN, ON, Anchor, Fact, Goal
 from tutee.language.aims import Aim
 from tutee.language.command import Arrange, Colored, Kind, Order, Put, Rank, Related, Several, To
-from tutee.language.phrases import members, rests
-from tutee.language.putting import facts_of, in_place_of, paired, subjects_for, worded
+from tutee.language.phrases import rests
+from tutee.language.putting import facts_of, in_place_of, is_wider, paired, subjects_for, worded
 from tutee.language.ranking import SIZES, in_order, measured, tolerance
 from tutee.language.selecting import Role, Selector
 from tutee.language.survey import Survey, listed
 from tutee.world.world import World
 
 NEXT_TO = "next to"
-_STEADY = 0.2  # by how much wider than its support an object may be, where no order is given
+_STEADY = 0.1  # by how much wider than its support an object may be, where no order is given
 _FIRST, _LAST = ("left", "bottom", "front", "first"), ("right", "top", "back", "last")
 
 
@@ -183,23 +183,28 @@ def _apart(groups: Sequence[Sequence[int]]) -> list[Fact]:
 def _sorted_by_color(selector: Selector, action: Arrange, numbers: list[int]) -> Aim:
     survey, world = selector.survey, selector.survey.world
     relation, holders = _holders(selector, action)
-    generic = any(one.head == Kind(plural=one.plural) or one.head == Kind() for one in members(action.what))
-    if not holders:
-        open_ones = [one for one in world.entities if survey.is_open(one)]
-        holders = [one for one in open_ones if generic or one not in numbers]
+    if not holders:  # the table may have a container of each colour
+        everything = action.what.head == Kind() and not action.what.tests
+        holders = [
+            one
+            for one in world.entities
+            if survey.is_open(one) and (everything or one not in numbers)
+        ]
     loose = [one for one in numbers if one not in holders]
     groups = _by_color(survey, loose)
     own = {color: [one for one in holders if world.entity(one).color == color] for color in groups}
     if action.places:
         _share_out(survey, groups, own, holders)
-    if groups and all(len(each) == 1 or (each and action.places) for each in own.values()):
+    obvious = all(
+        len(own[color]) == 1 and all(is_wider(survey, own[color][0], one) for one in group)
+        for color, group in groups.items()
+    )
+    if groups and (action.places or obvious):
         facts = [
             fact
             for color, group in groups.items()
             for fact in paired(survey, relation, group, own[color])
         ]
-        if not action.places or relation == "":
-            facts = [replace(fact, relation=IN) for fact in facts]
         return Aim(f"sort by colour: put {worded(survey, facts)}", tuple(loose), Goal(tuple(facts)))
     groups = _by_color(survey, numbers)
     facts = [fact for group in groups.values() for fact in _together(survey, group)]
@@ -214,7 +219,11 @@ def _holders(selector: Selector, action: Arrange) -> tuple[str, list[int]]:
             return IN, []
         case ((Related(anchor=anchor) | To(anchor=anchor) as place,),) if anchor:
             tests = tuple(test for test in anchor.tests if test != Colored(None))
-            every = anchor if isinstance(anchor.head, Several) else replace(anchor, amount="every", tests=tests)
+            every = (
+                anchor
+                if isinstance(anchor.head, Several)
+                else replace(anchor, amount="every", tests=tests)
+            )
             found: list[Anchor] = selector.anchors(every)
             if all(isinstance(one, int) for one in found):
                 return place.relation if isinstance(place, Related) else IN, found  # type: ignore[return-value]

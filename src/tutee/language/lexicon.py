@@ -209,7 +209,11 @@ WORDS: list[Entry] = [
     ("WHERE", None, "where|in (the )?place of"),
     ("WAS", None, "was|were|stands|stood|used to be"),
     *(
-        ("SIDE", Side(side), f"((on|at|in|from)( the)? {words}|{_AT_THE} {words} of the {_TABLE})")
+        (
+            "SIDE",
+            Side(side),
+            f"(on|at|in|from)( the)? {words}|({_AT_THE}|from the) {words} of the {_TABLE}",
+        )
         for side, words in _SIDES.items()
     ),
     ("SIDE", Side("middle"), f"({_AT_THE}|from( the)?) (table )?{_SIDES['middle']}"),
@@ -237,7 +241,9 @@ WORDS: list[Entry] = [
             (False, "(increasing|ascending) "),
             (True, "(decreasing|descending) "),
         )
-        for pattern in [f"({_BY} {way}|in {way}order (of|by) |in order of {way}){noun}|in {way}{noun} order"]
+        for pattern in [
+            f"({_BY} {way}|in {way}order (of|by) |in order of {way}){noun}|in {way}{noun} order"
+        ]
     ),
     ("ORDER", Order(descending=False), "in (increasing|ascending) order"),
     ("ORDER", Order(descending=True), "in (decreasing|descending) order"),

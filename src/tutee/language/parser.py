@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Callable, Collection
-
 from itertools import chain, combinations, islice
 from typing import TypeVar
 
@@ -65,7 +64,7 @@ def read_step(step: str, taught: TaughtWords) -> tuple[str, Related, str | None]
             raise BadInput(
                 "bad_step",
                 f"{text!r:.200} can be split in several ways. Put quotes round each object, as in "
-                "`place \"the cup on the box\" in bowl`.",
+                '`place "the cup on the box" in bowl`.',
             )
         found: tuple[str, Related, str | None] = best.pop()
         return found
@@ -170,7 +169,9 @@ def _refuse_strangers(
 def _continues_a_chain(words: list[Word], word: Word) -> bool:
     earlier = [one.word_class for one in words[: words.index(word)]]
     links = [one for one in earlier if one not in ("AND", "OR", "NOT", "OPEN")]
-    return earlier[-1:] != links[-1:] and (earlier[-1] == "NOT" or links[-1:] in (["REL"], ["STATE"]))
+    return earlier[-1:] != links[-1:] and (
+        earlier[-1] == "NOT" or links[-1:] in (["REL"], ["STATE"])
+    )
 
 
 def _unknown_noun(said: str, known: Collection[str]) -> BadInput:
@@ -179,5 +180,3 @@ def _unknown_noun(said: str, known: Collection[str]) -> BadInput:
         "'the red one', a number from `tutee look`, or a point such as @0.5,-0.1."
     )
     return Unknown("category", said, known, advice)
-
-

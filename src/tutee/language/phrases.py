@@ -108,7 +108,9 @@ def _portion(phrase: Phrase) -> Description:
         if phrase.one("NOUN") != Pile() or not isinstance(whole.head, Kind):
             raise Senseless
         kinds = whole.head.categories
-        return Description("", Pile(), tests=(*whole.tests, *([OfCategory(kinds)] if kinds else [])))
+        return Description(
+            "", Pile(), tests=(*whole.tests, *([OfCategory(kinds)] if kinds else []))
+        )
     if not whole.plural and not (isinstance(whole.head, Kind) and whole.head.plural is None):
         raise Senseless
     if [piece.name for piece in phrase.pieces] == ["THE", "OF", "core"]:
@@ -181,7 +183,9 @@ def _quality(phrase: Phrase) -> tuple[Test, ...]:
             raise Senseless
         test = OfCategory(noun.categories)
         return (Not(test) if phrase.has("NOT") else test,)
-    tests = _with_ordinals([test.test if isinstance(test, Not) else test for test in _tests(phrase)])
+    tests = _with_ordinals(
+        [test.test if isinstance(test, Not) else test for test in _tests(phrase)]
+    )
     return tuple(map(Not, tests)) if phrase.has("NOT") else tests
 
 
@@ -239,7 +243,9 @@ def _chain(phrase: Phrase) -> Related:
         elif value is not None:
             raise Senseless
         else:
-            words.append({"OPEN": "(", "CLOSE": ")", "BUT": "and"}.get(piece.name, piece.name.lower()))
+            words.append(
+                {"OPEN": "(", "CLOSE": ")", "BUT": "and"}.get(piece.name, piece.name.lower())
+            )
     return Related(" ".join(words).replace("( ", "(").replace(" )", ")"), anchors=anchors)
 
 
@@ -305,7 +311,11 @@ def _cost_of_adjoining(first: Place, second: Place) -> int:
     """ "In the tray next to the can" are two places only if no tray is next to the can."""
     if any(isinstance(one, Related) and one.anchor is None for one in (first, second)):
         return 0
-    if isinstance(first, Related) and first.anchor and isinstance(first.anchor.head, Tabletop | Patch):
+    if (
+        isinstance(first, Related)
+        and first.anchor
+        and isinstance(first.anchor.head, Tabletop | Patch)
+    ):
         return 1
     if rests(first) and rests(second):
         assert isinstance(first, Related) and isinstance(second, Related)

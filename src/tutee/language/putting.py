@@ -107,7 +107,11 @@ def subjects_for(selector: Selector, action: Put, places: Sequence[Place]) -> li
 
     def cost(number: int) -> float:
         facts = [Fact(relation, number, (anchor,)) for relation, anchor in known]
-        return sum(_trouble(survey, fact) for fact in facts if fact.relation != "between") if facts else 1
+        return (
+            sum(_trouble(survey, fact) for fact in facts if fact.relation != "between")
+            if facts
+            else 1
+        )
 
     role = Role(True, others, holders, cost=cost)  # type: ignore[arg-type]
     if action.clears and not selector.matches(action.what, role):
@@ -130,7 +134,9 @@ def facts_of(
     return facts
 
 
-def _facts(selector: Selector, subjects: Sequence[int], place: Place, what: Description) -> list[Fact]:
+def _facts(
+    selector: Selector, subjects: Sequence[int], place: Place, what: Description
+) -> list[Fact]:
     survey, role = selector.survey, Role(others=subjects, subject=subjects[0])
     match place:
         case Spot():
@@ -163,7 +169,9 @@ def _facts(selector: Selector, subjects: Sequence[int], place: Place, what: Desc
     facts = _related(selector, subjects, place, place.anchor, what)
     if any(Tabletop() in fact.anchors for fact in facts):
         if place.relation != ON or place.converse:
-            raise BadInput("bad_sentence", f"The arm cannot put anything {place.relation} the table.")
+            raise BadInput(
+                "bad_sentence", f"The arm cannot put anything {place.relation} the table."
+            )
     elif place.converse:
         if not all(fact.objects[1:] for fact in facts):
             raise BadInput("bad_sentence", "Nothing can go under a region.")
@@ -172,7 +180,11 @@ def _facts(selector: Selector, subjects: Sequence[int], place: Place, what: Desc
 
 
 def _related(
-    selector: Selector, subjects: Sequence[int], place: Related, anchor: Description, what: Description
+    selector: Selector,
+    subjects: Sequence[int],
+    place: Related,
+    anchor: Description,
+    what: Description,
 ) -> list[Fact]:
     survey, relation = selector.survey, place.relation
     role = Role(others=subjects, subject=subjects[0])
@@ -221,7 +233,9 @@ def paired(
     return [facts[row][column] for row, column in zip(*linear_sum_assignment(costs), strict=True)]
 
 
-def _one_for_each(selector: Selector, what: Description, groups: list[tuple[Place, ...]]) -> list[Fact]:
+def _one_for_each(
+    selector: Selector, what: Description, groups: list[tuple[Place, ...]]
+) -> list[Fact]:
     """ "A cup on each plate"."""
     from scipy.optimize import linear_sum_assignment
 
@@ -238,9 +252,14 @@ def _one_for_each(selector: Selector, what: Description, groups: list[tuple[Plac
         slots = anchors * (member.count or 1)
         role = Role(True, [*anchors, *(fact.subject for fact in facts)])
         selector.objects(replace(member, count=len(slots)), role)  # refuses too few
-        options = [[Fact(relation, one, (slot,)) for slot in slots] for one in selector.fitting(member, role)]
+        options = [
+            [Fact(relation, one, (slot,)) for slot in slots]
+            for one in selector.fitting(member, role)
+        ]
         costs = [[_trouble(selector.survey, fact) for fact in row] for row in options]
-        facts += [options[row][column] for row, column in zip(*linear_sum_assignment(costs), strict=True)]
+        facts += [
+            options[row][column] for row, column in zip(*linear_sum_assignment(costs), strict=True)
+        ]
     return facts
 
 
@@ -271,15 +290,15 @@ def _relation_to(survey: Survey, fact: Fact) -> str:
     (anchor,) = fact.anchors
     if not isinstance(anchor, int):
         return ON
-    if survey.is_open(anchor) and _is_wider(survey, anchor, fact.subject):
+    if survey.is_open(anchor) and is_wider(survey, anchor, fact.subject):
         return IN
     size = survey.world.entity(anchor).size
-    if size[2] < size[1] / 4 and _is_wider(survey, anchor, fact.subject):
+    if size[2] < size[1] / 4 and is_wider(survey, anchor, fact.subject):
         return ON
     raise Unclear(f"'To {survey.name(anchor)}' may be on it or next to it. Say which.")
 
 
-def _is_wider(survey: Survey, anchor: int, subject: int) -> bool:
+def is_wider(survey: Survey, anchor: int, subject: int) -> bool:
     return bool(survey.world.entity(anchor).size[1] > survey.world.entity(subject).size[1])
 
 
@@ -358,7 +377,9 @@ def _taken_away(selector: Selector, action: Put) -> Aim:
     return Aim(words, tuple(subjects), Goal(tuple(facts)), provisional=True)
 
 
-def _without(survey: Survey, subjects: list[int], anchors: set[int], what: Description) -> list[int]:
+def _without(
+    survey: Survey, subjects: list[int], anchors: set[int], what: Description
+) -> list[int]:
     """ "The blocks near the blue block" are the others."""
     both = [one for one in subjects if one in anchors]
     if both and (len(both) == len(subjects) or not all(one.plural for one in members(what))):

@@ -19,7 +19,9 @@ def tolerance(measure: str) -> float:
     return _SAME_SIZE if measure in SIZES else _SAME_PLACE
 
 
-def measured(survey: Survey, numbers: Sequence[int], measure: str, origin: Floats | None = None) -> Floats:
+def measured(
+    survey: Survey, numbers: Sequence[int], measure: str, origin: Floats | None = None
+) -> Floats:
     """More is more so. Sizes are logarithms; a distance is from `origin`, or from the viewer."""
     entities = [survey.world.entity(number) for number in numbers]
     centres = np.array([entity.centre for entity in entities])

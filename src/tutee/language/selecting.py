@@ -44,7 +44,7 @@ class Discourse:
     moved: tuple[int, ...] = ()
     topic: tuple[int, ...] = ()  # "it" or "them"
     last: Fact | None = None  # whose anchor "it" may be instead
-    noun: frozenset[str] | None = None
+    nouns: tuple[tuple[frozenset[str], bool], ...] = ()  # the latest first; whether each moves
     supports: dict[int, int | None] = field(default_factory=dict)  # where things are to go
     doubts: tuple[Doubt, ...] = ()
 
@@ -78,8 +78,12 @@ class Selector:
             if not member.plural and set(found) <= set(chosen):
                 raise same_object(self.survey, found[0])
             chosen += [number for number in found if number not in chosen]
-            self.mention(found, member)
+            self.mention(found, member, role.moves)
         return chosen
+
+    def one(self, description: Description, role: Role = Role()) -> int:
+        found = self.objects(description, role)
+        return found[0] if len(found) == 1 else self._ask(description, found, self._which)
 
     def anchors(self, description: Description, role: Role = Role()) -> list[Anchor]:
         """As `objects`, and also regions and the table."""
@@ -89,11 +93,10 @@ class Selector:
             found += self._fixture(member) or self.objects(member, replace(role, others=others))
         return found
 
-    def mention(self, numbers: Sequence[int], description: Description) -> None:
+    def mention(self, numbers: Sequence[int], description: Description, moves: bool) -> None:
         noun = description.head.categories if isinstance(description.head, Kind) else None
-        self.said = replace(
-            self.said, named=(*self.said.named, *numbers), noun=noun or self.said.noun
-        )
+        nouns = ((noun, moves), *self.said.nouns) if noun else self.said.nouns
+        self.said = replace(self.said, named=(*self.said.named, *numbers), nouns=nouns)
 
     def fitting(self, description: Description, role: Role = Role()) -> list[int]:
         """All that it could mean; refused if there is none."""
@@ -105,12 +108,16 @@ class Selector:
     def matches(self, description: Description, role: Role = Role()) -> list[int]:
         head = description.head
         if isinstance(head, Several):
-            return [*dict.fromkeys(one for each in head.members for one in self.fitting(each, role))]
-        if isinstance(head, Kind) and head.borrows and self.said.noun:
-            borrowed = replace(description, head=Kind(self.said.noun, head.plural))
-            found = self.matches(borrowed, role)
-            if set(found) - set(role.others) or (found and _ranks(description)):
-                return found
+            return [
+                *dict.fromkeys(one for each in head.members for one in self.fitting(each, role))
+            ]
+        if isinstance(head, Kind) and head.borrows:
+            for noun, moves in sorted(self.said.nouns, key=lambda each: each[1] != role.moves):
+                if role.moves and not moves and Besides() in description.tests:
+                    break  # "the can in the bowl, and the rest" are no bowls
+                found = self.matches(replace(description, head=Kind(noun, head.plural)), role)
+                if set(found) - set(role.others) or (len(role.others) > 1 and found):
+                    return found
         found = [one for one in self._heads(description, role) if one in (role.among or [one])]
         found = self._passing(description, found, role)
         ranks = _ranks(description)
@@ -194,7 +201,9 @@ class Selector:
                 if survey.answer(number).category is None and not entity.fixed
             ]
             doubts += [
-                Doubt(one, False, f"I do not recognise {survey.name(one)}: {phrase!r} leaves it out.")
+                Doubt(
+                    one, False, f"I do not recognise {survey.name(one)}: {phrase!r} leaves it out."
+                )
                 for one in self._passing(description, unnamed, role, quietly=True)
             ]
         self.said = replace(self.said, doubts=(*self.said.doubts, *doubts))
@@ -216,7 +225,9 @@ class Selector:
                 one for one in sorted(world.entities)
                 if self.survey.answer(one).category in head.categories
             ]  # fmt: skip
-        return [one for one in sorted(world.entities) if not (role.moves and world.entity(one).fixed)]
+        return [
+            one for one in sorted(world.entities) if not (role.moves and world.entity(one).fixed)
+        ]
 
     def _pronoun(self, pronoun: Pronoun, role: Role) -> list[int]:
         said, held = self.said, self.survey.held
@@ -269,7 +280,9 @@ class Selector:
             case Besides(None):
                 fresh = [one for one in found if one not in (*self.said.named, *role.others)]
                 latest = role.others or self.said.topic
-                return fresh or [one for one in found if one not in latest and not description.plural]
+                return fresh or [
+                    one for one in found if one not in latest and not description.plural
+                ]
             case Besides(Description() as these):
                 left_out = [] if quietly else self._excepted(description, these, found)
             case Colored(color):
@@ -280,7 +293,9 @@ class Selector:
             case OfCategory(categories):
                 return [one for one in found if survey.answer(one).category in categories]
             case Related():
-                return self._related(test, found, unique=description.amount != "any" and not quietly)
+                return self._related(
+                    test, found, unique=description.amount != "any" and not quietly
+                )
             case Within(holder):
                 return self._related(Related("", holder), found, unique=not quietly)
             case Spot(x, y):
@@ -293,9 +308,11 @@ class Selector:
                 return [one for one in found if one == test]
         return [one for one in found if one not in left_out]
 
-    def _excepted(self, description: Description, these: Description, found: list[int]) -> list[int]:
+    def _excepted(
+        self, description: Description, these: Description, found: list[int]
+    ) -> list[int]:
         """ "The red one" is looked for among them. What is named outright need not be there."""
-        aside = Selector(self.survey, self._which, replace(self.said, noun=None))
+        aside = Selector(self.survey, self._which, replace(self.said, nouns=()))
         left_out = []
         for member in members(these):
             borrows = isinstance(member.head, Kind) and not member.head.categories
@@ -320,7 +337,11 @@ class Selector:
         if unique and single and len({*map(tuple, passing.values())}) > 1:
             candidates = [way[0] for way in passing if isinstance(way[0], int)]
             return passing[(self._ask(test.anchor, candidates, self._which),)]
-        if test.anchor.plural and len(ways) > 1 and test.relation not in ("", IN, ON, "near", "next to"):
+        if (
+            test.anchor.plural
+            and len(ways) > 1
+            and test.relation not in ("", IN, ON, "near", "next to")
+        ):
             every = test.anchors == 1  # left of the cups: of them all
             if every:
                 return [one for one in found if all(one in passing.get(way, ()) for way in ways)]
@@ -354,7 +375,11 @@ class Selector:
         if rank.measure != "distance" or (rank.anchor and rank.anchor.head == Pronoun("me")):
             return None, None
         if rank.anchor is None:
-            return (None, None) if role.subject is None else (self.survey.place(role.subject), role.subject)
+            return (
+                (None, None)
+                if role.subject is None
+                else (self.survey.place(role.subject), role.subject)
+            )
         if rank.anchor.head == Pronoun("robot"):
             return self.survey.place(Spot(0, 0)), None
         if rank.anchor.head == Pronoun("it") and role.subject is not None:
@@ -362,7 +387,9 @@ class Selector:
         aside = Selector(self.survey, self._which, self.said)
         anchor, *more = aside.anchors(rank.anchor)
         if more:
-            raise BadInput("bad_sentence", f"A distance is from one object, not {rank.anchor.text!r}.")
+            raise BadInput(
+                "bad_sentence", f"A distance is from one object, not {rank.anchor.text!r}."
+            )
         return self.survey.place(anchor), anchor
 
     def _none(self, description: Description) -> TuteeError:

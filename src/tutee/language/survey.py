@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from tutee.goals.judging import FactJudge
 
 _WAYS = {"left": (0, -1), "right": (0, 1), "front": (1, 0), "back": (-1, 0)}
-_OPEN = 0.015  # the depth from which things go in it, and not on it
+_OPEN = 0.022  # the depth from which things go in it, and not on it
 
 
 @dataclass(frozen=True, eq=False)

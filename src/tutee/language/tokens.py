@@ -26,7 +26,9 @@ _POINT = re.compile(
     rf"(?P<axis>x ?[=:]? ?)?(?P<x>{_NUMBER})(?: ?[,;] ?| )(?:(?:and )?y ?[=:]? ?)?(?P<y>{_NUMBER})"
     r"(?(open) ?\))(?: ?(?:m|metres|meters)\b)?"
 )
-_DISTANCE = re.compile(r"(?:by )?(\d+(?:\.\d+)?|\.\d+) ?(mm|millimet|cm|centimet|inch|m)(?:es|(?:re|er)s?|et(?:re|er)s?)?\b")
+_DISTANCE = re.compile(
+    r"(?:by )?(\d+(?:\.\d+)?|\.\d+) ?(mm|millimet|cm|centimet|inch|m)(?:es|(?:re|er)s?|et(?:re|er)s?)?\b"
+)
 _METRES = {"mm": 0.001, "millimet": 0.001, "cm": 0.01, "centimet": 0.01, "inch": 0.0254, "m": 1.0}
 _DIGITS = re.compile(r"\d{1,9}(?![.]\d)")
 _ANY_WORD = re.compile(r"[^\s,.;:!?()\"]+(?:\.\d+)?|\S")

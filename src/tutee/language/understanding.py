@@ -155,7 +155,9 @@ def _stages(aims: Sequence[tuple[Joint, Aim]]) -> list[list[Aim]]:
             stage[:] = filter(None, (_superseded(earlier, moved) for earlier in stage))
         again = [earlier for earlier in stage if moved & set(earlier.moved)]
         in_turn = aim.reads_places or any(earlier.reads_places for earlier in again)
-        if stage and (joint == "then" or (again and (joint == "stop" or in_turn or aim.provisional))):
+        if stage and (
+            joint == "then" or (again and (joint == "stop" or in_turn or aim.provisional))
+        ):
             stages.append([])
         stages[-1].append(aim)
     last = stages[-1][-1]

@@ -33,6 +33,12 @@ class TaughtWords:
                     word_class, meaning = _CLASSES[anchors], Related(meaning, anchors=anchors)
                 yield start + len(form), word_class, meaning
 
+    def bare(self, phrase: str) -> str:
+        """A name without its article; any other phrase as it is."""
+        name = re.sub("^(the|an?) ", "", phrase)
+        names = {*self.categories, *self.regions}
+        return name if name in names and phrase not in names else phrase
+
     @cached_property
     def _forms(self) -> dict[str, list[tuple[str, str, Any]]]:
         """By their first letter. A name as it was taught comes before any that is derived."""

@@ -10,10 +10,10 @@ from geometry_msgs.msg import PointStamped, Vector3
 from tutee_ros import msg, srv
 
 from tutee.agent.looking import Sight
-from tutee.agent.references import object_touched
 from tutee.errors import BadInput, TuteeError
 from tutee.geometry.cloud import Cloud
 from tutee.geometry.poses import transform
+from tutee.language.references import object_touched
 from tutee.objects.learner import Answer
 from tutee.ros import convert, markers
 from tutee.ros.cell import world_frame
