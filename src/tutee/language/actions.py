@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
@@ -25,7 +25,7 @@ from tutee.language.command import (
     Within,
 )
 from tutee.language.forest import Builders, Phrase, Senseless
-from tutee.language.phrases import IT, PHRASES, TABLE, members, narrowed, rests
+from tutee.language.phrases import IT, PHRASES, TABLE, members, narrowed
 
 _EVERYTHING = Description("everything", Kind(), "every")
 _UPRIGHT = Related("upright", anchors=0)
@@ -42,7 +42,7 @@ class _Parts:
     places: Places = ()
     other: Description | None = None  # after "with"
     shape: Any = None
-    order: Order = Order()
+    order: Order = field(default_factory=Order)
     down: bool = False
     out: bool = False  # "out of" or "off", where "from" only says where it is
     directed: bool = False  # "into" or "onto", which cannot say where it is
@@ -151,9 +151,8 @@ def _action(verb: str, parts: _Parts, phrase: Phrase) -> Action:
     if verb == "stack" and (chain := _chained(parts)):
         phrase.cost -= 3 * len(members(chain.what)) - 5
         return chain
-    if any(sum(map(rests, group)) > 1 for group in parts.places) and " and " not in phrase.text:
-        if chain := _chained(parts):
-            return chain
+    if " and " not in phrase.text and (chain := _chained(parts)):
+        return chain
     if verb == "take" and parts.shape == "apart":
         verb, parts = "unstack", replace(parts, shape=None)
     if verb in ("clear", "fill"):

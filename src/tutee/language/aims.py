@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tutee.goals.facts import Fact, Goal
 from tutee.world.world import World
@@ -13,7 +13,7 @@ from tutee.world.world import World
 class Aim:
     words: str
     moved: tuple[int, ...]
-    goal: Goal = Goal()
+    goal: Goal = field(default_factory=Goal)
     # More of the goal, which depends on the table at its turn: a swap's spots, a cup that appears.
     later: Callable[[World], Goal] = lambda _: Goal()
     reads_places: bool = False  # so that earlier moves of its objects must be done first

@@ -96,10 +96,33 @@ _SIZES = [
     ("width", False, "narrow|thin", "narrowe(r|st)|thinne(r|st)"),
 ]
 _MEASURES = {"size": "sizes?", "height": "heights?", "length": "lengths?", "width": "widths?"}
-_COLORS = {name: name for name in "red orange yellow green blue pink brown black white".split()}
+_COLORS = {
+    name: name
+    for name in ["red", "orange", "yellow", "green", "blue", "pink", "brown", "black", "white"]
+}
 _COLORS |= {"purple": "purple|violet", "grey": "gr[ae]y|silver"}
-_NUMBERS = "two three four five six seven eight nine ten eleven twelve".split()
-_ORDINALS = "first|1st second|2nd third|3rd fourth|4th fifth|5th sixth|6th seventh|7th".split()
+_NUMBERS = [
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+]
+_ORDINALS = [
+    "first|1st",
+    "second|2nd",
+    "third|3rd",
+    "fourth|4th",
+    "fifth|5th",
+    "sixth|6th",
+    "seventh|7th",
+]
 _SORTED = "((sorted|ordered|arranged) )?"
 _BY = "(by|according to|based on)( their| its)?"
 _ANY_SIZE = "|".join(f"{plain}|{most}" for _, _, plain, most in _SIZES)

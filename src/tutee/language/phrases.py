@@ -100,7 +100,7 @@ def _tests(phrase: Phrase) -> list[Any]:
 
 
 def _portion(phrase: Phrase) -> Description:
-    """ "Two of the cups", "the biggest of them", "the contents of the bowl", "the stack of cups"."""
+    """Such as "two of the cups", "the contents of the bowl" or "the stack of cups"."""
     whole: Description = phrase.one("core")
     if phrase.has("EVERYTHING"):
         return Description("", Kind(), "every", tests=(Related(IN, whole),))
@@ -143,10 +143,12 @@ def _thing(phrase: Phrase) -> Description:
             raise Senseless
         else:
             tests += piece.value if isinstance(piece.value, tuple) else [piece.value]
-    if tests != list(core.tests) and not isinstance(core.head, Kind | Pile):
-        # "Put it on the box in the bowl" does not say where "it" is, nor does "2 on the box".
-        if core.head != Pronoun("them") or not (core.tests or core.count or phrase.has("except")):
-            raise Senseless
+    # "Put it on the box in the bowl" does not say where "it" is, nor does "2 on the box".
+    some_of_them = core.head == Pronoun("them") and (
+        core.tests or core.count or phrase.has("except")
+    )
+    if tests != list(core.tests) and not (isinstance(core.head, Kind | Pile) or some_of_them):
+        raise Senseless
     return replace(core, text=phrase.text, tests=_with_ordinals(tests))
 
 

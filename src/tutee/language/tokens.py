@@ -20,14 +20,15 @@ LONGEST_SENTENCE = 1000  # characters
 SEPARATORS = ("AFTER", "BEFORE", "THEN", "OR", "BUT", "STOP", "AND", "COMMA")  # strongest first
 _FARTHEST = 3.0  # metres; more is taken for a mistake of units
 _PLAIN = str.maketrans("‘’“”−–—[]", "''\"\"---()")  # noqa: RUF001
-_NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)"
+_UNSIGNED = r"\d+(?:\.\d+)?|\.\d+"
+_NUMBER = rf"[-+]?(?:{_UNSIGNED})(?:e-?\d\d?)?"
 _POINT = re.compile(
-    r"(?P<label>(?:the )?(?:spot|point|position|location|coordinates?) )?(?P<at>@ ?)?(?P<open>\( ?)?"
-    rf"(?P<axis>x ?[=:]? ?)?(?P<x>{_NUMBER})(?: ?[,;] ?| )(?:(?:and )?y ?[=:]? ?)?(?P<y>{_NUMBER})"
-    r"(?(open) ?\))(?: ?(?:m|metres|meters)\b)?"
+    r"(?P<label>(?:the )?(?:spot|point|position|location|coordinates?) )?(?P<at>@ ?)?"
+    rf"(?P<open>\( ?)?(?P<axis>x ?[=:]? ?)?(?P<x>{_NUMBER})(?: ?[,;] ?| )"
+    rf"(?:(?:and )?y ?[=:]? ?)?(?P<y>{_NUMBER})(?(open) ?\))(?: ?(?:m|metres|meters)\b)?"
 )
 _DISTANCE = re.compile(
-    r"(?:by )?(\d+(?:\.\d+)?|\.\d+) ?(mm|millimet|cm|centimet|inch|m)(?:es|(?:re|er)s?|et(?:re|er)s?)?\b"
+    rf"(?:by )?({_UNSIGNED}) ?(mm|millimet|cm|centimet|inch|m)(?:es|(?:et)?(?:re|er)s?)?\b"
 )
 _METRES = {"mm": 0.001, "millimet": 0.001, "cm": 0.01, "centimet": 0.01, "inch": 0.0254, "m": 1.0}
 _DIGITS = re.compile(r"\d{1,9}(?![.]\d)")
