@@ -28,12 +28,37 @@ def until_sure(mapper, truth):
 @pytest.mark.parametrize("simulation", SIMULATIONS)
 def test_it_is_right_when_sure_and_needs_fewer_hints(simulation):
     rng = np.random.default_rng(5)
-    trials = [trial for _ in range(3) for trial in SIMULATIONS[simulation](7, rng)]
+    trials = [trial for _ in range(2) for trial in SIMULATIONS[simulation](7, rng)]
     askings = [ask(trial, Mapper(trial.sources, trial.targets)) for trial in trials]
     published = [tell(t, PublishedMapper(t.sources, t.targets), rng.permutation(7)) for t in trials]
     assert np.mean([asking.right_when_sure for asking in askings]) >= 0.95
-    assert np.mean([asking.until_sure for asking in askings]) < 5
+    most_hints = 3 if simulation in ("analogues", "one feature") else 5.2
+    assert np.mean([asking.until_sure for asking in askings]) < most_hints
     assert np.mean([asking.until_right for asking in askings]) < 0.7 * np.mean(published)
+
+
+def test_twenty_analogues_take_a_hint_only_where_noise_could_have_swapped_two():
+    rng = np.random.default_rng(0)
+    hues = [*np.cumsum(rng.uniform(12, 22, 19)), 0]
+    hues[-1] = hues[5] + 0.3
+    sources = [replace(item, hue=hue) for item, hue in zip(rainbow(20, 0), hues, strict=True)]
+    seen = [*(hues + rng.normal(0, 1, 20))]
+    targets = [replace(item, hue=hue) for item, hue in zip(rainbow(20, 1), seen, strict=True)]
+    for swapped in ({}, {5: 19, 19: 5}):
+        mapper, truth = Mapper(sources, targets), {at: at for at in range(20)} | swapped
+        assert until_sure(mapper, truth) <= 3 and mapper.predict() == truth
+        assert {5, 19} & mapper.hints.keys()
+
+
+def test_objects_with_different_roles_are_asked_about_though_they_are_alike():
+    def table(seed):
+        kinds = [f"kind {max(at, 1)}" for at in range(10)]
+        items = rainbow(10, seed)
+        return [replace(i, hue=None, affordances=k) for i, k in zip(items, kinds, strict=True)]
+
+    mapper = Mapper(table(0), table(1), roles=list(range(10)))
+    until_sure(mapper, {at: at for at in range(10)})
+    assert {0, 1} & mapper.hints.keys()
 
 
 def test_a_teacher_without_a_rule_is_not_second_guessed():

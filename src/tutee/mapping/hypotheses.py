@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
@@ -10,6 +10,8 @@ from itertools import product
 import numpy as np
 
 from tutee.geometry.arrays import Floats
+from tutee.mapping.analogues import TEMPERATURE, find_analogies
+from tutee.mapping.item import Item
 from tutee.mapping.regret import assign
 from tutee.mapping.similarity import (
     FEATURE_SETS,
@@ -20,6 +22,21 @@ from tutee.mapping.similarity import (
     closeness,
 )
 
+# How closely a teacher keeps to the best score, from exactly to not at all: the regret that makes
+# a pair e times rarer, the number of outright exceptions in a mapping, the prior, and the prior if
+# the tables are analogues. That leaves room for no rule, so that a lucky hint proves little.
+TEMPERATURES, EXCEPTIONS, _STRICTNESS_PRIOR, _STRICTNESS_OF_ANALOGUES = np.array(
+    [
+        (3e-4, 0.03, 0.3, 0.05),
+        (0.015, 0.08, 0.2, 0.03),
+        (0.08, 0.2, 0.24, 0.03),
+        (0.35, 0.5, 0.18, 0.02),
+        (1e6, 0, 0.08, 0.27),
+        (TEMPERATURE, 0.01, 0, 0.6),
+    ],
+    np.float32,
+).T
+BY_ANALOGY = -1  # the last strictness, which goes with analogies alone
 # The prior's share for sets of one, two, and more features.
 _SHARES = (0.3, 0.62, 0.08)
 # A sense of similarity: whether it goes by `distance` and not by the published `gap`, and the
@@ -40,12 +57,14 @@ _Variant = tuple[float, float, _Sense]  # with the shifts of hue and size
 @dataclass(frozen=True, eq=False)
 class Hypotheses:
     features: list[FeatureSet]
-    prior: Floats  # H
-    scores: Floats  # HxSxT, each with a standard deviation of 1
+    prior: Floats  # strictness by hypothesis
+    scores: Floats  # HxSxT; but for an analogy's, each has a standard deviation of 1
     regrets: Floats  # see `assign`
 
     @staticmethod
-    def of(comparison: Comparison) -> Hypotheses:
+    def of(sources: Sequence[Item], targets: Sequence[Item]) -> Hypotheses:
+        comparison = Comparison(sources, targets)
+
         @cache
         def gap(feature: str, shift: float) -> Floats:
             return comparison.gap(feature, shift, shift).astype(np.float32)
@@ -91,8 +110,22 @@ class Hypotheses:
                 for own, columns in zip(terms, best, strict=True)
             ]
         )
-        weights = np.array(prior) * (1 + _MOST_FAVOUR * np.exp(-(misfit**2)) / (1 + 8 * misfit))
-        return Hypotheses(features, weights / weights.sum(), stacked, regrets)
+        analogies = find_analogies(sources, targets, comparison)
+        shares = np.array([weight for _, weight in analogies])
+        plain = max(1 - shares.sum(), 0)  # the chance that the tables are no analogues
+        favour = plain * _MOST_FAVOUR * np.exp(-(misfit**2)) / (1 + 8 * misfit)
+        weights = np.array(prior) * (1 + favour)
+        strictness = plain * _STRICTNESS_PRIOR + (1 - plain) * _STRICTNESS_OF_ANALOGUES
+        joint = np.outer(strictness, weights / weights.sum())
+        if analogies:
+            own = np.outer(np.eye(len(strictness))[BY_ANALOGY], shares / shares.sum())
+            joint[BY_ANALOGY] = 0
+            joint = np.hstack([joint, strictness[BY_ANALOGY] * own])
+            theirs = np.array([TEMPERATURE * each.scores for each, _ in analogies], np.float32)
+            features += [analogy.features for analogy, _ in analogies]
+            stacked = np.concatenate([stacked, theirs])
+            regrets = np.concatenate([regrets, assign(theirs)[1]])
+        return Hypotheses(features, joint + 1e-30, stacked, regrets)
 
 
 def _likeliest_shifts(comparison: Comparison) -> tuple[float, float]:

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import connected_components
 from tutee.errors import BadInput
 from tutee.geometry.arrays import Floats, Ints
 from tutee.mapping.hints import Hints
-from tutee.mapping.hypotheses import Hypotheses
+from tutee.mapping.hypotheses import BY_ANALOGY, EXCEPTIONS, TEMPERATURES, Hypotheses
 from tutee.mapping.item import Item
 from tutee.mapping.regret import assign
 from tutee.mapping.similarity import Comparison, FeatureSet
@@ -21,13 +21,8 @@ from tutee.mapping.similarity import Comparison, FeatureSet
 SURE = 0.95
 MOST_ITEMS = 100
 
-# How closely a teacher keeps to the best score, from exactly to not at all: the regret that makes
-# a pair e times rarer, the number of outright exceptions in a mapping, and the prior.
-_TEMPERATURES, _EXCEPTIONS, _STRICTNESS_PRIOR = np.array(
-    [(3e-4, 0.03, 0.3), (0.015, 0.08, 0.2), (0.08, 0.2, 0.24), (0.35, 0.5, 0.18), (1e6, 0, 0.08)],
-    np.float32,
-).T
 _CLOSE_CALL = 4e-6
+_TIE = 1e-5
 _MOST_CANDIDATES = 24
 _TWIN_HUE, _TWIN_SIZE = 3 / 360, 0.03
 
@@ -59,10 +54,11 @@ class Mapper:
         if roles is not None and len(roles) != len(sources):
             raise BadInput("bad_items", "Give one role for each source item.")
         self._hints = Hints(len(sources), len(targets))
-        self._hypotheses = Hypotheses.of(Comparison(sources, targets))
+        self._hypotheses = Hypotheses.of(sources, targets)
         self._source_kinds = (
             _twins(sources) if roles is None else np.array([*map(roles.index, roles)])
         )
+        self._has_roles = roles is not None
         self._target_kinds = _twins(targets)
         self._evidence: list[Floats] = []  # of each hint, for each strictness and hypothesis
         self._belief: _Belief | None = None
@@ -119,7 +115,7 @@ class Mapper:
             meant = columns >= targets if target is None else columns == target
             chances = _chances(regrets[:, source, columns], len(self._source_kinds))
             self._evidence.append(np.log(chances[..., meant].sum(-1) + (not meant.any())))
-        logs = np.log(np.outer(_STRICTNESS_PRIOR, self._hypotheses.prior)) + sum(self._evidence)
+        logs = np.log(self._hypotheses.prior) + sum(self._evidence)
         weights = np.exp(logs - logs.max())
         return np.asarray(weights / weights.sum())
 
@@ -163,12 +159,17 @@ class Mapper:
             chances = same_source @ chances
         demand = (same_target[candidates[:, :, None], candidates[:, None, :]] * same_source).sum(2)
         met = np.minimum(chances[:, :, rows, candidates] / demand, 1)
+        if not self._has_roles:
+            # Objects that are the same in all that the teacher goes by may stand for one another.
+            tied = (regrets < _TIE) @ np.ones(side, np.float32)
+            shared = np.where(regrets[:, rows, candidates] < _TIE, tied[:, None], 1)
+            met[BY_ANALOGY] = np.minimum(met[BY_ANALOGY] * shared, 1)
         # One wrong pair brings another with it, so each slip is counted from both ends, unless
         # spare targets let a source slip alone.
         power = 0.5 if len(sources) >= len(targets) else 1.0
         confidences = np.einsum("lh,lhc->c", weights, met.prod(axis=-1) ** power)
         # A teacher who keeps exactly to the best score may accept any of the mappings that tie.
-        ties = weights[0] @ (regrets[:, rows, candidates].max(axis=-1) < _TEMPERATURES[0])
+        ties = weights[0] @ (regrets[:, rows, candidates].max(axis=-1) < TEMPERATURES[0])
         choice = np.argmax(confidences + ties + 1e-4 * marginals[rows, candidates].mean(axis=1))
 
         pairs = self._hints.pairs
@@ -176,7 +177,8 @@ class Mapper:
             if column < len(targets):
                 pairs[source] = targets[column]
         entropy = -(marginals * np.log(spread + 1e-12)).sum(axis=1)
-        if same_source.sum() > len(sources):
+        if same_source.sum() > len(sources) or weights[BY_ANALOGY].sum() > 0.5:
+            # Ask where the leading mapping is likeliest to be refuted.
             entropy *= 1e-3 + 1 - np.einsum("lh,lhs->s", weights, met[:, :, choice])
         return _Belief(
             dict(sorted(pairs.items())),
@@ -190,9 +192,9 @@ def _chances(regrets: Floats, sources: int) -> Floats:
     shape = (-1,) + (1,) * regrets.ndim
     excess = regrets - regrets.min(axis=-1, keepdims=True)
     # Among many objects, a hypothesis that is only nearly the teacher's gets close calls wrong.
-    temperatures = np.maximum(_TEMPERATURES, np.float32(_CLOSE_CALL * sources**2))
+    temperatures = np.maximum(TEMPERATURES, np.float32(_CLOSE_CALL * sources**2))
     odds = np.exp(-np.minimum(excess / temperatures.reshape(shape), 30))
-    slip = (_EXCEPTIONS / sources).reshape(shape)
+    slip = (EXCEPTIONS / sources).reshape(shape)
     odds *= (1 - slip) / odds.sum(axis=-1, keepdims=True)
     return np.asarray(odds + slip / regrets.shape[-1])
 

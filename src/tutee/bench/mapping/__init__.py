@@ -10,7 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from tutee.bench.mapping.problems import Trial, analogue_trials, other_width_trials, paper_trials
+from tutee.bench.mapping.problems import (
+    Trial,
+    analogue_trials,
+    misleading_trials,
+    one_feature_trials,
+    other_width_trials,
+    paper_trials,
+)
 from tutee.bench.run import Options, Report, ResultTable
 from tutee.mapping.mapper import Mapper
 from tutee.mapping.published import PublishedMapper
@@ -20,6 +27,8 @@ SIMULATIONS: dict[str, Simulation] = {
     "paper": paper_trials,
     "other widths": other_width_trials,
     "analogues": analogue_trials,
+    "one feature": one_feature_trials,
+    "misleading": misleading_trials,
 }
 _METHODS = ("random", "pruning only", "published", "ours, told", "ours")
 
@@ -135,7 +144,7 @@ def _measure(trials: Sequence[Trial], orders: int, rng: np.random.Generator) -> 
 
 def _spread(solved: Any, trials: int) -> Any:
     """The standard deviation, between pairs of scenes, of the share solved."""
-    return solved.reshape(trials // 26, -1, solved.shape[1]).mean(axis=1).std(axis=0)
+    return np.std([part.mean(axis=0) for part in np.array_split(solved, trials // 26)], axis=0)
 
 
 def _cleared(mapper: Mapper) -> Mapper:

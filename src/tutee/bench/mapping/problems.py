@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -47,9 +47,7 @@ def paper_trials(count: int, rng: np.random.Generator, width: float = WIDTH) -> 
     targets = [targets[at] for at in rng.permutation(count)]
     comparison = Comparison(sources, targets)
     for features in TRUTHS:
-        scores = comparison.similarity(features, *_random_shifts(rng), width)
-        columns = linear_sum_assignment(scores, maximize=True)[1]
-        yield Trial(sources, targets, dict(enumerate(columns.tolist())), scores)
+        yield _best_by(sources, targets, comparison, features, rng, width)
 
 
 def other_width_trials(count: int, rng: np.random.Generator) -> Iterator[Trial]:
@@ -57,12 +55,17 @@ def other_width_trials(count: int, rng: np.random.Generator) -> Iterator[Trial]:
     return paper_trials(count, rng, float(np.exp(rng.uniform(np.log(0.08), 0))))
 
 
-def analogue_trials(count: int, rng: np.random.Generator) -> Iterator[Trial]:
+def analogue_trials(
+    count: int,
+    rng: np.random.Generator,
+    truths: Sequence[FeatureSet] = TRUTHS,
+    distractors: float = 0.25,
+) -> Iterator[Trial]:
     """Each target is made to resemble its source in the chosen features, with sensor noise.
 
-    A quarter as many distractors join them.
+    `distractors` are further targets, as a share of the count.
     """
-    for features in TRUTHS:
+    for features in truths:
         sources = [_random_item(rng) for _ in range(count)]
         turn, growth = _random_shifts(rng)
         targets = []
@@ -74,7 +77,7 @@ def analogue_trials(count: int, rng: np.random.Generator) -> Iterator[Trial]:
                 position=rng.normal(source.position, 0.003).tolist(),
             )
             targets.append(_blend(seen, _random_item(rng), features))
-        targets += [_random_item(rng) for _ in range(count // 4)]
+        targets += [_random_item(rng) for _ in range(int(count * distractors))]
         order = rng.permutation(len(targets))
         targets = [targets[at] for at in order]
         truth = dict(enumerate(np.argsort(order)[:count].tolist()))
@@ -86,6 +89,33 @@ def analogue_trials(count: int, rng: np.random.Generator) -> Iterator[Trial]:
                 )
         scores[list(truth), list(truth.values())] = 1
         yield Trial(sources, targets, truth, scores)
+
+
+def one_feature_trials(count: int, rng: np.random.Generator) -> Iterator[Trial]:
+    """Analogues in one feature alone, without distractors."""
+    singles = [features for features in TRUTHS if len(features) == 1]
+    return analogue_trials(count, rng, singles * 4, distractors=0)
+
+
+def misleading_trials(count: int, rng: np.random.Generator) -> Iterator[Trial]:
+    """The tables are analogues in one feature, but the teacher goes by the paper's rules."""
+    for trial in one_feature_trials(count, rng):
+        features = TRUTHS[rng.integers(len(TRUTHS))]
+        comparison = Comparison(trial.sources, trial.targets)
+        yield _best_by(trial.sources, trial.targets, comparison, features, rng)
+
+
+def _best_by(
+    sources: list[Item],
+    targets: list[Item],
+    comparison: Comparison,
+    features: FeatureSet,
+    rng: np.random.Generator,
+    width: float = WIDTH,
+) -> Trial:
+    scores = comparison.similarity(features, *_random_shifts(rng), width)
+    columns = linear_sum_assignment(scores, maximize=True)[1]
+    return Trial(sources, targets, dict(enumerate(columns.tolist())), scores)
 
 
 def _random_shifts(rng: np.random.Generator) -> tuple[float, float]:
