@@ -25,7 +25,7 @@ from tutee.ros.inbox import Inbox, best_effort
 
 TUTEE = str(Path(sys.executable).with_name("tutee"))
 SLOWEST = 120.0  # only a failing test waits this long
-FAST, CRAWL, PAUSED = 8.0, 0.05, 0.0
+FAST, SETTING_OFF, CRAWL, PAUSED = 8.0, 0.5, 0.05, 0.0
 MUG, CUP, CAN = "@0.5,-0.25", "@0.64,-0.02", "@0.45,0.24"  # in config/scene.yaml
 
 
@@ -197,10 +197,11 @@ class Graph:
 
     def start_crawling(self, number):
         """The held object is on its way, so slowly that a test has all the time it needs."""
-        self.pace(CRAWL)
+        self.pace(SETTING_OFF)
         cancel = threading.Event()
         outcome = self.later(self.place, str(number), "at", "0.4,0.0", cancel=cancel)
         self.wait_for_motion()
+        self.pace(CRAWL)
         return outcome, cancel
 
     @contextmanager

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
 from diagnostic_msgs.msg import DiagnosticStatus
-from ros_graph import CAN, CRAWL, CUP, FAST, MUG, PAUSED, SLOWEST, TUTEE, eventually
+from ros_graph import CAN, CUP, FAST, MUG, PAUSED, SETTING_OFF, SLOWEST, TUTEE, eventually
 from std_srvs.srv import Trigger
 from tutee_ros import srv
 
@@ -76,7 +76,7 @@ def test_the_arm_halts_however_its_client_ends(graph):
         ([TUTEE, "home"], signal.SIGKILL),
         (foreign, signal.SIGTERM),
     ):
-        graph.pace(CRAWL)
+        graph.pace(SETTING_OFF)
         terminal, output = os.openpty()
         variables = os.environ | discovery_environment()
         with subprocess.Popen(command, stdout=output, stderr=output, env=variables) as client:

@@ -1,7 +1,7 @@
 import threading
 
 import numpy as np
-from ros_graph import CAN, CRAWL, CUP, MUG
+from ros_graph import CAN, CUP, MUG, SETTING_OFF
 
 
 def apart(graph, one, other):
@@ -37,7 +37,7 @@ def test_a_task_is_taught_by_steps_and_done_with_the_objects_that_hints_name(gra
     assert np.allclose(graph.position("can"), graph.first_poses["can"][:3, 3], atol=0.005)
 
     graph.put(graph.first_poses)
-    graph.pace(CRAWL)
+    graph.pace(SETTING_OFF)
     cancel, hints = threading.Event(), [f"{can}={MUG}", f"{mug}={CAN}"]
     outcome = graph.later(
         graph.act, "teacher/do_task", "DoTask", name="tidy", hints=hints, cancel=cancel

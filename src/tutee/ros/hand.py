@@ -16,6 +16,7 @@ from tutee.robot.arm import ArmState
 from tutee.ros import convert
 from tutee.ros.convert_world import entity_from, entity_message
 from tutee.ros.rest import fields_but, rest_from, rest_message
+from tutee.world.world import World
 
 _STILL_OPEN = 0.001
 
@@ -63,9 +64,21 @@ class DurableArm(SupervisedArm):
         finally:
             self._keep()
 
-    def _open(self, width: float) -> None:
-        super()._open(width)
-        self._keep()
+    def adopt(self, world: World) -> None:
+        """A look that was not this one's latest, but on which the next motion was planned."""
+        self._world = world
+        self.remount(world.frame)
+
+    def open(self, width: float) -> None:
+        try:
+            super().open(width)
+        finally:
+            self._keep()
+
+    def close(self, taken: Held) -> bool:
+        self.state()
+        write_whole(self._file, serialize_message(hand_message(taken)))  # should this die meanwhile
+        return super().close(taken)
 
     def _keep(self) -> None:
         if (now := (self.held, self._opening)) != self._kept:

@@ -81,11 +81,16 @@ def intent(plan: Plan) -> str:
         return f"{subject} is as asked already (score {plan.score:.2f}). Nothing needs to move."
     subject += " (@{:.2f},{:.2f})".format(*plan.shape.centre)
     seconds = sum(leg.duration for leg in plan.trajectories)
-    if plan.goal is None:
-        return f"{subject} would be lifted, in {seconds:.0f} s."
-    x, y, _ = plan.shape.moved(plan.goal).centre
-    why = ", to take another grasp" if plan.halfway else ""
-    return f"{subject} would go to {x:.2f},{y:.2f}{why}, in {seconds:.0f} s."
+    if plan.grasp is None:
+        words = "The arm would back off, to see the table"
+    elif plan.goal is None:
+        words = f"{subject} would be lifted"
+    else:
+        x, y, _ = plan.shape.moved(plan.goal).centre
+        rest = f"rest {where}" if (where := plan.rests_on) else "stay in the hand"
+        why = ", to take another grasp" if plan.halfway else ""
+        words = f"{subject} would go to {x:.2f},{y:.2f} and {rest}{why}"
+    return " ".join(filter(None, [f"{words}, in {seconds:.0f} s.", plan.leeway]))
 
 
 def _stale(plan_id: str) -> CannotDo:

@@ -92,12 +92,12 @@ class RemoteArm(SupervisedArm):
         return bool(self._watched.get().confirms)
 
     def state(self) -> ArmState:
-        self._learn_hand()
+        self.learn_hand()
         return super().state()
 
     def look(self) -> World:
         if self._watched.get.peer.ready():
-            self._learn_hand()
+            self.learn_hand()
         return super().look()
 
     def home(self) -> None:
@@ -142,7 +142,7 @@ class RemoteArm(SupervisedArm):
         with on_the_line(node.get_namespace(), caller := node.get_fully_qualified_name()):
             yield caller
 
-    def _learn_hand(self) -> None:
+    def learn_hand(self) -> None:
         self.held = held_from(self._watched.get(whole=True).hand)
 
 
@@ -192,6 +192,7 @@ class RemoteExecutor:
                 goal, self._rig.stopping, feedback=lambda heard: self.progress(heard.progress)
             )
             done = self._get_plan(plan_id=checked(outcome.result).plan_id)
+            self._rig.learn_hand()
         after = next(map(world_from, done.after), None)
         return Placement(plan_from(done.plan), world=after, **rest_from(done.rest))
 

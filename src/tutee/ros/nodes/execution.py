@@ -87,6 +87,7 @@ class Execution:
         world, step = world_from(request.scene), step_from(request.step)
         with self._request(), self._recording():
             self._eyes.last_frame = world.frame
+            self._rig.adopt(world)
             try:
                 plan = self._agent.placing.executor(self._cell).plan(world, step)
             except NoGrasp as failure:
@@ -99,14 +100,12 @@ class Execution:
     def home(self, request: Any) -> Fields:
         with self._request(caller=request.caller):
             if request.plan_id and not request.plan_only:
-                frame, way = self._proposals.claim(request.plan_id, ["home"]).plan
-                self._rig.require_unchanged(frame)
-            elif (way := self._rig.way_home()) is None:
+                world, way = self._proposals.claim(request.plan_id, ["home"]).plan
+                self._rig.adopt(world)
+            elif self._at_home() or not (way := self._rig.way_home(world := self._rig.look())):
                 return {"message": "The arm is at home already."}
             elif self._confirms or request.plan_only:
-                held = self._rig.held
-                frame = self._rig.eyes.glance(held.load if held else None)
-                proposal = self._proposals.add(["home"], (frame, way), is_open=True)
+                proposal = self._proposals.add(["home"], (world, way), is_open=True)
                 self._canvas.show(lambda: [self._path([way])])
                 words = f"The arm would go home, in {way.duration:.0f} s."
                 if not request.plan_only:
@@ -169,6 +168,7 @@ class Execution:
         with self._request(job, goal.caller), self._recording():
             if goal.plan_id and not goal.plan_only:
                 plan = self._proposals.claim(goal.plan_id, words).plan
+                self._rig.adopt(plan.world)
                 retry = not (self._confirms or goal.exact)
                 done = self._agent.carry_out(self._cell, plan, retry=retry)
             else:
@@ -210,6 +210,10 @@ class Execution:
                 raise stopped()
             yield
 
+    def _at_home(self) -> bool:
+        self._rig.state()  # which fails if it may not move
+        return self._rig.at_home()
+
     def _require_alone(self) -> None:
         """Two of this node would both take each goal."""
         alive = self._runtime.node.resolve_topic_name(f"~/{ALIVE}")
@@ -244,9 +248,10 @@ class Execution:
         self._canvas.show(lambda: self._drawing(plan))
 
     def _drawing(self, plan: Plan) -> Iterator[Any]:
+        if plan.trajectories:
+            yield self._path(plan.trajectories)
         if plan.grasp:
             yield markers.grasp(plan.grasp)
-            yield self._path(plan.trajectories)
             if plan.goal is not None:
                 yield markers.grasp(plan.grasp, markers.YELLOW, plan.goal)
                 yield from markers.goals(plan.shape, plan.goal[None])

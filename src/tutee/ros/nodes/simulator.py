@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from rosgraph_msgs.msg import Clock
 from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
@@ -26,6 +27,7 @@ from tutee.sim.physics import TICK
 from tutee.sim.simulation import Simulation
 
 _ROUND = 0.02  # seconds on the wall's clock
+_AT_REST = 0.003  # metres or radians a second
 _ROUNDS_A_TICK = {True: 2, False: 12}  # each /clock message wakes every node; idle, few will do
 
 
@@ -63,7 +65,7 @@ class Simulator:
         world, due, rounds, owed = self._world, time.monotonic(), 0, 0.0
         while not self._runtime.closing.wait(due - time.monotonic()):
             due = max(due + _ROUND, time.monotonic() - _ROUND)
-            owed += _ROUND * (self._runtime.parameters["simulator.pace"] if self._own_clock else 1)
+            owed += _ROUND * self._pace()
             while owed > TICK / 2:
                 if self._own_clock and self._watcher.behind():
                     self._publish_joints(world.time)
@@ -72,6 +74,10 @@ class Simulator:
                         break
                 world.step(TICK)
                 owed -= TICK
+                with world.lock:
+                    if owed > TICK and self._idle():
+                        world.data.time += owed  # nothing would have happened in it
+                        owed = 0.0
             self._publish_joints(now := self._now())
             rounds += 1
             if rounds >= _ROUNDS_A_TICK[world.drive.moving]:
@@ -79,6 +85,16 @@ class Simulator:
                 self._clock.publish(Clock(clock=convert.time_message(world.time)))
                 self._robot.publish_links(now)
                 self._publish_truth(now)
+
+    def _pace(self) -> float:
+        """A watcher counts the time from before its goal arrives, so that time must stay short."""
+        pace: float = self._runtime.parameters["simulator.pace"] if self._own_clock else 1.0
+        return min(pace, 1.0) if self._watcher.present and not self._world.drive.moving else pace
+
+    def _idle(self) -> bool:
+        world = self._world
+        busy = world.drive.moving or world.drive.fingers_moving or world.person.pose is not None
+        return not (busy or self._watcher.present) and np.abs(world.data.qvel).max() < _AT_REST
 
     def _rule(self, _: Any, reply: Any) -> Any:
         """On all since the last call."""

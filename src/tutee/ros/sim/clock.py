@@ -22,11 +22,12 @@ class Watcher:
         self._until = self._heard = 0.0
         runtime.node.create_subscription(Clock, WATCHED_UNTIL, self._hear, 1)
 
+    @property
+    def present(self) -> bool:
+        return bool(self._until) and time.monotonic() < self._heard + _PATIENCE
+
     def behind(self) -> bool:
-        watching = self._until and time.monotonic() < self._heard + _PATIENCE
-        return bool(
-            watching and self._world.drive.moving and self._until < self._world.time + TICK / 2
-        )
+        return self.present and self._until < self._world.time + TICK / 2
 
     def catches_up(self, seconds: float) -> bool:
         with self._changed:
