@@ -76,11 +76,10 @@ class Grasps(Part):
         """
         from tutee.grasping.templates import make_template
         from tutee.grasping.typed_pose import read_pose
-        from tutee.world.sight import Sight
-        from tutee.world.solid import guess_solid
+        from tutee.world.world import World
 
         world_from_tcp, thing = read_pose(pose), self._reading.find_object(scene, reference)
-        solid = guess_solid(thing.cloud.points, Sight(scene, thing.id))
+        solid = World.of(scene).solid_of(thing.id)
         return self._repertoire.teach_grasp(
             make_template(solid, world_from_tcp),
             thing.cloud,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,6 +44,17 @@ class Cloud:
         object.__setattr__(self, "points", xyz)
         object.__setattr__(self, "colors", rgb)
         object.__setattr__(self, "viewpoint", eye)
+
+    @staticmethod
+    def joined(clouds: Sequence[Cloud]) -> Cloud:
+        """With the first one's viewpoint."""
+        if len(clouds) < 2:
+            return clouds[0] if clouds else Cloud(np.zeros((0, 3)))
+        colors = [cloud.colors for cloud in clouds if cloud.colors is not None]
+        points = np.vstack([cloud.points for cloud in clouds])
+        return Cloud(
+            points, np.vstack(colors) if len(colors) == len(clouds) else None, clouds[0].viewpoint
+        )
 
     def __len__(self) -> int:
         return len(self.points)

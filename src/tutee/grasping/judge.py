@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tutee.errors import BadInput
+from tutee.errors import BadInput, CannotDo
 from tutee.geometry.arrays import Floats, Ints, Mask
 from tutee.geometry.poses import transform
 from tutee.grasping.clearance import AMPLE, clearances, height_over_table
@@ -19,7 +19,7 @@ from tutee.perception.scene import Scene
 from tutee.robot.hand import MAX_WIDTH, TIP_REACH
 from tutee.world.grid import grown
 from tutee.world.sight import Sight
-from tutee.world.solid import guess_solid
+from tutee.world.world import World
 
 _WORST_GRIP = 3.5
 _FURTHEST_RAISED = 0.03
@@ -60,15 +60,16 @@ class Trials:
 
 class Judge:
     def __init__(self, scene: Scene, object_id: int) -> None:
-        clouds = {item.id: item.cloud for item in scene.objects}
-        if object_id not in clouds:
-            raise BadInput(
-                "no_such_object", f"There is no object {object_id}. In view: {sorted(clouds)}."
+        world, in_view = World.of(scene), sorted(item.id for item in scene.objects)
+        if object_id not in world.entities:
+            raise BadInput("no_such_object", f"There is no object {object_id}. In view: {in_view}.")
+        if object_id not in in_view:
+            raise CannotDo(
+                "object_hidden", f"Object {object_id} is hidden from the camera. Uncover it."
             )
-        self.sight = Sight(scene, object_id)
-        self.solid = guess_solid(clouds[object_id].points, self.sight)
+        self.sight, self.solid = Sight(world, object_id), world.solid_of(object_id)
         self._in_view = grown(grown(self.solid.grid.marked(self.solid.seen)))
-        self._obstacles = find_obstacles(self.solid, object_id, self.sight)
+        self._obstacles = find_obstacles(self.solid, object_id, self.sight, world.out_of_sight())
 
     def gripping(self, poses: Floats, spans: Floats, families: Ints) -> Trials:
         """Raises each hand off the table and centres it on what its fingers meet."""

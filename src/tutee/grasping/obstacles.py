@@ -36,12 +36,13 @@ class Obstacles:
     own_margin: float  # the object's points may lie this far inside it
 
 
-def find_obstacles(solid: Solid, object_id: int, sight: Sight) -> Obstacles:
+def find_obstacles(solid: Solid, object_id: int, sight: Sight, tops: Floats) -> Obstacles:
+    """`tops` are points on things that are known of, but not in the image."""
     grid = Grid.around(solid.surface, _SURROUNDINGS, 0.008, 400_000)
     others, reached = _things_in_view(grid, object_id, sight)
     hidden = sight.look_up(grid.centres())[0] > grid.step / 2
     hidden[..., 0] = False  # the table's own noise
-    taken = hidden & reached
+    taken = (hidden & reached) | grid.under(grid.heights(tops[grid.holds(tops)]))
     own = footprint(grid, solid.surface)[..., None] & (grid.axis(2) < solid.surface[:, 2].max())
     taken &= ~grown(own)
     groups = {

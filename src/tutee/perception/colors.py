@@ -34,6 +34,12 @@ def color_word(colors: Floats) -> str:
     return _shade_of(name, float(np.median(saturations[its])), np.quantile(values[its], _LIT))
 
 
+def tints(colors: Floats) -> Floats:
+    """Nx4, for comparing: shading changes brightness far more than the share of each channel."""
+    total = colors.sum(axis=1, keepdims=True)
+    return np.hstack([(colors + 0.02) / (total + 0.06), total / 15])
+
+
 def _shade_of(name: str, saturation: float, value: float) -> str:
     if value < 0.2 or (value < 0.28 and saturation < 0.45):
         return "black"

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from tutee.geometry.arrays import Floats
-from tutee.geometry.poses import transform
-from tutee.perception.scene import Scene, SceneObject
+from tutee.perception.scene import Scene, SceneObject, upright_box
+from tutee.world.belief import Belief, Stated
 
 if TYPE_CHECKING:
     from tutee.geometry.hollow import Skin
@@ -19,51 +18,51 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Entity(SceneObject):
-    """Its hidden side is guessed only when that is first needed."""
+    """Its `cloud` is this view's. If much of it is hidden, that is the fullest earlier one."""
 
-    guess_shape: Callable[[], Shape]
-    guess_estimate: Callable[[], ShapeEstimate]
+    belief: Belief | Stated
+    motion: Floats | None = None  # since the belief was formed; None if it has not moved
     in_view: bool = True
+    evidence: float = 1.0  # the share of its silhouette that the latest view confirms
 
     @staticmethod
     def seen(scene: Scene, thing: SceneObject) -> Entity:
-        def guess_shape() -> Shape:
-            from tutee.world.shape import shape_of
-
-            return shape_of(scene, thing)
-
-        return Entity.of(thing, guess_shape)
+        belief = Belief(scene, thing.id, thing.cloud)
+        return Entity(thing.id, thing.cloud, thing.centre, thing.size, belief)
 
     @staticmethod
-    def of(thing: SceneObject, guess_shape: Callable[[], Shape]) -> Entity:
-        def guess_estimate() -> ShapeEstimate:
-            from tutee.perception.shape.estimate import estimate_shape
-
-            return estimate_shape(thing.cloud, on_table=True)
-
-        return Entity(thing.id, thing.cloud, thing.centre, thing.size, guess_shape, guess_estimate)
+    def given(
+        thing: SceneObject,
+        shape: Shape,
+        estimate: ShapeEstimate,
+        in_view: bool = True,
+        evidence: float = 1.0,
+    ) -> Entity:
+        parts = thing.id, thing.cloud, thing.centre, thing.size
+        return Entity(*parts, Stated(shape, estimate), None, in_view, evidence)
 
     @cached_property
     def shape(self) -> Shape:
         """What moving or avoiding it needs."""
-        return self.guess_shape()
+        shape = self.belief.shape
+        return shape if self.motion is None else shape.moved(self.motion)
 
     @cached_property
     def estimate(self) -> ShapeEstimate:
         """What concepts read."""
-        return self.guess_estimate()
+        estimate = self.belief.estimate
+        return estimate if self.motion is None else estimate.moved(self.motion)
 
     @property
     def hollow(self) -> Skin | None:
-        return self.estimate.skin if self.estimate.skin.depth > 0.005 else None
+        """With its `rim`, `rim_height` and `floor_height`; None if it can hold nothing."""
+        return self.shape.hollow
 
     def moved(self, motion: Floats) -> Entity:
-        """As it would be after this rigid motion in the world frame."""
-        return replace(
-            self,
-            cloud=self.cloud.transformed(motion),
-            centre=transform(motion, self.centre),
-            guess_shape=lambda: self.shape.moved(motion),
-            guess_estimate=lambda: self.estimate.moved(motion),
-            in_view=False,
-        )
+        """As it would be after this rigid motion in the world frame, which no view confirms."""
+        cloud = self.cloud.transformed(motion)
+        whole = motion if self.motion is None else motion @ self.motion
+        return Entity(self.id, cloud, *upright_box(cloud.points), self.belief, whole, False, 0.0)
+
+    def out_of_view(self) -> Entity:
+        return replace(self, in_view=False, evidence=0.0) if self.in_view else self

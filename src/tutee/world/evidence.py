@@ -7,7 +7,8 @@ import numpy as np
 
 from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Frame
-from tutee.geometry.poses import invert, transform
+from tutee.geometry.poses import transform
+from tutee.world.sight import View
 
 _COARSE_WIDTH = 160  # pixels
 _SURFACE = 0.008
@@ -47,13 +48,4 @@ def contradicts(frame: Frame, surface: Floats) -> bool:
 
 def lead(frame: Frame, points: Floats, window: int) -> Floats:
     """How far each point is in front of the nearest reading around its pixel; NaN without one."""
-    assert frame.world_from_camera is not None
-    depth = np.asarray(frame.depth, np.float32)
-    nearest = cv2.erode(np.where(depth > 0, depth, np.inf), np.ones((window, window), np.uint8))
-    local = transform(invert(frame.world_from_camera), points)
-    pixels = np.rint(frame.intrinsics.project(local))
-    inside = np.asarray(((pixels >= 0) & (pixels < depth.shape[::-1])).all(axis=-1))
-    columns, rows = np.moveaxis(np.where(inside[..., None], pixels, 0).astype(int), -1, 0)
-    return np.where(
-        inside & (depth[rows, columns] > 0), nearest[rows, columns] - local[..., 2], np.nan
-    )
+    return -View(frame).look_up(points, slack=window // 2)[0]

@@ -9,9 +9,9 @@ from typing import Protocol
 from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Camera, Frame
 from tutee.perception.segmentation import segment
-from tutee.perception.tracking import Tracker
 from tutee.robot.arm import ArmState
 from tutee.robot.settings import Settings
+from tutee.world.tracking import Tracker
 from tutee.world.viewpoint import Viewpoint
 from tutee.world.world import World
 
@@ -32,11 +32,11 @@ class Eyes(Protocol):
         ...
 
     def look(self, held: Floats | None = None) -> World:
-        """A new frame, segmented. Objects keep their numbers; the world may shift a little."""
+        """The world with a new view folded in. Its frame may shift a little."""
         ...
 
     def moved(self, object_id: int, motion: Floats) -> None:
-        """Hear that the arm moved an object, so that it keeps its number among its twins."""
+        """Hear that the arm moved an object, so that the next look finds it there."""
         ...
 
 
@@ -58,9 +58,9 @@ class CameraEyes:
         return self._viewpoint.glimpse(held)
 
     def look(self, held: Floats | None = None) -> World:
-        frame, _new_from_old = self._viewpoint.look(held)
-        scene = self._tracker.update(segment(frame))
-        return replace(World.of(scene), viewer=self._viewer)
+        frame, new_from_old = self._viewpoint.look(held)
+        world = self._tracker.update(segment(frame), new_from_old, holding=held is not None)
+        return replace(world, viewer=self._viewer)
 
     def moved(self, object_id: int, motion: Floats) -> None:
         self._tracker.moved(object_id, motion)

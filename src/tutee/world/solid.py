@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from scipy import ndimage
+from scipy.spatial import cKDTree
 
 from tutee.geometry.arrays import Floats, Mask, length, unit
 from tutee.geometry.poses import transform
@@ -37,7 +38,7 @@ class Solid:
 
 def guess_solid(seen: Floats, sight: Sight) -> Solid:
     """Hidden space is solid where it lies under the surface, as seen or as symmetry extends it."""
-    seen = thinned(seen, _FINEST_CELL)
+    seen = _without_strays(thinned(seen, _FINEST_CELL))
     hollow = _is_hollow(seen, sight)
     mirrored, revealed = _mirrored(seen, sight, hollow)
     surface = np.concatenate([seen, mirrored])
@@ -92,6 +93,15 @@ def footprint(grid: Grid, points: Floats) -> Mask:
     outline = cv2.convexHull(np.stack([y, x], axis=1).astype(np.int32))
     inside: Mask = cv2.fillConvexPoly(np.zeros(grid.shape[:2], np.uint8), outline, 1) > 0
     return inside
+
+
+def _without_strays(points: Floats) -> Floats:
+    """One flying pixel would give the hull a spike to stand on."""
+    if len(points) < 50:
+        return points
+    loneliness = cKDTree(points).query(points, [7])[0][:, 0]
+    kept: Floats = points[loneliness < 1.9 * np.median(loneliness)]
+    return kept
 
 
 def _mirrored(seen: Floats, sight: Sight, hollow: bool) -> tuple[Floats, float]:

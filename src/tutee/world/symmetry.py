@@ -72,7 +72,7 @@ def _square_of(count: int) -> Floats:
 def _best(motions: Floats, depths: Floats, probes: Floats, sight: Sight) -> tuple[int, Symmetry]:
     images = transform(motions, probes)
     behind, pixels = sight.look_up(images)
-    ahead = -np.nan_to_num(sight.look_up(images, lenient=True)[0])
+    ahead = -np.nan_to_num(sight.look_up(images, slack=1)[0])
     contradicted = np.clip(ahead / _TOLERANCE - 0.5, 0, 1).mean(axis=1)
     on_object = sight.on_object(pixels)
     matched = (np.fmax(1 - np.abs(behind) / _MATCH_TOLERANCE, 0) * on_object).mean(axis=1)

@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
-from tutee.geometry.arrays import Floats, Ints
-from tutee.geometry.hulls import one_per_cell
-from tutee.geometry.poses import transform
-from tutee.perception.scene import Scene
-from tutee.world.shape import Shape
+from tutee.geometry.arrays import Floats, Ints, Mask
 
 CELL = 0.005
+CLUTTER = 0  # the body of whatever was seen and is no object
+NO_DEPTH = -1  # the body of the space that something unseen, such as a glass, may fill
 _HALF_SIDE = 1.05  # the arm's reach, and a little more
 _CELLS = round(2 * _HALF_SIDE / CELL)
-_CLUTTER_HEIGHTS = (0.012, 1.3)
 
 
 @dataclass(frozen=True, eq=False)
 class Terrain:
-    """`bodies` are surface points by object number; 0 is whatever was seen and is no object."""
+    """`bodies` are surface points by object number, with `CLUTTER` and `NO_DEPTH`."""
 
     bodies: dict[int, Floats]
     middle: Floats  # x, y of the map's centre
@@ -47,15 +44,27 @@ class Terrain:
         cells: Ints = xy[..., 0] * _CELLS + xy[..., 1]
         return cells
 
+    def covers(self, points: Floats) -> Mask:
+        on_the_map: Mask = (np.abs(points[..., :2] - self.middle) < _HALF_SIDE).all(axis=-1)
+        return on_the_map
+
+    def places(self, height: float = 0.0) -> Floats:
+        """A point over the middle of each cell, laid out as a layer is."""
+        along = (np.arange(_CELLS) + 0.5) * CELL - _HALF_SIDE
+        places = np.full((_CELLS, _CELLS, 3), height, np.float32)
+        places[..., 0], places[..., 1] = along[:, None] + self.middle[0], along + self.middle[1]
+        return places
+
     def layer(self, beside: float = 0.0, above: float = 0.0, over_table: float = 0.0) -> Floats:
         """The least free height of each cell, with these margins."""
         key = (beside, above, over_table)
         if key not in self._layers:
-            if any(key):
-                heights = cv2.dilate(self.layer(), _disc(beside))
-                self._layers[key] = np.where(heights > 0, heights + above, over_table)
-            else:
-                self._layers[key] = self._heights(self.bodies.values())
+            heights = np.full((_CELLS, _CELLS), over_table, np.float32)
+            for points in self.bodies.values():
+                if len(points):
+                    window, patch = _patch(_Body(points), *self.middle, beside)
+                    np.maximum(heights[window], patch + above, out=heights[window])
+            self._layers[key] = heights
         return self._layers[key]
 
     def gaps(self, points: Floats, *margins: float) -> Floats:
@@ -63,53 +72,36 @@ class Terrain:
         gaps: Floats = points[..., 2] - self.layer(*margins).take(self.cells(points))
         return gaps
 
-    def _heights(self, bodies: Iterable[Floats]) -> Floats:
-        heights = np.zeros(_CELLS * _CELLS, np.float32)
-        for points in bodies:
-            np.maximum.at(heights, self.cells(points), points[:, 2].astype(np.float32))
-        # Slanted surfaces are sampled too thinly to mark every cell.
-        closed: Floats = cv2.morphologyEx(
-            heights.reshape(_CELLS, _CELLS), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)
-        )
-        return closed
+
+@dataclass(frozen=True)
+class _Body:
+    """Equal to another if it is the very same array."""
+
+    points: Floats
+
+    def __hash__(self) -> int:
+        return id(self.points)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Body) and other.points is self.points
 
 
-def terrain_of(scene: Scene, shapes: Mapping[int, Shape]) -> Terrain:
-    points = scene.frame.points()
-    bodies = {
-        number: np.vstack([shape.surface, _floor(scene, points, number)])
-        for number, shape in shapes.items()
-    }
-    middle = np.zeros(2)
-    if not scene.calibrated and scene.objects:
-        middle = np.median([thing.centre[:2] for thing in scene.objects], axis=0)
-    clutter = _clutter(scene, points)
-    return Terrain(
-        {0: clutter[(np.abs(clutter[:, :2] - middle) < _HALF_SIDE).all(axis=1)], **bodies}, middle
+@lru_cache(maxsize=256)
+def _patch(body: _Body, x: float, y: float, beside: float) -> tuple[tuple[slice, slice], Floats]:
+    """One body's part of a layer. Imagined worlds share most of their bodies."""
+    disc = _disc(beside)
+    cells = np.array(np.divmod(Terrain({}, np.array([x, y])).cells(body.points), _CELLS))
+    low = np.maximum(cells.min(axis=1) - len(disc) // 2 - 2, 0)
+    high = np.minimum(cells.max(axis=1) + len(disc) // 2 + 3, _CELLS)
+    heights = np.zeros(high - low, np.float32)
+    flat = (cells[0] - low[0]) * heights.shape[1] + cells[1] - low[1]
+    np.maximum.at(heights.ravel(), flat, body.points[:, 2].astype(np.float32))
+    # Slanted surfaces are sampled too thinly to mark every cell.
+    heights = cv2.dilate(
+        cv2.morphologyEx(heights, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)), disc
     )
-
-
-def _floor(scene: Scene, points_camera: Floats, object_id: int) -> Floats:
-    """Readings that the object encloses: a plate's floor is too low to be told from the table."""
-    own = (scene.labels == object_id).view(np.uint8)
-    outlines = cv2.findContours(own, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    enclosed = cv2.drawContours(np.zeros_like(own), outlines, -1, 1, cv2.FILLED).view(bool)
-    readings = points_camera[enclosed & (scene.labels == 0) & (scene.frame.depth > 0)]
-    points = transform(scene.world_from_camera, readings)
-    floor: Floats = points[points[:, 2] < _CLUTTER_HEIGHTS[0]]
-    return floor
-
-
-def _clutter(scene: Scene, points_camera: Floats) -> Floats:
-    """Readings above the table that belong to no object, such as a wall or a person's hand."""
-    depth, square = np.asarray(scene.frame.depth, np.float32), np.ones((3, 3), np.uint8)
-    nearest, farthest = cv2.erode(depth, square), cv2.dilate(depth, square)
-    # Pixels at an edge fly, and those beside an object are its own ragged outline.
-    steady = (nearest > 0) & (farthest - nearest < 0.03)
-    steady &= cv2.dilate((scene.labels > 0).view(np.uint8), square, iterations=3) == 0
-    points = transform(scene.world_from_camera, points_camera[::2, ::2][steady[::2, ::2]])
-    points = points[(points[:, 2] > _CLUTTER_HEIGHTS[0]) & (points[:, 2] < _CLUTTER_HEIGHTS[1])]
-    return points[one_per_cell(points, CELL)] if len(points) else points
+    window = slice(low[0], high[0]), slice(low[1], high[1])
+    return window, np.where(heights > 0, heights, np.float32(-np.inf))
 
 
 def _disc(radius: float) -> Ints:

@@ -2,17 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import TYPE_CHECKING
+from enum import IntEnum
+from functools import cached_property, partial
+
+import numpy as np
 
 from tutee.errors import CannotDo
-from tutee.geometry.arrays import Floats
+from tutee.geometry.arrays import Floats, Ints, Mask
 from tutee.perception.scene import Scene
+from tutee.world.belief import Belief
 from tutee.world.entity import Entity
+from tutee.world.shape import Shape
+from tutee.world.sight import Sight
+from tutee.world.solid import Solid, guess_solid
+from tutee.world.support import bears, may_bear, rank
+from tutee.world.surroundings import Earlier, Surroundings
+from tutee.world.terrain import CLUTTER, NO_DEPTH, Terrain
 
-if TYPE_CHECKING:
-    from tutee.world.terrain import Terrain
+_LARGEST_CAP = 0.02
+
+
+class Occupancy(IntEnum):
+    FREE = 0
+    OCCUPIED = 1
+    UNKNOWN = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,16 +37,28 @@ class World(Scene):
     objects: tuple[Entity, ...]  # those in view
     hidden: tuple[Entity, ...] = ()  # remembered, or imagined elsewhere
     viewer: tuple[float, float] = (1.2, 0.0)  # where the person stands
+    earlier: Earlier | None = None
 
     @staticmethod
-    def of(scene: Scene) -> World:
-        """From one view alone."""
-        if isinstance(scene, World):
+    def of(
+        scene: Scene, seen: Sequence[Entity] | None = None, hidden: Sequence[Entity] = ()
+    ) -> World:
+        """From one view alone, unless its entities are given."""
+        if isinstance(scene, World) and seen is None:
             return scene
-        entities = tuple(Entity.seen(scene, thing) for thing in scene.objects)
-        return World(
-            scene.frame, scene.world_from_camera, scene.labels, entities, scene.table_outline
-        )
+        if seen is None:
+            seen = [Entity.seen(scene, thing) for thing in scene.objects]
+        known = {one.id: one for one in (*seen, *hidden)}
+        # A new belief must know what it may stand on, and so the lowest come first.
+        for one in sorted(seen, key=rank):
+            if isinstance(one.belief, Belief) and one.belief.scene is scene:
+                beneath = [
+                    partial(_shape, other) for other in known.values() if may_bear(other, one)
+                ]
+                known[one.id] = replace(one, belief=replace(one.belief, beneath=beneath))
+        objects = tuple(known[one.id] for one in seen)
+        view = scene.frame, scene.world_from_camera, scene.labels
+        return World(*view, objects, scene.table_outline, tuple(hidden))
 
     @cached_property
     def entities(self) -> dict[int, Entity]:
@@ -42,47 +69,131 @@ class World(Scene):
             raise CannotDo("no_such_object", f"There is no object {number}.")
         return self.entities[number]
 
+    def solid_of(self, number: int) -> Solid:
+        """What grasping needs. Its grid cannot turn, so it is guessed again after a move."""
+        entity = self.entity(number)
+        if isinstance(entity.belief, Belief) and entity.motion is None:
+            return entity.belief.solid
+        return guess_solid(entity.cloud.points, Sight(self, number))
+
+    @cached_property
+    def surroundings(self) -> Surroundings:
+        view = self.frame, self.world_from_camera, self.labels
+        scene = Scene(*view, self.objects, self.table_outline)
+        return Surroundings(scene, list(self.entities.values()), self.earlier)
+
     @cached_property
     def terrain(self) -> Terrain:
-        from tutee.world.terrain import terrain_of
+        around = self.surroundings
+        bodies = {number: one.shape.surface for number, one in self.entities.items()}
+        no_depth = {NO_DEPTH: around.no_depth} if len(around.no_depth) else {}
+        return Terrain({CLUTTER: around.clutter, **no_depth, **bodies}, around.bare.middle)
 
-        return terrain_of(self, {one.id: one.shape for one in self.entities.values()})
+    def out_of_sight(self) -> Floats:
+        """Points on the obstacles that the image does not show."""
+        return np.vstack([self.surroundings.no_depth, *(one.shape.surface for one in self.hidden)])
+
+    def unseen(self, points: Floats) -> Mask:
+        """For (..., 2) or (..., 3) points: whether the table under each was never seen.
+
+        The place of a known object counts as seen, also once it is imagined elsewhere.
+        """
+        unseen: Mask = ~self.surroundings.known.take(self.surroundings.bare.cells(points))
+        return unseen
+
+    def occupancy(self, points: Floats) -> Ints:
+        """An `Occupancy` for each of (..., 3) points. Whatever lies under a surface is occupied."""
+        terrain = self.terrain
+        seen_through = self.surroundings.view.look_up(points)[0] < 0
+        unknown = ~seen_through & (self.unseen(points) | (terrain.only(NO_DEPTH).gaps(points) < 0))
+        free = np.where(unknown, Occupancy.UNKNOWN, Occupancy.FREE)
+        return np.where(terrain.without(NO_DEPTH).gaps(points) < 0, Occupancy.OCCUPIED, free)
 
     def support_of(self, number: int) -> int | None:
         """What it stands on or lies in; None for the table."""
-        from tutee.world.shape import support_of
-
-        support = support_of(self, self.entity(number))
-        return support.id if support else None
-
-    def standing_on(self, number: int) -> list[int]:
-        """Those that would fall off it."""
-        from tutee.world.shape import standing_on
-
-        return [other.id for other in standing_on(self, self.entity(number))]
+        supports = self._supports_of(number)
+        return max(supports, key=lambda one: self.entity(one).shape.base, default=None)
 
     def container_of(self, number: int) -> int | None:
-        support = self.support_of(number)
-        hollow = None if support is None else self.entity(support).hollow
-        return support if hollow and hollow.holds(self.entity(number).estimate.skin) > 0 else None
+        """The innermost that it lies in, also on top of other contents."""
+        under = self.support_of(number)
+        while under is not None:
+            hollow = self.entity(under).hollow
+            if hollow and hollow.holds(self.entity(number).shape.contour) > 0:
+                return under
+            under = self.support_of(under)
+        return None
 
     def contents_of(self, number: int) -> list[int]:
-        return [other for other in self.entities if self.container_of(other) == number]
+        """Those that lie in it, and so go with it."""
+        return [one for one in self.carried_by(number) if self._is_within(one, number)]
+
+    def standing_on(self, number: int) -> list[int]:
+        """Those that would fall off it. A piece as small as a cap is taken to be part of it."""
+        return [
+            one
+            for one in self._borne_by(number)
+            if self.container_of(one) != number and self.entity(one).size[1] > _LARGEST_CAP
+        ]
+
+    def carried_by(self, number: int) -> list[int]:
+        """All in it and on it, and in and on those."""
+        borne = self._borne_by(number)
+        return list(
+            dict.fromkeys([*borne, *(top for one in borne for top in self.carried_by(one))])
+        )
+
+    def _is_within(self, number: int, container: int) -> bool:
+        around = self.container_of(number)
+        return around is not None and (around == container or self._is_within(around, container))
+
+    def _borne_by(self, number: int) -> list[int]:
+        lower = self.entity(number)
+        return [
+            one.id
+            for one in self.entities.values()
+            if may_bear(lower, one) and number in self._supports_of(one.id)
+        ]
+
+    def _supports_of(self, number: int) -> list[int]:
+        """Those right under it: several, if it bridges them."""
+        under = self._under(number)
+        return [one for one in under if not any(one in self._under(other) for other in under)]
+
+    def _under(self, number: int) -> list[int]:
+        if number not in self._unders:
+            upper = self.entity(number)
+            self._unders[number] = [
+                one.id
+                for one in self.entities.values()
+                if may_bear(one, upper) and bears(one.shape, upper.shape)
+            ]
+        return self._unders[number]
+
+    @cached_property
+    def _unders(self) -> dict[int, list[int]]:
+        return {}
 
     def without(self, number: int) -> World:
-        return replace(
-            self,
-            objects=tuple(one for one in self.objects if one.id != number),
-            hidden=tuple(one for one in self.hidden if one.id != number),
-        )
+        return self._with([one for one in self.entities.values() if one.id != number])
 
     def including(self, entity: Entity) -> World:
         """In place of any that has its number."""
-        rest = self.without(entity.id)
-        if entity.in_view:
-            return replace(rest, objects=(*rest.objects, entity))
-        return replace(rest, hidden=(*rest.hidden, entity))
+        return self._with([*(one for one in self.entities.values() if one.id != entity.id), entity])
 
     def moved(self, number: int, motion: Floats) -> World:
-        """As it would be after this rigid motion of one entity."""
-        return self.including(self.entity(number).moved(motion))
+        """As it would be after this rigid motion of one entity, with all in it and on it."""
+        going = {number, *self.carried_by(number)}
+        return self._with(
+            [one.moved(motion) if one.id in going else one for one in self.entities.values()]
+        )
+
+    def _with(self, entities: Sequence[Entity]) -> World:
+        objects = tuple(one for one in entities if one.in_view)
+        other = replace(self, objects=objects, hidden=tuple(e for e in entities if not e.in_view))
+        vars(other)["surroundings"] = self.surroundings
+        return other
+
+
+def _shape(entity: Entity) -> Shape:
+    return entity.shape

@@ -8,7 +8,7 @@ from typing import Any
 from tutee_ros import msg, srv
 
 from tutee.formats.files import write_whole
-from tutee.perception.tracking import Tracker
+from tutee.world.tracking import Tracker
 from tutee.ros import cell, convert, markers
 from tutee.ros.convert_world import frame_message, world_message
 from tutee.ros.devices.camera import RosCamera

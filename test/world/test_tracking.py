@@ -17,7 +17,7 @@ from perception_rooms import (
 import tutee
 from tutee.geometry.history import TransformHistory
 from tutee.geometry.poses import look_at, make_pose
-from tutee.perception.tracking import Tracker
+from tutee.world.tracking import Tracker
 
 
 def look(tracker, items, pose=None, arm=(), has_color=True):

@@ -1,0 +1,68 @@
+"""What rests on what."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+from scipy.spatial import cKDTree
+
+from tutee.geometry.arrays import Floats, length
+from tutee.perception.scene import SceneObject
+from tutee.world.shape import FOOT, Shape
+
+_UNSEEN_REACH = 0.02  # of an object, past the box around what is seen of it
+_UNDER_MIDDLE = 0.012
+_CONTACT = 0.012  # the sensor and the guess cannot tell a smaller gap from touching
+_LEAST_OVERLAP = 0.15  # of the smaller outline
+
+
+def may_bear(lower: SceneObject, upper: SceneObject) -> bool:
+    """A quick test that guesses no shape. It never holds both ways, nor round a ring."""
+    reach = (np.hypot(*lower.size[:2]) + np.hypot(*upper.size[:2])) / 2 + _UNSEEN_REACH
+    apart = np.hypot(*(lower.centre - upper.centre)[:2])
+    return bool(apart < reach and rank(lower) < rank(upper))
+
+
+def rank(thing: SceneObject) -> float:
+    """Its lowest point. A plate and what lies on it are about as low, so breadth counts too."""
+    return float(thing.centre[2] - thing.size[2] / 2 - 0.06 * thing.size[1])
+
+
+def bears(lower: Shape, upper: Shape) -> bool:
+    """Whether `upper` stands on it or lies in it, perhaps with others in between."""
+    if upper.base < lower.base + 0.001:
+        return False
+    level = _level_under(lower, upper.outline, upper.base)
+    # Nothing floats, but a lowest point may be unseen. A hand over the table is far higher.
+    return level is not None and upper.base - level < max(
+        3 * _CONTACT, lower.top - level + _CONTACT
+    )
+
+
+def base_of(seen: Floats, others: Iterable[Shape]) -> float:
+    """The height of what these points stand on: one of the others, or the table."""
+    lowest = float(np.quantile(seen[:, 2], 0.01))
+    outline = cv2.convexHull(seen[:, :2].astype(np.float32))[:, 0]
+    foot, levels = seen[seen[:, 2] < lowest + FOOT / 2], [0.0]
+    for other in others:
+        if (level := _level_under(other, outline, lowest)) is not None:
+            # It may hang between the walls of a bowl, well above the floor.
+            gaps = cKDTree(other.surface).query(foot, distance_upper_bound=0.004)[0]
+            levels.append(lowest if level < lowest - FOOT and np.isfinite(gaps).any() else level)
+    return min(max(levels), lowest)
+
+
+def _level_under(lower: Shape, outline: Floats, lowest: float) -> float | None:
+    """The height of its surface under the middle of an outline, or of a top that is bridged."""
+    overlap = cv2.intersectConvexConvex(lower.outline, outline)[0]
+    if overlap < _LEAST_OVERLAP * min(cv2.contourArea(lower.outline), cv2.contourArea(outline)):
+        return None
+    middle, sides, _ = cv2.minAreaRect(outline)
+    radius = float(np.clip(0.3 * min(sides), 0.005, _UNDER_MIDDLE))
+    column = lower.surface[length(lower.surface[:, :2] - middle) < radius, 2]
+    if len(under := column[column < lowest + FOOT]):
+        return float(np.quantile(under, 0.7))
+    bridged = abs(lower.top - lowest) < _CONTACT and lowest > (lower.base + lower.top) / 2
+    return float(np.quantile(lower.surface[:, 2], 0.97)) if bridged else None

@@ -1,0 +1,117 @@
+"""All of a view that is no object: clutter, space without depth, and table that was not seen."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from tutee.geometry.arrays import Floats, Mask
+from tutee.geometry.hulls import one_per_cell
+from tutee.geometry.poses import transform
+from tutee.perception.scene import Scene
+from tutee.world.entity import Entity
+from tutee.world.holes import maybe_glass
+from tutee.world.sight import View, square
+from tutee.world.terrain import CELL, Terrain
+
+_CLUTTER_HEIGHTS = (0.012, 1.3)
+_BESIDE = np.ones((5, 81), np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Earlier:
+    """What the views before one left to it."""
+
+    clutter: Floats
+    no_depth: Floats
+    seen: Mask  # cells of the terrain
+
+
+class Surroundings:
+    """Each part is worked out when it is first needed. Imagined worlds share it."""
+
+    def __init__(self, scene: Scene, entities: Sequence[Entity], earlier: Earlier | None) -> None:
+        self._scene, self._entities, self._earlier = scene, entities, earlier
+        self.view = View(scene.frame, scene.world_from_camera)
+        middle = np.zeros(2)
+        if not scene.calibrated and scene.objects:
+            middle = np.median([thing.centre[:2] for thing in scene.objects], axis=0)
+        self.bare = Terrain({}, middle)
+
+    @cached_property
+    def clutter(self) -> Floats:
+        """Readings above the table that belong to no object, such as a wall or a person's hand."""
+        depth = np.asarray(self._scene.frame.depth, np.float32)
+        nearest, farthest = cv2.erode(depth, square(3)), cv2.dilate(depth, square(3))
+        # Pixels at an edge fly, and those beside an object are its own ragged outline.
+        steady = (nearest > 0) & (farthest - nearest < 0.03)
+        steady &= cv2.dilate((self._scene.labels > 0).view(np.uint8), square(7)) == 0
+        points = self._readings[steady[::2, ::2]]
+        points = points[(points[:, 2] > _CLUTTER_HEIGHTS[0]) & (points[:, 2] < _CLUTTER_HEIGHTS[1])]
+        points = points[self.bare.covers(points)]
+        if self._earlier:
+            before = self._earlier.clutter
+            points = np.vstack([points, before[self._behind_robot(before)]])
+        return points[one_per_cell(points, CELL)] if len(points) else points
+
+    @cached_property
+    def no_depth(self) -> Floats:
+        """The top of all the space that a thing which gives no depth may fill."""
+        points = maybe_glass(self._scene, self.view, self._readings, self.bare)
+        if self._earlier and len(before := self._earlier.no_depth):
+            # It has gone only once the table under it is seen, or its top is seen through.
+            hidden = ~self.view.sees_through(before) & ~self._seen_now.take(self.bare.cells(before))
+            covered = self._behind_robot(before) | self._behind_robot(before * (1, 1, 0))
+            covered |= self.view.look_up(before)[0] > 0
+            points = np.vstack([points, before[hidden & covered]])
+        return points[one_per_cell(points, CELL)] if len(points) else points
+
+    @cached_property
+    def seen(self) -> Mask:
+        """The terrain's cells where the bare table is or was in view."""
+        if self._earlier and self._scene.calibrated:
+            seen: Mask = self._seen_now | self._earlier.seen
+            return seen
+        return self._seen_now
+
+    @cached_property
+    def known(self) -> Mask:
+        """Those, and the cells that known objects stand on."""
+        known = self.seen.astype(np.uint8)
+        for entity in self._entities:
+            x, y = np.divmod(self.bare.cells(entity.shape.outline), len(known))
+            cv2.fillConvexPoly(known, np.column_stack([y, x]), 1)
+        # No thing stands in a strip as narrow as the shadow beside an edge.
+        closed: Mask = cv2.morphologyEx(known, cv2.MORPH_CLOSE, square(3)) > 0
+        return closed
+
+    def memory(self, new_from_old: Floats | None) -> Earlier:
+        shift = np.eye(4) if new_from_old is None else new_from_old
+        return Earlier(transform(shift, self.clutter), transform(shift, self.no_depth), self.seen)
+
+    @cached_property
+    def _seen_now(self) -> Mask:
+        places = self.bare.places(height=_CLUTTER_HEIGHTS[0])
+        return np.asarray(self.view.look_up(places)[0] < 0)
+
+    @cached_property
+    def _readings(self) -> Floats:
+        """Of every second row and column, in the world; the camera's place where there is none."""
+        frame = self._scene.frame
+        points = frame.intrinsics.decimated(2).rays() * frame.depth[::2, ::2, None]
+        return transform(self._scene.world_from_camera.astype(np.float32), points)
+
+    def _behind_robot(self, points: Floats) -> Mask:
+        masked = self._scene.frame.masked
+        if masked is None:
+            return np.zeros(len(points), bool)
+        # Beside the mask, a stereo camera has a shadow.
+        behind, pixels = self.view.look_up(points, slack=0)
+        hidden: Mask = np.isnan(behind) & (
+            cv2.dilate(masked.view(np.uint8), _BESIDE).take(pixels) > 0
+        )
+        return hidden

@@ -1,0 +1,187 @@
+"""Anchoring: each new view is folded into the world, and objects keep their numbers and shapes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tutee.geometry.arrays import Floats, length
+from tutee.geometry.cloud import Cloud
+from tutee.geometry.hulls import one_per_cell
+from tutee.geometry.poses import make_pose
+from tutee.perception.scene import Scene, SceneObject, upright_box
+from tutee.world.belief import Belief
+from tutee.world.entity import Entity
+from tutee.world.finding import ON_SHAPE, Fit, Readings, find, spread
+from tutee.world.likeness import Missing, match
+from tutee.world.registration import Model, tilt_of
+from tutee.world.regrouping import regroup
+from tutee.world.sight import View
+from tutee.world.world import World
+
+_MOST_GONE = 40  # objects that get their old number if they return
+_MOSTLY_SHOWN = 0.75
+_NEWS = 0.08  # the share of a view, off the known shape, that is worth guessing again for
+_MISFIT = 0.4
+_TIPPED = np.radians(20)
+
+
+@dataclass(frozen=True, eq=False)
+class _Gone:
+    entity: Entity
+    when: int  # the look that found its place empty
+
+
+class Tracker:
+    """A number is never reused."""
+
+    def __init__(self, after: int = 0) -> None:
+        self._world: World | None = None
+        self._before: View | None = None
+        self._placed: set[int] = set()  # moved, and not seen since
+        self._gone: dict[int, _Gone] = {}  # the longest gone first; a held object is among them
+        self._last_seen: dict[int, int] = {}
+        self._looks, self._last_number = 0, after
+
+    def moved(self, number: int, motion: Floats) -> None:
+        """Say that the arm moved an object, and all in and on it, by this world-frame motion."""
+        world = self._world
+        if world is None or number not in self._last_seen:
+            return
+        with_it = world
+        for gone in self._gone.values():
+            if gone.when > self._last_seen[number]:
+                with_it = with_it.including(gone.entity)
+        for one in (number, *with_it.carried_by(number)):
+            world = world.including(with_it.entity(one).moved(motion))
+            self._gone.pop(one, None)
+            self._placed.add(one)
+        self._world = world
+
+    def update(
+        self, scene: Scene, new_from_old: Floats | None = None, *, holding: bool = False
+    ) -> World:
+        """`new_from_old` says that the world's frame has shifted since the last view."""
+        old = self._world or World.of(scene, ())
+        earlier = self._world.surroundings.memory(new_from_old) if self._world else None
+        if new_from_old is not None:
+            old = self._shifted(old, new_from_old)
+        readings = Readings(scene)
+        fits = find(readings, list(old.entities.values()), self._placed)
+        groups = regroup(readings, fits, self._before)
+        things = {label: _thing(label, pieces) for label, pieces in groups.pieces.items()}
+        numbers = self._number(things, old, fits, holding)
+        lookup = np.zeros(max(map(abs, things), default=0) * 2 + 1, np.int32)
+        lookup[list(numbers)] = list(numbers.values())
+        seen = [replace(things[label], id=number) for label, number in numbers.items()]
+        seen.sort(key=lambda thing: thing.id)
+        scene = replace(scene, labels=lookup[groups.labels], objects=tuple(seen))
+
+        found = {number: fit for number, fit in fits.items() if number in things}
+        entities = [self._entity(scene, one, found.get(one.id)) for one in seen]
+        hidden = self._hidden(old, {one.id: one for one in entities}, fits, readings)
+        world = replace(World.of(scene, entities, hidden), earlier=earlier)
+        self._remember(old, world, readings.view)
+        return world
+
+    def _shifted(self, old: World, new_from_old: Floats) -> World:
+        if before := self._before:
+            self._before = View(before.frame, new_from_old @ before.world_from_camera)
+        for number, gone in self._gone.items():
+            self._gone[number] = replace(gone, entity=gone.entity.moved(new_from_old))
+        moved = tuple(one.moved(new_from_old) for one in old.entities.values())
+        return replace(old, objects=(), hidden=moved)
+
+    def _number(
+        self, things: Mapping[int, SceneObject], old: World, fits: Mapping[int, Fit], holding: bool
+    ) -> dict[int, int]:
+        """The number for each label."""
+        strangers = [thing for label, thing in things.items() if label < 0]
+        # What is merely hidden has most likely stayed, and what left may be in the hand.
+        missing = [
+            Missing(one, 0.3 if stays else 0.0, stays or holding)
+            for one in old.entities.values()
+            if one.id not in things
+            for stays in [one.id in fits and one.id not in self._placed]
+        ]
+        missing += [Missing(gone.entity, 0.08, holding) for gone in self._gone.values()]
+        arrived = [
+            self._before is not None
+            and self._before.sees_through(spread(one.cloud, 200).points).mean() > 0.15
+            for one in strangers
+        ]
+        matches = match(strangers, arrived, missing)
+        numbers = {label: label for label in things if label > 0}
+        for index, stranger in enumerate(strangers):
+            self._last_number += index not in matches
+            numbers[stranger.id] = matches.get(index, self._last_number)
+        return numbers
+
+    def _entity(self, scene: Scene, thing: SceneObject, fit: Fit | None) -> Entity:
+        """It keeps its belief while that explains the view. Otherwise the view is added to it."""
+        fresh = Entity.seen(scene, thing)
+        if fit is None:
+            return replace(fresh, evidence=self._share_of_former(thing))
+        shown = fit.share_shown(scene.labels, thing.id)
+        news = np.isinf(fit.distances_of(spread(thing.cloud, 400).points, ON_SHAPE)).mean()
+        tipped = tilt_of(fit.matrix) > _TIPPED
+        # On another side it is better seen afresh, as is a shape that hardly fits.
+        if (tipped and shown > _MOSTLY_SHOWN) or (fit.placed and news > _MISFIT):
+            return replace(fresh, evidence=self._share_of_former(thing))
+        fullest = fit.belief.cloud.transformed(fit.matrix)
+        is_fuller = shown > _MOSTLY_SHOWN or _area(thing.cloud) > _area(fullest)
+        cloud = thing.cloud if is_fuller else fullest
+        belief, pose = fit.belief, fit.pose
+        if news > _NEWS:
+            known = belief.seen_sparsely.transformed(fit.matrix)
+            apart = Model(thing.cloud.points).distances(known.points, ON_SHAPE) > ON_SHAPE
+            known = known.select(apart & ~fit.readings.refute(known.points))
+            others = known if is_fuller else Cloud.joined([known, thing.cloud])
+            belief, pose = Belief(scene, thing.id, cloud, others), None
+        return Entity(thing.id, cloud, *upright_box(cloud.points), belief, pose, True, shown)
+
+    def _share_of_former(self, thing: SceneObject) -> float:
+        """How much of an object is seen, if it does not lie as it did."""
+        former = self._world.entities.get(thing.id) if self._world else None
+        return min(1.0, _area(thing.cloud) / (0.7 * _area(former.cloud))) if former else 1.0
+
+    def _hidden(
+        self, old: World, seen: Mapping[int, Entity], fits: Mapping[int, Fit], readings: Readings
+    ) -> list[Entity]:
+        hidden = []
+        for number, one in old.entities.items():
+            if number in seen:
+                continue
+            if len(seen) and (holder := old.container_of(number)) in seen:
+                assert holder is not None and isinstance(one.belief, Belief)
+                shift = seen[holder].centre - old.entity(holder).centre
+                along = one.moved(make_pose(position=shift))
+                if length(shift) > 0.02 and Fit(one.belief, along.motion, True, readings).stands:
+                    hidden.append(along)
+                    self._placed.add(number)
+                    continue
+            if number in fits:
+                hidden.append(one.out_of_view())
+        return hidden
+
+    def _remember(self, old: World, world: World, view: View) -> None:
+        self._looks += 1
+        for number, one in old.entities.items():
+            self._gone[number] = _Gone(one.out_of_view(), self._looks)
+        gone = [item for item in self._gone.items() if item[0] not in world.entities]
+        self._gone = dict(gone[-_MOST_GONE:])
+        self._last_seen |= {one.id: self._looks for one in world.objects}
+        self._last_seen = {n: self._last_seen[n] for n in (*world.entities, *self._gone)}
+        self._placed &= {one.id for one in world.hidden}
+        self._world, self._before = world, view
+
+
+def _thing(label: int, pieces: list[Cloud]) -> SceneObject:
+    cloud = Cloud.joined(pieces)
+    return SceneObject(label, cloud, *upright_box(cloud.points))
+
+
+def _area(cloud: Cloud) -> int:
+    return len(one_per_cell(cloud.points, 0.006))
