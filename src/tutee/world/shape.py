@@ -17,6 +17,7 @@ from tutee.world.solid import Solid
 
 FOOT = 0.008  # the lowest band of what is seen is taken to reach down to the support
 _SHALLOWEST_HOLLOW = 0.005
+_LID = 0.25  # of its height; a shallower well is a can's lid or an apple's dimple
 _FLOOR = 0.005  # the thickness of one that cannot be seen
 _SPACING = 0.003
 
@@ -68,7 +69,8 @@ class Shape:
     @property
     def hollow(self) -> Skin | None:
         """Its contour, with `rim`, `rim_height` and `floor_height`, if it is open at the top."""
-        return self.contour if self.contour.depth > _SHALLOWEST_HOLLOW else None
+        least = max(_SHALLOWEST_HOLLOW, _LID * (self.top - self.base))
+        return self.contour if self.contour.depth > least else None
 
     def moved(self, motion: Floats) -> Shape:
         parts = (self.surface, self.corners, self.centre_of_mass)
