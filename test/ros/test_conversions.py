@@ -1,6 +1,6 @@
 """Whatever crosses DDS arrives as it was sent."""
 
-from dataclasses import is_dataclass, replace
+from dataclasses import is_dataclass
 from unittest.mock import patch
 
 import numpy as np
@@ -75,8 +75,7 @@ def entities(draw, in_view=True):
         draw(numbers), Cloud(seen, colors, draw(points)), draw(points), draw(points)
     )
     shape, estimate = draw(shapes), ShapeEstimate.exact(draw(bodies))
-    entity = Entity.of(thing, lambda: shape)
-    return entity if in_view else replace(entity, in_view=False, guess_estimate=lambda: estimate)
+    return Entity.given(thing, shape, estimate, in_view, draw(shares))
 
 
 @st.composite

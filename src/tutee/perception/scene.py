@@ -5,13 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
 
 from tutee.geometry.arrays import Floats, Ints
 from tutee.geometry.camera import Frame
 from tutee.geometry.cloud import Cloud
-from tutee.perception.colors import color_word
 
 _LONGEST, _WIDEST = 0.55, 0.33  # metres, of what the arm can move
 _BULKIEST, _BULKY_WIDTH = 0.01, 0.22  # cubic metres of its box, if it is also this wide
@@ -27,6 +25,8 @@ class SceneObject:
     @cached_property
     def color(self) -> str | None:
         """Its main colour as a word, such as "red"; None if the camera gives no colour."""
+        from tutee.perception.colors import color_word
+
         return None if self.cloud.colors is None else color_word(self.cloud.colors)
 
     @property
@@ -53,6 +53,8 @@ class Scene:
 
 def upright_box(points: Floats) -> tuple[Floats, Floats]:
     """The centre and size, as `SceneObject` has them."""
+    import cv2
+
     (x, y), sides, _ = cv2.minAreaRect(points[:, :2].astype(np.float32, order="C"))
     low, high = points[:, 2].min(), points[:, 2].max()
     return np.array([x, y, (low + high) / 2]), np.array([max(sides), min(sides), high - low])

@@ -29,7 +29,7 @@ from tutee.world.world import World
 
 _OF_FRAME = "depth", "intrinsics", "color", "world_from_camera", "stamp"
 _OF_WORLD = "frame", "world_from_camera", "labels", "objects", "table_outline", "hidden"
-_OF_ENTITY = "id", "cloud", "centre", "size", "guess_shape", "guess_estimate"
+_OF_ENTITY = "id", "cloud", "centre", "size", "belief", "motion"
 
 
 def shape_message(shape: Shape) -> Any:
@@ -47,8 +47,8 @@ def shape_from(message: Any) -> Shape:
 
 
 def entity_message(entity: Entity) -> Any:
-    """The shape is guessed here, once for all nodes. What is in view can be estimated anywhere."""
-    estimate = None if entity.in_view else entity.estimate
+    """The shape is guessed here, once for all nodes."""
+    estimate = replace(entity.estimate, cloud=None) if entity.in_view else entity.estimate
     rest = {"viewpoint": entity.cloud.viewpoint, "estimate": estimate}
     return msg.SceneObject(
         id=int(entity.id),
@@ -66,9 +66,9 @@ def entity_from(message: Any) -> Entity:
     colors = rows(message.colors) if len(message.colors) else None
     cloud = Cloud(rows(message.points), colors, rest.pop("viewpoint"))
     thing = SceneObject(message.id, cloud, xyz(message.centre), xyz(message.size))
-    if estimate := rest.pop("estimate"):
-        rest["guess_estimate"] = lambda: estimate
-    return replace(Entity.of(thing, lambda: shape_from(message.shape[0])), **rest)
+    if rest["in_view"]:
+        rest["estimate"] = replace(rest["estimate"], cloud=cloud)
+    return Entity.given(thing, shape_from(message.shape[0]), **rest)
 
 
 def frame_message(frame: Frame, base_frame: str, *, color: bool = True, **rest: Any) -> Any:

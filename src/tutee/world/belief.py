@@ -11,7 +11,6 @@ import numpy as np
 
 from tutee.geometry.arrays import Floats
 from tutee.geometry.cloud import Cloud
-from tutee.geometry.hulls import one_per_cell
 from tutee.perception.scene import Scene
 
 if TYPE_CHECKING:
@@ -69,6 +68,8 @@ class Belief:
 
     @cached_property
     def seen_sparsely(self) -> Cloud:
+        from tutee.geometry.hulls import one_per_cell
+
         return self.seen.select(one_per_cell(self.seen.points, _SPACING))
 
     @cached_property

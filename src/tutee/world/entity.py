@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from tutee.geometry.arrays import Floats
 from tutee.perception.scene import Scene, SceneObject, upright_box
@@ -14,6 +17,8 @@ if TYPE_CHECKING:
     from tutee.geometry.hollow import Skin
     from tutee.perception.shape.estimate import ShapeEstimate
     from tutee.world.shape import Shape
+
+_UNSEEN_REACH = 0.02  # of an object, past the box around what is seen of it
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,3 +71,31 @@ class Entity(SceneObject):
 
     def out_of_view(self) -> Entity:
         return replace(self, in_view=False, evidence=0.0) if self.in_view else self
+
+
+def with_supports(
+    scene: Scene, seen: Sequence[Entity], hidden: Sequence[Entity]
+) -> tuple[Entity, ...]:
+    """Those seen, with each belief that is new in this scene told what it may stand on."""
+    known = {one.id: one for one in (*seen, *hidden)}
+    for one in sorted(seen, key=_rank):
+        if isinstance(one.belief, Belief) and one.belief.scene is scene:
+            beneath = [partial(_shape, other) for other in known.values() if may_bear(other, one)]
+            known[one.id] = replace(one, belief=replace(one.belief, beneath=beneath))
+    return tuple(known[one.id] for one in seen)
+
+
+def may_bear(lower: SceneObject, upper: SceneObject) -> bool:
+    """A quick test that guesses no shape. It never holds both ways, nor round a ring."""
+    reach = (np.hypot(*lower.size[:2]) + np.hypot(*upper.size[:2])) / 2 + _UNSEEN_REACH
+    apart = np.hypot(*(lower.centre - upper.centre)[:2])
+    return bool(apart < reach and _rank(lower) < _rank(upper))
+
+
+def _rank(thing: SceneObject) -> float:
+    """Its lowest point. A plate and what lies on it are about as low, so breadth counts too."""
+    return float(thing.centre[2] - thing.size[2] / 2 - 0.06 * thing.size[1])
+
+
+def _shape(entity: Entity) -> Shape:
+    return entity.shape

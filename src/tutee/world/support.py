@@ -1,4 +1,4 @@
-"""What rests on what."""
+"""Whether one shape rests on another, and at what height."""
 
 from __future__ import annotations
 
@@ -9,25 +9,11 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from tutee.geometry.arrays import Floats, length
-from tutee.perception.scene import SceneObject
 from tutee.world.shape import FOOT, Shape
 
-_UNSEEN_REACH = 0.02  # of an object, past the box around what is seen of it
 _UNDER_MIDDLE = 0.012
 _CONTACT = 0.012  # the sensor and the guess cannot tell a smaller gap from touching
 _LEAST_OVERLAP = 0.15  # of the smaller outline
-
-
-def may_bear(lower: SceneObject, upper: SceneObject) -> bool:
-    """A quick test that guesses no shape. It never holds both ways, nor round a ring."""
-    reach = (np.hypot(*lower.size[:2]) + np.hypot(*upper.size[:2])) / 2 + _UNSEEN_REACH
-    apart = np.hypot(*(lower.centre - upper.centre)[:2])
-    return bool(apart < reach and rank(lower) < rank(upper))
-
-
-def rank(thing: SceneObject) -> float:
-    """Its lowest point. A plate and what lies on it are about as low, so breadth counts too."""
-    return float(thing.centre[2] - thing.size[2] / 2 - 0.06 * thing.size[1])
 
 
 def bears(lower: Shape, upper: Shape) -> bool:

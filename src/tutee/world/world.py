@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import cached_property, partial
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,15 +14,13 @@ from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats, Ints, Mask
 from tutee.perception.scene import Scene
 from tutee.world.belief import Belief
-from tutee.world.entity import Entity
-from tutee.world.shape import Shape
-from tutee.world.sight import Sight
-from tutee.world.solid import Solid, guess_solid
-from tutee.world.support import bears, may_bear, rank
-from tutee.world.surroundings import Earlier, Surroundings
-from tutee.world.terrain import CLUTTER, NO_DEPTH, Terrain
+from tutee.world.entity import Entity, with_supports
 
-_LARGEST_CAP = 0.02
+if TYPE_CHECKING:
+    from tutee.world.solid import Solid
+    from tutee.world.stacking import Stacking
+    from tutee.world.surroundings import Earlier, Surroundings
+    from tutee.world.terrain import Terrain
 
 
 class Occupancy(IntEnum):
@@ -48,15 +47,7 @@ class World(Scene):
             return scene
         if seen is None:
             seen = [Entity.seen(scene, thing) for thing in scene.objects]
-        known = {one.id: one for one in (*seen, *hidden)}
-        # A new belief must know what it may stand on, and so the lowest come first.
-        for one in sorted(seen, key=rank):
-            if isinstance(one.belief, Belief) and one.belief.scene is scene:
-                beneath = [
-                    partial(_shape, other) for other in known.values() if may_bear(other, one)
-                ]
-                known[one.id] = replace(one, belief=replace(one.belief, beneath=beneath))
-        objects = tuple(known[one.id] for one in seen)
+        objects = with_supports(scene, seen, hidden)
         view = scene.frame, scene.world_from_camera, scene.labels
         return World(*view, objects, scene.table_outline, tuple(hidden))
 
@@ -71,6 +62,9 @@ class World(Scene):
 
     def solid_of(self, number: int) -> Solid:
         """What grasping needs. Its grid cannot turn, so it is guessed again after a move."""
+        from tutee.world.sight import Sight
+        from tutee.world.solid import guess_solid
+
         entity = self.entity(number)
         if isinstance(entity.belief, Belief) and entity.motion is None:
             return entity.belief.solid
@@ -78,12 +72,16 @@ class World(Scene):
 
     @cached_property
     def surroundings(self) -> Surroundings:
+        from tutee.world.surroundings import Surroundings
+
         view = self.frame, self.world_from_camera, self.labels
         scene = Scene(*view, self.objects, self.table_outline)
         return Surroundings(scene, list(self.entities.values()), self.earlier)
 
     @cached_property
     def terrain(self) -> Terrain:
+        from tutee.world.terrain import CLUTTER, NO_DEPTH, Terrain
+
         around = self.surroundings
         bodies = {number: one.shape.surface for number, one in self.entities.items()}
         no_depth = {NO_DEPTH: around.no_depth} if len(around.no_depth) else {}
@@ -103,6 +101,8 @@ class World(Scene):
 
     def occupancy(self, points: Floats) -> Ints:
         """An `Occupancy` for each of (..., 3) points. Whatever lies under a surface is occupied."""
+        from tutee.world.terrain import NO_DEPTH
+
         terrain = self.terrain
         seen_through = self.surroundings.view.look_up(points)[0] < 0
         unknown = ~seen_through & (self.unseen(points) | (terrain.only(NO_DEPTH).gaps(points) < 0))
@@ -111,68 +111,29 @@ class World(Scene):
 
     def support_of(self, number: int) -> int | None:
         """What it stands on or lies in; None for the table."""
-        supports = self._supports_of(number)
-        return max(supports, key=lambda one: self.entity(one).shape.base, default=None)
+        return self._stacking.support_of(self.entity(number).id)
 
     def container_of(self, number: int) -> int | None:
         """The innermost that it lies in, also on top of other contents."""
-        under = self.support_of(number)
-        while under is not None:
-            hollow = self.entity(under).hollow
-            if hollow and hollow.holds(self.entity(number).shape.contour) > 0:
-                return under
-            under = self.support_of(under)
-        return None
+        return self._stacking.container_of(self.entity(number).id)
 
     def contents_of(self, number: int) -> list[int]:
-        """Those that lie in it, and so go with it."""
-        return [one for one in self.carried_by(number) if self._is_within(one, number)]
+        """Those that lie in it."""
+        return self._stacking.contents_of(self.entity(number).id)
 
     def standing_on(self, number: int) -> list[int]:
         """Those that would fall off it. A piece as small as a cap is taken to be part of it."""
-        return [
-            one
-            for one in self._borne_by(number)
-            if self.container_of(one) != number and self.entity(one).size[1] > _LARGEST_CAP
-        ]
+        return self._stacking.standing_on(self.entity(number).id)
 
     def carried_by(self, number: int) -> list[int]:
         """All in it and on it, and in and on those."""
-        borne = self._borne_by(number)
-        return list(
-            dict.fromkeys([*borne, *(top for one in borne for top in self.carried_by(one))])
-        )
-
-    def _is_within(self, number: int, container: int) -> bool:
-        around = self.container_of(number)
-        return around is not None and (around == container or self._is_within(around, container))
-
-    def _borne_by(self, number: int) -> list[int]:
-        lower = self.entity(number)
-        return [
-            one.id
-            for one in self.entities.values()
-            if may_bear(lower, one) and number in self._supports_of(one.id)
-        ]
-
-    def _supports_of(self, number: int) -> list[int]:
-        """Those right under it: several, if it bridges them."""
-        under = self._under(number)
-        return [one for one in under if not any(one in self._under(other) for other in under)]
-
-    def _under(self, number: int) -> list[int]:
-        if number not in self._unders:
-            upper = self.entity(number)
-            self._unders[number] = [
-                one.id
-                for one in self.entities.values()
-                if may_bear(one, upper) and bears(one.shape, upper.shape)
-            ]
-        return self._unders[number]
+        return self._stacking.carried_by(self.entity(number).id)
 
     @cached_property
-    def _unders(self) -> dict[int, list[int]]:
-        return {}
+    def _stacking(self) -> Stacking:
+        from tutee.world.stacking import Stacking
+
+        return Stacking(self.entities)
 
     def without(self, number: int) -> World:
         return self._with([one for one in self.entities.values() if one.id != number])
@@ -193,7 +154,3 @@ class World(Scene):
         other = replace(self, objects=objects, hidden=tuple(e for e in entities if not e.in_view))
         vars(other)["surroundings"] = self.surroundings
         return other
-
-
-def _shape(entity: Entity) -> Shape:
-    return entity.shape

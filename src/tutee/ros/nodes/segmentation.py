@@ -8,13 +8,13 @@ from typing import Any
 from tutee_ros import msg, srv
 
 from tutee.formats.files import write_whole
-from tutee.world.tracking import Tracker
 from tutee.ros import cell, convert, markers
 from tutee.ros.convert_world import frame_message, world_message
 from tutee.ros.devices.camera import RosCamera
 from tutee.ros.devices.joints import JointStates
 from tutee.ros.runtime import Fields, NodeRuntime
 from tutee.world.eyes import CameraEyes
+from tutee.world.tracking import Tracker
 
 
 class Segmentation:
