@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
-from tutee.geometry.arrays import Floats, Ints, Mask, dot
+from tutee.geometry.arrays import Floats, Ints, Mask, dot, length
 from tutee.geometry.camera import Frame
 from tutee.geometry.poses import invert, transform
 from tutee.perception.calibration.figure import Sighting, arm_items
@@ -23,10 +23,11 @@ _WIDTH = 200  # of the image that the model is drawn in
 # Each link counts with the base, the elbow or the hand.
 _PARTS = np.array([0, 0, 0, 4, 4, *[HAND] * 6])
 _MOST_POINTS, _FEWEST_POINTS = 1500, 40
-_READING = 0.006  # the error of one reading, counting that its neighbours share its noise
+# The error of one reading, counting that its neighbours share it. Far off, depth runs in waves.
+_READING, _READING_AT_A_METRE = 0.006, 0.012
 _TOLERANCE = 0.004, 0.015  # the least and the most, by the camera's noise
 _THROUGH = 0.025  # a reading this far behind the model shows that nothing is there
-_SEARCH = 0.06
+_SEARCH, _FAR = 0.06, 0.008
 _WELL_MATCHED = 0.85
 
 
@@ -87,6 +88,10 @@ def view_arm(
     if fit.close < _WELL_MATCHED * len(fit.parts):
         other = _refine(frame, model, _search(frame, model, calibrated, guess, prior), guess, prior)
         fit = other if other.close > 1.05 * fit.close else fit
+    if length(transform(motion_of(fit.error - guess), model.points) - model.points).max() > _FAR:
+        # From there the camera sees other parts of the arm, above all at the image's border.
+        model = _draw(sighting, kinematics, calibrated, fit.error)
+        fit = _refine(frame, model, fit.error, guess, prior)
     matched, through = fit.matched, fit.through
     if through.sum() > max(_FEWEST_POINTS, 0.7 * matched.sum()):
         return ArmView([], missing=True)
@@ -96,9 +101,11 @@ def view_arm(
         count = matched[own].sum()
         if count > max(_FEWEST_POINTS, 0.4 * own.sum(), 4 * through[own].sum()):
             matches = fit.matches.only(own & matched)
-            system = matches.equations(fit.tolerance) / _READING**2
+            centre = matches.points.mean(axis=0)
+            doubt = max(_READING_AT_A_METRE * centre[2] ** 2, _READING)
+            system = matches.equations(fit.tolerance) / doubt**2
             system[:, 6] += system[:, :6] @ fit.error
-            parts.append(PartView(int(part), matches.points.mean(axis=0), system))
+            parts.append(PartView(int(part), centre, system))
     return ArmView(parts, missing=False)
 
 

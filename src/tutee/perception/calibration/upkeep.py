@@ -24,9 +24,9 @@ from tutee.perception.table import calibrated_plane
 from tutee.robot.kinematics import HAND, Kinematics
 from tutee.robot.settings import Settings
 
-MOST_SHIFT, MOST_TURN = 0.022, np.radians(2.2)  # of an error that is corrected
+MOST_SHIFT, MOST_TURN = 0.02, np.radians(2.0)  # of an error that is corrected
 # Deviations: the camera's turn and shift, the table's two slopes and its height at the base.
-_PRIOR = np.diag(np.array([*[np.radians(0.5)] * 3, *[0.005] * 3, 0.01, 0.01, 0.008]) ** -2.0)
+_PRIOR = np.diag(np.array([*[np.radians(0.5)] * 3, *[0.005] * 3, 0.01, 0.01, 0.005]) ** -2.0)
 # How far a whole view may be off, by bent depth and by the arm's own errors. The latest view
 # counts most, so that the arm is right where it now works.
 _NEW_VIEW, _OLD_VIEW = (0.0007, np.radians(0.5)), (0.002, np.radians(1.0))
@@ -173,8 +173,13 @@ class Upkeep:
 
 
 def _solve(new: list[_View], old: list[_View]) -> Floats:
-    system = _system(new, old)
-    return np.linalg.solve(system[:, :9] + _PRIOR, system[:, 9])
+    """The worse a calibration turns out to be, the less it is trusted, or it would seem better."""
+    system, prior = _system(new, old), _PRIOR.copy()
+    for _ in range(4):
+        unknowns: Floats = np.linalg.solve(system[:, :9] + prior, system[:, 9])
+        surprise = unknowns[:6] @ _PRIOR[:6, :6] @ unknowns[:6]
+        prior[:6, :6] = _PRIOR[:6, :6] / max(surprise / 5, 1)
+    return unknowns
 
 
 def _system(new: list[_View], old: list[_View]) -> Floats:
