@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from placing_tables import block, centre
 
+import tutee
 from tutee.agent.cell import open_sim
 from tutee.errors import CannotDo
 from tutee.formats.scene_file import CameraEntry, Rough
@@ -59,34 +60,36 @@ def test_the_table_is_level_and_one_glance_finds_the_hand(seed, camera):
     again, new_from_old = eyes.look()
     carried = (np.eye(4) if new_from_old is None else new_from_old) @ looked.world_from_camera
     assert np.allclose(carried, again.world_from_camera)
-    assert np.linalg.norm(transform(world_from_truth(sim, again), corners) - corners, axis=1).max() < 0.005
+    at = centre(sim.world, "block")
+    assert np.linalg.norm(transform(world_from_truth(sim, again), at) - at) < 0.004
 
 
 @pytest.mark.parametrize("clutter", ["load", "person", "neighbours"])
 def test_what_is_near_the_hand_does_not_mislead_it(clutter):
     tall = [block(f"post{y}", (0.56, y), (0.03, 0.05, 0.22)) for y in (0.04, 0.17)]
-    sim, eyes = rough_cell(24, 10, 1, block("block", (0.5, 0.1), (0.15, 0.06, 0.12)), *tall * 0)
-    if clutter == "neighbours":
-        sim, eyes = rough_cell(24, 10, 1, *tall)
+    load = block("block", (0.5, 0.1), (0.15, 0.06, 0.12))
+    sim, eyes = rough_cell(24, 10, 1, *(tall if clutter == "neighbours" else [load]))
     eyes.look()
-    hover(sim, OVER_THE_BLOCK - (0, 0, 0.07) * np.array(clutter == "load"))
+    hover(sim, np.array([0.5, 0.1, 0.11]) if clutter == "load" else OVER_THE_BLOCK)
     if clutter == "person":
-        sim.world.person.reach_to(hand_pose(OVER_THE_BLOCK + (0.1, 0.03, 0.12), (1.2, 0)))
+        sim.world.person.reach_to(hand_pose(np.array([0.62, 0.13, 0.3]), (1.2, 0)))
     assert hand_error(sim, eyes.glance()) < 0.0035
 
 
 @pytest.mark.parametrize("camera", [None, BLIND_TO_THE_BASE])
 @pytest.mark.parametrize("seed", [25, 26])
 def test_a_moving_arm_that_was_never_measured_is_still_masked(seed, camera):
-    sim, eyes = rough_cell(seed, camera=camera)
+    sim, _ = rough_cell(seed, camera=camera)
+    reports = [sim.world.drive.state()] * 2
+    eyes = Viewpoint(sim.camera, reports.pop, sim.world.settings)
     eyes.look()
-    hover(sim, OVER_THE_BLOCK + (0, -0.2, 0))
+    hover(sim, np.array([0.5, -0.1, 0.18]))
     before = sim.world.drive.state()
-    hover(sim, OVER_THE_BLOCK + (0, -0.12, 0.02))
+    hover(sim, np.array([0.5, -0.02, 0.2]))
     shown, lens = sim.world.items(), sim.camera.intrinsics.decimated(4)
     robot = render(shown, lens, sim.camera.world_from_camera).ids >= len(shown) - 11
     after = replace(before, joints=2 * sim.world.drive.state().joints - before.joints)
-    eyes._arm_state = iter([before, after]).__next__
+    reports += [after, before]
     glimpsed = eyes.glimpse()
     assert robot.sum() > 300 and not glimpsed.depth[robot].any()
     assert (glimpsed.depth > 0).mean() > 0.5
@@ -116,18 +119,38 @@ def test_a_nudged_camera_ends_the_plan_and_is_then_corrected(turn):
     assert np.linalg.norm(block_seen - centre(sim.world, "block")) < 0.004
 
 
-def test_a_camera_that_is_knocked_while_the_arm_moves_is_named_as_the_cause(agent):
+@pytest.mark.parametrize("turn", [(0, 4, 0), (-3, 0, 0)])
+def test_a_camera_that_is_knocked_while_the_arm_moves_is_named_as_the_cause(turn):
     sim, _ = rough_cell(29, 5, 0.5)
     cell, began = open_sim(sim), sim.world.time
 
     def knock():
         if sim.world.time > began + 1.5:
             sim.world.watchers.remove(knock)
-            bump(sim, (0, 4, 0))
+            bump(sim, turn)
 
     sim.world.watchers.append(knock)
-    assert refusal(lambda: agent.place(cell, 1, "at", "0.5,-0.2")) == "bad_calibration"
+    assert refusal(lambda: tutee.Agent().place(cell, 1, "at", "0.5,-0.2")) == "bad_calibration"
     assert np.allclose(centre(sim.world, "block")[:2], (0.5, 0.1), atol=0.002)
+
+
+def test_a_mounting_plate_that_nobody_mentioned_is_found():
+    rough = Rough(seed=33)
+    sim = Simulation.of([block("block", (0.5, 0.1))], Settings(base_height=0.02), rough=rough)
+    sim.camera.calibrated = make_pose(position=(0, 0, -0.02)) @ sim.camera.calibrated
+    eyes = Viewpoint(sim.camera, sim.world.drive.state, Settings())
+    eyes.look()
+    hover(sim, OVER_THE_BLOCK)
+    frame = eyes.glance()
+    assert hand_error(sim, frame) < 0.0035 and frame.world_from_base[2, 3] > 0.014
+
+
+def test_a_placement_is_refused_before_anything_moves_but_looking_still_works():
+    sim, _ = rough_cell(27, 60, 0)
+    cell, home = open_sim(sim), sim.world.drive.state().joints
+    assert cell.look().objects
+    assert refusal(lambda: tutee.Agent().place(cell, 1, "at", "0.5,-0.2")) == "bad_calibration"
+    assert np.allclose(sim.world.drive.state().joints, home, atol=0.002)
 
 
 class WristCamera(SimCamera):

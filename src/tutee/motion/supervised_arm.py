@@ -34,6 +34,7 @@ EMPTY = 0.0008  # fingers nearer than this hold nothing; a cup's wall may be 2 m
 FINGER_TOLERANCE = 0.004
 # Seconds, by the robot's clock:
 _BETWEEN_GLIMPSES = 0.1  # from the end of one to the start of the next
+_STILL_AFTER = 1.0  # a halt
 _CLEAR_FOR = 0.6  # before it goes on
 _PATIENCE, _PATIENCE_WITH_AN_OBJECT = 20.0, 3.0
 _MOST_HALTS = 8  # of one motion
@@ -235,6 +236,8 @@ class SupervisedArm:
                 if now - blocked_at > _CLEAR_FOR:
                     return
             else:
+                if blocked_at < since + _STILL_AFTER <= now:
+                    self.eyes.glance()  # to a bumped camera, the arm itself looks like a newcomer
                 blocked_at = now
                 if now - since > _PATIENCE_WITH_AN_OBJECT and looks_like_an_object(blocker):
                     raise CannotDo(

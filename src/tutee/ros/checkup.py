@@ -18,17 +18,17 @@ from tutee.errors import CannotDo, TuteeError
 from tutee.geometry.camera import Frame
 from tutee.geometry.poses import invert
 from tutee.perception.calibration.figure import Sighting
-from tutee.perception.calibration.fit import share_in_place
+from tutee.perception.calibration.upkeep import Upkeep
 from tutee.perception.table import find_table
 from tutee.ros.calls import PATIENCE
+from tutee.ros.cell import settings_from
 from tutee.ros.devices.controller_manager import ControllerManager, controller_name
 from tutee.ros.devices.franka_mode import RobotMode
 from tutee.ros.devices.franka_types import driver_type
 from tutee.ros.moveit.installed import resolve_planner
 from tutee.ros.sensors import Sensors
 
-_MOST_OFFSET, _MOST_TILT_DEG = 0.008, 1.0
-_LEAST_IN_PLACE = 0.6
+_MOST_OFFSET, _MOST_TILT_DEG = 0.012, 2.0  # the base may lean, and less is corrected during work
 _WORKING_PLACE = np.array([0.5, 0.0])
 _START_DRIVER = "Start the robot's driver as docs/real-arm.md shows, or correct {} in the profile."
 
@@ -180,15 +180,12 @@ class Checkup:
     def _arm_in_view(self) -> str:
         """The table cannot show a wrong heading, or a shift along it."""
         frame, state = _given(self._frame), _given(self._state)
-        share = share_in_place(
-            Sighting(frame, state), self._sensors.kinematics, frame.world_from_camera
-        )
-        if share is None:
-            return "None of it should be in view, so the camera's heading is unchecked."
-        words = f"{share:.0%} of it is seen where the calibration puts it."
-        if share < _LEAST_IN_PLACE:
-            raise CannotDo("bad_calibration", f"Only {words} Clear the view, or `tutee calibrate`.")
-        return words
+        upkeep = Upkeep(settings_from(self._sensors.runtime.parameters))
+        upkeep.learn(Sighting(frame, state))
+        upkeep.require_true()
+        if not upkeep.saw_arm:
+            return "Too little of it is in view, so the camera's heading is unchecked."
+        return f"{upkeep}, which is corrected during work."
 
     def _left(self) -> float:
         return self._deadline - time.monotonic()

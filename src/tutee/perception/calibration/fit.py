@@ -75,12 +75,6 @@ def calibrate(sightings: Sequence[Sighting], kinematics: Kinematics) -> Calibrat
     return Calibration(pose, error, turn, residual, float(near.mean()), int(useful.sum()))
 
 
-def share_in_place(sighting: Sighting, kinematics: Kinematics, pose: Floats) -> float | None:
-    """How much of the arm is seen where this pose puts it; None if it should be out of view."""
-    distances = _by_pixel(arm_items(kinematics, sighting.state), sighting, pose).distances
-    return float((np.abs(distances) < _MATCH).mean()) if len(distances) > _FEWEST_PIXELS else None
-
-
 def _pull_together(
     figures: Sequence[list[Item]], moving: Sequence[Floats], lens: Intrinsics, pose: Floats
 ) -> tuple[Floats, float]:

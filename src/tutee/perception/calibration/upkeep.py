@@ -24,7 +24,7 @@ from tutee.perception.table import calibrated_plane
 from tutee.robot.kinematics import HAND, Kinematics
 from tutee.robot.settings import Settings
 
-MOST_SHIFT, MOST_TURN = 0.02, np.radians(2.0)  # of an error that is corrected
+_MOST_SHIFT, _MOST_TURN = 0.02, np.radians(2.0)  # of an error that is corrected
 # Deviations: the camera's turn and shift, the table's two slopes and its height at the base.
 _PRIOR = np.diag(np.array([*[np.radians(0.5)] * 3, *[0.005] * 3, 0.01, 0.01, 0.005]) ** -2.0)
 # How far a whole view may be off, by bent depth and by the arm's own errors. The latest view
@@ -64,6 +64,17 @@ class Upkeep:
         self._fault = ""
         self._bumped = False  # and nobody has looked or been told since
 
+    @property
+    def saw_arm(self) -> bool:
+        return any(view.part != _TABLE for view in self._views)
+
+    def __str__(self) -> str:
+        turn, shift = length(self._unknowns[:6].reshape(2, 3))
+        return (
+            f"The camera's calibration is off by about {1000 * shift:.0f} mm and "
+            f"{np.degrees(turn):.1f} degrees"
+        )
+
     def doubt(self, calibrated: Floats, joints: Floats) -> float:
         """The standard error of the hand's place, which is large until the arm has been seen."""
         hand = transform(invert(calibrated), self._kinematics.tcp(joints)[:3, 3])
@@ -96,11 +107,8 @@ class Upkeep:
         turn, shift = length(self._unknowns[:6].reshape(2, 3))
         if arm.missing:
             self._fault = "The camera does not see the arm where its joints put it"
-        elif shift > MOST_SHIFT or turn > MOST_TURN:
-            self._fault = (
-                f"The camera's calibration is off by about {1000 * shift:.0f} mm and "
-                f"{np.degrees(turn):.1f} degrees"
-            )
+        elif shift > _MOST_SHIFT or turn > _MOST_TURN:
+            self._fault = str(self)
         elif arm.parts:
             self._fault = ""
         if self._anchor is None:
