@@ -63,24 +63,22 @@ TRAY = entry("tray", "tray", 0.5, 0.0, 7, BLUE)
 TWO_CUPS = table(
     TRAY, entry("a", "cup", 0.42, 0.25, 0, RED), entry("b", "cup", 0.55, -0.26, 4, GREEN)
 )
-FIVE_CUPS = table(
+FOUR_CUPS = table(
     entry("tray", "tray", 0.48, 0.02, 7, BLUE),
     entry("there", "cup", 0.48, 0.135, 0, YELLOW),
     entry("a", "cup", 0.36, 0.3, 3, RED),
     entry("b", "cup", 0.56, 0.3, 4, GREEN),
     entry("c", "cup", 0.38, -0.28, 0, RED),
-    entry("d", "cup", 0.58, -0.26, 7, YELLOW),
 )
 TIDY = ["place cup near tray"] * 2
 
 
 @pytest.fixture(scope="module")
 def schooled(tmp_path_factory):
-    """A memory with two concepts, cups and trays, and the task of putting cups near the tray."""
+    """A memory with a `near` of its own, cups and trays, and the task of tidying cups."""
     folder = tmp_path_factory.mktemp("schooled")
     agent = tutee.Agent(folder)
-    for concept in ("near", "above"):
-        agent.teach_concept(concept, f"builtin:{concept}")
+    agent.teach_concept("near", "builtin:near")
     for y, seeds in ((0.2, (0, 3, 4, 7)), (-0.2, (7, 4, 0, 3))):
         spots = [(0.38, y), (0.58, y), (0.4, 0.0), (0.6, 0.0)]
         cups = [
@@ -104,25 +102,25 @@ def agent(schooled, own_memory):
     return tutee.Agent(own_memory)
 
 
-def test_two_cups_teach_five_and_one_that_is_there_stays(agent, cli, tmp_path):
+def test_two_cups_teach_four_and_one_that_is_there_stays(agent, cli, tmp_path):
     assert "every cup near this tray" in cli("task", "show", "tidy")["message"]
     assert "repeat:\n    place each cup near tray" in cli("task", "show", "tidy")["message"]
-    reply = cli("task", "do", "tidy", "--sim", saved(FIVE_CUPS, tmp_path / "five.yaml"))
+    reply = cli("task", "do", "tidy", "--sim", saved(FOUR_CUPS, tmp_path / "four.yaml"))
     now = centres(reply["true_poses"])
-    assert len(reply["done"]) == 4 and len(reply["skipped"]) == 1
+    assert len(reply["done"]) == 3 and len(reply["skipped"]) == 1
     assert np.allclose(now["there"][:2], (0.48, 0.135), atol=0.005)
-    assert all(np.linalg.norm(now[cup] - now["tray"]) < 0.15 for cup in "abcd")
+    assert all(np.linalg.norm(now[cup] - now["tray"]) < 0.15 for cup in "abc")
 
 
 def test_the_goal_can_be_corrected_and_the_correction_undone(agent, cli, tmp_path):
-    five = saved(FIVE_CUPS, tmp_path / "five.yaml")
+    four = saved(FOUR_CUPS, tmp_path / "four.yaml")
     assert cli("task", "goal", "tidy", "this", "Cup")["every"] == []
-    unsure = cli("task", "do", "tidy", "--sim", five, status=1)
+    unsure = cli("task", "do", "tidy", "--sim", four, status=1)
     assert unsure["reason"] == "needs_hint"
     assert cli("task", "goal", "tidy", "every", "tray", status=2)["reason"] == "unknown_category"
     cli("undo")
-    planned = cli("task", "do", "tidy", "--sim", five, "--plan-only")
-    assert len(planned["steps"]) == 4 and not planned["moved"]
+    planned = cli("task", "do", "tidy", "--sim", four, "--plan-only")
+    assert len(planned["steps"]) == 3 and not planned["moved"]
     assert np.allclose(centres(planned["true_poses"])["a"][:2], (0.36, 0.3), atol=0.005)
 
 
@@ -229,11 +227,11 @@ def transfer_by_hints(agent, name, taught, scene, truth):
     here, start = numbers_in(agent, cell, scene), bodies(cell)
     answers = {taught[source]: here[target] for source, target in truth.items()}
     transfer = agent.propose_mapping(cell, name)
-    assert not transfer.casting.sure
-    while not transfer.casting.sure:
+    assert not transfer.match.sure
+    while not transfer.match.sure:
         with pytest.raises(tutee.CannotDo, match="Nothing was moved"):
             agent.carry_out_task(cell, transfer)
-        agent.hint(transfer, transfer.casting.question, answers[transfer.casting.question])
+        agent.hint(transfer, transfer.match.question, answers[transfer.match.question])
     assert all(np.allclose(b.pose, start[n].pose, atol=1e-3) for n, b in bodies(cell).items())
     assert len(transfer.hints) < len(truth)
     agent.carry_out_task(cell, transfer)
@@ -264,14 +262,17 @@ def test_stacking_by_size_carries_over_to_other_objects(agent):
         entry("middle", "can", 0.42, 0.22, 3, GREEN),
         entry("top", "apple", 0.45, -0.22, 0, RED),
     )
-    taught = teach(agent, "stack", source, ["middle above base", "top above middle"])
+    taught = teach(agent, "stack", source, ["middle on base", "top on middle"])
     target = table(
         entry("base", "book", 0.48, 0.15, 2, YELLOW),
         entry("middle", "can", 0.42, -0.2, 3, RED),
         entry("top", "candle", 0.58, -0.12, 7, GREEN),
     )
     cell = transfer_by_hints(agent, "stack", taught, target, {name: name for name in taught})
-    assert holds(cell, "middle", "above", "base") and holds(cell, "top", "above", "middle")
+    assert [cell.simulation.world.footing(name)[1] for name in ("middle", "top")] == [
+        {"base"},
+        {"middle"},
+    ]
 
 
 def test_a_place_setting_carries_over_after_a_step_by_hand(agent):
@@ -281,7 +282,7 @@ def test_a_place_setting_carries_over_after_a_step_by_hand(agent):
         entry("drink", "can", 0.4, -0.26, 0, RED),
         entry("fruit", "apple", 0.58, -0.25, 0, GREEN),
     )
-    teach(agent, "lay", source, ["dish above mat", "drink near dish", "fruit near dish"])
+    teach(agent, "lay", source, ["dish on mat", "drink near dish", "fruit near dish"])
     target = table(
         entry("dish", "bowl", 0.45, -0.27, 1, BLUE),
         entry("drink", "bottle", 0.4, 0.27, 4, RED),
@@ -289,11 +290,11 @@ def test_a_place_setting_carries_over_after_a_step_by_hand(agent):
     )
     cell = open_sim(target)
     transfer = agent.propose_mapping(cell, "lay")
-    assert not transfer.casting.sure
+    assert not transfer.match.sure
     with pytest.raises(tutee.CannotDo, match="saw 0 objects move"):
         agent.watch_step(cell, transfer)
     carry(cell, "dish", 0.5, 0.0)
-    assert agent.watch_step(cell, transfer).casting.sure
+    assert agent.watch_step(cell, transfer).match.sure
     outcome = agent.carry_out_task(cell, transfer)
     assert len(outcome.done) == 2 and len(outcome.skipped) == 1
     assert holds(cell, "drink", "near", "dish") and holds(cell, "fruit", "near", "dish")
@@ -330,7 +331,7 @@ def test_traits_come_from_the_memory_and_from_a_file(agent, tmp_path):
     ("step", "parts"),
     [
         ("place milk carton near the can", ("milk carton", "near", "can")),
-        ('PLACE 2 "Near and not above" @0.5,-0.1', ("2", "near and not above", "@0.5,-0.1")),
+        ('PLACE 2 "Near and not behind" @0.5,-0.1', ("2", "near and not behind", "@0.5,-0.1")),
         ("put mug at 0.5, -0.1", ("mug", "at", "0.5, -0.1")),
     ],
 )

@@ -11,6 +11,7 @@ from tutee.agent.base import Context, Part
 from tutee.agent.concepts import Concepts
 from tutee.agent.curating import Curating
 from tutee.agent.grasps import Grasps
+from tutee.agent.jobs import Jobs
 from tutee.agent.looking import Looking
 from tutee.agent.objects import Objects
 from tutee.agent.placing import Placing
@@ -65,10 +66,13 @@ class Agent:
         self.placing = Placing(context, self.reading, self.concepts, self.grasps)
         self.things = Things(context, self.objects)
         self.tasks = Tasks(context)
-        self.task_teaching = TaskTeaching(context, self.reading, self.placing, self.things)
-        self.task_mapping = TaskMapping(context, self.things, self.task_teaching)
+        self.jobs = Jobs(context, self.reading, self.concepts, self.placing)
+        self.task_teaching = TaskTeaching(
+            context, self.regions, self.reading, self.placing, self.jobs, self.things
+        )
+        self.task_mapping = TaskMapping(context, self.things, self.jobs)
         self.task_doing = TaskDoing(
-            context, self.placing, self.things, self.task_teaching, self.task_mapping
+            context, self.regions, self.jobs, self.things, self.task_mapping
         )
         self.curating = Curating(
             context, self.objects, self.regions, self.concepts, self.grasps, self.tasks
@@ -128,6 +132,10 @@ class Agent:
     plan_place = _verb(Placing.plan_place)
     try_grasp = _verb(Placing.try_grasp)
     carry_out = _verb(Placing.carry_out)
+
+    do = _verb(Jobs.do)
+    begin_job = _verb(Jobs.begin_job)
+    carry_out_job = _verb(Jobs.carry_out_job)
 
     learn_task = _verb(Tasks.learn_task)
     plan_task = _verb(Tasks.plan_task)

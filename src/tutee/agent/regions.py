@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict
 
 from tutee.agent.base import Part
-from tutee.errors import BadInput
+from tutee.errors import BadInput, Unknown
 from tutee.goals.facts import Region
 from tutee.grasping.typed_numbers import read_numbers
 from tutee.language.references import parse_reference
@@ -48,3 +48,9 @@ class Regions(Part):
     def forget_region(self, name: str) -> None:
         with self.memory.change(f"forget the region {canonical_name(name)}") as change:
             change.forget(KIND, canonical_name(name))
+
+    def region(self, name: str) -> Region:
+        regions = {region.name: region for region in self.list_regions()}
+        if name not in regions:
+            raise Unknown(KIND, name, regions, "Teach it with `tutee region teach`.")
+        return regions[name]

@@ -1,67 +1,40 @@
-"""Doing a task again: look, plan, do one step, and look again."""
+"""Doing a task again, as a job like any other."""
 
 from __future__ import annotations
 
-import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from tutee.agent.base import Context, Part
 from tutee.agent.cell import Cell
-from tutee.agent.placing import Placing
+from tutee.agent.jobs import Jobs
+from tutee.agent.regions import Regions
 from tutee.agent.task_mapping import TaskMapping, Transfer
-from tutee.agent.task_teaching import TaskTeaching
 from tutee.agent.things import Things
 from tutee.errors import CannotDo
-from tutee.geometry.arrays import Floats
-from tutee.perception.scene import Scene
-from tutee.tasks.demonstration import Move
+from tutee.goals.facts import Goal, Spot
+from tutee.jobs.outcome import JobOutcome
+from tutee.language.meaning import Doubt, Meaning
+from tutee.world.world import World
 
-# After any other failure, such as a stop or a fault of the robot, the arm does not go on.
-_SURVIVABLE = frozenset(
-    {
-        "cannot_tell",
-        "dropped",
-        "missed_grasp",
-        "no_grasp",
-        "no_path",
-        "no_reachable_goal",
-        "no_such_object",
-        "not_achieved",
-        "object_lost",
-        "out_of_reach",
-        "regrasp_pending",
-        "scene_changed",
-    }
-)
-_SHIFTED = 0.02  # metres
-
-
-@dataclass(frozen=True)
-class TaskOutcome:
-    done: tuple[Move, ...]  # in order; when only planning, the steps that it would do
-    skipped: tuple[Move, ...]  # those that held from the start
-    failures: tuple[str, ...]  # of steps that later succeeded or became needless
-    moved: bool
-    unknown: tuple[str, ...]  # objects left alone, as their category is not known
+if TYPE_CHECKING:
+    from tutee.jobs.job import Job
 
 
 class TaskDoing(Part):
     def __init__(
         self,
         context: Context,
-        placing: Placing,
+        regions: Regions,
+        jobs: Jobs,
         things: Things,
-        task_teaching: TaskTeaching,
         task_mapping: TaskMapping,
     ) -> None:
         super().__init__(context)
-        self._placing = placing
-        self._things = things
-        self._task_teaching = task_teaching
-        self._task_mapping = task_mapping
+        self._regions, self._jobs = regions, jobs
+        self._things, self._task_mapping = things, task_mapping
 
     def do_task(
         self,
@@ -72,7 +45,7 @@ class TaskDoing(Part):
         *,
         traits: str | os.PathLike[str] | None = None,
         plan_only: bool = False,
-    ) -> TaskOutcome:
+    ) -> JobOutcome:
         """Fails with `needs_hint`, having moved nothing, while it is unsure of the objects."""
         with cell.request():
             transfer = self._task_mapping.propose_mapping(cell, name, arguments, traits=traits)
@@ -86,98 +59,65 @@ class TaskDoing(Part):
         transfer: Transfer,
         *,
         plan_only: bool = False,
-    ) -> TaskOutcome:
+    ) -> JobOutcome:
         """Returns only once the whole goal was seen to hold. A recording is only planned on."""
-        from tutee.tasks.execution import Progress
-
-        if not transfer.casting.sure:
+        if not transfer.match.sure:
             raise CannotDo(
                 "needs_hint",
                 f"{transfer.words} Nothing was moved. Answer with `--hint "
-                f"{transfer.casting.question}=NUMBER`, beside any earlier hints.",
+                f"{transfer.match.question}=NUMBER`, beside any earlier hints.",
                 **transfer.fields,
             )
-        moves = cell.arm is not None and not plan_only
-        progress = Progress(transfer.shown, transfer.casting, transfer.things)
-        left_at: dict[Move, list[Floats | None]] = {}
-        failures: list[str] = []
-        planned: list[Move] = []
-        skipped = None
+        moves = cell.rig is not None and not plan_only
         with cell.request():
-            while True:
-                scene = cell.survey(home=moves)
-                seen = {str(thing.id) for thing in scene.objects}
-                progress.see(seen, self._things.things_in(scene, transfer.traits, progress.things))
-                pending, met = progress.pending(partial(self._holds, cell, scene, left_at))
-                failures += [
-                    f"{move}: object {move.moving} went out of view."
-                    for move in planned
-                    if move.moving not in seen and move not in (*pending, *progress.done)
-                ]
-                planned = pending
-                skipped = tuple(met) if skipped is None else skipped
-                if not moves or not pending:
-                    steps = tuple(progress.done or pending)
-                    return TaskOutcome(
-                        steps,
-                        skipped,
-                        tuple(failures),
-                        bool(progress.done),
-                        tuple(progress.unknown),
-                    )
-                held = str(cell.rig.held.thing.id) if cell.rig and cell.rig.held else None
-                move = progress.choose([each for each in pending if held in (None, each.moving)])
-                if move is None:
-                    raise _incomplete(progress.done, pending, failures, held)
-                self.progress(f"{len(pending)} to go: {move}.")
-                try:
-                    after = self._placing.place(cell, move.moving, move.relation, move.anchor)
-                except CannotDo as error:
-                    if error.reason not in _SURVIVABLE:
-                        error.details["done"] = [str(each) for each in progress.done]
-                        raise
-                    progress.failures[move] += 1
-                    failures.append(f"{move}: {error.message} [{error.reason}]")
-                    self.progress(f"{failures[-1]} Planning again.")
-                else:
-                    progress.done.append(move)
-                    left_at[move] = _centres(after.world or scene, move)
+            world = cell.survey(home=moves)
+            job = transfer.job or self._begin(cell, world, transfer)
+            transfer.job = job if moves else transfer.job
+            try:
+                outcome = self._jobs.carry_out_job(cell, job, plan_only=plan_only, world=world)
+            except CannotDo as error:
+                # After a stop, or while a confirmation is awaited, it goes on where it was.
+                if error.reason == "task_incomplete" or not job.done:
+                    transfer.job = None
+                raise
+            transfer.job = None if moves else transfer.job
+            return outcome
 
-    def _holds(
-        self, cell: Cell, scene: Scene, left_at: Mapping[Move, list[Floats | None]], move: Move
-    ) -> bool:
-        """A step that was done stays done until one of its objects is seen elsewhere.
-
-        Later steps may hide or cover it, and that is no reason to do it again.
-        """
+    def _begin(self, cell: Cell, world: World, transfer: Transfer) -> Job:
         from tutee.concepts.relation import SURE
+        from tutee.tasks.replay import Replay
 
-        was = left_at.get(move)
-        if was is None:
-            return self._task_teaching.judge_move(cell, scene, move) > SURE
-        shifted = any(
-            now is not None and (then is None or math.dist(now, then) > _SHIFTED)
-            for then, now in zip(was, _centres(scene, move), strict=True)
-        )
-        return not shifted or self._task_teaching.judge_move(cell, scene, move) > 0.5
+        fixed = {anchor for move in transfer.shown.moves for anchor in move.anchors}
+        if not world.calibrated and fixed & self.memory.counts("region").keys():
+            raise CannotDo(
+                "no_calibration",
+                "The task's regions lie relative to the robot, and this frame has no calibration.",
+            )
+        for number in transfer.match.mapping.values():
+            world.entity(int(number))
+        centres = {number: one.shape.centre.round(3) for number, one in world.entities.items()}
+        starts = {number: Spot(float(x), float(y)) for number, (x, y, _) in centres.items()}
+        replay = Replay(transfer.shown, transfer.match, starts, self._regions.region)
+        things = [thing for thing in transfer.things if int(thing.id) in world.entities]
+
+        def meaning(world: World) -> Meaning:
+            things.extend(self._things.things_in(world, transfer.traits, {t.id for t in things}))
+            goals = replay.goals(things, lambda fact: self._jobs.score(world, fact) > SURE)
+            unsure = [
+                Doubt(
+                    int(thing.id),
+                    False,
+                    f"I left {thing} alone, as I do not know what it is. If the task means it, "
+                    "name it with `tutee object teach`.",
+                )
+                for thing in replay.unknown(things)
+            ]
+            stages = tuple(partial(_the_same, goal) for goal in goals)
+            names = {int(thing.id): str(thing) for thing in things}
+            return Meaning(transfer.words, stages, names, tuple(unsure))
+
+        return self._jobs.job_for(cell, world, meaning(world), meaning)
 
 
-def _centres(scene: Scene, move: Move) -> list[Floats | None]:
-    centres = {str(thing.id): thing.centre for thing in scene.objects}
-    return [centres.get(name or "") for name in (move.moving, move.anchor)]
-
-
-def _incomplete(
-    done: Sequence[Move], left: Sequence[Move], failures: Sequence[str], held: str | None
-) -> CannotDo:
-    cause = f"The last failure: {failures[-1]}" if failures else "A step keeps being undone."
-    if held:
-        cause = (
-            f"The hand holds object {held}: place it, or `tutee release`. {cause * bool(failures)}"
-        )
-    return CannotDo(
-        "task_incomplete",
-        f"{len(done)} steps were done, but not: {'; '.join(map(str, left))}. {cause}",
-        done=[str(move) for move in done],
-        left=[str(move) for move in left],
-    )
+def _the_same(goal: Goal, _: World) -> Goal:
+    return goal

@@ -10,16 +10,18 @@ from typing import TYPE_CHECKING
 
 from tutee.agent.base import Context, Part
 from tutee.agent.cell import Cell
-from tutee.agent.task_teaching import TaskTeaching
+from tutee.agent.jobs import Jobs
 from tutee.agent.things import Things, Traits, listed, matching, read_traits, the_one
 from tutee.errors import BadInput, CannotDo
+from tutee.goals.facts import Fact
 from tutee.names import canonical_name
 from tutee.perception.scene import Scene
 from tutee.tasks.demonstration import Demonstration, Move, Thing
 from tutee.tasks.store import DEMONSTRATION, read_task
 
 if TYPE_CHECKING:
-    from tutee.tasks.casting import Casting
+    from tutee.jobs.job import Job
+    from tutee.tasks.matching import ObjectMatch
 
 _MOVED = 0.03  # metres
 
@@ -33,73 +35,73 @@ class Transfer:
     things: list[Thing]  # here, as first seen
     traits: Traits
     scene: Scene  # the latest look
-    casting: Casting = field(init=False)
+    match: ObjectMatch = field(init=False)
     hints: dict[str, str | None] = field(default_factory=dict)
+    job: Job | None = None  # while it is under way
 
     def __post_init__(self) -> None:
-        self.recast()
+        self.rematch()
 
-    def recast(self) -> None:
-        from tutee.tasks.casting import cast
+    def rematch(self) -> None:
+        from tutee.tasks.matching import match_objects
 
-        self.casting = cast(self.shown, self.things, self.hints)
+        before, self.match = (
+            vars(self).get("match"),
+            match_objects(self.shown, self.things, self.hints),
+        )
+        if self.match != before:
+            self.job = None
 
     @property
     def step_to_show(self) -> Move | None:
         """The first step whose objects the teacher has not all named."""
-        named = {*self.hints, None} | {move.anchor for move in self.shown.moves} - {
-            *self.shown.cast
-        }
-        return next((m for m in self.shown.moves if not {m.moving, m.anchor} <= named), None)
+        unnamed = self.shown.participants.keys() - self.hints.keys()
+        return next((m for m in self.shown.moves if unnamed & {m.moving, *m.anchors}), None)
 
     @property
     def absent(self) -> list[Thing]:
         """The task's objects that have no counterpart here. Their steps are left out."""
         return [
             thing
-            for name, thing in self.shown.cast.items()
-            if name not in self.casting.mapping and thing.category not in self.shown.every
+            for name, thing in self.shown.participants.items()
+            if name not in self.match.mapping and thing.category not in self.shown.every
         ]
 
     @property
     def words(self) -> str:
-        casting, here = self.casting, {thing.id: thing for thing in self.things}
-        pairs = [f"every {new} for every {old}" for old, new in casting.kinds.items() if old != new]
-        pairs += [f"every {kind}" for kind, new in casting.kinds.items() if kind == new]
+        match, here = self.match, {thing.id: thing for thing in self.things}
+        pairs = [f"every {new} for every {old}" for old, new in match.kinds.items() if old != new]
+        pairs += [f"every {kind}" for kind, new in match.kinds.items() if kind == new]
         pairs += [
-            f"{here.get(casting.mapping.get(name, ''), 'nothing')} for the task's {thing}"
-            for name, thing in self.shown.cast.items()
-            if thing.category not in casting.kinds
+            f"{here.get(match.mapping.get(name, ''), 'nothing')} for the task's {thing}"
+            for name, thing in self.shown.participants.items()
+            if thing.category not in match.kinds
         ]
-        if casting.question is None:
+        if match.question is None:
             return f"I take {', '.join(pairs)}."
         return (
-            f"I would take {', '.join(pairs)}, and am {casting.confidence:.0%} sure. "
-            f"Which object stands for {listed([self.shown.cast[casting.question]])}? "
+            f"I would take {', '.join(pairs)}, and am {match.confidence:.0%} sure. "
+            f"Which object stands for {listed([self.shown.participants[match.question]])}? "
             f"In view: {listed(self.things)}."
         )
 
-    def in_words(self, move: Move) -> str:
-        """A step here, with its objects' categories."""
-        return move.in_words({thing.id: thing for thing in self.things})
-
     @property
     def fields(self) -> dict[str, object]:
-        casting = self.casting
+        match = self.match
         return {
-            "mapping": {source: int(target) for source, target in casting.mapping.items()},
-            "every": casting.kinds,
+            "mapping": {source: int(target) for source, target in match.mapping.items()},
+            "every": match.kinds,
             "absent": [int(thing.id) for thing in self.absent],
-            "confidence": casting.confidence,
-            "question": None if casting.question is None else int(casting.question),
+            "confidence": match.confidence,
+            "question": None if match.question is None else int(match.question),
         }
 
 
 class TaskMapping(Part):
-    def __init__(self, context: Context, things: Things, task_teaching: TaskTeaching) -> None:
+    def __init__(self, context: Context, things: Things, jobs: Jobs) -> None:
         super().__init__(context)
         self._things = things
-        self._task_teaching = task_teaching
+        self._jobs = jobs
 
     def propose_mapping(
         self,
@@ -129,7 +131,7 @@ class TaskMapping(Part):
                 for source, target in zip(shown.arguments, arguments, strict=False):
                     self.hint(transfers[-1], source, target)
         if not transfers:
-            taken = listed(shown.cast[each] for each in shown.arguments)
+            taken = listed(shown.participants[each] for each in shown.arguments)
             wanted = f"an OBJECT for each of {taken}" if taken else "no OBJECTs"
             raise BadInput(
                 "bad_arguments",
@@ -138,19 +140,21 @@ class TaskMapping(Part):
             )
 
         def misfit(transfer: Transfer) -> tuple[float, int]:
-            scope = Scope.of_kinds(thing.category or "" for thing in transfer.shown.cast.values())
+            scope = Scope.of_kinds(
+                thing.category or "" for thing in transfer.shown.participants.values()
+            )
             misfits = scope.misfits(Scope.of_kinds(thing.category or "" for thing in things))
-            return -transfer.casting.confidence, len(misfits)
+            return -transfer.match.confidence, len(misfits)
 
         return min(transfers, key=misfit)
 
     def hint(self, transfer: Transfer, source: str | int, target: str | int | None) -> Transfer:
         """The task's object `source` is `target` here. None or `none`: it has no counterpart."""
-        cast, hints = transfer.shown.cast, transfer.hints
-        sources = matching(cast.values(), source)
+        participants, hints = transfer.shown.participants, transfer.hints
+        sources = matching(participants.values(), source)
         if len({transfer.shown.role(thing.id) for thing in sources}) == 1:
             sources = sorted(sources, key=lambda thing: thing.id in hints)[:1]
-        thing = the_one(sources, source, cast.values(), "of the task")
+        thing = the_one(sources, source, participants.values(), "of the task")
         number = None
         if target is not None and str(target).strip().casefold() != "none":
             targets = matching(transfer.things, target)
@@ -161,12 +165,12 @@ class TaskMapping(Part):
 
     def retract_hint(self, transfer: Transfer, source: str | int | None = None) -> Transfer:
         """Take back the hint about this object of the task, or the latest."""
-        hinted = [transfer.shown.cast[name] for name in transfer.hints]
+        hinted = [transfer.shown.participants[name] for name in transfer.hints]
         meant = hinted if source is None else matching(hinted, source)
         if not meant:
             raise BadInput("no_such_hint", "There is no such hint to take back.")
         del transfer.hints[meant[-1].id]
-        transfer.recast()
+        transfer.rematch()
         return transfer
 
     def watch_step(self, cell: Cell, transfer: Transfer) -> Transfer:
@@ -193,11 +197,9 @@ class TaskMapping(Part):
                 f"step: {transfer.shown.move_in_words(step)}.",
             )
         hints: dict[str, str | None] = {step.moving: moved[0]}
-        if step.anchor in transfer.shown.cast:
+        if step.anchor in transfer.shown.participants and not step.second:
             scores = {
-                other: self._task_teaching.judge_move(
-                    cell, scene, Move(moved[0], step.relation, other)
-                )
+                other: self._jobs.score(scene, Fact(step.relation, int(moved[0]), (int(other),)))
                 for other in known
             }
             likely = [other for other, score in scores.items() if score > 1 - SURE]
@@ -210,12 +212,12 @@ class TaskMapping(Part):
         for source, target in new.items():
             for other, its in transfer.hints.items():
                 if (other == source) != (its == target) and (other == source or its is not None):
-                    cast = transfer.shown.cast
+                    shown = transfer.shown.participants
                     raise BadInput(
                         "contradictory_hint",
-                        f"That the task's {cast[source]} is {target or 'absent'} contradicts the "
-                        f"hint that its {cast[other]} is {its or 'absent'}. Take that back first.",
+                        f"That the task's {shown[source]} is {target or 'absent'} contradicts the "
+                        f"hint that its {shown[other]} is {its or 'absent'}. Take that back first.",
                     )
         transfer.hints.update(new)
-        transfer.recast()
+        transfer.rematch()
         return transfer

@@ -9,14 +9,17 @@ from typing import TYPE_CHECKING
 
 from tutee.agent.base import Context, Part
 from tutee.agent.cell import Cell
-from tutee.agent.placing import Placing, parse_numbers
+from tutee.agent.jobs import Jobs
+from tutee.agent.placing import Placing
 from tutee.agent.reading import Reading
+from tutee.agent.regions import Regions
 from tutee.agent.things import Things, Traits, matching, read_traits, the_one
+from tutee.concepts.records import concept_names
 from tutee.errors import BadInput
+from tutee.goals.facts import AT
 from tutee.memory.records import Payload
 from tutee.memory.store import Change
 from tutee.names import canonical_name
-from tutee.perception.scene import Scene
 from tutee.tasks.demonstration import Demonstration, Move, Thing
 from tutee.tasks.store import DEMONSTRATION, KIND, check_part, read_task
 from tutee.world.world import World
@@ -32,6 +35,7 @@ class TaskLesson:
     things: list[Thing] = field(default_factory=list)
     moves: list[Move] = field(default_factory=list)
     traits: Traits = field(default_factory=dict)
+    first_look: World | None = None
 
 
 @dataclass(frozen=True)
@@ -47,13 +51,16 @@ class TaskTeaching(Part):
     def __init__(
         self,
         context: Context,
+        regions: Regions,
         reading: Reading,
         placing: Placing,
+        jobs: Jobs,
         things: Things,
     ) -> None:
         super().__init__(context)
         self._reading = reading
         self._placing = placing
+        self._regions, self._jobs = regions, jobs
         self._things = things
 
     def teach_task(
@@ -89,7 +96,7 @@ class TaskTeaching(Part):
         if cell.arm is None:
             raise BadInput("no_arm", "A recording has no arm to do the steps. Use --sim.")
         lesson = TaskLesson(traits=read_traits(traits))
-        self._look_at_lesson(cell, lesson)
+        lesson.first_look = self._look_at_lesson(cell, lesson)
         _numbers_of(lesson, arguments)
         return lesson
 
@@ -97,65 +104,56 @@ class TaskTeaching(Part):
         """Do the step and add it to the lesson. One that fails is not added."""
         moving, relation, anchor = self._reading.read_step(step)
         with cell.request():
-            scene = self._look_at_lesson(cell, lesson)
-            if relation == "at":
-                anchor = "{:g},{:g}".format(*parse_numbers(anchor, "X,Y", "at 0.5,-0.1"))
-            elif anchor is not None:
-                regions = self.memory.counts("region")
-                named = [name for name in regions if name == anchor.casefold()]
-                anchor = named[0] if named else self._candidates(scene, lesson, anchor, True)[0]
+            world = self._look_at_lesson(cell, lesson)
+            if relation != AT and anchor and self._as_first_seen(world, lesson, anchor):
+                found = self._as_first_seen(world, lesson, anchor)
+                anchor = the_one(found, anchor, lesson.things, "in view").id
             # Of several cups, "cup" means one that is not there yet.
-            moves = [
-                Move(number, relation, anchor)
-                for number in self._candidates(scene, lesson, moving, False)
-            ]
-            move = min(
-                moves,
+            cups = [thing.id for thing in self._as_first_seen(world, lesson, moving)]
+            cups = [cup for cup in cups if cup != anchor] or [moving]
+            chosen = min(
+                (self._placing.step(world, cup, relation, anchor) for cup in cups),
                 key=lambda each: (
-                    each.moving == anchor,
-                    each in lesson.moves,
-                    len(moves) > 1 and self.judge_move(cell, scene, each) > 0.5,
+                    Move.of(each.facts[0]) in lesson.moves,
+                    len(cups) > 1 and self._jobs.score(world, each.facts[0]) > 0.5,
                 ),
             )
-            self._placing.place(cell, move.moving, relation, anchor)
-        lesson.moves.append(move)
-        return move
+            self._placing.take_step(cell, world, chosen)
+        lesson.moves.append(Move.of(chosen.facts[0]))
+        return lesson.moves[-1]
 
     def record_step(self, lesson: TaskLesson, placement: Placement) -> None:
         """Add a placement that has succeeded."""
-        (fact,) = placement.plan.step.facts
-        anchor = next(map(str, fact.anchors), None)
-        lesson.moves.append(Move(str(fact.subject), fact.relation, anchor))
+        lesson.moves += map(Move.of, placement.plan.step.facts)
         known = {thing.id for thing in lesson.things}
         lesson.things += self._things.things_in(placement.plan.world, lesson.traits, known)
 
     def finish_task(
         self, cell: Cell, lesson: TaskLesson, name: str, arguments: Sequence[str] = ()
     ) -> TaughtTask:
-        """Look at the result, infer the goal, and add the schema to the task."""
+        """Look at the result, and infer the goal. An earlier task of that name is replaced."""
         if not lesson.moves:
             raise BadInput("no_steps", "No step was done. Give one, such as `place cup near tray`.")
         name, numbers = canonical_name(name), _numbers_of(lesson, arguments)
-        scene = self._look_at_lesson(cell, lesson)
-        moves = [
-            replace(move, lasts=self.judge_move(cell, scene, move) > 0.5)
-            if any(later.moving == move.moving for later in lesson.moves[index + 1 :])
-            else move
-            for index, move in enumerate(lesson.moves)
-        ]
+        world, first = self._look_at_lesson(cell, lesson), lesson.first_look
+        moves = []
+        for index, move in enumerate(lesson.moves):
+            disturbed = {move.moving, *move.anchors} & {m.moving for m in lesson.moves[index + 1 :]}
+            lasts = not disturbed or self._holds(world, move)
+            held = first is not None and self._holds(first, move)
+            moves.append(replace(move, lasts=lasts, held_at_first=held))
         shown = Demonstration(tuple(lesson.things), tuple(moves), numbers)
         others = {
             replace(move, moving=thing.id)
             for move in moves
             for thing in lesson.things
-            if thing.id not in shown.cast and thing.category
-            if thing.category == shown.cast[move.moving].category
+            if thing.id not in shown.participants and thing.category
+            if thing.category == shown.participants[move.moving].category
         }
-        shown = shown.with_inferred_goal(
-            move for move in others if self.judge_move(cell, scene, move) > 0.5
-        )
+        shown = shown.with_inferred_goal(move for move in others if self._holds(world, move))
         with self.memory.change(f"teaching the task {name}") as change:
             check_part(self.memory, name, DEMONSTRATION)
+            change.remove(old.id for old in self.memory.records(KIND, name))
             return self._keep(change, name, shown)
 
     def correct_task_goal(self, name: str, category: str, *, every: bool) -> TaughtTask:
@@ -167,44 +165,36 @@ class TaskTeaching(Part):
             change.remove([latest.id])
             return self._keep(change, name, shown)
 
-    def judge_move(self, cell: Cell, scene: Scene, move: Move) -> float:
-        """How likely its relation holds; 0 if one of its objects is not in view."""
-        seen = {str(thing.id) for thing in scene.objects}
-        involved = [name for name in (move.moving, move.anchor) if name and name.isdecimal()]
-        if move.moving == move.anchor or not seen.issuperset(involved):
-            return 0.0
-        step = self._placing.step(scene, move.moving, move.relation, move.anchor)
-        return self._placing.stages(cell).judge(World.of(scene), step.facts)[0]
+    def _holds(self, world: World, move: Move) -> bool:
+        numbers = {name: int(name) for name in (move.moving, *move.anchors) if name.isdecimal()}
+        return self._jobs.score(world, move.fact(numbers, self._regions.region)) > 0.5
 
-    def _look_at_lesson(self, cell: Cell, lesson: TaskLesson) -> Scene:
+    def _look_at_lesson(self, cell: Cell, lesson: TaskLesson) -> World:
         scene = cell.survey(home=True)
         lesson.things += self._things.things_in(
             scene, lesson.traits, {each.id for each in lesson.things}
         )
         return scene
 
-    def _candidates(self, scene: Scene, lesson: TaskLesson, reference: str, one: bool) -> list[str]:
-        """A category is as first seen, since a moved or covered object may look different."""
-        seen = {str(thing.id) for thing in scene.objects}
+    def _as_first_seen(self, world: World, lesson: TaskLesson, reference: str) -> list[Thing]:
+        """Those of a category, since a moved or covered object may look different."""
         found = [] if reference.startswith("@") else matching(lesson.things, reference)
-        found = [thing for thing in found if thing.id in seen]
-        if not found:
-            return [str(self._reading.find_object(scene, reference).id)]
-        if one:
-            the_one(found, reference, lesson.things, "in view")
-        return [thing.id for thing in found]
+        return [thing for thing in found if int(thing.id) in world.entities]
 
     def _keep(self, change: Change, name: str, shown: Demonstration) -> TaughtTask:
         from tutee.concepts.relation import chain_names, parse_chain
 
-        needs = {("category", thing.category) for thing in shown.cast.values() if thing.category}
+        taught, regions = {*concept_names(self.memory)}, self.memory.counts("region")
+        needs = {
+            ("category", thing.category) for thing in shown.participants.values() if thing.category
+        }
         for move in shown.moves:
-            if move.relation != "at":
-                needs.update(("concept", each) for each in chain_names(parse_chain(move.relation)))
-                if move.anchor and move.anchor not in shown.cast:
-                    needs.add(("region", move.anchor))
+            if not move.spot:
+                concepts = taught.intersection(chain_names(parse_chain(move.relation)))
+                needs.update(("concept", concept) for concept in concepts)
+                needs.update(("region", anchor) for anchor in move.anchors if anchor in regions)
         change.add(KIND, name, DEMONSTRATION, Payload({**shown.to_json(), "needs": sorted(needs)}))
-        moved = {shown.cast[move.moving].category or "" for move in shown.moves}
+        moved = {shown.participants[move.moving].category or "" for move in shown.moves}
         return TaughtTask(
             name,
             shown.goal_in_words(),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,7 +15,9 @@ from tutee.geometry.hulls import convex_hull, one_per_cell, surface_points
 from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import transform, yaw_rotation
 from tutee.shapes.library import CATEGORIES, generate
+from tutee.shapes.render import render
 from tutee.sim.props import Prop, make_prop
+from tutee.sim.simulation import Simulation
 
 FLAT = frozenset({"fork", "knife", "spoon", "plate"})  # reported apart
 _AREA = np.array([[0.35, -0.3], [0.65, 0.3]])
@@ -73,6 +75,17 @@ def scatter(chosen: Sequence[Specimen], rng: np.random.Generator) -> list[Prop]:
         if len(props) == len(chosen):
             return props
     raise CannotDo("no_room", "These meshes do not fit on the table together. Use smaller ones.")
+
+
+def in_view(simulation: Simulation, indices: Iterable[int], share: float = 0.5) -> bool:
+    """The camera sees so much of each of these props that a user could name them."""
+    camera, items = simulation.camera, simulation.world.items()
+    view = camera.intrinsics.decimated(camera.intrinsics.glimpse_step), camera.world_from_camera
+    ids = render(items, *view).ids
+    return all(
+        (ids == index).sum() > share * (render([items[index]], *view).ids == 0).sum()
+        for index in indices
+    )
 
 
 def _outline(specimen: Specimen) -> Floats:

@@ -106,23 +106,11 @@ def do(
         agent.hint(transfer, *hint.split("="))
     if sys.stdin.isatty() if ask is None else ask:
         _take_hints(agent, cell, transfer)
-    if transfer.casting.sure:
+    if transfer.match.sure:
         progress(transfer.words)
     outcome = agent.carry_out_task(cell, transfer, plan_only=plan_only)
-    steps, skipped = ([str(move) for move in each] for each in (outcome.done, outcome.skipped))
-    verb = "Done" if outcome.moved else "Would do"
-    lines = [f"{verb}: {transfer.in_words(move)}" for move in outcome.done]
-    lines += [f"Already so: {transfer.in_words(move)}" for move in outcome.skipped]
-    lines += [f"Left out: nothing here stands for the task's {each}." for each in transfer.absent]
-    lines += [f"On the way: {failure}" for failure in outcome.failures]
-    lines += ["Nothing was moved."] * (not outcome.moved)
-    if outcome.unknown:
-        lines.append(
-            f"Left alone, as I do not know what they are: objects {', '.join(outcome.unknown)}. "
-            "If the task means one, name it with `tutee object teach`."
-        )
-    fields = {**asdict(outcome), **transfer.fields, "done": steps * outcome.moved}
-    return Reply("\n".join(lines), {**fields, "steps": steps, "skipped": skipped})
+    absent = [f"Left out: nothing here stands for the task's {each}." for each in transfer.absent]
+    return Reply("\n".join([*absent, outcome.words]), {**outcome.fields, **transfer.fields})
 
 
 @task.command()
@@ -223,7 +211,7 @@ def _ask(question: str) -> str:
 
 
 def _take_hints(agent: Agent, cell: Cell, transfer: Transfer) -> None:
-    while (source := transfer.casting.question) is not None:
+    while (source := transfer.match.question) is not None:
         progress(transfer.words)
         progress("  Type its number, or `none`. `cup=3` pairs any two; `undo` takes a hint back.")
         if step := transfer.step_to_show:

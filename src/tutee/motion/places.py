@@ -29,7 +29,7 @@ from tutee.world.world import World
 POSSIBLE = 0.15  # a goal scored lower is not worth a try
 _LONG_SHOT = 0.3  # nor is one below this, if the relation plainly asks for the air
 _TIPPING_GAIN = 0.12  # an object is tipped over only to gain this much in score
-_STEADY, _PRECARIOUS = 0.17, 0.06  # radians of tilt that topple it
+STEADY, _PRECARIOUS = 0.17, 0.06  # radians of tilt that topple it
 _MOST_GOALS = 48
 _FROM_EDGE = 0.04
 _FAULTY = 1000.0  # a cost above this cannot be carried out
@@ -68,7 +68,7 @@ class PlaceSearch:
         """Places to put it down on the way, on each side that it can stand on, or turned round."""
         turns = [np.eye(3), *([] if self._axes is None else turns_onto_sides(self._axes))]
         faces = [Face(self._shape, turn) for turn in turns]
-        faces = faces[:1] + [face for face in faces[1:] if face.steadiness > _STEADY]
+        faces = faces[:1] + [face for face in faces[1:] if face.steadiness > STEADY]
         searches = [self._search_face(face) for face in faces]
         searches += [self._search_face(faces[0], yaw) for yaw in np.radians([90, 180, 270])]
         return Places.joined([self._ranked([tried], 12) for tried in searches])
@@ -136,7 +136,7 @@ class PlaceSearch:
         faces = [Face(self._shape, turn) for turn in turns_onto_sides(self._axes)]
         # Better a doubtful side that it stands on than a likely one that it topples from.
         alone = self._step.anchor is None
-        for least, most in [(_STEADY, np.inf), *([(_PRECARIOUS, _STEADY)] if alone else [])]:
+        for least, most in [(STEADY, np.inf), *([(_PRECARIOUS, STEADY)] if alone else [])]:
             tried = [self._search_face(face) for face in faces if least < face.steadiness <= most]
             if tried and (tipped := self._ranked(tried)).scores.max(initial=0) > wanted:
                 # The hand may be unable to tip it, and a level goal is still worth a try.

@@ -1,19 +1,21 @@
-"""A task that was shown to the robot, and the planning domain that it amounts to."""
+"""A task that was shown to the robot, as it is stored, and what was meant by it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from tutee.errors import BadInput, Unknown
+from tutee.goals.facts import AT, Anchor, Fact, Region, Spot, Tabletop
 from tutee.mapping.item import Item
-from tutee.tasks.experience import Experience
-from tutee.tasks.learning.goal_inference import Clause, Term, generalise
-from tutee.tasks.strips import ANY_TYPE, Atom, Domain, Operator, Problem, as_tuples
+from tutee.tasks.learning.goal_inference import generalise
+from tutee.tasks.strips import as_tuples
 
 _PLACE = "place"  # the kind of a region or a spot
+_SAME_PLACE = 0.04
 
 
 @dataclass(frozen=True)
@@ -40,17 +42,44 @@ class Thing:
 
 @dataclass(frozen=True)
 class Move:
+    """A step's fact, as it is stored."""
+
     moving: str  # an object's number
     relation: str  # a concept, a chain or `at`
-    anchor: str | None = None  # an object's number, a region's name or `x,y`
+    anchor: str | None = None  # an object's number, a region's name, `the table` or `x,y`
     lasts: bool = True  # whether it still held when the task ended
+    second: str | None = None  # anchor, as `between` has
+    held_at_first: bool = False
+
+    @staticmethod
+    def of(fact: Fact) -> Move:
+        anchor, second, *_ = (*map(str, fact.anchors), None, None)
+        return Move(str(fact.subject), fact.relation, anchor, second=second)
+
+    def fact(self, numbers: Mapping[str, int], region: Callable[[str], Region]) -> Fact:
+        def meant(anchor: str) -> Anchor:
+            if anchor.isdecimal():
+                return numbers[anchor]
+            return Tabletop() if anchor == str(Tabletop()) else region(anchor)
+
+        anchors = (Spot(*self.spot),) if self.spot else tuple(map(meant, self.anchors))
+        return Fact(self.relation, numbers[self.moving], anchors)
+
+    @property
+    def anchors(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.anchor, self.second)))
+
+    @property
+    def spot(self) -> tuple[float, float] | None:
+        x, _, y = (self.anchor or "").partition(",")
+        return (float(x), float(y)) if self.relation == AT else None
 
     def __str__(self) -> str:
-        return " ".join(filter(None, ("place", self.moving, self.relation, self.anchor)))
+        return self.in_words({})
 
-    def in_words(self, things: Mapping[str, Thing]) -> str:
-        moving, anchor = (things.get(name or "", name) for name in (self.moving, self.anchor))
-        return str(Move(str(moving), self.relation, None if anchor is None else str(anchor)))
+    def in_words(self, things: Mapping[str, object]) -> str:
+        moving, *anchors = (str(things.get(name, name)) for name in (self.moving, *self.anchors))
+        return f"place {moving} {self.relation} {' and '.join(anchors)}".strip()
 
 
 @dataclass(frozen=True)
@@ -74,32 +103,33 @@ class Demonstration:
         )
 
     @cached_property
-    def cast(self) -> dict[str, Thing]:
+    def participants(self) -> dict[str, Thing]:
         """The objects that take part, in the order of their first step."""
         things = {thing.id: thing for thing in self.things}
-        named = [name for move in self.moves for name in (move.moving, move.anchor)]
+        named = [name for move in self.moves for name in (move.moving, *move.anchors)]
         return {name: things[name] for name in (*named, *self.arguments) if name in things}
 
     def role(self, name: str) -> tuple[object, ...]:
         """Equal for objects that the task treats alike."""
-        if name in self.arguments or any(move.anchor == name for move in self.moves):
+        if name in self.arguments or any(name in move.anchors for move in self.moves):
             return (name,)
-        return tuple(replace(move, moving="") for move in self.moves if move.moving == name)
+        own = (move for move in self.moves if move.moving == name)
+        return tuple(replace(move, moving="", held_at_first=False) for move in own)
 
     def with_inferred_goal(self, already: Iterable[Move]) -> Demonstration:
         """`already` has what held at the end for objects that nobody had to move."""
         facts = [
-            (move.relation, move.moving, *filter(None, [move.anchor]))
+            (move.relation, move.moving, *move.anchors)
             for move in (*self.moves, *already)
             if move.lasts
         ]
-        anchors = {move.anchor or "" for move in self.moves}
+        anchors = {anchor for move in self.moves for anchor in move.anchors}
         clauses = generalise(facts, self._kinds, {*self.arguments, *anchors})
         kinds = {clause.terms[0].kind for clause in clauses if clause.terms[0].name is None}
         return replace(self, every=tuple(sorted(filter(self._treated_alike, kinds))))
 
     def with_goal(self, category: str, every: bool) -> Demonstration:
-        moved = {self.cast[move.moving].category or "" for move in self.moves} - {""}
+        moved = {self.participants[move.moving].category or "" for move in self.moves} - {""}
         if category not in moved:
             raise Unknown("category", category, moved, "Name one that the task moves.")
         if every and not self._treated_alike(category):
@@ -112,68 +142,75 @@ class Demonstration:
         return replace(self, every=tuple(sorted(others | {category} if every else others)))
 
     @cached_property
-    def clauses(self) -> dict[Clause, Move]:
-        """The goal, with a step that shows each part. The predicate is numbered by that step."""
-        first: dict[Move, int] = {}
-        for index, move in enumerate(self.moves):
-            first.setdefault(self._general(move), index)
-        return {
-            self._clause(self.moves[index], index): self.moves[index] for index in first.values()
-        }
-
-    @cached_property
-    def experience(self) -> Experience:
-        """An operator for each part of the goal, which makes its relation hold."""
-        operators = {}
-        for clause in self.clauses:
-            parameters = ("?moving", "?anchor")[: len(clause.terms)]
-            types = ((ANY_TYPE,),) * len(parameters)
-            effect = (clause.predicate, *parameters)
-            operators[clause.predicate] = Operator(effect[0], parameters, types, (), (effect,), ())
-        arities = {name: len(operator.parameters) for name, operator in operators.items()}
-        names = {self._general(move): clause.predicate for clause, move in self.clauses.items()}
-        plan: list[Atom] = [
-            (names[self._general(move)], move.moving, *filter(None, [move.anchor]))
+    def swaps(self) -> dict[Move, str]:
+        """Last steps to where another object began, if those objects changed places in a ring."""
+        taken = {
+            move: name
             for move in self.moves
+            for name, thing in self.participants.items()
+            if move.lasts and move.spot and name != move.moving
+            if math.dist(move.spot, thing.position) < _SAME_PLACE
+        }
+        while True:
+            ring = {move.moving for move in taken} & {*taken.values()}
+            if all({move.moving, name} <= ring for move, name in taken.items()):
+                return taken
+            taken = {move: name for move, name in taken.items() if {move.moving, name} <= ring}
+
+    def only_parks(self, index: int) -> bool:
+        """Whether that step just cleared the way for others, which the planner sees to itself."""
+        move, thing = self.moves[index], self.participants[self.moves[index].moving]
+        later = [each.moving for each in self.moves[index + 1 :]]
+        if move.lasts or move.moving not in later:
+            return False
+        meanwhile = self.moves[index + 1 :][: later.index(move.moving)]
+        places = [(each.spot, _SAME_PLACE) for each in meanwhile if each.spot]
+        places += [
+            (other.position, other.size[1] / 2)
+            for each in meanwhile
+            for name in (each.moving, *each.anchors)
+            if name != move.moving and (other := self.participants.get(name))
         ]
-        domain = Domain("table", {}, {}, arities, operators)
-        return Experience(Problem(domain, self._kinds, (), tuple(dict.fromkeys(plan))), tuple(plan))
-
-    def goal_in_words(self) -> str:
-        def said(term: Term) -> str:
-            if term.name is None:
-                return f"every {term.kind}"
-            if term.name in self.arguments:
-                return f"the given {self.cast[term.name].category or 'object'} ({term.name})"
-            if term.name in self.cast:
-                return f"this {self.cast[term.name].category or 'object'} ({term.name})"
-            return term.name
-
-        return "; ".join(
-            " ".join([said(clause.terms[0]), move.relation, *map(said, clause.terms[1:])])
-            for clause, move in self.clauses.items()
-            if move.lasts
+        return any(
+            math.dist(place, thing.position) < max(radius, thing.size[1] / 2)
+            for place, radius in places
         )
 
+    def comes_back(self, move: Move) -> bool:
+        """Whether all that its object ends in held before the task too: it goes there and back."""
+        start = self.participants[move.moving].position
+        ends = [each for each in self.moves if each.moving == move.moving and each.lasts]
+        return bool(ends) and all(
+            math.dist(end.spot, start) < _SAME_PLACE if end.spot else end.held_at_first
+            for end in ends
+        )
+
+    def goal_in_words(self) -> str:
+        def said(name: str) -> str:
+            if name not in self.participants:
+                return name
+            category = self.participants[name].category or "object"
+            if category in self.every:
+                return f"every {category}"
+            return f"{'the given' if name in self.arguments else 'this'} {category} ({name})"
+
+        def clause(move: Move) -> str:
+            if move in self.swaps:
+                return f"{said(move.moving)} where {said(self.swaps[move])} was"
+            anchors = " and ".join(map(said, move.anchors))
+            return f"{said(move.moving)} {move.relation} {anchors}".strip()
+
+        return "; ".join(dict.fromkeys(clause(move) for move in self.moves if move.lasts))
+
     def move_in_words(self, move: Move) -> str:
-        return move.in_words(self.cast)
+        return move.in_words(self.participants)
 
     @cached_property
     def _kinds(self) -> dict[str, str]:
-        places = {move.anchor: _PLACE for move in self.moves if move.anchor}
+        places = {anchor: _PLACE for move in self.moves for anchor in move.anchors}
         return places | {thing.id: thing.category or f"object{thing.id}." for thing in self.things}
 
     def _treated_alike(self, category: str) -> bool:
-        names = [name for name, thing in self.cast.items() if thing.category == category]
+        names = [name for name, thing in self.participants.items() if thing.category == category]
         roles = {self.role(name) for name in names}
         return len(roles) == 1 and (names[0],) not in roles
-
-    def _general(self, move: Move) -> Move:
-        category = self.cast[move.moving].category
-        return replace(move, moving=category) if category in self.every else move
-
-    def _clause(self, move: Move, index: int) -> Clause:
-        kind = self._kinds[move.moving]
-        terms = [Term(kind, None if kind in self.every else move.moving)]
-        terms += [Term(self._kinds[move.anchor], move.anchor)] if move.anchor else []
-        return Clause(f"{index + 1}. {move.relation}", tuple(terms))

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from tutee.tasks.demonstration import Demonstration
 from tutee.tasks.learning.goal_inference import Clause, Term
-from tutee.tasks.learning.learner import learn
 from tutee.tasks.learning.schema import Loop, Schema, Step, argument_variable
 from tutee.tasks.learning.scope import spell_group, spell_relation
 from tutee.tasks.strips import Atom, ground, spell
@@ -34,7 +33,7 @@ def describe(schema: Schema) -> str:
     sections = {
         "Arguments": arguments,
         "Goal": _at_most(goal),
-        "Steps": list(spell_steps(schema.body, _spell_step)),
+        "Steps": list(spell_steps(schema.body)),
         "Order of goals": order,
         "Scope": _at_most(groups) + _at_most(relations),
     }
@@ -42,26 +41,28 @@ def describe(schema: Schema) -> str:
 
 
 def describe_demonstration(shown: Demonstration) -> str:
-    moves = {clause.predicate: move for clause, move in shown.clauses.items()}
-
-    def spell_move(step: Step) -> Iterator[str]:
-        move = moves[step.head[0]]
-        words, thing = shown.move_in_words(move), shown.cast[move.moving]
-        general = thing.category in shown.every
-        yield words.replace(str(thing), f"each {thing.category}", 1) if general else words
-
+    steps, kinds = [], set()
+    for index, move in enumerate(shown.moves):
+        kind = shown.participants[move.moving].category
+        if kind not in shown.every:
+            steps.append(shown.move_in_words(move) + ", if needed" * shown.only_parks(index))
+        elif kind not in kinds:
+            kinds.add(kind)
+            each = {**shown.participants, move.moving: f"each {kind}"}
+            own = (its for its in shown.moves if its.moving == move.moving)
+            steps += ["repeat:", *(f"  {its.in_words(each)}" for its in own)]
     objects = [
         f"{thing}: {'no hue' if thing.hue is None else f'hue {thing.hue:.0f}'}, "
         f"{' x '.join(f'{100 * side:.0f}' for side in thing.size)} cm, "
         f"at {thing.position[0]:.2f},{thing.position[1]:.2f}"
         + "".join(f", {trait}" for trait in (*thing.affordances, *thing.properties))
-        for thing in shown.cast.values()
+        for thing in shown.participants.values()
     ]
     return _sections(
         {
-            "Arguments": [str(shown.cast[name]) for name in shown.arguments],
+            "Arguments": [str(shown.participants[name]) for name in shown.arguments],
             "Goal": shown.goal_in_words().split("; "),
-            "Steps": list(spell_steps(learn(shown.experience).body, spell_move)),
+            "Steps": steps,
             "Shown with": objects,
         }
     )
@@ -79,15 +80,13 @@ def spell_clause(clause: Clause) -> str:
     return spell((clause.predicate, *map(_spell_term, clause.terms)))
 
 
-def spell_steps(
-    parts: Iterable[Step | Loop], spell_step: Callable[[Step], Iterable[str]]
-) -> Iterator[str]:
+def spell_steps(parts: Iterable[Step | Loop]) -> Iterator[str]:
     for part in parts:
         if isinstance(part, Loop):
             yield "repeat:"
-            yield from (f"  {line}" for line in spell_steps(part.body, spell_step))
+            yield from (f"  {line}" for line in spell_steps(part.body))
         else:
-            yield from spell_step(part)
+            yield from _spell_step(part)
 
 
 def _spell_term(term: Term) -> str:

@@ -13,6 +13,7 @@ from tutee.agent.task_teaching import TaughtTask
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats
 from tutee.geometry.hulls import convex_hull
+from tutee.jobs.words import capitalised
 from tutee.names import canonical_name
 from tutee.tasks.demonstration import Move, Thing
 from tutee.web.actions import Manner, Notice, action
@@ -28,7 +29,7 @@ class Tasks:
         self._table, self._motion, self._agent = table, motion, agent
         self._name = ""
         self._taught: TaughtTask | None = None
-        self._steps: tuple[Move, ...] = ()
+        self._steps: list[str] = []
         self.transfer: Transfer | None = None
 
     @action(Manner.REQUEST)
@@ -78,8 +79,10 @@ class Tasks:
         transfer = self._matching()
         self._table.cell.require_rig()
         self._require_home()
-        self._agent.carry_out_task(self._table.cell, transfer)
+        outcome = self._agent.carry_out_task(self._table.cell, transfer)
         self.transfer = None
+        if outcome.unsure:
+            return Notice(outcome.verdict)
         return Notice(f"The task “{transfer.name}” is done.")
 
     def view(self) -> View:
@@ -97,11 +100,11 @@ class Tasks:
         return self.transfer
 
     def _keep(self, transfer: Transfer) -> None:
-        self.transfer, self._steps = transfer, ()
+        self.transfer, self._steps = transfer, []
         self._table.show(transfer.scene)
-        if transfer.casting.sure:
+        if transfer.match.sure:
             outcome = self._agent.carry_out_task(self._table.cell, transfer, plan_only=True)
-            self._steps = outcome.done
+            self._steps = [capitalised(step.words) for step in outcome.steps]
 
     def _require_home(self) -> None:
         """These verbs would take the arm there by themselves, which nobody has confirmed."""
@@ -110,27 +113,28 @@ class Tasks:
             raise CannotDo("not_at_home", "The arm may hide the table. Send it home first.")
 
     def _words(self, move: Move) -> str:
-        anchor = move.anchor or ""
-        anchor = self._table.name_of(int(anchor)) if anchor.isdecimal() else anchor
-        where = "at the spot" if move.relation == "at" else f"{move.relation} {anchor}"
+        anchors = [
+            self._table.name_of(int(one)) if one.isdecimal() else one for one in move.anchors
+        ]
+        where = "at the spot" if move.spot else f"{move.relation} {' and '.join(anchors)}"
         return f"Put {self._table.name_of(int(move.moving))} {where}".strip()
 
     def _transfer_view(self, transfer: Transfer) -> View:
         """The lesson's objects, as boxes on a table of their own beside this one."""
-        casting, cast = transfer.casting, transfer.shown.cast.values()
+        match, participants = transfer.match, transfer.shown.participants.values()
         here = np.array([_centre(thing) for thing in transfer.things])
-        then = np.array([_centre(thing) for thing in cast])
+        then = np.array([_centre(thing) for thing in participants])
         shift = np.zeros(3)
         shift[0] = here[:, 0].mean() - then[:, 0].mean()
         shift[1] = here[:, 1].min() - then[:, 1].max() - 2.5 * _MARGIN
         then += shift
         low, high = then.min(axis=0) - _MARGIN, then.max(axis=0) + _MARGIN
         parts = []
-        for index, (thing, centre) in enumerate(zip(cast, then, strict=True)):
+        for index, (thing, centre) in enumerate(zip(participants, then, strict=True)):
             size = np.maximum(thing.size, 0.01)
             color = colorsys.hsv_to_rgb((thing.hue or 0) / 360, 0.7 * (thing.hue is not None), 0.85)
-            kind = casting.kinds.get(thing.category or "")
-            matched = casting.mapping.get(thing.id)
+            kind = match.kinds.get(thing.category or "")
+            matched = match.mapping.get(thing.id)
             targets = [
                 int(other.id)
                 for other in transfer.things
@@ -154,10 +158,10 @@ class Tasks:
             "outline": [low[:2], (high[0], low[1]), high[:2], (low[0], high[1])],
             "caption": (high[0] + 0.03, (low[1] + high[1]) / 2, 0),
             "focus": focus_on("hints", both, yaw=0, pitch=48),
-            "sure": casting.sure,
-            "question": casting.question and f"then {casting.question}",
+            "sure": match.sure,
+            "question": match.question and f"then {match.question}",
             "hints": len(transfer.hints),
-            "plan": [self._words(move) for move in self._steps],
+            "plan": self._steps,
         }
 
 

@@ -14,13 +14,12 @@ import platformdirs
 from tutee.bench.graspable import is_graspable
 from tutee.bench.place import truth
 from tutee.bench.place.solutions import solvable
-from tutee.bench.tables import FLAT, Specimen, scatter, specimens
+from tutee.bench.tables import FLAT, Specimen, in_view, scatter, specimens
 from tutee.errors import CannotDo
 from tutee.formats.files import write_whole
 from tutee.formats.scene_file import Rough
 from tutee.geometry.arrays import Floats, length
 from tutee.robot.settings import Settings
-from tutee.shapes.render import render
 from tutee.shapes.resting import resting_rotations
 from tutee.sim.props import make_prop
 from tutee.sim.simulation import Simulation
@@ -127,7 +126,7 @@ def _lay_out(
         begins_false = not truth.holds(world, relation, spot) and (
             relation != "near" or truth.gap(world) > _FAR
         )
-        if world.at_rest() and begins_false and _in_view(simulation):
+        if world.at_rest() and begins_false and in_view(simulation, (0, 1)):
             return simulation if solvable(simulation, relation, spot, rng) else None
     return None
 
@@ -142,14 +141,3 @@ def _lying(specimen: Specimen) -> Specimen | None:
     rotations, odds = resting_rotations(specimen.mesh)
     on_side = rotations[(np.abs(rotations[:, 2, 2]) < 0.6) & (odds > 0.002)]
     return replace(specimen, rotation=on_side[0]) if len(on_side) else None
-
-
-def _in_view(simulation: Simulation) -> bool:
-    """The camera sees at least half of both objects, so that a user could name them."""
-    camera, items = simulation.camera, simulation.world.items()
-    view = camera.intrinsics.decimated(camera.intrinsics.glimpse_step), camera.world_from_camera
-    ids = render(items, *view).ids
-    return all(
-        (ids == index).sum() > 0.5 * (render([items[index]], *view).ids == 0).sum()
-        for index in (0, 1)
-    )

@@ -98,8 +98,8 @@ class TaskServices:
                 raise
             if not goal.plan_only:
                 self._transfer = None
-        words = "The goal holds." if outcome.moved else "Nothing was moved."
-        return {**_mapping(transfer), "steps": list(map(str, outcome.done)), "message": words}
+        steps = [str(step) for step in outcome.steps]
+        return {**_mapping(transfer), "steps": steps, "message": outcome.verdict}
 
     def _take(self, step: str) -> TaskLesson:
         self._agent.read_step(step)
@@ -116,9 +116,7 @@ class TaskServices:
         wanted = arguments, self._agent.memory.revision(KIND)
         if old and (old.name, self._made_for) == (name, wanted):
             seen = {str(thing.id) for thing in self._rig.survey().objects}
-            if seen <= {thing.id for thing in old.things} and seen >= {
-                *old.casting.mapping.values()
-            }:
+            if seen <= {thing.id for thing in old.things} and seen >= {*old.match.mapping.values()}:
                 return old
         transfer = self._agent.propose_mapping(self._cell, name, arguments)
         self._transfer, self._made_for, self._latest = transfer, wanted, name
@@ -145,11 +143,11 @@ def _read_goal(words: str) -> tuple[str, bool]:
 
 
 def _mapping(transfer: Transfer) -> Fields:
-    casting, step = transfer.casting, transfer.step_to_show
+    match, step = transfer.match, transfer.step_to_show
     return {
-        "sources": list(casting.mapping),
-        "targets": list(casting.mapping.values()),
-        "confidence": float(casting.confidence),
-        "question": casting.question or "",
-        "step_to_show": transfer.shown.move_in_words(step) if step and casting.question else "",
+        "sources": list(match.mapping),
+        "targets": list(match.mapping.values()),
+        "confidence": float(match.confidence),
+        "question": match.question or "",
+        "step_to_show": transfer.shown.move_in_words(step) if step and match.question else "",
     }

@@ -18,7 +18,7 @@ _SAME_SIZE, _SAME_SHARE = 0.008, 0.12
 
 
 @dataclass(frozen=True)
-class Casting:
+class ObjectMatch:
     """Sources are the numbers in the demonstration, and targets the numbers here."""
 
     mapping: dict[str, str]  # a source that is left out has no counterpart
@@ -31,11 +31,13 @@ class Casting:
         return self.question is None
 
 
-def cast(shown: Demonstration, here: Sequence[Thing], hints: Mapping[str, str | None]) -> Casting:
+def match_objects(
+    shown: Demonstration, here: Sequence[Thing], hints: Mapping[str, str | None]
+) -> ObjectMatch:
     """Hints come first, then what was recognised, and the mapper decides the rest."""
     mapping = {source: target for source, target in hints.items() if target is not None}
     kinds = _kinds(shown, here, mapping)
-    parts = [thing for thing in shown.cast.values() if thing.category not in kinds]
+    parts = [thing for thing in shown.participants.values() if thing.category not in kinds]
     free = [thing for thing in here if thing.category not in kinds.values()]
 
     def still_open() -> tuple[list[Thing], list[Thing]]:
@@ -45,11 +47,15 @@ def cast(shown: Demonstration, here: Sequence[Thing], hints: Mapping[str, str | 
         )
 
     mapping |= _only_of_their_category(*still_open(), parts, free)
-    if all(_look_alike(shown.cast[source], _find(here, to)) for source, to in hints.items() if to):
+    if all(
+        _look_alike(shown.participants[source], _find(here, to))
+        for source, to in hints.items()
+        if to
+    ):
         mapping |= _same_objects(*still_open())
     sources, targets = still_open()
     if not sources or not targets:
-        return Casting(mapping, _kinds(shown, here, mapping), 1.0, None)
+        return ObjectMatch(mapping, _kinds(shown, here, mapping), 1.0, None)
 
     told = [thing for thing in parts if thing.id in hints]
     sources += told
@@ -66,13 +72,7 @@ def cast(shown: Demonstration, here: Sequence[Thing], hints: Mapping[str, str | 
     # Being the only candidate is not enough: until a hint, none of these objects may be meant.
     confidence = mapper.confidence if told else min(mapper.confidence, 0.5)
     question = None if confidence >= SURE else sources[mapper.next_question() or 0].id
-    return Casting(mapping, _kinds(shown, here, mapping), confidence, question)
-
-
-def find_again(lost: Thing, strangers: Sequence[Thing]) -> Thing | None:
-    """The one new object that looks like one that is gone."""
-    alike = [thing for thing in strangers if _look_alike(lost, thing)]
-    return alike[0] if len(alike) == 1 else None
+    return ObjectMatch(mapping, _kinds(shown, here, mapping), confidence, question)
 
 
 def _find(things: Sequence[Thing], number: str) -> Thing:
@@ -83,7 +83,9 @@ def _kinds(shown: Demonstration, here: Sequence[Thing], known: Mapping[str, str]
     """A kind becomes the category of its known members, unless another part shares that."""
     became: dict[str | None, set[str | None]] = {}
     for source, target in known.items():
-        became.setdefault(shown.cast[source].category, set()).add(_find(here, target).category)
+        became.setdefault(shown.participants[source].category, set()).add(
+            _find(here, target).category
+        )
     kinds = {}
     for kind in shown.every:
         categories = became.get(kind) or {kind} & {thing.category for thing in here}

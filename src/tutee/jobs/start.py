@@ -1,0 +1,87 @@
+"""The table as a plan finds it, and what earlier tries have taught about it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from tutee.geometry.arrays import Floats
+from tutee.goals.facts import Fact
+from tutee.goals.judging import FactJudge
+from tutee.jobs.candidates import Liked
+from tutee.jobs.footprints import Footprint, footprint_of
+from tutee.jobs.grips import grips
+from tutee.jobs.words import Names
+from tutee.robot.settings import Settings
+from tutee.world.world import World
+
+
+@dataclass
+class Hindsight:
+    """Kept from one plan of a job to the next."""
+
+    liked: dict[int, Liked] = field(default_factory=dict)
+    immovable: set[int] = field(default_factory=set)
+    in_the_way: dict[int, set[int]] = field(default_factory=dict)  # of the hand, or of the view
+    checked: set[int] = field(default_factory=set)  # for a grasp, if that was in doubt
+    postponed: list[int] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Start:
+    world: World
+    holds: Callable[[Fact], bool]  # as things are
+    judge: FactJudge
+    settings: Settings
+    names: Names = field(default_factory=Names)
+    hindsight: Hindsight = field(default_factory=Hindsight)
+    held: int | None = None  # in the hand
+
+    @cached_property
+    def footprints(self) -> dict[int, Footprint]:
+        """Of all but what is in the hand."""
+        world = self.world
+        return {one: footprint_of(world, one) for one in world.entities if one != self.held}
+
+    @cached_property
+    def supports(self) -> dict[int, int | None]:
+        return {number: self.world.support_of(number) for number in self.footprints}
+
+    def covering(self, number: int) -> set[int]:
+        """Those that must go before it can be picked up."""
+        if number == self.held:
+            return set()
+        obstacles = self.hindsight.in_the_way.get(number, set())
+        return {*self.world.standing_on(number), *obstacles} & self.footprints.keys()
+
+    def with_covers(self, numbers: Iterable[int]) -> set[int]:
+        found, unvisited = set[int](), list(numbers)
+        while unvisited:
+            if (number := unvisited.pop()) not in found:
+                found.add(number)
+                unvisited += self.covering(number)
+        return found
+
+    def riding_in(self, number: int) -> set[int]:
+        return {*self.world.carried_by(number)} - self.with_covers([number]) - {self.held}
+
+    def beneath(self, number: int | None) -> set[int]:
+        """It, and all that bears it."""
+        chain: set[int] = set()
+        while number is not None and number not in chain:
+            chain.add(number)
+            number = self.supports.get(number)
+        return chain
+
+    def can_move(self, number: int) -> bool:
+        return not self.world.entity(number).fixed and number not in self.hindsight.immovable
+
+    def hands_at(self, number: int, motion: Floats | None = None) -> Footprint:
+        """For each way to take it where it stands, or would stand after `motion`."""
+        shape = self.world.entity(number).shape
+        shape = shape if motion is None else shape.moved(motion)
+        points = np.vstack([shape.surface, shape.corners]) - shape.centre_of_mass
+        return grips(points).placed(np.zeros(1, int), shape.centre_of_mass[None])[0]
