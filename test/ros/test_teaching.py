@@ -71,7 +71,8 @@ def test_services_alone_teach_objects_a_concept_and_a_grasp_that_the_arm_then_us
     assert not graph.call("teacher/list", "List").grasps
     graph.call("teacher/undo", "Command")
     assert graph.call("teacher/list", "List").grasps
-    graph.call("teacher/forget", "Forget", name="top", kind="affordance")
+    graph.call("teacher/redo", "Command")
+    assert not graph.call("teacher/list", "List").grasps
 
 
 def test_a_grasp_is_read_from_a_guided_arm_with_the_view_from_before(graph):

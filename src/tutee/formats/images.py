@@ -79,7 +79,7 @@ def assemble_frame(
 ) -> Frame:
     """Check that the parts belong together, and bring the depth to metres."""
     check_depth(source, depth)
-    depth = depth.reshape(depth.shape[:2])
+    depth = depth[..., 0] if depth.ndim == 3 else depth
     intrinsics = camera.intrinsics
     size = f"{depth.shape[1]}x{depth.shape[0]}"
     if depth.shape != (intrinsics.height, intrinsics.width):

@@ -128,7 +128,7 @@ class Catalogue:
                 silenced = [self._marks.get(other) in self._overrules[key] for other in names]
                 if sides_with(query, rows[own & silenced], rows[row]):
                     mistaken[key] = names[key]
-        overruled = {}
+        overruled: _Names = {}
         for other in {*listed} - {name, *mistaken.values()}:
             its = np.array(listed) == other
             alike = keys[its][show_same_object(query, rows[its])].tolist()

@@ -25,7 +25,8 @@ def apart(query: Floats, rows: Floats) -> Floats:
 def may_be_recaptures(query: Floats, rows: Floats) -> Mask:
     """Views that may be other captures of this very sight."""
     same_color = ((rows - query)[:, COLOR] ** 2).sum(axis=1) < _RECAPTURE_COLOR
-    return np.logical_and(same_color, apart(query, rows) < _RECAPTURE)
+    close: Mask = same_color & (apart(query, rows) < _RECAPTURE)
+    return close
 
 
 def show_same_object(query: Floats, rows: Floats) -> Mask:

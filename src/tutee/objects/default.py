@@ -91,4 +91,5 @@ class DefaultLearner(Learner):
         distances[np.isin(self.keys, list(without))] = np.inf
         nearest = np.argpartition(distances, min(NEIGHBOURS, self._count) - 1)[:NEIGHBOURS]
         nearest = nearest[distances[nearest] != np.inf]
-        return nearest[np.argsort(self._keys[nearest])]
+        oldest_first: Ints = nearest[np.argsort(self._keys[nearest])]
+        return oldest_first

@@ -74,9 +74,9 @@ class Grounded:
         """What becomes true, round by round, and the action that first supplies each fact."""
         reached, suppliers = state.copy(), np.zeros(len(state), int)
         lateness = np.zeros(len(state), int)
-        used = np.zeros(len(self.actions), bool)
+        used: Mask = np.zeros(len(self.actions), bool)
         while not reached[self.goals].all():
-            usable = reached[self._need_table].all(axis=0)
+            usable = np.asarray(reached[self._need_table].all(axis=0))
             fresh = np.flatnonzero(usable & ~used)
             used = usable
             costs = lateness[self._need_table[:, fresh]].sum(axis=0)
