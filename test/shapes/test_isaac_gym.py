@@ -87,6 +87,14 @@ def test_each_offset_environment_gives_the_cpu_renderers_view(
         assert np.median(shades) < 4
 
 
+def test_bodies_are_moved_in_and_out_of_a_stage_that_is_built(gym_python, chosen):
+    one, other = pebble(1), pebble(2)
+    twin = Item(one.mesh, make_pose(position=(0, 0.1, 0)))
+    for items in ([one], [other, one], [twin, one], [other], [twin]):
+        views = (draw(items, TINY, FROM_THE_SIDE) for draw in (render, renderers.view_renderer()))
+        assert_same(*views)
+
+
 def test_a_training_view_is_the_same_cloud(gym_python, chosen, monkeypatch):
     mesh = generate("hammer", 0)
     theirs, _ = imperfect_view(mesh, np.random.default_rng(1), resting=False)
@@ -106,9 +114,9 @@ def test_a_worker_in_a_shared_folder_outlasts_its_restart(gym_python, tmp_path, 
                 time.sleep(0.05)
             time.sleep(0.5)
             renderer, items = IsaacGym(), [pebble()]
-            expected = render(items, TINY, FROM_THE_SIDE)
-            for _ in range(260):
-                assert_same(expected, renderer(items, TINY, FROM_THE_SIDE))
+            for view in range(260):
+                lens = Intrinsics.from_fov(16 + view % 2, 12, 20)  # so each needs a new stage
+                assert_same(*(draw(items, lens, FROM_THE_SIDE) for draw in (render, renderer)))
         finally:
             worker.kill()
     with pytest.raises(CannotDo, match="No worker serves"):

@@ -77,17 +77,19 @@ def _encoder() -> str:
 def check_renderer() -> str:
     from tutee.geometry.camera import Intrinsics
     from tutee.geometry.hulls import convex_hull
-    from tutee.geometry.poses import look_at
+    from tutee.geometry.poses import look_at, make_pose
     from tutee.shapes.render import Item
     from tutee.shapes.renderers import view_renderer
 
-    diamond = Item(convex_hull(0.1 * np.vstack([np.eye(3), -np.eye(3)])), np.eye(4))
+    diamond = convex_hull(0.1 * np.vstack([np.eye(3), -np.eye(3)]))
     lens, pose = Intrinsics.from_fov(33, 33, 20), look_at((1, 1, 1), (0, 0, 0))
-    depth = view_renderer()([diamond], lens, pose).depth[16, 16]
     name = os.environ.get("TUTEE_RENDERER") or "cpu"
-    if abs(depth - 2.9 / np.sqrt(3)) > 0.002:
-        raise CannotDo("bad_renderer", f"{name} draws a test shape wrongly. Use another renderer.")
-    return f"{name} draws a test shape at its true depth."
+    for shift in (0.0, 0.2):  # the second view shows whether a body moves
+        item = Item(diamond, make_pose(position=(shift,) * 3))
+        depth = view_renderer()([item], lens, pose).depth[16, 16]
+        if abs(depth - (2.9 - 3 * shift) / np.sqrt(3)) > 0.002:
+            raise CannotDo("bad_renderer", f"{name} draws a test shape wrongly. Use another one.")
+    return f"{name} draws a test shape at its true depth, in two places."
 
 
 def _memory(folder: Path | None) -> str:

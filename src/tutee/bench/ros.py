@@ -1,4 +1,4 @@
-"""What ROS adds to the time before the first motion, and what an idle graph costs."""
+"""What ROS adds to the time before the first motion, how soon the arm halts, and idle costs."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from tutee.agent.agent import Agent
 from tutee.agent.cell import Cell, open_sim
 from tutee.bench.graph import RunningGraph, running_graph
+from tutee.bench.halting import halting_times
 from tutee.bench.run import Options, Report, ResultTable
 from tutee.errors import CannotDo
 from tutee.ros.workspace import SIMULATOR, share
@@ -44,7 +45,9 @@ def run(options: Options) -> Report:
     added = median(over_ros / alone for alone, over_ros in times[_WARM_UP:]) - 1
     stack_only = [cost for name, cost in idle.items() if name != SIMULATOR]
     idle["all but the simulator"] = (sum(c[0] for c in stack_only), sum(c[1] for c in stack_only))
+    halting, halts = halting_times(options.by_size(quick=2, standard=10, full=30))
     tables = [
+        halting,
         ResultTable(
             f"From the place goal to the first motion: medians of {trials} pairs",
             ("embedded, s", "ROS, s", "added"),
@@ -56,7 +59,9 @@ def run(options: Options) -> Report:
             [(name, f"{share:.1%}", round(size)) for name, (share, size) in idle.items()],
         ),
     ]
-    return Report(tables, {"seconds": times[_WARM_UP:], "added": added, "idle": idle})
+    return Report(
+        tables, {"seconds": times[_WARM_UP:], "added": added, "idle": idle, "halts": halts}
+    )
 
 
 def _embedded(agent: Agent, cell: Cell, goal: Goal) -> float:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterator, Set
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+from rclpy._rclpy_pybind11 import NodeNameNonExistentError
 
 from tutee.ros.runtime import Job, NodeRuntime
 
@@ -33,28 +35,39 @@ def halting_when(runtime: NodeRuntime, gone: Gone, halt: Callable[[], None]) -> 
 
 
 def node_gone(runtime: NodeRuntime, name: str) -> Gone:
-    def present() -> set[str]:
-        nodes = runtime.node.get_node_names_and_namespaces()
-        return {name} & {f"{namespace.rstrip('/')}/{node}" for node, namespace in nodes}
-
-    return _all_gone(present)
+    return _all_gone(lambda: {name} & _nodes(runtime).keys())
 
 
 def sender_gone(runtime: NodeRuntime, job: Job) -> Gone:
-    """ROS does not say who sent a goal. It is one of those who then listened for feedback.
-
-    tutee's own clients always listen, and name themselves in a goal, so they are not counted.
-    """
+    """ROS does not say who sent a goal. It is one of those who then listened for feedback."""
 
     def present() -> set[bytes]:
         listeners = runtime.node.get_subscriptions_info_by_topic(f"{job.action}/_action/feedback")
-        return {
-            bytes(one.endpoint_gid)
-            for one in listeners
-            if not one.node_name.startswith(CLIENT) and one.node_name != "teacher"
-        }
+        return {bytes(one.endpoint_gid) for one in listeners if not _ours(one.node_name)}
 
     return _all_gone(present)
+
+
+def client_gone(runtime: NodeRuntime, service: str) -> Gone:
+    """Nor does ROS say who called a service. It is one of those who then had a client for it."""
+    service, clients = runtime.node.resolve_service_name(service), set()
+    for name, node in _nodes(runtime).items():
+        with suppress(NodeNameNonExistentError):
+            if not _ours(node[0]) and service in dict(
+                runtime.node.get_client_names_and_types_by_node(*node)
+            ):
+                clients.add(name)
+    return lambda: bool(clients and not clients & _nodes(runtime).keys())
+
+
+def _ours(node: str) -> bool:
+    """These are clients all the time, and name themselves as the `caller` of a request."""
+    return node.startswith(CLIENT) or node == "teacher"
+
+
+def _nodes(runtime: NodeRuntime) -> dict[str, tuple[str, str]]:
+    found = runtime.node.get_node_names_and_namespaces()
+    return {f"{namespace.rstrip('/')}/{node}": (node, namespace) for node, namespace in found}
 
 
 def _all_gone(present: Callable[[], Set[object]]) -> Gone:

@@ -73,15 +73,16 @@ class IsaacGym:
             "height": lens.height,
             "fov_deg": math.degrees(2 * math.atan(lens.width / 2 / lens.fx)),
             "near": _NEAR,
-            "far": far,
+            "far": _FARTHEST,
         }
         reply, depth, numbers = self._exchange(request)
         _check_camera(reply, lens)
         columns, rows = np.moveaxis(np.rint(lens.project(intrinsics.rays())).astype(int), 2, 0)
         depth, numbers = (image[rows * lens.width + columns] for image in (depth, numbers))
-        seen = np.isfinite(depth) & (numbers > 0)
+        shown = np.array(reply["items"], np.int32)[numbers]
+        seen = np.isfinite(depth) & (shown >= 0)
         depth = np.where(seen, -depth, 0).astype(np.float32)
-        ids = np.where(seen, numbers.astype(np.int32) - 1, -1)
+        ids = np.where(seen, shown, -1)
         colors = np.reshape([item.color for item in items], (-1, 3))
         return Rendering(depth, ids, lambda: _normals(intrinsics.rays() * depth[..., None]), colors)
 

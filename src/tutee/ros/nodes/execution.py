@@ -21,7 +21,7 @@ from tutee.motion.supervised_arm import EMPTY
 from tutee.robot.arm import Trajectory
 from tutee.robot.hand import MAX_WIDTH
 from tutee.ros import cell, convert, markers
-from tutee.ros.callers import halting_when, node_gone, sender_gone
+from tutee.ros.callers import Gone, client_gone, halting_when, node_gone, sender_gone
 from tutee.ros.calls import PATIENCE, published_twice, stopped
 from tutee.ros.convert_plans import plan_message, step_from
 from tutee.ros.convert_world import world_from, world_message
@@ -187,20 +187,15 @@ class Execution:
 
     @contextmanager
     def _request(
-        self, job: Job | None = None, caller: str = "", *, moves: bool = True
+        self, job: Job | None = None, caller: str | None = None, *, moves: bool = True
     ) -> Iterator[None]:
         runtime, halt = self._runtime, self._rig.stop
         with self._rig.request(), ExitStack() as heeding:
             self._agent.progress = job.progress if job else runtime.say
             if job:
                 heeding.enter_context(job.heeded(halt))
-            if caller:
-                left = node_gone(runtime, caller)
-                heeding.enter_context(
-                    halting_when(runtime, lambda: self._hotline.hung_up(caller) or left(), halt)
-                )
-            elif job:
-                heeding.enter_context(halting_when(runtime, sender_gone(runtime, job), halt))
+            if job or caller is not None:
+                heeding.enter_context(halting_when(runtime, self._gone(job, caller), halt))
             self._arm.require_driver()
             self._require_alone()
             if moves:
@@ -209,6 +204,12 @@ class Execution:
             if self._rig.stopping.is_set() or runtime.closing.is_set():
                 raise stopped()
             yield
+
+    def _gone(self, job: Job | None, caller: str | None) -> Gone:
+        if not caller:
+            return sender_gone(self._runtime, job) if job else client_gone(self._runtime, "~/home")
+        left = node_gone(self._runtime, caller)
+        return lambda: self._hotline.hung_up(caller) or left()
 
     def _at_home(self) -> bool:
         self._rig.state()  # which fails if it may not move

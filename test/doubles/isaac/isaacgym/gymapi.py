@@ -74,7 +74,15 @@ def acquire_gym():
 class Gym:
     def create_sim(self, compute_device, graphics_device, type, params):
         assert graphics_device >= 0 and params.up_axis == UP_AXIS_Z
-        return SimpleNamespace(envs=[], drawn=[])
+        assert not getattr(self, "sim", None), "PhysX allows one simulation at a time"
+        self.sim = SimpleNamespace(envs=[], drawn=[], stepped=None)
+        return self.sim
+
+    def destroy_sim(self, sim, /):
+        self.sim = None
+
+    def _require_unstepped(self):
+        assert self.sim.stepped is None, "nothing may be added after the first step"
 
     def load_asset(self, sim, rootpath, filename, options):
         assert options.fix_base_link
@@ -85,7 +93,8 @@ class Gym:
         return vertices, [[int(i) - 1 for i in line[1:]] for line in lines if line[0] == "f"]
 
     def create_env(self, sim, lower, upper, in_a_row, /):
-        row, column = divmod(len(sim.envs), in_a_row)
+        self._require_unstepped()
+        row, column = divmod(len(sim.envs) + (QUIRK != ""), in_a_row)
         origin = Vec3(column * (upper.x - lower.x), row * (upper.y - lower.y), 0.0)
         sim.envs.append(SimpleNamespace(origin=origin, actors=[], cameras={}))
         return sim.envs[-1]
@@ -94,10 +103,12 @@ class Gym:
         return env.origin
 
     def create_actor(self, env, asset, pose, name, group, filter, segmentationId):
+        self._require_unstepped()
         env.actors.append((env.origin + pose.p, pose.r, asset, segmentationId))
         return len(env.actors) - 1
 
     def create_camera_sensor(self, env, lens, /):
+        self._require_unstepped()
         if QUIRK == "headless":
             return INVALID_HANDLE
         angle = lens.horizontal_fov * (0.9 if QUIRK == "other_lens" else 1)
@@ -105,8 +116,11 @@ class Gym:
         env.cameras[0] = SimpleNamespace(lens=lens, focal=focal)
         return 0
 
-    def destroy_camera_sensor(self, sim, env, handle, /):
-        del env.cameras[handle]
+    def get_actor_rigid_body_handle(self, env, actor, index, /):
+        return 100 + actor + index
+
+    def set_rigid_transform(self, env, body, pose, /):
+        env.actors[body - 100] = (env.origin + pose.p, pose.r, *env.actors[body - 100][2:])
 
     def set_camera_location(self, handle, env, eye, target, /):
         camera, back = env.cameras[handle], (eye - target).normalize()
