@@ -1,6 +1,6 @@
 """Whatever crosses DDS arrives as it was sent."""
 
-from dataclasses import is_dataclass
+from dataclasses import is_dataclass, replace
 from unittest.mock import patch
 
 import numpy as np
@@ -74,7 +74,7 @@ def entities(draw, in_view=True):
     thing = SceneObject(
         draw(numbers), Cloud(seen, colors, draw(points)), draw(points), draw(points)
     )
-    shape, estimate = draw(shapes), ShapeEstimate.exact(draw(bodies))
+    shape, estimate = draw(shapes), replace(ShapeEstimate.exact(draw(bodies)), cloud=thing.cloud)
     return Entity.given(thing, shape, estimate, in_view, draw(shares))
 
 
@@ -119,15 +119,10 @@ def sent(message):
 
 
 def assert_same(received, original):
-    if isinstance(original, Entity):
-        assert_same(received.shape, original.shape)
-        if not original.in_view:
-            assert_same(received.estimate, original.estimate)
     if is_dataclass(original):
         assert type(received) is type(original)
         for name, value in fields_but(original).items():
-            if not callable(value):
-                assert_same(getattr(received, name), value)
+            assert_same(getattr(received, name), value)
     elif isinstance(original, tuple):
         for pair in zip(received, original, strict=True):
             assert_same(*pair)

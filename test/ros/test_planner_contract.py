@@ -22,6 +22,7 @@ CELLS = [("panda", "built_in"), ("fr3", "built_in"), ("fr3", "moveit_py"), ("pan
 def opened(request, tmp_path_factory):
     with imitated(*request.param, tmp_path_factory.mktemp("cell")) as cell:
         cell.name = request.param[1]
+        cell.world.put("can", make_pose(position=(0.3, 0, 0)) @ cell.world.true_poses()["can"])
         yield cell
 
 
