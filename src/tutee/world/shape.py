@@ -11,7 +11,7 @@ import numpy as np
 from tutee.geometry.arrays import Floats
 from tutee.geometry.hollow import Skin
 from tutee.geometry.hulls import convex_hull, one_per_cell, surface_points
-from tutee.geometry.poses import transform
+from tutee.geometry.poses import transform, yaw_rotation
 from tutee.world.grid import skin
 from tutee.world.solid import Solid
 
@@ -20,6 +20,8 @@ _SHALLOWEST_HOLLOW = 0.005
 _LID = 0.25  # of its height; a shallower well is a can's lid or an apple's dimple
 _FLOOR = 0.005  # the thickness of one that cannot be seen
 _SPACING = 0.003
+_WAYS = yaw_rotation(np.radians(np.arange(0, 360, 3)))[:, :2, 0]
+_SYMMETRY_WORTH = 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +34,18 @@ class Shape:
 
     @cached_property
     def centre(self) -> Floats:
-        """Of its box, whose first side is along its length."""
-        (x, y), _, _ = cv2.minAreaRect(self.outline)
+        """Of its box. With a handle, that lies along the handle, though another is smaller."""
+        reach = (self.outline @ _WAYS.T).max(axis=0)
+        half, quarter = len(reach) // 2, len(reach) // 4
+        axes, turns = np.arange(half)[:, None], np.arange(1, half)
+        sides = reach + np.roll(reach, -half)
+        middles = (reach - np.roll(reach, -half)) / 2
+        along, across = middles[:half], np.roll(middles, -quarter)[:half]
+        left, right = reach[(axes + turns) % len(reach)], reach[axes - turns]
+        lopsided = np.abs(left - right - 2 * across[:, None] * _WAYS[turns, 1]).mean(axis=1)
+        areas = (sides * np.roll(sides, -quarter))[:half]
+        best = np.argmin(np.log(areas + 1e-9) + _SYMMETRY_WORTH * lopsided / sides.mean())
+        x, y = along[best] * _WAYS[best] + across[best] * _WAYS[best + quarter]
         return np.array([x, y, (self.base + self.top) / 2])
 
     @property

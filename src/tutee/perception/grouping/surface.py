@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tutee.geometry.arrays import Floats, Ints
+from tutee.geometry.arrays import Floats, Ints, Mask, length
 from tutee.geometry.camera import Frame
 from tutee.geometry.compiled import compiled
 from tutee.perception.table import TALLEST_OBJECT, Table
@@ -16,6 +16,7 @@ from tutee.perception.table import TALLEST_OBJECT, Table
 _SPACING = 0.0034
 _MOST_CELLS = 320_000
 _MOST_SAMPLES = 60_000
+_OTHER_COLOR = 0.15  # from the table's
 _OVERHANG = 0.2  # how far an object may reach past the table's outline
 
 
@@ -57,10 +58,18 @@ def _sample(frame: Frame, table: Table, step: int) -> Surface:
     lift = np.clip(heights / (noise * depth + np.float32(1e-9)), -2, 6)
     around = cv2.blur(lift, (3, 3))
     raised = ((lift > 1.5) & (around > 1.5)) | (lift > 5)
+    plain = _plainly_raised(lift, around, depth / table.distance, heights != 0)
+    beside = cv2.dilate(plain.view(np.uint8), np.ones((5, 5), np.uint8)) > 0
+    if frame.color is not None:
+        doubtful = raised & ~beside
+        tints = _opponent(frame.color[::step, ::step][doubtful]) - _opponent(table.color[None])
+        beside[doubtful] = length(tints * (0.4, 1, 1)) > _OTHER_COLOR
+    raised &= beside
     count, blobs = cv2.connectedComponents(raised.view(np.uint8))
     flat = np.flatnonzero(raised)
     blob = blobs.ravel()[flat]
     clear = (around.ravel()[flat] > 2.8) | (lift.ravel()[flat] > 5)
+    clear &= plain.ravel()[flat]
     flat = flat[(np.bincount(blob[clear], minlength=count) >= 6)[blob]]
 
     index = np.full(depth.shape, -1, np.int32)
@@ -75,6 +84,21 @@ def _sample(frame: Frame, table: Table, step: int) -> Surface:
         step, camera, pose, noise, depth, index, cells, points, normals, colors, table_color,
         frame.color is not None,
     )  # fmt: skip
+
+
+def _plainly_raised(lift: Floats, around: Floats, distances: Floats, read: Mask) -> Mask:
+    """Too high or too steep for one of the smooth waves that a stereo camera puts on a table."""
+    broad = cv2.blur(lift, (9, 9))
+    steep = around - broad
+    on_table = read[::3, ::3] & (np.abs(broad[::3, ::3]) < 2)
+    if not on_table.any():
+        return read
+    waves, ripples = (1.48 * np.median(np.abs(part[::3, ::3][on_table])) for part in (broad, steep))
+    # The noise grows faster than the depth.
+    growth = np.maximum(distances, 1)
+    high = lift > np.minimum(1.5 + 3.6 * waves * growth, 5.9)
+    plain: Mask = high | ((steep > 5 * ripples * growth) & (lift > 1.5))
+    return plain
 
 
 def _opponent(rgb: Ints) -> Floats:
