@@ -16,6 +16,7 @@ BENCHMARKS = (
     "objects",
     "grasps",
     "place",
+    "jobs",
     "tasks",
     "mapping",
     "ros",
@@ -34,7 +35,7 @@ class Options:
     seed: int
     out: Path
     progress: Callable[[str], None]
-    # Only `place` has these.
+    # Only `place` and `jobs` have these.
     trials: int | None = None
     methods: tuple[str, ...] = ()
     frictions: tuple[float, ...] = ()

@@ -27,9 +27,12 @@ from tutee.cli.reply import Command, Reply, progress, to_json
     show_default=True,
     help="The folder for the JSON and the plots.",
 )
-@click.option("--trials", type=click.IntRange(1), help="For place: how many.")
+@click.option("--trials", type=click.IntRange(1), help="For place and jobs: how many.")
 @click.option(
-    "--method", "methods", multiple=True, help="For place: confirmed, unconfirmed or baseline."
+    "--method",
+    "methods",
+    multiple=True,
+    help="For place: confirmed, unconfirmed or baseline. For jobs: tutee or baseline.",
 )
 @click.option(
     "--friction",
@@ -38,13 +41,15 @@ from tutee.cli.reply import Command, Reply, progress, to_json
     multiple=True,
     help="For place: of the joints.",
 )
-@click.option("--resume", is_flag=True, help="For place: go on with the run that is in --out.")
+@click.option("--resume", is_flag=True, help="For place and jobs: go on with the run in --out.")
 def bench(
     name: str, size: str | None, data: Path | None, seed: int, out: Path, **placing: Any
 ) -> Reply:
     """Measure one part of tutee beside its baseline."""
-    if name != "place" and any(placing.values()):
-        raise click.UsageError("--trials, --method, --friction and --resume are for `place`.")
+    if name not in ("place", "jobs") and any(placing.values()):
+        raise click.UsageError("--trials, --method and --resume are for `place` and `jobs`.")
+    if name != "place" and placing["frictions"]:
+        raise click.UsageError("--friction is for `place`.")
     out = out / name
     out.mkdir(parents=True, exist_ok=True)
     options = Options(size or "standard", data, seed, out, progress, **placing)

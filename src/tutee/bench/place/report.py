@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -14,6 +13,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from tutee.agent.agent import Agent
+from tutee.bench.log import RunLog
 from tutee.bench.place.scoring import METHODS, Result, run_trial
 from tutee.bench.place.trials import RELATIONS, Trials
 from tutee.bench.run import Options, Report, ResultTable
@@ -59,13 +59,11 @@ def run_trials(
 ) -> Results:
     """Each run becomes a line of JSON in `log`. One that is there already is not run again."""
     results: Results = {column: {} for column in columns}
-    lines = log.read_text().splitlines(keepends=True) if log.exists() else []
-    whole = [line for line in lines if line.endswith("\n")]  # the last may have been cut off
-    for row in map(json.loads, whole):
+    runs = RunLog(log)
+    for row in runs.rows:
         if (column := (row["method"], row["friction"])) in results and row["number"] in numbers:
             results[column][row["number"]] = Result(**row["result"])
-    with tempfile.TemporaryDirectory() as memory, log.open("a") as file:
-        file.truncate(len("".join(whole)))
+    with tempfile.TemporaryDirectory() as memory:
         agent = Agent(memory)
         for number, (method, friction) in product(numbers, columns):
             if number in results[method, friction]:
@@ -76,7 +74,7 @@ def run_trials(
             things = [thing.name for thing in trial.things]
             row = {"number": number, "method": method, "friction": friction, "things": things}
             row |= {"relation": trial.relation, "result": asdict(result)}
-            print(json.dumps(row), file=file, flush=True)
+            runs.add(row)
             what = f"{things[0]} {trial.relation}, {_title((method, friction))}"
             progress(f"Trial {number}, {what}: {result.cause or 'placed'}.")
         agent.memory.close()
