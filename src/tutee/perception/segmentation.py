@@ -10,6 +10,8 @@ from tutee.geometry.arrays import Floats, Ints, Mask
 from tutee.geometry.camera import Frame
 from tutee.geometry.cloud import Cloud
 from tutee.geometry.poses import invert, transform
+from tutee.perception.grouping.blocks import part_blocks
+from tutee.perception.grouping.handles import join_handles
 from tutee.perception.grouping.merging import merge_rounds
 from tutee.perception.grouping.network import shipped_weights
 from tutee.perception.grouping.patches import grow_patches
@@ -18,6 +20,7 @@ from tutee.perception.grouping.regions import Regions
 from tutee.perception.grouping.surface import Surface, raised_surface
 from tutee.perception.scene import Scene, SceneObject, upright_box
 from tutee.perception.table import Table, find_table
+from tutee.perception.view import View
 
 _FEWEST_SAMPLES = 20  # about 2 square centimetres
 _FEWEST_POINTS = 10
@@ -36,7 +39,11 @@ def segment(frame: Frame, *, ignore: Mask | None = None) -> Scene:
     frame = _readable(frame, ignore)
     table = find_table(frame)
     surface = raised_surface(frame, table)
-    labels, clean = label_pixels(frame, table, surface, _find_objects(surface, table))
+    owners = _find_objects(surface, table)
+    if owners.any():
+        owners = join_handles(View(frame, table.table_from_camera), surface.points, owners)
+        owners = _from_the_left(surface, part_blocks(frame, surface, owners))
+    labels, clean = label_pixels(frame, table, surface, owners)
     pose = table.table_from_camera if frame.world_from_camera is None else frame.world_from_camera
     objects = _describe(frame, pose, labels, clean)
     corners = np.pad(table.outline, ((0, 0), (0, 1)))
@@ -98,13 +105,18 @@ def _find_objects(surface: Surface, table: Table) -> Ints:
     at_end &= mean(surface.normals[:, 2] > 0.7) > 0.25  # a strip of wall has no top
     is_object &= (mean(margins > -allowance[regions]) > 0.25) | at_end
     is_object[0] = False
-    order = np.flatnonzero(is_object)[
-        np.argsort(mean(surface.cells[:, 1])[is_object], kind="stable")
-    ]
-    numbers = np.zeros(len(sizes), np.int32)
-    numbers[order] = np.arange(1, len(order) + 1)
-    owners: Ints = numbers[regions]
+    owners: Ints = regions * is_object[regions]
     return owners
+
+
+def _from_the_left(surface: Surface, owners: Ints) -> Ints:
+    sizes = np.bincount(owners)
+    used = np.flatnonzero(sizes[1:]) + 1
+    columns = np.bincount(owners, surface.cells[:, 1])[used] / sizes[used]
+    numbers = np.zeros(len(sizes), np.int32)
+    numbers[used[np.argsort(columns, kind="stable")]] = np.arange(1, len(used) + 1)
+    renumbered: Ints = numbers[owners]
+    return renumbered
 
 
 def _describe(

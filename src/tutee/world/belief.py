@@ -48,9 +48,11 @@ class Belief:
     @cached_property
     def solid(self) -> Solid:
         from tutee.world.sight import Sight
-        from tutee.world.solid import guess_solid
+        from tutee.world.solid import covered_top, guess_solid
 
-        return guess_solid(self.seen.points, Sight(self.scene, self.number))
+        sight = Sight(self.scene, self.number)
+        others = [one.cloud.points for one in self.scene.objects if one.id != self.number]
+        return guess_solid(self.seen.points, sight, covered_top(self.seen.points, others, sight))
 
     @cached_property
     def shape(self) -> Shape:

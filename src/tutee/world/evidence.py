@@ -8,7 +8,7 @@ import numpy as np
 from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Frame
 from tutee.geometry.poses import transform
-from tutee.world.sight import View
+from tutee.perception.view import View
 
 _COARSE_WIDTH = 160  # pixels
 _SURFACE = 0.008

@@ -14,10 +14,10 @@ from tutee.geometry.cloud import Cloud
 from tutee.geometry.poses import invert, transform
 from tutee.perception.colors import tints
 from tutee.perception.scene import Scene
+from tutee.perception.view import View, square
 from tutee.world.belief import Belief
 from tutee.world.entity import Entity
 from tutee.world.registration import FAR, Model, levelled, tilt_of
-from tutee.world.sight import View, square
 
 ON_SHAPE = 0.007  # a reading this near to a known shape is explained by it
 _SAMPLES = 300  # of each segment

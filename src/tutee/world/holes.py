@@ -8,7 +8,7 @@ import numpy as np
 from tutee.geometry.arrays import Floats, Ints, Mask
 from tutee.geometry.poses import invert, transform
 from tutee.perception.scene import Scene
-from tutee.world.sight import View, square
+from tutee.perception.view import View, square
 from tutee.world.terrain import CELL, Terrain
 
 _TALLEST = 0.25

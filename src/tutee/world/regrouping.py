@@ -10,8 +10,8 @@ import numpy as np
 from tutee.geometry.arrays import Floats, Ints
 from tutee.geometry.cloud import Cloud
 from tutee.perception.scene import SceneObject
+from tutee.perception.view import View
 from tutee.world.finding import ON_SHAPE, Fit, Readings
-from tutee.world.sight import View
 
 _EXPLAINED = 0.75  # of a segment
 _LEAST_SHOWN = 0.3  # of an object's silhouette, to claim a segment that is mostly something else

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -36,11 +37,11 @@ class Solid:
     hollow: bool
 
 
-def guess_solid(seen: Floats, sight: Sight) -> Solid:
+def guess_solid(seen: Floats, sight: Sight, top: Floats | None = None) -> Solid:
     """Hidden space is solid where it lies under the surface, as seen or as symmetry extends it."""
     seen = _without_strays(thinned(seen, _FINEST_CELL))
     hollow = _is_hollow(seen, sight)
-    mirrored, revealed = _mirrored(seen, sight, hollow)
+    mirrored, revealed = _mirrored(seen, sight, hollow) if top is None else (top, 1.0)
     surface = np.concatenate([seen, mirrored])
 
     doubt = overhang(seen, sight.eye)
@@ -73,6 +74,21 @@ def guess_solid(seen: Floats, sight: Sight) -> Solid:
     mass = float(np.clip(len(body) * grid.step**3 * 600, 0.02, 1.0))
     envelope = grid.centres_of(skin(possible))
     return Solid(grid, density, seen, surface, envelope, body.mean(axis=0), mass, hollow)
+
+
+def covered_top(seen: Floats, others: Sequence[Floats], sight: Sight) -> Floats | None:
+    """If only its sides show under the points of other objects: their outline, on its top."""
+    level = np.quantile(seen[:, 2], 0.97)
+    middle, sides, _ = cv2.minAreaRect(seen[:, :2].astype(np.float32))
+    over = [points for points in others if np.quantile(points[::7, 2], 0.03) > level - 0.006]
+    above = np.vstack([seen[:0], *over])
+    above = above[length(above[:, :2] - middle) < 1.2 * max(sides)]
+    edge = seen[seen[:, 2] > level - 0.005]
+    if len(above) < 20 or np.median(cKDTree(above).query(edge)[0]) > 0.008:
+        return None
+    top = thinned(above * (1, 1, 0) + (0, 0, level), _FINEST_CELL)
+    hidden: Floats = top[~(sight.look_up(top - (0, 0, 0.005))[0] < 0)]
+    return hidden
 
 
 def overhang(seen: Floats, eye: Floats) -> float:

@@ -13,9 +13,9 @@ from tutee.geometry.arrays import Floats, Mask
 from tutee.geometry.hulls import one_per_cell
 from tutee.geometry.poses import transform
 from tutee.perception.scene import Scene
+from tutee.perception.view import View, square
 from tutee.world.entity import Entity
 from tutee.world.holes import maybe_glass
-from tutee.world.sight import View, square
 from tutee.world.terrain import CELL, Terrain
 
 _CLUTTER_HEIGHTS = (0.012, 1.3)

@@ -12,13 +12,13 @@ from tutee.geometry.cloud import Cloud
 from tutee.geometry.hulls import one_per_cell
 from tutee.geometry.poses import make_pose
 from tutee.perception.scene import Scene, SceneObject, upright_box
+from tutee.perception.view import View
 from tutee.world.belief import Belief
 from tutee.world.entity import Entity
 from tutee.world.finding import ON_SHAPE, Fit, Readings, find, spread
 from tutee.world.likeness import Missing, match
 from tutee.world.registration import Model, tilt_of
 from tutee.world.regrouping import regroup
-from tutee.world.sight import View
 from tutee.world.world import World
 
 _MOST_GONE = 40  # objects that get their old number if they return

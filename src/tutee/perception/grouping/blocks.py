@@ -1,0 +1,129 @@
+"""Flush blocks look like one box, but for their colours.
+
+A printed box or a labelled can also has several colours. So each part must be of one plain
+colour, have a flat and square top or none in view, and be thick enough to be a thing of its own.
+"""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+import cv2
+import numpy as np
+from scipy import ndimage
+from scipy.sparse.csgraph import connected_components
+
+from tutee.geometry.arrays import Floats, Ints, Mask, length, unit
+from tutee.geometry.camera import Frame
+from tutee.perception.grouping.surface import Surface
+
+_FEWEST = 14  # samples of a block: little more than one face of 2 cm
+_THINNEST, _LARGEST = 0.017, 0.16
+_SAME_PAINT = 0.15
+_PLAIN = 0.93  # the share of the samples that must be of a few paints
+_MOST_PAINTS = 8
+_TOP = 0.004
+_CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+
+
+def part_blocks(frame: Frame, surface: Surface, owners: Ints) -> Ints:
+    """Each sample's object again; further blocks get new numbers."""
+    if frame.color is None:
+        return owners
+    parted = owners.copy()
+    for number in np.flatnonzero(np.bincount(owners)[1:] > 3 * _FEWEST) + 1:
+        its = np.flatnonzero(owners == number)
+        cells = surface.cells[its]
+        paints = _paints(frame.color[cells[:, 0] * surface.step, cells[:, 1] * surface.step])
+        blocks = _blocks(cells - cells.min(axis=0) + 1, surface.points[its], paints)
+        if blocks is not None:
+            parted[its] = np.where(blocks > 0, parted.max() + blocks, number)
+    return parted
+
+
+def _paints(rgb: Ints) -> Floats:
+    """Nx3 that shading leaves alone: hue and saturation as a disc, and blackness."""
+    hues, saturations, values = cv2.cvtColor(rgb[None] / np.float32(255), cv2.COLOR_RGB2HSV)[0].T
+    black = np.clip((0.17 - values) / 0.06, 0, 1)
+    turns, radii = np.radians(hues), saturations * (1 - black)
+    return np.column_stack([radii * np.cos(turns), radii * np.sin(turns), black / 2])
+
+
+def _blocks(cells: Ints, points: Floats, paints: Floats) -> Ints | None:
+    """Each sample's block, from 0; None if it is all one object."""
+    at = cells[:, 0], cells[:, 1]
+    covered = np.zeros(cells.max(axis=0) + 2, np.uint8)
+    covered[at] = 1
+    # Along its edge, colour and depth seldom agree.
+    inner = cv2.erode(covered, _CROSS)[at] > 0
+    kinds = _plain_kinds(paints, inner)
+    if kinds is None:
+        return None
+    areas, count = np.zeros(covered.shape, np.int32), 0
+    for kind in range(kinds.max() + 1):
+        painted = np.zeros_like(covered)
+        painted[at] = kinds == kind
+        pieces = cv2.connectedComponents(painted, connectivity=4)[1]
+        for piece in np.flatnonzero(np.bincount(pieces[at][inner & (kinds == kind)]) >= _FEWEST):
+            count += 1
+            areas[pieces == piece] = count
+    if count < 2 or np.mean(areas[at][inner] > 0) < _PLAIN:
+        return None
+    parts = [points[areas[at] == number] for number in range(1, count + 1)]
+    tops = [_has_square_top(part) for part in parts]
+    if not any(tops):
+        return None
+    joined = np.eye(count, dtype=bool)
+    for a, b in combinations(range(count), 2):
+        if (cv2.dilate((areas == a + 1).view(np.uint8), _CROSS)[areas == b + 1]).any():
+            joined[a, b] = False in (tops[a], tops[b]) or not _are_apart(parts[a], parts[b])
+    blocks = connected_components(joined, directed=False)[1]
+    nearest = ndimage.distance_transform_edt(areas == 0, return_indices=True)[1]
+    owners: Ints = blocks[areas[tuple(nearest)][at] - 1]
+    return owners if blocks.max() else None
+
+
+def _plain_kinds(paints: Floats, inner: Mask) -> Ints | None:
+    """Each sample's paint, or -1. None if there is just one, or more than a few."""
+    left, modes = paints[inner], []
+    while len(left) >= _FEWEST and len(modes) < _MOST_PAINTS:
+        tried = left[:: len(left) // 24 + 1]
+        near = length(left - tried[:, None]) < _SAME_PAINT
+        most = near[near.sum(axis=1).argmax()]
+        if most.sum() < _FEWEST:
+            break
+        modes.append(np.median(left[most], axis=0))
+        left = left[~most]
+    if len(modes) < 2 or len(left) > (1 - _PLAIN) * inner.sum():
+        return None
+    distances = length(paints[:, None] - np.array(modes))
+    return np.where(distances.min(axis=1) < _SAME_PAINT, distances.argmin(axis=1), -1)
+
+
+def _has_square_top(points: Floats) -> bool | None:
+    """None where no top is in view, as under another block."""
+    if np.ptp(points, axis=0).max() > _LARGEST:
+        return False
+    sides = cv2.minAreaRect(points[:, :2].copy())[1]
+    level = np.quantile(points[:, 2], 0.85)
+    top = points[np.abs(points[:, 2] - level) < _TOP, :2].copy()
+    top_sides = cv2.minAreaRect(top)[1]
+    area = cv2.contourArea(cv2.convexHull(top))
+    spacing = np.sqrt(area / len(top))
+    if min(top_sides) < _THINNEST or len(top) < 0.25 * len(points) or spacing > 0.006:
+        return None
+    return bool(area > 0.83 * np.prod(top_sides) and area > 0.5 * np.prod(sides))
+
+
+def _are_apart(one: Floats, other: Floats) -> bool:
+    """Whether a level or upright plane parts them, and both are thick across it."""
+    yaw = np.radians(cv2.minAreaRect(np.vstack([one, other])[:, :2].copy())[2])
+    between = unit((one.mean(axis=0) - other.mean(axis=0)) * (1, 1, 0))
+    ways = np.array(
+        [(0, 0, 1), (np.cos(yaw), np.sin(yaw), 0), (-np.sin(yaw), np.cos(yaw), 0), between]
+    )
+    spans = np.array([np.quantile(part @ ways.T, (0.03, 0.97), axis=0) for part in (one, other)])
+    overlaps = spans[:, 1].min(axis=0) - spans[:, 0].max(axis=0)
+    spans[spans[:, 0, 0].argmin(), 0, 0] = 0.0  # the lower one's foot may be hidden
+    thick = (spans[:, 1] - spans[:, 0]).min(axis=0) > _THINNEST
+    return bool((thick & (overlaps < 0.004)).any())

@@ -1,0 +1,37 @@
+"""Nothing floats: a thin piece with only air under it is the handle of what it all but touches."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+from scipy.spatial import cKDTree
+
+from tutee.geometry.arrays import Floats, Ints
+from tutee.perception.view import View
+
+_LOWEST = 0.012
+_THICKEST, _LONGEST = 0.05, 0.25  # a person's arm is more
+_REACH = 0.04  # its root may be hidden, or too thin to give depth
+
+
+def join_handles(view: View, points: Floats, owners: Ints) -> Ints:
+    """Each sample's object again. `view` and `points` are in the table's frame."""
+    lows = np.full(owners.max() + 1, np.inf, np.float32)
+    np.minimum.at(lows, owners, points[:, 2])
+    for number in np.flatnonzero(np.isfinite(lows[1:]) & (lows[1:] > _LOWEST)) + 1:
+        piece = points[owners == number]
+        middle, sides, _ = cv2.minAreaRect(piece[:, :2].copy())
+        if min(sides) > _THICKEST or max(sides) > _LONGEST or np.ptp(piece[:, 2]) > _THICKEST:
+            continue
+        under = piece * (1, 1, 0) + (0, 0, lows[number] / 2)
+        if np.mean(view.look_up(under)[0] < 0) < 0.4:
+            continue
+        others = np.flatnonzero((owners > 0) & (owners != number))
+        gaps = cKDTree(piece).query(points[others], distance_upper_bound=_REACH)[0]
+        if not np.isfinite(gaps).any():
+            continue
+        # One that lies across a rim, or across two things, is borne by them.
+        near = np.isin(owners, owners[others[gaps < gaps.min() + 0.005]])
+        if cv2.pointPolygonTest(cv2.convexHull(points[near, :2].copy()), middle, False) < 0:
+            owners = np.where(owners == number, owners[others[gaps.argmin()]], owners)
+    return owners
