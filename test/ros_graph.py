@@ -89,8 +89,8 @@ class Up:
 class Graph:
     @staticmethod
     @contextmanager
-    def started(folder):
-        with Up(folder, "-p", f"simulator.pace={FAST}") as up, connect() as stack:
+    def started(folder, *words):
+        with Up(folder, *words, "-p", f"simulator.pace={FAST}") as up, connect() as stack:
             up.wait_until_ready()
             with ThreadPoolExecutor(4) as threads:
                 yield Graph(up, stack, threads)

@@ -3,6 +3,9 @@ import threading
 import numpy as np
 from ros_graph import CAN, CUP, MUG, SETTING_OFF
 
+from tutee.goals.facts import Fact, Spot
+from tutee.ros.convert_plans import goal_message
+
 
 def apart(graph, one, other):
     return np.linalg.norm(graph.position(one) - graph.position(other))
@@ -46,3 +49,21 @@ def test_a_task_is_taught_by_steps_and_done_with_the_objects_that_hints_name(gra
     cancel.set()
     assert outcome.result().result.reason == "stopped"
     assert graph.rests() and apart(graph, "mug", "can") > 0.4
+
+
+def test_a_job_is_done_from_a_sentence_or_from_facts(graph):
+    mug, can = (graph.number(one) for one in (MUG, CAN))
+    refused = graph.act("teacher/do", "Do", sentence="put the wombat near 1").result
+    assert refused.reason == "unknown_category" and "wombat" in refused.message
+    planned = graph.act("teacher/do", "Do", sentence=f"swap {mug} and {can}", plan_only=True).result
+    assert planned.ok and planned.understood and len(planned.steps) == 3, planned.message
+
+    for fact, reason in (
+        (Fact("near", can), "bad_goal"),
+        (Fact("near", can, (99,)), "no_such_object"),
+    ):
+        assert graph.act("teacher/do", "Do", goal=goal_message([fact])).result.reason == reason
+    goal = goal_message([Fact("at", can, (Spot(0.4, 0.1),))])
+    done = graph.act("teacher/do", "Do", goal=goal).result
+    assert done.ok and len(done.steps) == 1, done.message
+    assert np.allclose(graph.position("can")[:2], (0.4, 0.1), atol=0.02)

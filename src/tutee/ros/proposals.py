@@ -27,43 +27,49 @@ class Proposal:
 
 
 class Proposals:
-    """Only the latest can be carried out, only once, and only while it is fresh."""
+    """Only the latest can be carried out, only once, and only while it is fresh.
+
+    One that is put `aside` leaves the latest open. A job plans such lifts to see what it can reach.
+    """
 
     def __init__(self, lifetime: float) -> None:
         self.lifetime = lifetime
-        self._recent: dict[str, Proposal] = {}
+        self._recent: list[Proposal] = []
         self._open: Proposal | None = None
+        self._aside: Proposal | None = None
 
-    def add(self, words: Sequence[Any], plan: Any, *, is_open: bool) -> Proposal:
+    def add(
+        self, words: Sequence[Any], plan: Any, *, is_open: bool, aside: bool = False
+    ) -> Proposal:
         proposal = Proposal(f"plan-{secrets.token_hex(3)}", words, plan, time.monotonic())
-        self._recent = {**dict(list(self._recent.items())[1 - _KEPT :]), proposal.id: proposal}
-        self._open = proposal if is_open else None
+        self._recent = [*self._recent[1 - _KEPT :], proposal]
+        if aside:
+            self._aside = proposal
+        else:
+            self._open, self._aside = proposal if is_open else None, None
         return proposal
 
     def find(self, plan_id: str) -> Proposal:
-        if plan_id not in self._recent:
-            raise _stale(plan_id)
-        return self._recent[plan_id]
+        return _among([self._open, *self._recent], plan_id)
 
     def claim(self, plan_id: str, words: Sequence[Any]) -> Proposal:
         """Arguments that are repeated beside the id must be those that it was planned for."""
-        proposal = self._open
-        if (
-            not proposal
-            or proposal.id != plan_id
-            or time.monotonic() > proposal.made + self.lifetime
-        ):
+        proposal = _among([self._open, self._aside], plan_id)
+        if time.monotonic() > proposal.made + self.lifetime:
             raise _stale(plan_id)
         if any(said and said != meant for said, meant in zip(words, proposal.words, strict=False)):
-            raise CannotDo(
-                "plan_mismatch",
-                f"{plan_id} was made for another request. Send this one without it.",
-            )
+            raise mismatch(plan_id)
         self.withdraw()
         return proposal
 
     def withdraw(self) -> None:
-        self._open = None
+        self._open = self._aside = None
+
+
+def mismatch(plan_id: str) -> CannotDo:
+    return CannotDo(
+        "plan_mismatch", f"{plan_id} was made for another request. Send this one without it."
+    )
 
 
 def question(plan_id: str, words: str, **details: Any) -> CannotDo:
@@ -91,6 +97,13 @@ def intent(plan: Plan) -> str:
         why = ", to take another grasp" if plan.halfway else ""
         words = f"{subject} would go to {x:.2f},{y:.2f} and {rest}{why}"
     return " ".join(filter(None, [f"{words}, in {seconds:.0f} s.", plan.leeway]))
+
+
+def _among(proposals: Sequence[Proposal | None], plan_id: str) -> Proposal:
+    for proposal in proposals:
+        if proposal and proposal.id == plan_id:
+            return proposal
+    raise _stale(plan_id)
 
 
 def _stale(plan_id: str) -> CannotDo:

@@ -159,7 +159,7 @@ class RemoteExecutor:
         self._agreed: Plan | None = None
 
     def plan(self, world: World, step: Step) -> Plan:
-        if plan_id := self._rig.take_approval():
+        if plan_id := self._rig.approved:
             plan = plan_from(self._get_plan(plan_id=plan_id).plan)
             if _aim(plan.step) == _aim(step):
                 self._ids[plan], self._agreed = plan_id, plan
@@ -187,6 +187,7 @@ class RemoteExecutor:
         if plan not in self._ids:
             raise CannotDo("plan_mismatch", "That plan was made on another cell. Plan it again.")
         with self._rig.request(), self._rig.calling() as caller:
+            self._rig.take_approval()
             goal = action.Place.Goal(plan_id=self._ids[plan], exact=not retry, caller=caller)
             outcome = self._place.run(
                 goal, self._rig.stopping, feedback=lambda heard: self.progress(heard.progress)

@@ -94,7 +94,7 @@ class Execution:
                 failure.details["plan"] = [self._message(failure.plan, world)]
                 raise
             self._draw(plan)
-            proposal = self._proposals.add(["place"], plan, is_open=True)
+            proposal = self._proposals.add(["place"], plan, is_open=True, aside=step.lifts)
         return {"plan_id": proposal.id, "plan": [self._message(plan, world)]}
 
     def home(self, request: Any) -> Fields:
@@ -111,6 +111,7 @@ class Execution:
                 if not request.plan_only:
                     raise question(proposal.id, words)
                 return {"plan_id": proposal.id, "message": words}
+            self._proposals.withdraw()
             self._rig.follow(way)
         return {"message": "The arm is at home."}
 
@@ -173,6 +174,7 @@ class Execution:
                 done = self._agent.carry_out(self._cell, plan, retry=retry)
             else:
                 self._cell.confirm = ask if self._confirms else None
+                self._proposals.withdraw()
                 done = verb(plan_only=goal.plan_only, on_plan=self._draw)
             proposal = self._proposals.add(words, done.plan, is_open=goal.plan_only)
             proposal.done = None if goal.plan_only else done

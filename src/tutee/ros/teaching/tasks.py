@@ -2,30 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from tutee_ros import action, srv
 
-from tutee.agent.agent import Agent
 from tutee.agent.task_mapping import Transfer
 from tutee.agent.task_teaching import TaskLesson
 from tutee.errors import BadInput, TuteeError
 from tutee.names import canonical_name
-from tutee.ros.callers import halting_when, sender_gone
 from tutee.ros.runtime import Fields, Job
-from tutee.ros.teaching.context import TeacherContext
+from tutee.ros.teaching.mover import Mover
 from tutee.tasks.store import KIND
 
 
 class TaskServices:
-    """It has an agent of its own, so the other services answer while the arm works."""
-
-    def __init__(self, context: TeacherContext) -> None:
-        self._runtime = runtime = context.runtime
-        self._cell, self._rig = context.cell, context.cell.rig
-        self._agent = Agent(context.agent.memory.folder)
+    def __init__(self, mover: Mover) -> None:
+        runtime, self._request = mover.runtime, mover.request
+        self._agent, self._cell, self._rig = mover.agent, mover.cell, mover.cell.rig
         self._lesson: TaskLesson | None = None
         self._transfer: Transfer | None = None  # kept while hints or confirmations are awaited
         self._made_for: tuple[list[str], int] = ([], 0)
@@ -34,18 +27,17 @@ class TaskServices:
         runtime.serve(srv.TeachTask, "~/teach_task", self.teach)
         runtime.serve(srv.Hint, "~/hint", self.hint)
         runtime.serve_action(action.DoTask, "~/do_task", self.do)
-        runtime.on_close.append(self._rig.stop)
 
     def achieve(self, request: Any) -> Fields:
         step = request.step or f"{request.moving} {request.relation} {request.anchor}"
-        with self._request(request.plan_id):
+        with self._request("~/achieve", step.split(), request.plan_id):
             lesson = self._take(step)
         steps = [str(move) for move in lesson.moves]
         return {"steps": steps, "message": f"Done and recorded: {steps[-1]}."}
 
     def teach(self, request: Any) -> Fields:
         goals, agent = [_read_goal(words) for words in request.goal], self._agent
-        with self._request():
+        with self._request("~/teach_task"):
             if request.discard:
                 self._lesson = None
                 return {"message": "The recorded steps are dropped."}
@@ -65,7 +57,7 @@ class TaskServices:
         return {"goal": taught.goal, "steps": list(taught.steps), "message": words}
 
     def hint(self, request: Any) -> Fields:
-        with self._request():
+        with self._request("~/hint"):
             names = list(self._agent.memory.counts(KIND))
             name = request.task or self._latest or (names[0] if len(names) == 1 else "")
             if not name:
@@ -81,7 +73,7 @@ class TaskServices:
 
     def do(self, job: Job) -> Fields:
         goal = job.goal
-        with self._request(goal.plan_id, job):
+        with self._request(job, canonical_name(goal.name), goal.plan_id):
             transfer = self._transfer_for(goal.name, list(goal.objects))
             try:
                 for hint in goal.hints:
@@ -90,10 +82,13 @@ class TaskServices:
                     self._agent.hint(transfer, *hint.split("="))
                 outcome = self._agent.carry_out_task(self._cell, transfer, plan_only=goal.plan_only)
             except TuteeError as error:
-                error.details.update(_mapping(transfer), steps=error.details.get("done", []))
+                done = [str(step) for step in error.details.get("done", [])]
+                error.details.update(_mapping(transfer), steps=done)
                 if error.reason == "needs_hint":
                     error.message = f"{transfer.words} Call teacher/hint, then send this again."
-                elif error.reason != "needs_confirmation" and not isinstance(error, BadInput):
+                elif error.reason not in ("needs_confirmation", "plan_expired") and not isinstance(
+                    error, BadInput
+                ):
                     self._transfer = None
                 raise
             if not goal.plan_only:
@@ -121,18 +116,6 @@ class TaskServices:
         transfer = self._agent.propose_mapping(self._cell, name, arguments)
         self._transfer, self._made_for, self._latest = transfer, wanted, name
         return transfer
-
-    @contextmanager
-    def _request(self, plan_id: str = "", job: Job | None = None) -> Iterator[None]:
-        with self._rig.request(), ExitStack() as heeding:
-            progress = job.progress if job else self._runtime.say
-            self._agent.progress = self._cell.executor.progress = progress
-            self._rig.approved = plan_id
-            if job:
-                gone = sender_gone(self._runtime, job)
-                heeding.enter_context(job.heeded(self._rig.stop))
-                heeding.enter_context(halting_when(self._runtime, gone, self._rig.stop))
-            yield
 
 
 def _read_goal(words: str) -> tuple[str, bool]:
