@@ -11,6 +11,7 @@ import numpy as np
 from tutee.concepts.relation import SURE
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats
+from tutee.geometry.poses import rotation_angle
 from tutee.grasping.grasp import Grasp
 from tutee.motion.choice import TIPPED, Choice, Chooser
 from tutee.motion.leeway import leeway_in_words
@@ -26,6 +27,7 @@ from tutee.robot.settings import Settings
 from tutee.world.shape import Shape
 from tutee.world.world import World
 
+_WORTH_TURNING = 0.7  # radians; after a smaller turn, the same grasps are found again
 _RAISED = 0.005
 _WORTH_MOVING = 0.05  # how much surer a goal must be than the world as it is
 
@@ -237,6 +239,7 @@ class _Planning:
         assert self._stages
         world, number, chooser = self._world, self._step.moving, self.chooser
         stops = self._stages.stops(world, self._step)
+        stops = stops.select(rotation_angle(stops.motions) > _WORTH_TURNING)
         # A stop on another side is of use only if the object is to be tipped anyway.
         if (places.motions[:, 2, 2] > TIPPED).all():
             stops = stops.select(stops.motions[:, 2, 2] > TIPPED)

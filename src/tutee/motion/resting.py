@@ -101,18 +101,25 @@ class Face:
     ) -> tuple[Floats, Floats]:
         """Fault and risk. It must be borne all round its weight on a level top, or be walled in."""
         undersides, bases = heights[:, None] + offsets[..., 2], heights - self._height
-        gaps = undersides - support.layer().take(cells)
-        reach = np.where((gaps < _CONTACT)[..., None], offsets[..., :2] @ _BEARINGS.T, -0.05)
-        footing = reach.max(axis=1).min(axis=1)
         wanted = min(_SAFE_OVERHANG, max(0.6 * self._footing, 0.002))
-        toppling = np.maximum(wanted - footing, 0)
+        sideways = offsets[..., :2] @ _BEARINGS.T
 
+        def footing_on(ground: Floats) -> Floats:
+            """From its weight to the nearest edge of what bears it."""
+            borne = undersides - ground.take(cells) < _CONTACT
+            footing: Floats = np.where(borne[..., None], sideways, -0.05).max(axis=1).min(axis=1)
+            return footing
+
+        footing = footing_on(support.layer())
+        toppling = np.maximum(wanted - footing, 0)
         around = support.cells(places[:, None, None, :2] + _WALL_PROBES)
         rim = support.layer(*_NEAREST).take(around).max(axis=1).min(axis=1)
         walled = rim > bases + _CONTACT / 2
         walled &= self.turn[2, 2] > 0.999  # on its edge in a bowl, it would fall out
         scraping = (support.layer(*_NEAREST).take(cells) - undersides).max(axis=1)
-        inside = np.maximum(scraping - _SCRAPING, 0) + toppling * (self.steadiness < _TALL)
+        inside = np.maximum(scraping - _SCRAPING, 0)
+        if self.steadiness < _TALL:  # a wall within 5 mm of its foot bears it too
+            inside += np.maximum(wanted - footing_on(support.layer(*_NEAREST)), 0)
 
         hollow = bases - support.layer().take(support.cells(places))
         unfit = (hollow > _DEEPEST_DISH) | ~self._level_around(places, bases, support)

@@ -23,6 +23,7 @@ from tutee.sim.trials import grasp_paths
 
 _GOALS = 6  # that are tried with each grasp
 _ROOM = 0.02  # around an object on the table
+_ROOM_INSIDE = 0.008  # from a steep wall; a tighter fit is an insertion
 _REACH = (0.3, 0.72)
 _FLAT_TOP = 0.04  # across the least level patch that a person would put something on
 _STAYS = 0.015, np.radians(20)
@@ -118,6 +119,8 @@ def _on_anchor(simulation: Simulation, relation: str) -> Iterator[Floats]:
     if inset.max() < _FLAT_TOP / 2:
         return
     middle = relief.corner + (np.argwhere(inset > 0.9 * inset.max()).mean(axis=0) + 0.5) * CELL
+    x, y = np.ogrid[-2:3, -2:3]
+    widened = ndimage.grey_dilation(relief.heights, footprint=np.hypot(x, y) * CELL <= _ROOM_INSIDE)
     poses, centre = world.true_poses(), own.mean(axis=0) * (1, 1, 0)
     foot = own[:, 2] < own[:, 2].min() + 0.003
     squared = np.arctan2(*poses[ANCHOR][1::-1, 0]) - np.arctan2(*poses[MOVING][1::-1, 0])
@@ -125,6 +128,9 @@ def _on_anchor(simulation: Simulation, relation: str) -> Iterator[Floats]:
         motion = make_pose(turn, (*middle, 0)) @ make_pose(position=-centre)
         there = transform(motion, own)
         under = relief.cells(there)
+        lowest, with_room = ((of[under] - there[:, 2]).max() for of in (relief.heights, widened))
+        if relation == "in" and with_room - lowest > 2 * _ROOM_INSIDE:
+            continue
         if (usable if relation == "in" else relief.heights > 0)[under][foot].all():
-            motion[2, 3] = (relief.heights[under] - there[:, 2]).max() + 0.001
+            motion[2, 3] = lowest + 0.001
             yield motion @ poses[MOVING]
