@@ -1,11 +1,12 @@
-"""The closed loop. A placement follows: travel, approach, lift, travel, lower (in steps)..."""
+"""The closed loop. A placement follows: go, approach, grasp, lift, carry, lower, let go, leave."""
 
 import threading
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from placing_tables import block, centre, table
+from placing_tables import block, centre, harm, reason_of, table
 
 import tutee
 from tutee.agent.stages import LocalStages
@@ -13,14 +14,16 @@ from tutee.errors import CannotDo
 from tutee.geometry.poses import make_pose
 from tutee.goals.judging import FactJudge
 from tutee.grasping.grasp import Grasp
-from tutee.motion.executor import lift
+from tutee.motion.handling import lift
 from tutee.motion.plans import plan_lift
+from tutee.motion.supervised_arm import Held
 from tutee.motion.timing import along
+from tutee.robot.limits import READY
 from tutee.sim.physics import SIM_SETTINGS
 
 START, SPOT = (0.5, 0.15), (0.5, -0.15)
-APPROACH, CARRY, LOWER = (("follow", number) for number in (2, 4, 5))
-LET_GO = ("move_fingers", 2)
+APPROACH, CARRY, LOWER = ("approach", 1), ("carry", 1), ("lower", 1)
+LET_GO = ("let_go", 1)
 
 
 @pytest.fixture
@@ -35,12 +38,6 @@ def setup():
 
 def place(agent, cell, **options):
     return agent.carry_out(cell, agent.plan_place(cell, "@0.5,0.15", "at", SPOT), **options)
-
-
-def reason_of(call, *arguments, **options):
-    with pytest.raises(CannotDo) as failure:
-        call(*arguments, **options)
-    return failure.value.reason
 
 
 def shove(world, name, x, y):
@@ -78,10 +75,10 @@ def test_retries_are_bounded(agent):
 
 def test_a_retry_with_the_object_in_hand_neither_regrasps_nor_forgets_it(agent, setup):
     cell, world, arm = setup
-    arm.before[CARRY] = shove(world, "other", 0.62, 0.3)
+    arm.before[CARRY] = shove(world, "other", 0.5, -0.03)
     assert place(agent, cell).picks == 1
     assert arm.log.count("grasp") == 1
-    assert arm.log.count("follow") > 10
+    assert arm.log.count("carry") > 1
     assert arrived(world)
 
 
@@ -95,7 +92,7 @@ def test_after_a_reflex_nothing_is_sent_until_recovery(agent, setup):
     arm.before[CARRY] = trip_soon
     assert reason_of(place, agent, cell) == "reflex"
     sent, held = list(arm.log), cell.rig.held.thing.id
-    assert sent[-1] == "follow" and sent.count("follow") == 4
+    assert sent[-1] == "carry"
     assert reason_of(agent.place, cell, held, "at", SPOT) == "robot_error"
     assert arm.log == sent and world.drive.gripping
 
@@ -109,12 +106,11 @@ def test_after_a_reflex_nothing_is_sent_until_recovery(agent, setup):
 def test_a_joint_that_stops_short_is_noticed_before_the_fingers_close(agent, setup):
     cell, world, arm = setup
     short = 0.1 * np.eye(7)[6]
-    arm.before[APPROACH] = lambda way: along(
-        way.positions[[0, -1]] + [0 * short, short], SIM_SETTINGS
+    arm.before[APPROACH] = lambda way: replace(
+        way, positions=way.positions + np.outer(way.times / way.duration, short)
     )
-    assert reason_of(place, agent, cell, retry=False) == "not_arrived"
-    assert "grasp" not in arm.log
-    agent.place(cell, "@0.5,0.15", "at", SPOT)
+    place(agent, cell)
+    assert arm.log.count("approach") == 2 and arm.log.count("grasp") == 1
     assert arrived(world)
 
 
@@ -144,7 +140,7 @@ def test_a_dropped_object_is_noticed_and_fetched(agent, setup):
     assert arrived(world)
 
 
-@pytest.mark.parametrize("slide", [-0.014, 0.008])
+@pytest.mark.parametrize("slide", [-0.02, -0.008, 0.008])
 def test_an_object_that_slid_in_the_hand_is_let_go_as_it_lands(agent, setup, slide):
     cell, world, arm = setup
     heights = []
@@ -168,10 +164,11 @@ def test_a_finger_that_comes_down_on_the_object_backs_off_without_a_reflex():
 def test_an_object_that_swings_down_is_put_back(agent):
     class EndFirst(LocalStages):
         def grasps(self, scene, object_id):
-            pose = make_pose(np.diag([1.0, -1.0, -1.0]), (0.43, 0.15, 0.02))
+            pose = make_pose(np.diag([1.0, -1.0, -1.0]), (0.405, 0.15, 0.02))
             return [Grasp(pose, 0.03, 1.0, True, 0.06), *super().grasps(scene, object_id)]
 
-    cell, world, _ = table(block("bar", START, (0.17, 0.03, 0.03), mass=3.0))
+    once = replace(SIM_SETTINGS, attempts=1)
+    cell, world, _ = table(block("bar", START, (0.22, 0.03, 0.03), mass=1.4), settings=once)
     cell.stages = EndFirst(FactJudge(agent.relation), agent.grasps_for, cell.settings)
     assert reason_of(place, agent, cell, retry=False) == "pivoted"
     assert not world.drive.gripping
@@ -189,11 +186,9 @@ def test_an_object_with_another_on_it_is_left(agent):
 def test_no_success_is_reported_that_was_not_seen(agent, setup):
     cell, world, arm = setup
 
-    def shove_as_the_arm_leaves():
-        arm.before["follow", arm.log.count("follow") + 2] = shove(world, "cube", 0.5, -0.2)
-
-    arm.before[LET_GO] = shove_as_the_arm_leaves
-    assert reason_of(place, agent, cell, retry=False) == "not_achieved"
+    cell.rig.settings = replace(cell.rig.settings, attempts=1)
+    arm.before["go", 2] = shove(world, "cube", 0.5, -0.3)
+    assert reason_of(place, agent, cell) == "not_achieved"
 
 
 def test_another_thread_is_refused_and_can_stop_the_arm(agent, setup):
@@ -205,7 +200,7 @@ def test_another_thread_is_refused_and_can_stop_the_arm(agent, setup):
         cell.rig.stop()
 
     def in_mid_motion():
-        if arm.log.count("follow") == 4 and abs(world.drive.velocities).max() > 0.3 and not reasons:
+        if arm.log[-1:] == ["carry"] and abs(world.drive.velocities).max() > 0.3 and not reasons:
             other = threading.Thread(target=interfere)
             other.start()
             other.join()
@@ -220,6 +215,26 @@ def test_another_thread_is_refused_and_can_stop_the_arm(agent, setup):
     )
 
 
+def test_a_grip_as_wide_as_the_hand_is_a_grip():
+    cell, world, _ = table(block("wide", START, (0.05, 0.0796, 0.05)))
+    pose = make_pose(np.diag([1.0, -1.0, -1.0]), (*START, 0.03))
+    taken = Held(cell.look().entity(1), Grasp(pose, 0.079, 1.0))
+    world.drive.put(cell.rig.kinematics.solutions(pose, np.array(READY))[0])
+    assert cell.rig.close(taken)
+    assert reason_of(cell.rig.require_empty_hand) == "hand_full"
+
+
+def test_two_flush_boxes_are_not_dragged_along_as_one(agent):
+    size, red = (0.04, 0.12, 0.1), (0.8, 0.1, 0.1)
+    cell, world, _ = table(
+        block("a", (0.5, 0.1), size, color=red), block("b", (0.5, 0.2201), size, color=red)
+    )
+    with suppress(CannotDo):
+        agent.place(cell, "@0.5,0.08", "at", (0.5, -0.25))
+    assert np.allclose(centre(world, "b")[:2], (0.5, 0.22), atol=0.02)
+    assert not harm(cell)
+
+
 def test_any_planner_is_checked(agent, setup):
     class Reckless:
         def plan(self, start, goal, space):
@@ -228,7 +243,7 @@ def test_any_planner_is_checked(agent, setup):
     cell, _, arm = setup
     cell.rig.planner = Reckless()
     assert reason_of(place, agent, cell) == "unsafe_trajectory"
-    assert "follow" not in arm.log
+    assert "go" not in arm.log
 
 
 def test_fingers_that_hold_something_unknown_are_not_opened(agent, setup):

@@ -15,6 +15,7 @@ from tutee.world.evidence import contradicts, shows
 from tutee.world.shape import Shape
 from tutee.world.world import World
 
+_SEEN = 0.15  # the share of an object that a view must confirm
 _PLAIN = 0.98
 _LID = 0.012  # the most that a lid lies below its rim
 _SHIFTED = 0.02
@@ -29,7 +30,7 @@ def verdict_on_placed(world: World, plan: Plan, stages: Stages) -> float:
             raise CannotDo(
                 "object_lost", f"Object {number} is no longer in view. Check with `tutee look`."
             )
-    if not world.entity(step.moving).in_view:
+    if world.entity(step.moving).evidence < _SEEN:
         raise _hidden(step.moving)
     if _fell_over(world, plan):
         if plan.tips:
