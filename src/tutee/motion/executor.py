@@ -127,7 +127,9 @@ class _Attempts:
             raise CannotDo(_UNFINISHED, "The arm backed off, to see the table. Ask again.")
         if plan.pick:
             self._progress(f"Picking up object {step.moving}.")
-            rig.await_clear_way(Handling(rig, plan).lookout, plan.trajectories[:2])
+            lookout = Handling(rig, plan).lookout
+            rig.await_clear_way(lookout, plan.trajectories)
+            lookout.require_in_place(rig.glance())
             self._picks += 1
             if step.lifts:
                 lift(rig, plan)

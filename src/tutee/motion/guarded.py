@@ -14,6 +14,7 @@ from tutee.robot.settings import Settings
 _CREEP = 0.025  # metres a second: a hard contact then peaks at about a third of the reflex
 _BRISK, _PER_SPEED = 0.14, 0.5  # metres a second at most, and at full speed if that is less
 _ACCELERATION = 0.3
+_SLOWING = 1.3  # metres a second for each metre, so that a slightly early contact is gentle too
 _KNOTS = 31
 _RAMP = 0.7  # seconds, back up to speed
 
@@ -27,7 +28,7 @@ def creeping(path: Floats, slow: float, kinematics: Kinematics, settings: Settin
     ends = kinematics.tcp(path[[0, -1]])[:, :3, 3]
     whole = max(float(length(ends[1] - ends[0])), 1e-4)
     gone = whole * (1 - np.cos(np.linspace(0, np.pi, _KNOTS))) / 2
-    braking = creep_speed(settings) ** 2 + 2 * _ACCELERATION * np.maximum(whole - slow - gone, 0)
+    braking = (creep_speed(settings) + _SLOWING * np.maximum(whole - slow - gone, 0)) ** 2
     from_ends = 2 * _ACCELERATION * np.minimum(gone, np.maximum(whole - gone, 0))
     speeds = np.sqrt(np.minimum(braking, from_ends)).clip(
         0, min(_BRISK, _PER_SPEED * settings.speed)

@@ -66,10 +66,12 @@ def inspect_load(rig: SupervisedArm, plan: Plan, lookout: Lookout) -> Hang:
     """Note how the object lies in the hand."""
     frame, gripped = rig.glance(), rig.require_held().grasp.world_from_tcp
     angle = _pivot(rig, frame)
-    if abs(angle) > _HARMLESS and not plan.tips:
-        heavy_side = np.sign(angle) * np.cross(-UP, gripped[:3, 1])
-        return Hang(False, False, Hang.pivoted(), heavy_side, gripped[:3, 3])
     if pivoted := abs(angle) >= _NOTICEABLE:
+        hanging = transform(rig.tcp() @ _about_fingers(angle), rig.require_held().load)
+        drags = hanging[:, 2].min() < plan.shape.base + _CLEAR_OF_TABLE / 2  # and would turn on
+        if not plan.tips and (drags or abs(angle) > _HARMLESS):
+            heavy_side = np.sign(angle) * np.cross(-UP, gripped[:3, 1])
+            return Hang(False, False, Hang.pivoted(), heavy_side, gripped[:3, 3])
         _note(rig, _about_fingers(angle))
         if plan.tips:
             frame = _let_it_hang(rig, lookout) or frame

@@ -14,8 +14,8 @@ from tutee.robot.kinematics import Kinematics
 _FIRM = 3.0  # counts if the hand has slowed as well
 _HARD = 7.0  # counts in any direction; the reflex is at 20
 _NOW, _JUST_BEFORE, _BASELINE = 0.04, 0.12, 1.2  # seconds
-_STALLED_FOR = 0.3  # without a force to go by; joint friction can hold the hand for less
-_UNDER_WAY = 0.003
+_STALLED_FOR = 0.14  # without a force to go by; the hand then presses with about 7 N
+_UNDER_WAY, _SLOW_TO_START = 0.003, 0.7  # joint friction holds the hand back at first
 
 
 class Touch:
@@ -62,7 +62,7 @@ class Touch:
 
     def _stalled(self) -> bool:
         elapsed = self._times[-1] - self._times[0]
-        under_way = self._left[0] - self._left[-1] > _UNDER_WAY or elapsed > 3 * _STALLED_FOR
+        under_way = self._left[0] - self._left[-1] > _UNDER_WAY or elapsed > _SLOW_TO_START
         if not under_way or self._left[-1] < 2 * _UNDER_WAY or elapsed > self._duration:
             return False
         return self._speed(_STALLED_FOR) < 0.2 * self._slowest
