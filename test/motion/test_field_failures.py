@@ -1,7 +1,6 @@
 """The closed loop. A placement follows: go, approach, grasp, lift, carry, lower, let go, leave."""
 
 import threading
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +9,6 @@ from placing_tables import block, centre, harm, reason_of, table
 
 import tutee
 from tutee.agent.stages import LocalStages
-from tutee.errors import CannotDo
 from tutee.geometry.poses import make_pose
 from tutee.goals.judging import FactJudge
 from tutee.grasping.grasp import Grasp
@@ -225,12 +223,11 @@ def test_a_grip_as_wide_as_the_hand_is_a_grip():
 
 
 def test_two_flush_boxes_are_not_dragged_along_as_one(agent):
-    size, red = (0.04, 0.12, 0.1), (0.8, 0.1, 0.1)
+    long, short, red = (0.04, 0.15, 0.15), (0.04, 0.09, 0.15), (0.8, 0.1, 0.1)
     cell, world, _ = table(
-        block("a", (0.5, 0.1), size, color=red), block("b", (0.5, 0.2201), size, color=red)
+        block("a", (0.5, 0.1), long, color=red), block("b", (0.5, 0.2201), short, color=red)
     )
-    with suppress(CannotDo):
-        agent.place(cell, "@0.5,0.08", "at", (0.5, -0.25))
+    assert reason_of(agent.place, cell, "@0.5,0.08", "at", (0.5, -0.25)) == "two_objects"
     assert np.allclose(centre(world, "b")[:2], (0.5, 0.22), atol=0.02)
     assert not harm(cell)
 

@@ -39,7 +39,7 @@ _FEWEST_READINGS = 60
 _GOOD_FIT = 0.004
 _OFF_PLAN = 0.012  # a smaller miss of the goal is corrected over it, with no new plan
 _NEARER_THE_WEIGHT = 0.015
-_LEFT_BEHIND = 0.15  # the share of its surface that, still on the table, is another object
+_LEFT_BEHIND = 0.04  # the share of its surface that, still on the table, is another object
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +116,8 @@ def _part_stayed(rig: SupervisedArm, frame: Frame) -> bool:
     was = held.thing.cloud.points[:: len(held.thing.cloud) // 500 + 1]
     still_seen = (np.abs(lead(frame, was, 1)) < 0.004) & (was[:, 2] > held.shape.base + 0.015)
     apart = cKDTree(_in_the_air(rig)).query(was)[0] > _FARTHEST_SHIFT
-    return bool(np.mean(still_seen & apart) > _LEFT_BEHIND)
+    stayed = np.mean(still_seen & apart)
+    return bool(stayed > _LEFT_BEHIND and contradicts(frame, _in_the_air(rig)))
 
 
 def _off_plan(rig: SupervisedArm, plan: Plan) -> bool:

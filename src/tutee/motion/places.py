@@ -127,12 +127,15 @@ class PlaceSearch:
         return f"Object {self._step.moving} has no room at {named}. Clear it, or pick another spot."
 
     def _at_rest(self) -> Places:
-        level = self._ranked([self._search_face(Face(self._shape, np.eye(3)))])
+        as_it_stands = self._search_face(Face(self._shape, np.eye(3)))
+        level = self._ranked([as_it_stands])
         wanted = level.scores.max(initial=0) + _TIPPING_GAIN
         if self._step.anchor is not None:
             wanted = max(wanted, 0.5)
         if self._axes is None or wanted > 0.75:
             return level
+        if self._objective.scores(as_it_stands[0][::3]).max() > SURE:
+            return level  # it lacks only room, and nobody asked for it to be laid on its side
         faces = [Face(self._shape, turn) for turn in turns_onto_sides(self._axes)]
         # Better a doubtful side that it stands on than a likely one that it topples from.
         alone = self._step.anchor is None

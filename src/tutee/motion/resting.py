@@ -118,8 +118,9 @@ class Face:
         walled &= self.turn[2, 2] > 0.999  # on its edge in a bowl, it would fall out
         scraping = (support.layer(*_NEAREST).take(cells) - undersides).max(axis=1)
         inside = np.maximum(scraping - _SCRAPING, 0)
-        if self.steadiness < _TALL:  # a wall within 5 mm of its foot bears it too
-            inside += np.maximum(wanted - footing_on(support.layer(*_NEAREST)), 0)
+        # It may lean on the walls, but must not slide down one. A wall within 5 mm bears it too.
+        least = wanted if self.steadiness < _TALL else 0.0
+        inside += np.maximum(least - footing_on(support.layer(*_NEAREST)), 0)
 
         hollow = bases - support.layer().take(support.cells(places))
         unfit = (hollow > _DEEPEST_DISH) | ~self._level_around(places, bases, support)
@@ -137,7 +138,7 @@ class Face:
         near, far = (
             ground.take(support.cells(middle))
             - ground.take(support.cells(middle + radius[:, None, None] * _BEARINGS))
-            for radius in (radii, radii + 0.012)
+            for radius in (radii, np.maximum(radii + 0.012, 0.03))
         )
         sloping = (far > _LEVEL) & (far < np.minimum(_EDGE, 0.9 * bases[:, None]))
         level: Mask = (near < _LEVEL).all(axis=1) & (sloping.sum(axis=1) <= 2)
