@@ -98,7 +98,7 @@ class Simulator:
 
     def _rule(self, _: Any, reply: Any) -> Any:
         """On all since the last call."""
-        reply.success, reply.message = True, json.dumps(vars(self._referee.ruling()))
+        reply.success, reply.message = True, json.dumps(self._referee.ruling())
         self._referee.restart()
         return reply
 
