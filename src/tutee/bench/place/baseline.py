@@ -50,15 +50,15 @@ def place_by_baseline(
     agent: Agent, cell: Cell, moving: str, relation: str, anchor: str | tuple[float, float] | None
 ) -> None:
     judge = FactJudge(agent.concepts.relation)
-    for left in range(cell.settings.attempts, -1, -1):
+    world = cell.look()
+    step = agent.placing.step(world, moving, relation, anchor)
+    for _ in range(cell.settings.attempts):
+        objective = judge.objective(world, step.moving, step.facts)
+        motion = _Script(cell, world, step.moving).move(objective, relation == "upright")
+        cell.eyes.moved(step.moving, motion)
         world = cell.look()
-        step = agent.placing.step(world, moving, relation, anchor)
         if all(judge.score(world, fact) > _HOLDS for fact in step.facts):
             return
-        if left:
-            objective = judge.objective(world, step.moving, step.facts)
-            x, y, _ = _Script(cell, world, step.moving).move(objective, relation == "upright")
-            moving = f"@{x:.3f},{y:.3f}"
     raise CannotDo("not_achieved", "The object was moved, but is not as asked.")
 
 
@@ -71,7 +71,7 @@ class _Script:
         self._home = np.array(cell.settings.look_joints)
 
     def move(self, objective: Objective, may_tip: bool) -> Floats:
-        """Returns where the object should now be."""
+        """Returns the motion that the object should have made."""
         grasp = _from_above(self._shape)
         grasps = [grasp, grasp @ make_pose(yaw_rotation(np.pi))]
         motions = _level_spots(self._shape, self._others, objective, grasp if may_tip else None)
@@ -81,11 +81,7 @@ class _Script:
             take = self._lines(pose, self._home, replace(laden, load=None))
             put = take and self._lines(motion @ pose, take[0][-1], replace(laden, load=None))
             if take and put and (ways := self._ways(take, put, laden, motion)):
-                return (
-                    transform(motion, self._shape.centre)
-                    if self._run(take, put, ways)
-                    else pose[:3, 3]
-                )
+                return motion if self._run(take, put, ways) else np.eye(4)
         raise CannotDo("no_reachable_goal", "No grasp from above reaches a free, level spot.")
 
     def _lines(self, pose: Floats, near: Floats, space: Space) -> tuple[Floats, Floats] | None:
@@ -171,8 +167,9 @@ def _level_spots(
         heights = (others.layer().take(cells) - skin[:, 2]).max(axis=1)
         crowded = (others.layer(_ROOM).take(cells) - skin[:, 2]).max(axis=1) > heights + _LEVEL
         under = others.layer().take(cells[:, skin[:, 2] < skin[:, 2].min() + 0.005])
-        level = heights + skin[:, 2].min() - under.min(axis=1) < _LEVEL
-        there = (spots + heights[:, None] * _UP)[level & ~crowded]
+        uneven = heights + skin[:, 2].min() - under.min(axis=1)
+        level, nearly_level = uneven < _LEVEL, uneven < 2 * _LEVEL  # a bowl's floor is curved
+        there = (spots + heights[:, None] * _UP)[np.where(under.max(axis=1) > 0, nearly_level, level & ~crowded)]
         candidates.append(motion_about(shape.centre, turn, there))
     motions = np.concatenate(candidates)
     motions = motions[objective.scores(motions) > _HOLDS] if len(motions) else motions
