@@ -218,7 +218,8 @@ def test_a_person_is_struck_by_a_blind_robot_and_spared_by_one_that_watches(when
 
 def test_an_object_is_moved_once_and_only_during_its_motion():
     events = [EventEntry(when="lowering", move="box", by=(0.15, 0))]
-    script = Script(block("cube", (0.5, -0.2)), block("box", (0.35, 0)), events=events)
+    box, lid = block("box", (0.35, 0)), block("lid", (0.35, 0, 0.06), (0.04, 0.04, 0.01))
+    script = Script(block("cube", (0.5, -0.2)), box, lid, events=events)
     seen = []
     pick_and_place(
         script,
@@ -229,6 +230,7 @@ def test_an_object_is_moved_once_and_only_during_its_motion():
     script.shift((0, 0, 0.1))
     script.shift((0, 0, -0.05))
     assert centre(script.world, "box")[0] == pytest.approx(0.5, abs=0.002)
+    assert centre(script.world, "lid") == pytest.approx((0.5, 0, 0.065), abs=0.002)
 
 
 def test_a_camera_that_reuses_what_stood_still_sees_what_a_new_one_would():

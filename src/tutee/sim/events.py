@@ -75,7 +75,16 @@ class Events:
             self._leaves = world.time + event.seconds
         elif event.move and event.by:
             shift = make_pose(position=(*event.by, 0))
-            world.put(event.move, shift @ world.true_poses()[event.move])
+            for name in self._with_riders(event.move):
+                world.put(name, shift @ world.true_poses()[name])
+
+    def _with_riders(self, name: str) -> list[str]:
+        """A prop, and all that rests on it or in it."""
+        world, moved = self._world, [name]
+        borne_by = {one: world.footing(one)[1] for one in world.bodies if one != world.held()}
+        for support in moved:
+            moved += [one for one, by in borne_by.items() if by == {support} and one not in moved]
+        return moved
 
     def _schedule(self, trajectory: Trajectory) -> list[tuple[EventEntry, _Due]]:
         if not self.pending:

@@ -169,7 +169,9 @@ def _level_spots(
         under = others.layer().take(cells[:, skin[:, 2] < skin[:, 2].min() + 0.005])
         uneven = heights + skin[:, 2].min() - under.min(axis=1)
         level, nearly_level = uneven < _LEVEL, uneven < 2 * _LEVEL  # a bowl's floor is curved
-        there = (spots + heights[:, None] * _UP)[np.where(under.max(axis=1) > 0, nearly_level, level & ~crowded)]
+        there = (spots + heights[:, None] * _UP)[
+            np.where(under.max(axis=1) > 0, nearly_level, level & ~crowded)
+        ]
         candidates.append(motion_about(shape.centre, turn, there))
     motions = np.concatenate(candidates)
     motions = motions[objective.scores(motions) > _HOLDS] if len(motions) else motions
