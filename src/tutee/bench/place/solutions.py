@@ -62,6 +62,9 @@ def solvable(
             [clearances(motion @ poses, widths, near)[0] >= 0 for motion, near in goals]
         )
 
+    def clear_somewhere(poses: Floats, widths: Floats) -> Mask:
+        return np.asarray(clear(poses, widths).any(axis=0))
+
     def can_deliver(pose: Floats, width: float) -> bool:
         free = clear(pose[None], np.array([width]))[:, 0]
         ends = (motion @ pose for (motion, _), fits in zip(goals, free, strict=True) if fits)
@@ -69,7 +72,7 @@ def solvable(
 
     return bool(goals) and any(
         can_deliver(grasp.world_from_tcp, grasp.width)
-        for grasp in holding_grasps(world, MOVING, allowed=lambda *of: clear(*of).any(axis=0))
+        for grasp in holding_grasps(world, MOVING, allowed=clear_somewhere)
     )
 
 
