@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+import numpy as np
+
 from tutee.errors import CannotDo
 from tutee.grasping.grasp import Grasp
 from tutee.motion.handling import SETTLING, Handling, lift
@@ -105,12 +107,14 @@ class _Attempts:
 
     def run(self, plan: Plan) -> Placement:
         while plan.moves:
-            start = self._rig.starting_joints()
+            start = self._rig.state().joints
             try:
                 return self._attempt(plan)
             except CannotDo as error:
                 # A table that changed while the person was asked is not the one they agreed to.
-                unmoved = not self._picks and (start == self._rig.starting_joints()).all()
+                unmoved = not self._picks and np.allclose(
+                    start, self._rig.arm.state().joints, atol=0.01
+                )
                 if not self._may_retry(error) or (self._leeway and unmoved):
                     raise
                 self._progress(f"{_first_sentence(error)}. Going on.")
