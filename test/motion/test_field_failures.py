@@ -165,7 +165,7 @@ def test_an_object_that_swings_down_is_put_back(agent):
             pose = make_pose(np.diag([1.0, -1.0, -1.0]), (0.405, 0.15, 0.02))
             return [Grasp(pose, 0.03, 1.0, True, 0.06), *super().grasps(scene, object_id)]
 
-    once = replace(SIM_SETTINGS, attempts=1)
+    once = replace(SIM_SETTINGS, attempts=1, grip_force=30)
     cell, world, _ = table(block("bar", START, (0.22, 0.03, 0.03), mass=1.4), settings=once)
     cell.stages = EndFirst(FactJudge(agent.relation), agent.grasps_for, cell.settings)
     assert reason_of(place, agent, cell, retry=False) == "pivoted"

@@ -21,6 +21,7 @@ SETTLING = 0.5  # seconds for which a lifted object must stay in the hand
 _SIDESTEP = 0.003  # a larger correction is made before the straight motion, not during it
 _LARGEST_CORRECTION = 0.04
 _SHORT_OF_GRASP = 0.006  # fingertips that land on the table this early still hold
+_TWISTED = 0.02  # narrower than expected
 _ALREADY_DOWN = 0.003
 _HAND_TOUCHES = (0.0, 0.0, 0.0)
 
@@ -55,10 +56,16 @@ class Handling:
         centred = make_pose(position=closing * ((target - reached[:3, 3]) @ closing)) @ reached
         taken = Held(plan.world.entity(plan.step.moving), replace(grasp, world_from_tcp=centred))
         self.lookout = self.lookout.after_moving(taken.thing.id, plan.shape.skin)
-        if not rig.close(taken):
+        closed = rig.close(taken)
+        # Where its pose matters, an object that the fingers have twisted is better taken anew.
+        exact = plan.halfway or plan.tips
+        twisted = exact and rig.state().width < min(grasp.width - _TWISTED, 0.6 * grasp.width)
+        if twisted or not closed:
             rig.open(grasp.opening)
             self._leave_along(-reached[:3, 2], way_in.positions[0])
-            raise CannotDo("missed_grasp", "The fingers closed on nothing. Check the calibration.")
+            words = "The object turned as the fingers closed. Ask again."
+            empty = "The fingers closed on nothing. Check the calibration."
+            raise CannotDo("missed_grasp", words if closed else empty)
         self._leave_along(UP, plan.pick.lift.positions[-1])
 
     def put_back(self) -> None:
