@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
@@ -12,6 +13,7 @@ from tutee.language.command import (
     Arrange,
     Colored,
     Description,
+    InPlaceOf,
     Joint,
     Kind,
     Order,
@@ -25,11 +27,12 @@ from tutee.language.command import (
     Within,
 )
 from tutee.language.forest import Builders, Phrase, Senseless
-from tutee.language.phrases import IT, PHRASES, TABLE, members, narrowed
+from tutee.language.phrases import IT, PHRASES, TABLE, members, narrowed, rests
 
 _EVERYTHING = Description("everything", Kind(), "every")
 _UPRIGHT = Related("upright", anchors=0)
 _SHAPES = {"stack": "stack", "row": "row", "sort": "row", "swap": "swap", "separate": "apart"}
+_SHAPES["reverse"] = "reverse"
 _NO_PLACE = "Say where to put it."
 
 
@@ -52,7 +55,20 @@ class _Parts:
 def _parts(phrase: Phrase) -> _Parts:
     things = phrase.all("things")
     names = [piece.name for piece in phrase.pieces if piece.name != "DOWN"]
-    what = things.pop(0) if names[:1] == ["things"] else None
+    what = things.pop(0) if names[:1] == ["things"] or names == ["places", "things"] else None
+    if phrase.has("ALL", "BOTH") and not (what and what.plural):
+        raise Senseless
+    for also in phrase.all("also"):
+        if what is None or not phrase.has("places"):
+            raise Senseless
+        what = _joined(what, also)
+    if listed := phrase.one("listed"):  # the blocks: red, green and blue
+        noun = replace(what.head, plural=False) if what and isinstance(what.head, Kind) else None
+        each = [
+            replace(one, head=noun) if noun and one.head == Kind(borrows=True) else one
+            for one in members(listed)
+        ]
+        what = Description(listed.text, Several(tuple(each)))
     for joint, following in pairwise(phrase.pieces):
         if (joint.name, following.name) == ("AND", "places"):  # the cup, which is red, on the box
             if phrase.sentence[joint.start : joint.end] != ",":
@@ -69,7 +85,7 @@ def _parts(phrase: Phrase) -> _Parts:
     places = next((piece for piece in phrase.pieces if piece.name == "places"), None)
     opening = phrase.sentence[places.start : places.end].split()[0] if places else ""
     return _Parts(
-        phrase.one("listed") or what,
+        what,
         source,
         phrase.one("places") or (),
         things[0] if things else None,
@@ -80,6 +96,11 @@ def _parts(phrase: Phrase) -> _Parts:
         opening in ("into", "onto", "to"),
         phrase.has("GOES"),
     )
+
+
+def _joined(first: Description, second: Description) -> Description:
+    both = Several((*members(first), *members(second)))
+    return Description(f"{first.text} and {second.text}", both)
 
 
 def _part(phrase: Phrase) -> _Parts:
@@ -117,6 +138,8 @@ def _pin(phrase: Phrase) -> tuple[Description, str]:
     side, nth = phrase.one("SIDE", "WAY"), phrase.one("ORDINAL")
     if nth not in (None, 1, -1):
         raise Senseless
+    if side and side.name in ("here", "there"):
+        raise Senseless
     return phrase.one("thing"), side.name if side else "first" if nth == 1 else "last"
 
 
@@ -129,12 +152,17 @@ def _source(phrase: Phrase) -> tuple[Description, bool]:
 
 def _clause(phrase: Phrase) -> tuple[tuple[Joint, Action], ...]:
     verb, parts = phrase.one("VERB"), phrase.all("whole", "part") or [_Parts()]
-    if verb is None and not parts[0].stated:
-        raise Senseless("Begin with a verb, such as put, stack or swap.")
+    if verb is None and ("?" in phrase.sentence or re.search(r"^what|\b(is|are)\b", phrase.text)):
+        raise Senseless("That is no command. To ask, use `tutee look` or `tutee concept ask`.")
+    phrase.cost += 2 * phrase.has("ALSO")
     joints: list[Joint] = ["and"]
-    for piece in phrase.pieces:
-        if piece.name in ("AND", "THEN", "STOP"):
+    for piece, following in pairwise(phrase.pieces):
+        if piece.name in ("AND", "THEN", "STOP", "WITH"):
             joints.append("then" if piece.name == "THEN" else "and")
+        if piece.name == "WITH":  # "with the apple in it" says which, and not where
+            phrase.cost += 1
+            if any(rests(place) for group in following.value.places for place in group):
+                raise Senseless
     if verb == "stack" and len(parts) > 1:
         joints = ["and"] * len(parts)
         if any(
@@ -157,15 +185,22 @@ def _action(verb: str, parts: _Parts, phrase: Phrase) -> Action:
         verb, parts = "unstack", replace(parts, shape=None)
     if verb in ("clear", "fill"):
         return _cleared_or_filled(verb, parts)
+    if verb == "replace":
+        if not (parts.what and parts.other) or parts.places:
+            raise Senseless("Say what to replace it with.")
+        return Put(parts.other, ((InPlaceOf(parts.what),),))
+    if verb == "release" and not parts.places:
+        return Put(parts.what or IT, away=TABLE, lets_go=True)
+    if verb in ("stack", "row") and parts.what is None:  # build a tower on the box with them
+        parts = replace(parts, what=parts.other, other=None)
     what = parts.what or _implied(verb, parts)
     if parts.source:
         what = narrowed(what, Within(parts.source))
     shape = parts.shape or _SHAPES.get(verb)
     if verb == "sort" and parts.places and not parts.shape and parts.order == Order():
         matching = any(Colored(None) in one.tests for one in _anchors(parts.places))
-        if not matching:
-            raise Senseless("Say by what to sort them: by colour or by size.")
-        shape = "colors"
+        several = any(one.plural for one in _anchors(parts.places))
+        shape = "colors" if matching or several else None
     if verb == "sort" and shape == "row" and parts.order == Order() and not parts.shape:
         raise Senseless("Say by what to sort them: by colour or by size.")
     if verb in ("stack", "row") and parts.shape in ("together", "apart", "colors"):
@@ -226,14 +261,12 @@ def _arranged(shape: Any, what: Description, parts: _Parts) -> Arrange:
     if parts.other:
         if shape not in ("swap", "row", "together"):
             raise Senseless
-        what = Description(
-            f"{what.text} and {parts.other.text}", Several((*members(what), *members(parts.other)))
-        )
+        what = _joined(what, parts.other)
     if isinstance(what.head, Kind) and what.head.plural is None:
         what = replace(what, head=replace(what.head, plural=True))
     if not what.plural and what != IT:
         raise Senseless("That takes several objects.")
-    if shape in ("swap", "apart") and parts.places:
+    if shape in ("swap", "apart", "reverse") and parts.places:
         raise Senseless
     if shape not in ("stack", "row") and parts.order != Order():
         raise Senseless
@@ -268,7 +301,7 @@ def _put(verb: str, what: Description, parts: _Parts) -> Put:
     if verb == "remove" and not parts.source:
         return Put(narrowed(what, Within(Description("anything", Kind(), "every"))), away=TABLE)
     if parts.out or parts.down or verb == "remove":
-        return Put(what, away=parts.source or TABLE)
+        return Put(what, away=parts.source or TABLE, lets_go=parts.down and verb == "put")
     if verb not in ("take", "hold"):
         raise Senseless(_NO_PLACE)
     if parts.source and parts.source != TABLE and what.plural:

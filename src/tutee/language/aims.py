@@ -18,6 +18,7 @@ class Aim:
     later: Callable[[World], Goal] = lambda _: Goal()
     reads_places: bool = False  # so that earlier moves of its objects must be done first
     provisional: bool = False  # it only picks up or takes away, unless more is said
+    lets_go: bool = False  # which the move before has done, if it placed the object
 
     @property
     def facts(self) -> tuple[Fact, ...]:

@@ -10,9 +10,20 @@ import numpy as np
 
 from tutee.errors import BadInput, CannotDo
 from tutee.geometry.arrays import Floats, Mask
-from tutee.goals.facts import IN, ON, Anchor, Fact, Goal
+from tutee.goals.facts import IN, ON, Anchor, Fact, Goal, Tabletop
 from tutee.language.aims import Aim
-from tutee.language.command import Arrange, Colored, Kind, Order, Put, Rank, Related, Several, To
+from tutee.language.command import (
+    Arrange,
+    Colored,
+    Description,
+    Kind,
+    Order,
+    Put,
+    Rank,
+    Related,
+    Several,
+    To,
+)
 from tutee.language.phrases import rests
 from tutee.language.putting import facts_of, in_place_of, is_wider, paired, subjects_for, worded
 from tutee.language.ranking import SIZES, in_order, measured, tolerance
@@ -39,7 +50,9 @@ def arrange(selector: Selector, action: Arrange) -> Aim:
             found = selector.survey.names(numbers) or "nothing"
             message = f"That takes several objects, and {action.what.text!r} is only {found}."
             raise CannotDo("no_such_object", message)
-        build = {"stack": _stack, "row": _row, "swap": _swap}.get(action.shape, _grouped)
+        build = {"stack": _stack, "row": _row, "swap": _swap, "reverse": _reversed}.get(
+            action.shape, _grouped
+        )
         aim = build(selector, action, numbers)
     selector.said = replace(selector.said, topic=aim.moved)
     return aim
@@ -88,6 +101,25 @@ def _row(selector: Selector, action: Arrange, numbers: list[int]) -> Aim:
     where = listed(dict.fromkeys(map(survey.worded, facts)))
     words = f"line up {survey.names(numbers)} from {start} to {end}{where and ', '}{where}"
     return Aim(words, tuple(numbers), Goal(tuple(facts)), later, reads_places=True)
+
+
+def _reversed(selector: Selector, action: Arrange, numbers: list[int]) -> Aim:
+    """A stack, or else a row."""
+    survey = selector.survey
+    if not any(selector.support_of(one) in numbers for one in numbers):
+        numbers = in_order(numbers, measured(survey, numbers, "left"), 0)
+        return _row(
+            selector, Arrange(Description("", Several(())), "row", Order(listed=True)), numbers
+        )
+    numbers.sort(key=lambda one: -len(selector.supports_of(one)))
+    if any(selector.support_of(upper) != lower for upper, lower in pairwise(numbers)):
+        raise BadInput(
+            "ambiguous_object", f"{action.what.text!r} are not one stack.", candidates=numbers
+        )
+    base = selector.support_of(numbers[-1])
+    facts = [Fact(ON, numbers[0], (Tabletop() if base is None else base,))]
+    facts += [Fact(ON, upper, (lower,)) for lower, upper in pairwise(numbers)]
+    return Aim(f"stack {worded(survey, facts)}", tuple(numbers), Goal(tuple(facts)))
 
 
 def _ordered(selector: Selector, numbers: list[int], order: Order, descending: bool) -> list[int]:

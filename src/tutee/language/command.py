@@ -7,6 +7,8 @@ from typing import Literal, TypeAlias
 
 from tutee.goals.facts import Spot, Tabletop
 
+AMID = "in or on"  # "in the middle of" one object; of two, it is "between"
+
 
 @dataclass(frozen=True)
 class Kind:
@@ -26,7 +28,7 @@ class Patch:
 
 @dataclass(frozen=True)
 class Pronoun:
-    word: Literal["it", "them", "itself", "me", "robot"]
+    word: Literal["it", "them", "that", "itself", "me", "robot"]
 
 
 @dataclass(frozen=True)
@@ -134,11 +136,12 @@ class To:
     """In, on or next to it, as its shape suggests."""
 
     anchor: Description
+    rests: bool = False  # and so not next to it
 
 
 @dataclass(frozen=True)
 class Side:
-    """Of the table, a row or a stack. With `metres`, a direction to move in."""
+    """Of the table, a row or a stack; or "here" or "there". With `metres`, a way to move."""
 
     name: str
     metres: float | None = None
@@ -172,12 +175,13 @@ class Put:
     hold: bool = False
     away: Description | None = None  # from this, to anywhere on the table
     clears: bool = False  # so that there may be nothing to do
+    lets_go: bool = False  # "and put it down", which may only end the move before
 
 
 @dataclass(frozen=True)
 class Arrange:
     what: Description
-    shape: Literal["stack", "row", "together", "apart", "colors", "swap"]
+    shape: Literal["stack", "row", "together", "apart", "colors", "swap", "reverse"]
     order: Order = Order()
     places: Places = ()
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from lark import Lark, Token, UnexpectedInput
@@ -16,6 +18,7 @@ from tutee.language.tokens import Word
 
 MOST_WORDS = 80  # of one clause
 _MOST_DERIVATIONS = 6000
+_WORD_CLASS = re.compile(r"\b[A-Z][A-Z_]*\b")
 
 
 class Senseless(Exception):
@@ -43,7 +46,7 @@ class Phrase:
 
     @property
     def text(self) -> str:
-        return self.sentence[self.pieces[0].start : self.pieces[-1].end]
+        return self.sentence[self.pieces[0].start : max(piece.end for piece in self.pieces)]
 
     def has(self, *names: str) -> bool:
         return any(piece.name in names for piece in self.pieces)
@@ -64,7 +67,7 @@ Builders = Mapping[str, Callable[[Phrase], Any]]
 
 def derive(text: str, words: Sequence[Word], start: str, builders: Builders) -> list[Piece]:
     """At least one, and the cheapest first."""
-    said = text[words[0].start : words[-1].end] if words else text
+    said = text[min(one.start for one in words) : max(one.end for one in words)] if words else text
     too_much = BadInput("bad_sentence", f"{said!r:.80} says too much at once. Split it up.")
     if len(words) > MOST_WORDS:
         raise too_much
@@ -135,5 +138,11 @@ class _Words(Lexer):
 
 @cache
 def _parser() -> Lark:
-    starts = [f"start_{name}" for name in ("clause", "things", "chain", "step")]
-    return Lark.open("grammar.lark", __file__, lexer=_Words, ambiguity="forest", start=starts)
+    grammar = re.sub("//.*", "", Path(__file__).with_name("grammar.lark").read_text())
+    # Each word class gets a rule of its own. Lark 1.1 loses a derivation that ends in a rule
+    # where another of the same phrase ends in a terminal.
+    classes = sorted(set(_WORD_CLASS.findall(grammar)))
+    rules = [_WORD_CLASS.sub(lambda found: f"word_{found[0].lower()}", grammar)]
+    rules += [f"word_{name.lower()}: {name}\n%declare {name}" for name in classes]
+    starts = re.findall(r"start_\w+", grammar)
+    return Lark("\n".join(rules), lexer=_Words, ambiguity="forest", start=starts)

@@ -9,6 +9,7 @@ from typing import Any
 
 from tutee.goals.facts import Tabletop
 from tutee.language.command import (
+    AMID,
     Besides,
     Colored,
     Kind,
@@ -34,6 +35,8 @@ _THAT = "(that|which)( is| are|'?s)"
 
 # Only at the start of a clause.
 VERBS: list[Entry] = [
+    ("VERB", "stand", "(turn|flip|rotate|tip)(?=[^,.;]* (upright|way up|side up))"),
+    ("CANNOT", None, "turn|switch(?=[^,.;]* (on|off)( and| then|[,.;!]|$))"),
     ("VERB", "put", "put(ting)?|plac(e|ing)|mov(e|ing)|set(ting)?|drop(ping)?|bring(ing)?"),
     ("VERB", "put", "position|transfer|relocate|shift|carry|insert|deposit|stick|pop|load|pack"),
     ("VERB", "put", "store|stow|rest|return|send|lower|leave|keep|(re)?arrange|tidy|organi[sz]e"),
@@ -41,15 +44,18 @@ VERBS: list[Entry] = [
     ("VERB", "put", "(i|we)( want| need| would like|'?d like)|ensure( that)?"),
     ("VERB", "gather", "gather|collect|group|cluster"),
     ("VERB", "take", "pick(ing)?( ?up)?|tak(e|ing)|grab(bing)?|lift(ing)?|grasp|grip|raise"),
-    ("VERB", "take", "get|fetch"),
+    ("VERB", "take", "get|fetch|find|locate"),
     ("VERB", "hold", "hold(ing)?"),
     ("VERB", "remove", "remov(e|ing)|(take|get|lift) (out|off|down)|extract"),
     ("VERB", "stand", "stand(ing)?|straighten|upright"),
     ("VERB", "lay", "lay(ing)?"),
-    ("VERB", "make", "make|turn"),
+    ("VERB", "put", "make|have"),
+    ("VERB", "release", "release|let go( of)?|drop(?= (it|them)( and| then|[,.;!]|$))"),
+    ("VERB", "reverse", "(reverse|invert)( the order of)?"),
+    ("VERB", "replace", "replace"),
     ("VERB", "stack", f"(re)?stack(ing)?|pil(e|ing)|{_BUILD} (single )?{_PILE}{_OF}"),
     ("VERB", "unstack", "un ?stack(ing)?|dismantle|disassemble|take apart"),
-    ("VERB", "swap", "swap(ping)?|switch(ing)?|exchang(e|ing)|interchange|trade"),
+    ("VERB", "swap", f"(swap(ping)?|switch(ing)?|exchang(e|ing)|interchange|trade)( {_PLACES} of)?"),
     ("VERB", "row", f"lin(e|ing)( ?up)?|align|{_BUILD} {_ROW}{_OF}"),
     ("VERB", "sort", "sort(ing)?( out)?|order"),
     ("VERB", "separate", "separate|spread( out)?"),
@@ -62,7 +68,12 @@ VERBS: list[Entry] = [
     ("FILLER", None, "(can|could|would|will) (you|u)( be able to| mind)?|go ahead( and)?|let'?s"),
     ("FILLER", None, "(i|we)( want| need| would like|'?d like)( you)? to|first(ly| of all)?"),
     ("FILLER", None, "hey|hi|hello|ok(ay)?|so|robot|tutee|try( to| and)|you( should| can| must)?"),
-    ("FILLER", None, "(start|begin) by|you('ve| have)"),
+    ("FILLER", None, "(start|begin) by|you('ve| have)|[-*]"),
+    (
+        "FILLER",
+        None,
+        "(set|lay|tidy|clean)( up)?( the table)?( like this| as follows)?( ?[:,-]| by)",
+    ),
 ]
 
 _SIDES = {
@@ -75,13 +86,16 @@ _SIDES = {
     "bottom": "(very )?(bottom|base)",
 }
 _AT_THE = "(on ?to|on|at|to|towards?|in ?to|in)( the)?"
+_BY_THE = "(on|at|to|towards?)( the)?( immediate| direct| far)?"
 _RELATIONS = {
-    "in": "in|inside( of)?|within|in the (middle|cent(er|re)|bottom) of",
-    "on": "on|upon|atop( of)?|(on|at) ?(the )?top of|on the (middle|cent(er|re)) of",
+    "in": "in|inside( of)?|within|in the bottom of",
+    "on": "on|upon|atop( of)?|(on|at) ?(the )?top of",
+    AMID: f"{_AT_THE} (middle|cent(er|re)) of",
     "near": "near( to| by)?|nearby|(close|closer|nearer) (to|by)|nearer|in the vicinity of",
-    "next to": "next ?to|beside|by|along ?side( of)?|adjacent to|(to|at|on|by) the side of",
-    "left of": f"({_AT_THE} )?left{_HAND_SIDE} (of|from|to(?= the| it))",
-    "right of": f"({_AT_THE} )?right{_HAND_SIDE} (of|from)",
+    "next to": "next ?to|beside|by|along ?side( of)?|adjacent to|(to|at|on|by) the side of"
+    "|as (close|near) (as possible )?to",
+    "left of": f"({_BY_THE} )?left{_HAND_SIDE} (of|from|to(?= the| it))",
+    "right of": f"({_BY_THE} )?right{_HAND_SIDE} (of|from)",
     "in front of": f"({_AT_THE} ?)?front (side )?of|ahead of",
     "behind": f"behind|{_AT_THE} (back|rear)( side)? of",
     "not near": "(far|further|farther|well)( away)? from|away from|nowhere near",
@@ -135,16 +149,30 @@ def _direction(start: str, end: str, order: Order) -> Entry:
 WORDS: list[Entry] = [
     ("FILLER", None, "please|pl[sz]|kindly|thanks?( you)?|for (me|us)|if you (can|could|would)"),
     ("FILLER", None, "just|directly|immediately|exactly|carefully|gently|slowly|neatly|nicely"),
-    ("FILLER", None, "now|too|also|as well|somewhere|anywhere|currently|again|only|instead"),
+    ("FILLER", None, "now|somewhere|anywhere|currently|again|only|instead"),
     ("FILLER", None, "sitting|located|resting|placed|positioned|situated|up|around|round"),
-    ("FILLER", None, "(over|back)(?= (to|on|onto|in|into|next)\\b)|one (by one|at a time)"),
+    ("FILLER", None, "(over|back)(?= (to|on|onto|in|into|next|where)\\b)|one (by one|at a time)"),
     ("FILLER", None, "right(?= (next|beside|behind|in front|on top|between|by|under)\\b)"),
     ("FILLER", None, f"(standing|lying|stacked)(?= (on|in|next|near|behind)\\b)|in {_COLOR}"),
     ("FILLER", None, f"the {_PLACES} of|(their )?(places|positions)|[\"'`]"),
+    ("FILLER", None, "slightly|very|really|quite|straight|a (little )?bit|as possible|away|moved"),
+    (
+        "FILLER",
+        None,
+        "a little(?= (to|closer|further|behind|left|right|in)\\b)|[\u2190-\U0001faff]",
+    ),
+    ("FILLER", None, "(in|into|to) the (empty |free )?(space|gap|area)"),
+    ("FILLER", None, "put(?= (in|into|on|onto|next)\\b)"),
+    ("SIDE", Side("here"), "(?<= it )back|(?<= them )back"),
+    ("ALSO", None, "too|as well|also"),
+    ("ALONG", None, "(along|together) with|(do )?the same (with|for)"),
+    ("NEVER", None, "without|unless|if|until|while"),
+    ("OWNS", None, "'s"),
     ("COMMA", None, ","),
     ("STOP", None, "[.;!?]+"),
-    ("AND", None, "and|&|plus|as well as|(along|together) with"),
-    ("THEN", None, "then|after that|afterwards?|next|finally|lastly|followed by|once done"),
+    ("AND", None, "and|&|plus|as well as"),
+    ("THEN", None, "then|after that|afterwards?|next|finally|lastly|followed by"),
+    ("THEN", None, "(when|once)( you'?re| you are| that'?s| that is)? (done|finished)"),
     ("AFTER", None, "after|but first|before that"),
     ("BEFORE", None, "before"),
     ("OR", None, "or"),
@@ -158,7 +186,7 @@ WORDS: list[Entry] = [
     ("THAT_NOT", None, "(that|which) (is|are)n'?t"),
     ("GOES", None, "go(es)?|belongs?|(should|must|needs? to|has to|to) (go|be)|is|are"),
     ("SO", None, "so( that)? (it|they)( is| are|'?s|'re| stands?| ends? up)"),
-    ("WITH", None, "with|for|(that|which) ha(s|ve)"),
+    ("WITH", None, "with|for|using|so( that)?|such that|(that|which) ha(s|ve)"),
     ("HOLDING", None, "holding|containing|(that|which) (holds|contains)"),
     ("OF", None, "of"),
     ("THE", None, "the|my|your|our|their|its|this|that|these|those"),
@@ -235,7 +263,7 @@ WORDS: list[Entry] = [
         (
             "SIDE",
             Side(side),
-            f"(on|at|in|from)( the)? {words}|({_AT_THE}|from the) {words} of the {_TABLE}",
+            f"(on|at|in|from)( the| my)? {words}|({_AT_THE}|from the) {words} of the {_TABLE}",
         )
         for side, words in _SIDES.items()
     ),
@@ -244,6 +272,8 @@ WORDS: list[Entry] = [
     *(("SIDE", Side(side), f"to the {side}( hand)? (side|half)") for side in ("left", "right")),
     *(("SIDE", Side(side), f"to the {_SIDES[side]}") for side in ("front", "back")),
     *(("WAY", Side(side), f"(to|towards?) (the|my) {side}") for side in ("left", "right")),
+    ("SIDE", Side("there"), "((in|on|over) )?there|in the same place"),
+    ("SIDE", Side("here"), "where (it is|they are)|alone|in (its |their )?place"),
     ("WAY", Side("front"), "forwards?|towards? (me|us)|closer to (me|us)"),
     ("WAY", Side("back"), "backwards?|away from (me|us)"),
     ("SHAPE", "row", f"(in|into|to form|as) (a|one) {_ROW}|in line"),
@@ -252,6 +282,7 @@ WORDS: list[Entry] = [
     ("SHAPE", "stack", "one on( top of)? (the other|another)"),
     ("SHAPE", "together", "(close )?together|side by side|in (a|one) group"),
     ("SHAPE", "together", "(next to|beside|near|close to) (each other|one another)"),
+    ("SHAPE", "swap", f"(trade|swap|switch|change) {_PLACES}(?! of)"),
     ("SHAPE", "apart", "(far )?apart|(away|far( away)?) from (each other|one another)"),
     ("SHAPE", "colors", f"{_SORTED}(into (groups|piles) )?{_BY} {_COLOR}"),
     ("ORDER", Order(listed=True), "in (that|this|the given) order"),

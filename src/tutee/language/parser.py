@@ -104,6 +104,8 @@ def _command(text: str, words: list[Word]) -> Command:
             spans[-1][1].append(word)
     if not spans[0][1] and len(spans) > 1:
         spans = spans[1:]
+    if spans[1:] and spans[0][1][0].word_class in ("REL", "INTO", "SIDE", "EXCEPT"):
+        spans[:2] = [("AND", spans[1][1] + spans[0][1])]  # on the plate, put the can
     if spans[0][0] in ("AFTER", "BEFORE"):  # "After A, B" is "A before B"
         if len(spans) < 2:
             raise BadInput("bad_sentence", f"{text!r:.200} does not say what else to do.")
@@ -125,7 +127,9 @@ def _clause(text: str, joint: Joint, words: list[Word]) -> Clause:
     readings = tuple(
         Reading(piece.value, piece.cost) for piece in derive(text, words, "clause", CLAUSES)
     )
-    return Clause(text[words[0].start : words[-1].end], joint, readings)
+    return Clause(
+        text[min(one.start for one in words) : max(one.end for one in words)], joint, readings
+    )
 
 
 def _refuse_strangers(

@@ -7,6 +7,7 @@ from typing import Any
 
 from tutee.goals.facts import IN, ON, Tabletop
 from tutee.language.command import (
+    AMID,
     Besides,
     Colored,
     Description,
@@ -60,7 +61,7 @@ def _core(phrase: Phrase) -> Description:
     elif names in (["A"], ["DIGITS"]) or (names == ["THE"] and phrase.text not in ("this", "that")):
         raise Senseless
     elif phrase.text in ("this", "that"):
-        head = Kind()
+        head = Pronoun("that")
     described = _counted(phrase, Description(phrase.text, head))
     if not isinstance(head, Kind | Pile) and (described.tests or described.amount != "the"):
         raise Senseless
@@ -169,14 +170,22 @@ def _where(phrase: Phrase) -> tuple[Test, ...]:
     anchor = phrase.one("thing", "pair")
     test: Any = phrase.one("REL", "UNDER", "BETWEEN", "ITS_SIDE", "POINT", "FAR_SIDE", "NEAREST")
     if side := phrase.one("SIDE", "WAY"):
+        if side.name in ("here", "there"):
+            raise Senseless
         test = Rank(side.name, plain=True)
     elif phrase.has("ITS_SIDE"):
         test = replace(test, anchor=IT)
     elif anchor:
-        test = replace(test, anchor=anchor)
+        test = _amid(replace(test, anchor=anchor))
     if nth := phrase.one("ORDINAL"):
         test = replace(test, nth=nth, plain=False)
     return (Not(test) if phrase.has("NOT") else test,)
+
+
+def _amid(test: Any) -> Any:
+    if isinstance(test, Related) and test.relation == AMID and test.anchor and test.anchor.plural:
+        return replace(test, relation="between", anchors=2)
+    return test
 
 
 def _quality(phrase: Phrase) -> tuple[Test, ...]:
@@ -210,6 +219,10 @@ def _is_located(description: Description) -> bool:
     )
 
 
+def _names_a_side(test: Test) -> bool:
+    return isinstance(test, Rank) and test.measure in ("left", "right", "top", "bottom", "middle")
+
+
 def _things(phrase: Phrase) -> Description:
     each: list[Description] = phrase.all("thing")
     if len(each) == 1:
@@ -219,11 +232,15 @@ def _things(phrase: Phrase) -> Description:
     if any(isinstance(one.head, Tabletop) for one in each) and not phrase.has("OR"):
         raise Senseless
     phrase.cost += any(map(_is_located, each[:-1]))
+    if each[0].plural and each[-1].head == _ONE and any(map(_names_a_side, each[-1].tests)):
+        phrase.cost += 1  # the blocks, biggest at the bottom
     for index in reversed(range(len(each) - 1)):  # the red and the green block
         one, following = each[index], each[index + 1]
         bare = one.tests and not one.text.endswith("one")
         if one.head == _ONE and bare and isinstance(following.head, Kind):
-            noun = following.text.rpartition(" ")[2] if not _is_located(following) else ""
+            last = following.text.rpartition(" ")[2]
+            named = following.head.categories or last in ("one", "ones")
+            noun = last if named and not _is_located(following) else ""
             each[index] = replace(one, head=following.head, text=f"{one.text} {noun}".strip())
             if each[index].count == 2 and one.text.startswith("both"):
                 each[index] = replace(each[index], count=None)
@@ -258,14 +275,21 @@ def _place(phrase: Phrase) -> Place:
         if relation and relation.relation != ON:
             raise Senseless("Only `at` takes a point. An object there is `@x,y`.")
         return spot  # type: ignore[no-any-return]
+    if phrase.has("OWNS"):  # to the plate's left
+        side = phrase.one("TRAIT")
+        if not isinstance(side, Rank) or side.measure not in ("left", "right"):
+            raise Senseless
+        return Related(f"{side.measure} of", phrase.one("core"))
     if phrase.has("SIDE", "WAY", "DISTANCE"):
         return _side(phrase)
     if phrase.has("ITS_SIDE"):
         return replace(phrase.one("ITS_SIDE"), anchor=IT)  # type: ignore[no-any-return]
     if phrase.has("REL"):
-        if phrase.text not in ("inside", "underneath"):
+        if phrase.text not in ("inside",):
             raise Senseless
         anchor = IT
+    if anchor and relation and relation.relation == AMID:
+        return _amid(replace(relation, anchor=anchor)) if anchor.plural else To(anchor, rests=True)
     if anchor and isinstance(anchor.head, Several) and not phrase.has("BETWEEN"):
         if any(map(_is_located, members(anchor))):
             raise Senseless
@@ -288,7 +312,7 @@ def _side(phrase: Phrase) -> Side:
     if metres is not None and metres > _FARTHEST_SHIFT:
         raise Senseless(f"{metres:g} m is off the table.")
     # "The cup on the left" is far more often which cup than where to put it.
-    phrase.cost += 2 * (metres is None and name not in ("top", "middle"))
+    phrase.cost += 2 * (metres is None and name not in ("top", "middle", "here", "there"))
     return Side(name, metres)
 
 
@@ -305,7 +329,14 @@ def _places(phrase: Phrase) -> Places:
         elif piece.name == "place":
             if before and before.name == "place":
                 phrase.cost += _cost_of_adjoining(before.value, piece.value)
-            groups[-1].append(piece.value)
+            match groups[-1], piece.value:
+                case [*_, Related("next to" | "near", anchor)], Side(
+                    "left" | "right" as side, None
+                ):
+                    groups[-1].append(Related(f"{side} of", anchor))
+                    phrase.cost = 1  # next to the plate, on the left: of the plate
+                case _:
+                    groups[-1].append(piece.value)
     return tuple(map(tuple, groups))
 
 
@@ -351,6 +382,7 @@ PHRASES: Builders = {
     "clause_on": _clause_on,
     "holding": _holding,
     "measured": lambda phrase: phrase.one("thing"),
+    "also": lambda phrase: phrase.one("things"),
     "except": lambda phrase: Besides(phrase.one("things")),
     "chain": _chain,
     "any_chain": _chain,

@@ -38,6 +38,8 @@ from tutee.world.world import World
 _SIDE_OFFSET = {"left": 0.24, "right": 0.24, "front": 0.15, "back": 0.13, "middle": 0.0}
 _SIDE_SIZE = {"front": (0.16, 0.5), "back": (0.14, 0.5), "middle": (0.24, 0.3)}
 _ONE_EACH = (IN, ON, "next to")  # "the cups on the plates" pairs them off
+# In "one left of the plate and one right of it", "it" is not the object that was moved last.
+_OF_THE_SAME_ANCHOR = ({IN}, {"left of", "right of"}, {"in front of", "behind"})
 
 
 class Unclear(BadInput):
@@ -143,6 +145,15 @@ def _facts(
             return [Fact(AT, one, (place,)) for one in subjects]
         case Side("top"):
             return _facts(selector, subjects, Related(ON, IT), what)
+        case Side("here"):
+            return [
+                fact for one in subjects for fact in in_place_of(survey, survey.world, one, one)
+            ]
+        case Side("there"):
+            last = selector.said.last
+            if last is None or last.relation == AT:
+                raise BadInput("bad_sentence", "'There' is no place here. Name the place.")
+            return [Fact(last.relation, one, last.anchors) for one in subjects]
         case Side(name, None):
             if name == "middle" and len(subjects) == 1:
                 return [Fact(AT, subjects[0], (Spot(*survey.middle.round(3).tolist()),))]
@@ -158,9 +169,9 @@ def _facts(
             if len(others) != 1 or len(subjects) != 1:
                 raise BadInput("bad_sentence", "Only one object can take the place of one other.")
             return in_place_of(survey, survey.world, subjects[0], others[0])
-        case To(anchor):
+        case To(anchor, rests):
             facts = _facts(selector, subjects, Related(ON, anchor), what)
-            return [replace(fact, relation=_relation_to(survey, fact)) for fact in facts]
+            return [replace(fact, relation=_relation_to(survey, fact, rests)) for fact in facts]
     assert isinstance(place, Related)
     if place.anchor is None:
         if place.anchors:
@@ -195,8 +206,8 @@ def _related(
             for one in subjects
         ]
     last = selector.said.last
-    if anchor == IT and relation == IN and last and last.relation == IN:
-        return [Fact(IN, one, last.anchors) for one in subjects]  # and put the lemon in it too
+    if anchor == IT and last and {relation, last.relation} in _OF_THE_SAME_ANCHOR:
+        return [Fact(relation, one, last.anchors) for one in subjects]
     if anchor.amount == "any" and anchor.count == 1 and what.amount in ("each", "every"):
         options = selector.fitting(anchor, role)
         if len(options) >= len(subjects):
@@ -216,7 +227,11 @@ def _related(
     if anchor.head == Pile() or (anchor.head == Pronoun("them") and relation == ON):
         tops = [one for one in anchors if one not in map(selector.support_of, survey.supports)]
         anchors = (tops if relation == ON else anchors[:1]) or anchors
-    if len(anchors) > 1 and relation in _ONE_EACH and not isinstance(anchor.head, Several):
+    listed_out = isinstance(anchor.head, Several)
+    if listed_out and relation in (IN, ON) and len(subjects) < len(anchors):
+        message = f"One object cannot be {relation} {survey.names(anchors)} at once."
+        raise BadInput("never_holds", message)
+    if len(anchors) > 1 and relation in _ONE_EACH[: 2 if listed_out else None]:
         return paired(survey, relation, subjects, anchors)
     return [Fact(relation, one, (other,)) for one in subjects for other in anchors]
 
@@ -286,14 +301,14 @@ def in_place_of(survey: Survey, world: World, number: int, other: int) -> list[F
     return [rest, spot] if world.support_of(number) == support else [rest]
 
 
-def _relation_to(survey: Survey, fact: Fact) -> str:
+def _relation_to(survey: Survey, fact: Fact, rests: bool) -> str:
     (anchor,) = fact.anchors
     if not isinstance(anchor, int):
         return ON
     if survey.is_open(anchor) and is_wider(survey, anchor, fact.subject):
         return IN
     size = survey.world.entity(anchor).size
-    if size[2] < size[1] / 4 and is_wider(survey, anchor, fact.subject):
+    if rests or (size[2] < size[1] / 4 and is_wider(survey, anchor, fact.subject)):
         return ON
     raise Unclear(f"'To {survey.name(anchor)}' may be on it or next to it. Say which.")
 
@@ -374,7 +389,7 @@ def _taken_away(selector: Selector, action: Put) -> Aim:
     selector.said = replace(selector.said, topic=tuple(emptied or subjects), last=last)
     if not subjects:
         words = f"clear {listed(map(survey.name, sources))}, which needs nothing moved"
-    return Aim(words, tuple(subjects), Goal(tuple(facts)), provisional=True)
+    return Aim(words, tuple(subjects), Goal(tuple(facts)), provisional=True, lets_go=action.lets_go)
 
 
 def _without(

@@ -82,6 +82,14 @@ def ranked(
     return [number for number, fit in zip(numbers, fits, strict=True) if fit]
 
 
+def is_aside(survey: Survey, number: int, rank: Rank) -> bool:
+    """The only cup is "on the left" if it is left of the table's middle, or of most things."""
+    if rank.measure not in ("left", "right", "front", "back"):
+        return True
+    values = measured(survey, [number, *survey.world.entities], rank.measure)
+    return bool(values[0] > min(0, values[1:].mean()) + 4 * _SAME_PLACE)
+
+
 def in_order(numbers: Sequence[int], values: Floats, slack: float) -> list[int]:
     """Ascending. Those within `slack` of each other keep the order that they are given in."""
     order = np.argsort(values)

@@ -29,7 +29,7 @@ from tutee.language.command import (
 )
 from tutee.language.meaning import Doubt, Question, Which
 from tutee.language.phrases import members
-from tutee.language.ranking import SIZES, ranked
+from tutee.language.ranking import SIZES, is_aside, ranked
 from tutee.language.references import object_at, object_numbered
 from tutee.language.survey import Survey
 
@@ -128,6 +128,8 @@ class Selector:
                 found = [one for one in found if one not in role.holders]
             origin, measured_from = self._origin(rank, role)
             found = [one for one in found if one != measured_from]
+            if len(found) == 1 and rank.plain and not is_aside(self.survey, found[0], rank):
+                return []
             found = ranked(self.survey, found, rank, wanted, origin)
         return [one for one in found if one not in role.others] or found
 
@@ -234,6 +236,8 @@ class Selector:
         if pronoun.word == "itself" and role.subject is not None:
             return [role.subject]
         topic = list(said.topic) or ([] if held is None else [held])
+        if pronoun.word == "that":  # nothing shows what is pointed at, so the user is asked
+            return topic or sorted(self.survey.world.entities)
         if pronoun.word == "them" and len(topic) < 2:
             topic = [*dict.fromkeys(said.moved if len(set(said.moved)) > 1 else said.named)]
         last = said.last.objects[1:] if said.last else ()
@@ -261,9 +265,11 @@ class Selector:
     def _passing(
         self, description: Description, found: list[int], role: Role, quietly: bool = False
     ) -> list[int]:
+        inner = Selector(self.survey, self._which, self.said)
+        inner.mention((), description, moves=False)  # the block on the red one
         for test in description.tests:
             if not isinstance(test, Rank) and found:
-                found = self._tested(description, test, found, role, quietly)
+                found = inner._tested(description, test, found, role, quietly)
         return found
 
     def _tested(

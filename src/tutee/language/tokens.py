@@ -33,7 +33,18 @@ _DISTANCE = re.compile(
 _METRES = {"mm": 0.001, "millimet": 0.001, "cm": 0.01, "centimet": 0.01, "inch": 0.0254, "m": 1.0}
 _DIGITS = re.compile(r"\d{1,9}(?![.]\d)")
 _ANY_WORD = re.compile(r"[^\s,.;:!?()\"]+(?:\.\d+)?|\S")
-_NEEDS_NO_COMMA = ("THAT", "THAT_NOT", "EXCEPT", "WITH", "ORDER", "SHAPE", "LISTED", "SO")
+_NEEDS_NO_COMMA = (
+    "THAT",
+    "THAT_NOT",
+    "EXCEPT",
+    "WITH",
+    "ORDER",
+    "SHAPE",
+    "LISTED",
+    "SO",
+    "ALONG",
+    "ALSO",
+)
 
 
 @dataclass(frozen=True)
@@ -50,6 +61,8 @@ def tidy(typed: str) -> str:
         message = f"That is over {LONGEST_SENTENCE} characters. Give it in several parts."
         raise BadInput("bad_sentence", message)
     text = folded(typed)
+    if text.startswith(("1. ", "1) ")):  # a numbered list
+        text = re.sub(r"(^| )\d[.)] (?=[a-z])", ". ", text)
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
         raise BadInput("bad_sentence", f"{text!r:.80} holds a control character. Retype it.")
     return text
@@ -67,6 +80,8 @@ def split(text: str, taught: TaughtWords, verbs: bool, plain: Collection[int] = 
             continue
         opens = verbs and (not words or words[-1].word_class in SEPARATORS)
         word = _english(unhyphenated, start, opens, words[-1].word_class if words else "")
+        if word and (cut := _name_inside(word, text, unhyphenated, taught)):
+            word = _english(unhyphenated[:cut], start, opens, "") or word
         names = [
             Word(word_class, meaning, start, end, word is not None)
             for spelling in (text, english)
@@ -77,7 +92,11 @@ def split(text: str, taught: TaughtWords, verbs: bool, plain: Collection[int] = 
         if name and (word is None or name.end > word.end):
             word = name
         elif name and word and name.end == word.end:
-            word = name if _name_wins(word, words, unhyphenated, taught) else word
+            word = name if _name_wins(word, unhyphenated, taught) else word
+        if word is None and verbs and words:  # a new line, or a forgotten "and"
+            word = _english(unhyphenated, start, True, "")
+            if word and word.word_class in ("VERB", "CANNOT", "NEVER"):
+                _append(words, Word("STOP", None, start, start))
         if word is None:
             found = _ANY_WORD.match(unhyphenated, start)
             word = Word("UNKNOWN", None, start, found.end() if found else start + 1)
@@ -87,7 +106,28 @@ def split(text: str, taught: TaughtWords, verbs: bool, plain: Collection[int] = 
     return _without_idle_commas(words)
 
 
-def _name_wins(word: Word, before: list[Word], text: str, taught: TaughtWords) -> bool:
+def _name_inside(word: Word, text: str, english: str, taught: TaughtWords) -> int | None:
+    """Where a phrase must end early: "on the left" in "on the left plate", or before a name."""
+    starts = [index + 1 for index in range(word.start, word.end) if english[index] == " "]
+    for start in starts:
+        ends = [end for end, name, _ in taught.starting(text, start) if name == "NOUN"]
+        if any(end >= word.end and _ends_word(text, end) for end in ends):
+            return start if word.word_class in ("SIDE", "WAY") or max(ends) > word.end else None
+    if starts and word.word_class in ("SIDE", "WAY") and english[word.end :].startswith(" "):
+        after = word.end + 1
+        following = _english(english, after, False, "")
+        classes = {name for _, name, _ in taught.starting(text, after)}
+        if following and (following.word_class in ("NOUN", "ONE") or _is_color(following)):
+            return starts[-1]
+        return starts[-1] if "NOUN" in classes else None
+    return None
+
+
+def _is_color(word: Word) -> bool:
+    return isinstance(word.meaning, Colored)
+
+
+def _name_wins(word: Word, text: str, taught: TaughtWords) -> bool:
     """A first try: if the sentence then makes no sense, the parser has the name give way."""
     if word.word_class in ("VERB", "CANNOT"):
         return False
@@ -100,6 +140,8 @@ def _name_wins(word: Word, before: list[Word], text: str, taught: TaughtWords) -
 def _append(words: list[Word], word: Word) -> None:
     """Separators in a row are one, and so are unknown words."""
     last = words[-1].word_class if words else None
+    if word.word_class == "ALSO" and last in (None, *SEPARATORS):
+        return
     if word.word_class == last == "UNKNOWN":
         words[-1] = replace(words[-1], end=word.end)
     elif word.word_class in SEPARATORS and last in SEPARATORS:
@@ -114,12 +156,16 @@ def _without_idle_commas(words: list[Word]) -> list[Word]:
     for index, word in enumerate(words):
         before = words[index - 1] if index else None
         after = words[index + 1] if index + 1 < len(words) else None
+        if word.word_class == "ALSO" and after:
+            following = words[index + 2].word_class if words[index + 2 :] else "VERB"
+            if after.word_class not in SEPARATORS or following != "VERB":
+                continue
         if word.word_class in ("COMMA", "STOP", "AND", "THEN"):
             if before is None or (after is None and word.word_class in ("COMMA", "STOP")):
                 continue
             if after and after.word_class in _NEEDS_NO_COMMA:
                 continue
-            if after and isinstance(before.meaning, Rank) and isinstance(after.meaning, Colored):
+            if after and isinstance(before.meaning, Rank) and _is_color(after):
                 continue  # the big, red block
         kept.append(replace(word, word_class="AND") if word.word_class == "COMMA" else word)
     return kept

@@ -142,6 +142,9 @@ def _stages(aims: Sequence[tuple[Joint, Aim]]) -> list[list[Aim]]:
     stages: list[list[Aim]] = [[]]
     for joint, aim in aims:
         stage, moved = stages[-1], set(aim.moved)
+        if aim.lets_go and stage and not stage[-1].provisional and moved <= set(stage[-1].moved):
+            stage[-1] = replace(stage[-1], goal=replace(stage[-1].goal, held=None))
+            continue
         if stage and stage[-1].provisional and not stage[-1].facts and stage[-1].moved:
             if not moved >= set(stage.pop().moved):  # pick it up, and put it there
                 raise one_hand()
