@@ -214,3 +214,25 @@ def test_a_task_is_recorded_and_done_again_with_a_hint(knows_near, serve, visit)
     expect(page.locator(".notice")).to_contain_text(["is done"])
     assert served.gap() < 0.3
     assert np.allclose(world.true_poses()["can"], start["can"], atol=0.01)
+
+
+def test_a_sentence_is_said_back_settled_by_a_click_and_confirmed(serve, visit):
+    served = serve()
+    can, mug = served.numbers
+    page = visit(served.url)
+    tab(page, "Move")
+    box = page.get_by_label("Sentence")
+    box.fill("put the <b>spoon</b> on the table")
+    box.press("Enter")
+    expect(page.locator(".notice")).to_contain_text("'<b>spoon</b>'")
+
+    box.fill("Please move this one next to the other one.")
+    box.press("Enter")
+    expect(page.locator("h2")).to_have_text("Which is 'this one'?")
+    label(page, can).click()
+    expect(page.locator(".card")).to_contain_text(f"({can}) next to the orange object ({mug})")
+    expect(button(page, "Confirm")).to_be_visible()
+    assert served.gap() > 0.35
+    button(page, "Confirm").click()
+    expect(page.locator(".notice")).to_contain_text("The goal holds.")
+    assert served.gap() < 0.22

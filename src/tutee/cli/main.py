@@ -15,7 +15,7 @@ from tutee.cli.reply import Output, Reply, json_option, memory_option
 from tutee.errors import BadInput, CannotDo, TuteeError
 
 _SECTIONS = {
-    "Start with": ("demo", "serve", "look"),
+    "Start with": ("demo", "serve", "look", "do"),
     "Teach and use": ("concept", "object", "region", "place", "affordance", "grasp", "task"),
     "The memory": ("undo", "redo", "memory"),
     "The ROS stack": ("up", "stop", "recover", "home", "release"),

@@ -55,7 +55,11 @@ VERBS: list[Entry] = [
     ("VERB", "replace", "replace"),
     ("VERB", "stack", f"(re)?stack(ing)?|pil(e|ing)|{_BUILD} (single )?{_PILE}{_OF}"),
     ("VERB", "unstack", "un ?stack(ing)?|dismantle|disassemble|take apart"),
-    ("VERB", "swap", f"(swap(ping)?|switch(ing)?|exchang(e|ing)|interchange|trade)( {_PLACES} of)?"),
+    (
+        "VERB",
+        "swap",
+        f"(swap(ping)?|switch(ing)?|exchang(e|ing)|interchange|trade)( {_PLACES} of)?",
+    ),
     ("VERB", "row", f"lin(e|ing)( ?up)?|align|{_BUILD} {_ROW}{_OF}"),
     ("VERB", "sort", "sort(ing)?( out)?|order"),
     ("VERB", "separate", "separate|spread( out)?"),

@@ -28,6 +28,12 @@ class Question:
     candidates: dict[int, str]  # each object's number, and words that tell it from the others
     of_objects: bool = True  # else the candidates are numbered readings of a clause
 
+    @property
+    def words(self) -> str:
+        return (
+            f"Which is {self.phrase!r}?" if self.of_objects else f"What does {self.phrase!r} mean?"
+        )
+
 
 # Answers with one of the candidates, or with None to have the sentence refused.
 Which = Callable[[Question], int | None]
@@ -43,3 +49,4 @@ class Meaning:
     stages: tuple[Callable[[World], Goal], ...]
     names: dict[int, str]  # of every object, such as "the red cup (3)"
     unsure: tuple[Doubt, ...] = ()
+    world: World | None = None  # in which it was understood

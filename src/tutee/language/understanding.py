@@ -59,6 +59,7 @@ def understand(survey: Survey, command: Command, which: Which | None = None) -> 
         tuple(goals),
         {number: survey.name(number) for number in survey.world.entities},
         tuple(one for one in doubts.values() if one.included or one.object not in said.named),
+        survey.world,
     )
 
 

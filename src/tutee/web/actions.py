@@ -24,6 +24,8 @@ _ADVICE = {
     "object_lost": "Check the table.",
     "reflex": "Clear its way, then reset it.",
     "robot_error": "Clear its way, then reset it.",
+    "unknown_category": "Name an object under Objects, or say 'the red one'.",
+    "unknown_concept": "Teach the word under Concepts.",
 }
 _PLAINER = {
     "plan_expired": "The plan waited too long, so nothing moved. Ask again.",
@@ -58,7 +60,8 @@ def action(manner: Manner = Manner.PLAIN) -> Callable[[Method], Method]:
 
 def without_commands(error: TuteeError) -> str:
     """Its message, for someone who has no terminal."""
-    sentences = re.split(r"(?<=[.?]) ", _PLAINER.get(error.reason, error.message))
+    plainer = {} if "phrase" in error.details else _PLAINER  # it was typed, and not clicked
+    sentences = re.split(r"(?<=[.?]) ", plainer.get(error.reason, error.message))
     kept = [sentence for sentence in sentences if not re.search(r"`tutee | --\w", sentence)]
     if len(kept) < len(sentences) and error.reason in _ADVICE:
         kept.append(_ADVICE[error.reason])

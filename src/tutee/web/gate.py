@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -20,6 +20,7 @@ class Gate:
         self._changed = threading.Condition()
         self._proposed = 0
         self._verdict: bool | None = None
+        self._choice: int | None = None
         self._stops_before = 0
         self.stops = 0
         self.proposal: View | None = None
@@ -47,26 +48,43 @@ class Gate:
     ) -> None:
         """Returns only if the person confirms this very proposal."""
         with self._changed:
-            self._proposed += 1
-            self._verdict = None
-            shown = {"items": [], "path": [], "marks": [], "roles": {}, **drawing}
-            shown |= {"number": self._proposed, "heading": heading, "words": words}
-            self.proposal = {**shown, "runnable": runnable, "accepted": False}
-            self._changed.wait_for(
-                lambda: self._verdict is not None or self.stops != self._stops_before, _PATIENCE
+            shown = self._wait(
+                {"heading": heading, "words": words, "runnable": runnable, **drawing}
             )
-            self._heed_stop()
-            if self._verdict is None:
-                raise CannotDo("plan_expired", "Nobody confirmed the plan.")
-            if not (self._verdict and runnable):
+            if not runnable:
                 raise CannotDo("cancelled", "Cancelled.")
-            self.proposal = {**self.proposal, "accepted": True}
+            self.proposal = {**shown, "accepted": True}
 
-    def decide(self, number: int, go: bool) -> None:
+    def choose(self, heading: str, options: Mapping[int, str], **drawing: Any) -> int:
+        """The option that the person picks."""
+        with self._changed:
+            self._wait({"heading": heading, "options": list(options.items()), **drawing})
+            self.proposal = None
+            if self._choice is None or self._choice not in options:
+                raise CannotDo("cancelled", "Cancelled.")
+            return self._choice
+
+    def decide(self, number: int, go: bool, choice: int | None = None) -> None:
         with self._changed:
             if number == self._proposed and self._verdict is None:
-                self._verdict = go
+                self._verdict, self._choice = go, choice
                 self._changed.notify_all()
+
+    def _wait(self, shown: View) -> View:
+        """Returns the proposal once the person has agreed to it."""
+        self._proposed += 1
+        self._verdict = None
+        blank = {"words": [], "items": [], "path": [], "marks": [], "roles": {}, "options": []}
+        self.proposal = proposal = blank | shown | {"number": self._proposed, "accepted": False}
+        self._changed.wait_for(
+            lambda: self._verdict is not None or self.stops != self._stops_before, _PATIENCE
+        )
+        self._heed_stop()
+        if self._verdict is None:
+            raise CannotDo("plan_expired", "Nobody confirmed the plan.")
+        if not self._verdict:
+            raise CannotDo("cancelled", "Cancelled.")
+        return proposal
 
     def _heed_stop(self) -> None:
         if self.stops != self._stops_before:

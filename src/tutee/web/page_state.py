@@ -24,6 +24,7 @@ from tutee.web.grasp import Grasps
 from tutee.web.knowledge import Knowledge
 from tutee.web.lesson import Lessons
 from tutee.web.motion import Motion
+from tutee.web.sentences import Sentences
 from tutee.web.shapes import View, plain
 from tutee.web.table import SeenTable
 from tutee.web.tasks import Tasks
@@ -49,6 +50,7 @@ class PageState:
             "lesson": self.lessons,
             "grasp": self._grasps,
             "task": self._tasks,
+            "sentence": Sentences(agent, self.table, self.gate, self._publish),
             "knowledge": self.knowledge,
         }
         self._actions: dict[str, Any] = {

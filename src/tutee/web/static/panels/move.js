@@ -1,12 +1,20 @@
 // Asking for a placement, and confirming what the arm will do.
 
-import { act, page, set, ui } from "../api.js";
-import { button, card, choice, h, link, note, primary, row, title } from "../dom.js";
+import { act, field, page, set, ui } from "../api.js";
+import { button, card, choice, form, h, link, note, primary, row, title } from "../dom.js";
 import { objectNumbered, ring, tableScene } from "../table.js";
 
 export function movePanel() {
   const { scene, content } = placement({ step: false });
-  return { scene, content: [title("Move an object"), content, putBack()] };
+  return { scene, content: [title("Say what to do"), sentenceBox(), title("Or move one object"), content, putBack()] };
+}
+
+function sentenceBox() {
+  const sentence = ui.sentence?.trim();
+  return form(() => sentence && act("sentence/do", { sentence }),
+    row(
+      field("sentence", { ariaLabel: "Sentence", placeholder: "put the red one next to the bowl" }),
+      h("button", { type: "submit", className: "primary", disabled: !sentence }, "Plan")));
 }
 
 export const putBack = () =>
@@ -63,6 +71,25 @@ export function placement({ step }) {
 
 // While the arm has a request, whatever the tab.
 export function motionPanel() {
+  const { understood } = page.state.sentence;
+  const { scene, content } = page.live.proposal?.options.length ? question(page.live.proposal) : motion();
+  return { scene, content: [understood && card(h("strong", {}, "Understood"), h("p", {}, understood)), content] };
+}
+
+// "Which one?" An object can also be clicked.
+function question({ number, heading, options, roles }) {
+  const choose = (choice) => act("decide", { number, go: true, choice });
+  return {
+    scene: tableScene(roles, ({ id }) => roles[id] && choose(id)),
+    content: [
+      title(heading),
+      options.map(([choice, words]) => button(words, () => choose(choice), { className: "wide" })),
+      link("Cancel", () => act("decide", { number, go: false })),
+    ],
+  };
+}
+
+function motion() {
   const { proposal, moving, busy } = page.live;
   const scene = tableScene(proposal?.roles);
   if (!proposal) {
