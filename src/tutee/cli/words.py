@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tutee.cli.reply import open_agent
+from tutee.names import folded
 
 if TYPE_CHECKING:
     from tutee.objects.learner import Answer
@@ -29,8 +30,11 @@ relation_argument = click.argument(
 
 
 def in_words(reference: str, number: int) -> str:
-    named = not (reference.strip().isdecimal() or "@" in reference)
-    return f"the {reference.lower().removeprefix('the ')}" if named else f"object {number}"
+    """The object, as the user named it."""
+    words = folded(reference)
+    if " and " in words or words.startswith(("the ", "a ", "an ")):
+        return words
+    return f"object {number}" if words.isdecimal() or "@" in words else f"the {words}"
 
 
 def answer_in_words(answer: Answer, command: str) -> str:

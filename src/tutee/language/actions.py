@@ -56,6 +56,7 @@ def _parts(phrase: Phrase) -> _Parts:
     things = phrase.all("things")
     names = [piece.name for piece in phrase.pieces if piece.name != "DOWN"]
     what = things.pop(0) if names[:1] == ["things"] or names == ["places", "things"] else None
+    phrase.cost += 2 * (names == ["places", "things"])
     if phrase.has("ALL", "BOTH") and not (what and what.plural):
         raise Senseless
     for also in phrase.all("also"):
@@ -109,6 +110,11 @@ def _part(phrase: Phrase) -> _Parts:
     return _parts(phrase)
 
 
+def _echo(phrase: Phrase) -> _Parts:
+    phrase.cost += 1
+    return _part(phrase) if phrase.has("things") else _parts(phrase)
+
+
 def _shape(shapes: list[str]) -> str | None:
     if "colors" in shapes and "row" not in shapes and "stack" not in shapes:
         return "colors"
@@ -151,7 +157,10 @@ def _source(phrase: Phrase) -> tuple[Description, bool]:
 
 
 def _clause(phrase: Phrase) -> tuple[tuple[Joint, Action], ...]:
-    verb, parts = phrase.one("VERB"), phrase.all("whole", "part") or [_Parts()]
+    verb, parts = phrase.one("VERB"), phrase.all("whole", "part", "echo") or [_Parts()]
+    for index in range(1, len(parts)):  # in the tray, then the can
+        if not (parts[index].places or parts[index].other):
+            parts[index] = replace(parts[index], places=((Side("there"),),))
     if verb is None and ("?" in phrase.sentence or re.search(r"^what|\b(is|are)\b", phrase.text)):
         raise Senseless("That is no command. To ask, use `tutee look` or `tutee concept ask`.")
     phrase.cost += 2 * phrase.has("ALSO")
@@ -163,6 +172,8 @@ def _clause(phrase: Phrase) -> tuple[tuple[Joint, Action], ...]:
             phrase.cost += 1
             if any(rests(place) for group in following.value.places for place in group):
                 raise Senseless
+    if verb in _SHAPES and phrase.has("echo"):
+        raise Senseless
     if verb == "stack" and len(parts) > 1:
         joints = ["and"] * len(parts)
         if any(
@@ -196,6 +207,7 @@ def _action(verb: str, parts: _Parts, phrase: Phrase) -> Action:
     what = parts.what or _implied(verb, parts)
     if parts.source:
         what = narrowed(what, Within(parts.source))
+        what = replace(what, text=f"{what.text} from {parts.source.text}")
     shape = parts.shape or _SHAPES.get(verb)
     if verb == "sort" and parts.places and not parts.shape and parts.order == Order():
         matching = any(Colored(None) in one.tests for one in _anchors(parts.places))
@@ -334,6 +346,8 @@ CLAUSES: Builders = {
     **PHRASES,
     "whole": _parts,
     "part": _part,
+    "echo": _echo,
+    "contrast": lambda _: True,  # ", not the box" adds nothing
     "source": _source,
     "listed": lambda phrase: phrase.one("things"),
     "pin": _pin,

@@ -145,6 +145,7 @@ class Side:
 
     name: str
     metres: float | None = None
+    vague: bool = False  # "to the left" is a place only after "right of the plate"
 
 
 @dataclass(frozen=True)

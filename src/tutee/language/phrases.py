@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -285,13 +286,16 @@ def _place(phrase: Phrase) -> Place:
     if phrase.has("ITS_SIDE"):
         return replace(phrase.one("ITS_SIDE"), anchor=IT)  # type: ignore[no-any-return]
     if phrase.has("REL"):
-        if phrase.text not in ("inside",):
+        if phrase.text not in ("in", "inside"):
             raise Senseless
         anchor = IT
     if anchor and relation and relation.relation == AMID:
         return _amid(replace(relation, anchor=anchor)) if anchor.plural else To(anchor, rests=True)
     if anchor and isinstance(anchor.head, Several) and not phrase.has("BETWEEN"):
-        if any(map(_is_located, members(anchor))):
+        last = members(anchor)[-1]
+        if any(map(_is_located, members(anchor))) or re.search(
+            r"\w (on|to|at) the (left|right)\b", last.text
+        ):
             raise Senseless
         phrase.cost += not anchor.head.either
     if relation is None:
@@ -305,15 +309,13 @@ def _place(phrase: Phrase) -> Place:
 def _side(phrase: Phrase) -> Side:
     way, metres = phrase.one("SIDE", "WAY", "TRAIT"), phrase.one("DISTANCE")
     name = way.name if isinstance(way, Side) else way.measure if isinstance(way, Rank) else ""
-    if metres is None and phrase.has("WAY"):
-        raise Senseless("Say how far, as in '10 cm to the left', or to the left of what.")
     if metres is not None and name not in ("left", "right", "front", "back"):
         raise Senseless
     if metres is not None and metres > _FARTHEST_SHIFT:
         raise Senseless(f"{metres:g} m is off the table.")
     # "The cup on the left" is far more often which cup than where to put it.
     phrase.cost += 2 * (metres is None and name not in ("top", "middle", "here", "there"))
-    return Side(name, metres)
+    return Side(name, metres, vague=metres is None and phrase.has("WAY"))
 
 
 def rests(place: Place) -> bool:

@@ -155,6 +155,12 @@ def _facts(
                 raise BadInput("bad_sentence", "'There' is no place here. Name the place.")
             return [Fact(last.relation, one, last.anchors) for one in subjects]
         case Side(name, None):
+            last = selector.said.last
+            if last and {last.relation, f"{name} of"} == {"left of", "right of"}:
+                return [Fact(f"{name} of", one, last.anchors) for one in subjects]
+            if place.vague:
+                message = f"Say how far, as in '10 cm to the {name}', or next to what."
+                raise BadInput("bad_sentence", message)
             if name == "middle" and len(subjects) == 1:
                 return [Fact(AT, subjects[0], (Spot(*survey.middle.round(3).tolist()),))]
             return [Fact(ON, one, (_side_of_the_table(survey, name),)) for one in subjects]
@@ -206,6 +212,9 @@ def _related(
             for one in subjects
         ]
     last = selector.said.last
+    vacated = selector.said.vacated
+    if anchor == IT and relation in (IN, ON) and vacated and vacated not in subjects:
+        return [Fact(relation, one, (vacated,)) for one in subjects]
     if anchor == IT and last and {relation, last.relation} in _OF_THE_SAME_ANCHOR:
         return [Fact(relation, one, last.anchors) for one in subjects]
     if anchor.amount == "any" and anchor.count == 1 and what.amount in ("each", "every"):
@@ -386,7 +395,12 @@ def _taken_away(selector: Selector, action: Put) -> Aim:
     holders = [one for one in sources if isinstance(one, int)]
     last = Fact(ON, subjects[0], (holders[0],)) if subjects and holders else selector.said.last
     emptied = holders if action.clears else []
-    selector.said = replace(selector.said, topic=tuple(emptied or subjects), last=last)
+    selector.said = replace(
+        selector.said,
+        topic=tuple(emptied or subjects),
+        last=last,
+        vacated=holders[0] if len(holders) == 1 else None,
+    )
     if not subjects:
         words = f"clear {listed(map(survey.name, sources))}, which needs nothing moved"
     return Aim(words, tuple(subjects), Goal(tuple(facts)), provisional=True, lets_go=action.lets_go)

@@ -44,6 +44,7 @@ class Discourse:
     moved: tuple[int, ...] = ()
     topic: tuple[int, ...] = ()  # "it" or "them"
     last: Fact | None = None  # whose anchor "it" may be instead
+    vacated: int | None = None  # from which something was just taken
     nouns: tuple[tuple[frozenset[str], bool], ...] = ()  # the latest first; whether each moves
     supports: dict[int, int | None] = field(default_factory=dict)  # where things are to go
     doubts: tuple[Doubt, ...] = ()

@@ -135,7 +135,13 @@ def _after(said: Discourse, aim: Aim) -> Discourse:
         if fact.relation in (IN, ON) and fact.objects[1:]
     }
     last = aim.facts[-1] if aim.facts and not aim.provisional else said.last
-    return replace(said, moved=(*said.moved, *aim.moved), supports=supports, last=last)
+    return replace(
+        said,
+        moved=(*said.moved, *aim.moved),
+        supports=supports,
+        last=last,
+        vacated=said.vacated if aim.provisional else None,
+    )
 
 
 def _stages(aims: Sequence[tuple[Joint, Aim]]) -> list[list[Aim]]:
