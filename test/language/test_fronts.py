@@ -53,8 +53,8 @@ def test_at_a_terminal_the_user_is_asked(table, monkeypatch):
     keyboard, terminal = pty.openpty()
     os.write(keyboard, f"{table[2]['red can']}\n".encode())
     with (
-        open(terminal) as typed,
-        open(os.dup(terminal), "w") as shown,
+        os.fdopen(terminal) as typed,
+        os.fdopen(os.dup(terminal), "w") as shown,
         monkeypatch.context() as patch,
     ):
         patch.setattr(sys, "stdin", typed)

@@ -228,7 +228,7 @@ def test_a_sentence_is_said_back_settled_by_a_click_and_confirmed(serve, visit):
 
     box.fill("Please move this one next to the other one.")
     box.press("Enter")
-    expect(page.locator("h2")).to_have_text("Which is 'this one'?")
+    expect(page.get_by_role("heading", name="Which is 'this one'?")).to_be_visible()
     label(page, can).click()
     expect(page.locator(".card")).to_contain_text(f"({can}) next to the orange object ({mug})")
     expect(button(page, "Confirm")).to_be_visible()
