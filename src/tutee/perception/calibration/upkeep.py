@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tutee.errors import CannotDo
-from tutee.geometry.arrays import Floats, dot, length
+from tutee.geometry.arrays import Floats, dot, length, unit
 from tutee.geometry.camera import Frame
 from tutee.geometry.poses import invert, make_pose, rotation_angle, rotation_from_axes, transform
 from tutee.perception.calibration.arm_view import PartView, view_arm
@@ -34,7 +34,7 @@ _TABLE_VIEW = 0.001
 _TABLE = -1  # among the parts
 _SAME_PLACE = 0.01
 _MOST_VIEWS = 16
-_BUMP = 0.008  # by which something that has not moved seems to have
+_BUMP = 0.005  # by which something that has not moved seems to have
 _NEGLIGIBLE = 0.001
 _REACHED = np.array([(x, y, 0.0) for x in (0.3, 0.7) for y in (-0.3, 0.3)])
 
@@ -78,8 +78,7 @@ class Upkeep:
     def doubt(self, calibrated: Floats, joints: Floats) -> float:
         """The standard error of the hand's place, which is large until the arm has been seen."""
         hand = transform(invert(calibrated), self._kinematics.tcp(joints)[:3, 3])
-        moves = np.hstack([np.cross(np.eye(3), hand).T, np.eye(3), np.zeros((3, 3))])
-        known = _PRIOR + _system([], self._views)[:, :9]
+        moves, known = _moves(hand), _PRIOR + _system([], self._views)[:, :9]
         return float(np.sqrt(np.trace(moves @ np.linalg.solve(known, moves.T))))
 
     def learn(self, sighting: Sighting) -> None:
@@ -200,15 +199,22 @@ def _same(one: _View, other: _View) -> bool:
 
 
 def _apart(one: _View, other: _View, unknowns: Floats) -> float:
-    """How far one thing seems to have moved between two views, in the directions that both fix."""
+    """How far one thing seems to have moved between two views, beyond what they leave open."""
     if one.part == _TABLE:
         first, second, third = other.points[:3]
         normal = np.cross(second - first, third - first)
         return float(np.abs((one.points - first) @ normal).max() / length(normal))
-    both = np.array([one.as_new, other.as_new])
-    errors = np.linalg.solve(both[..., :9] + _PRIOR, (both[..., 9] + _PRIOR @ unknowns)[..., None])
-    places = [transform(motion_of(error), one.points) for error in errors[..., 0]]
-    return float(length(places[0] - places[1]).max())
+    both, moves = np.array([one.as_new, other.as_new]), _moves(one.points[0])
+    covariances = np.linalg.inv(both[..., :9] + _PRIOR)
+    errors = (covariances @ (both[..., 9] + _PRIOR @ unknowns)[..., None])[..., 0]
+    gap = moves @ (errors[0] - errors[1])
+    along = unit(gap) @ moves
+    return float(length(gap) - 2 * np.sqrt(along @ covariances.sum(axis=0) @ along))
+
+
+def _moves(point: Floats) -> Floats:
+    """3x9: how a point in the optical frame shifts with each unknown."""
+    return np.hstack([np.cross(np.eye(3), point).T, np.eye(3), np.zeros((3, 3))])
 
 
 def _arm_view(part: PartView, place: Floats) -> _View:
