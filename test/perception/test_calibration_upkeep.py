@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -6,7 +7,7 @@ from placing_tables import block, centre
 
 import tutee
 from tutee.agent.cell import open_sim
-from tutee.errors import CannotDo
+from tutee.errors import BadInput, CannotDo
 from tutee.formats.scene_file import CameraEntry, Rough
 from tutee.geometry.poses import invert, make_pose, rotation_from_vector, transform
 from tutee.robot.kinematics import Kinematics
@@ -151,6 +152,23 @@ def test_a_placement_is_refused_before_anything_moves_but_looking_still_works():
     assert cell.look().objects
     assert refusal(lambda: tutee.Agent().place(cell, 1, "at", "0.5,-0.2")) == "bad_calibration"
     assert np.allclose(sim.world.drive.state().joints, home, atol=0.002)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "reason"),
+    [
+        (lambda depth: depth[::2, ::2], "size_mismatch"),
+        (lambda depth: (1000 * depth).astype(np.uint16), "bad_frame"),
+        (lambda depth: 1000 * depth, "unknown_unit"),
+    ],
+)
+def test_a_spoiled_frame_is_not_blamed_on_the_calibration(spoil, reason):
+    sim, _ = rough_cell()
+    frame = sim.camera.capture()
+    camera = SimpleNamespace(capture=lambda: replace(frame, depth=spoil(frame.depth)))
+    with pytest.raises(BadInput) as caught:
+        Viewpoint(camera, sim.world.drive.state, sim.world.settings).glance()
+    assert caught.value.reason == reason
 
 
 class WristCamera(SimCamera):

@@ -36,7 +36,7 @@ def segment(frame: Frame, *, ignore: Mask | None = None) -> Scene:
 
     In the scene's frame those pixels have no reading.
     """
-    frame = _readable(frame, ignore)
+    frame = readable_frame(frame, ignore)
     table = find_table(frame)
     surface = raised_surface(frame, table)
     owners = _find_objects(surface, table)
@@ -51,7 +51,7 @@ def segment(frame: Frame, *, ignore: Mask | None = None) -> Scene:
     return Scene(frame, pose, labels, objects, outline)
 
 
-def _readable(frame: Frame, ignore: Mask | None) -> Frame:
+def readable_frame(frame: Frame, ignore: Mask | None = None) -> Frame:
     size = (frame.intrinsics.height, frame.intrinsics.width)
     parts = (
         ("depth", frame.depth, size),

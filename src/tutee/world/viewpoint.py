@@ -10,6 +10,7 @@ from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Camera, Frame, glimpse
 from tutee.perception.calibration.figure import Sighting
 from tutee.perception.calibration.upkeep import Upkeep
+from tutee.perception.segmentation import readable_frame
 from tutee.robot.arm import ArmState
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.mask import MARGIN, robot_mask
@@ -50,6 +51,7 @@ class Viewpoint:
         if self._arm_state is None:
             return capture(), None
         before, frame, after = self._arm_state(), capture(), self._arm_state()
+        frame = readable_frame(frame)
         if frame.world_from_camera is None:
             return frame, None
         new_from_old = None
