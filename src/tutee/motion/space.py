@@ -127,12 +127,14 @@ def robot_points(kinematics: Kinematics, joints: Floats, opening: float) -> Floa
 def placed(poses: Floats, points: Floats) -> Floats:
     """As `transform`, but each coordinate lies together in memory, which is far quicker to scan."""
     rows = poses[..., :3, :].reshape(-1, 4) @ np.vstack([points.T, np.ones(len(points))])
-    return rows.reshape(*poses.shape[:-2], 3, len(points)).swapaxes(-1, -2)
+    moved: Floats = rows.reshape(*poses.shape[:-2], 3, len(points)).swapaxes(-1, -2)
+    return moved
 
 
 def _near_bounds(low: Floats, high: Floats, settings: Settings, margin: float) -> Mask:
     """Which of N boxes may hold a point that is not `within_bounds`."""
-    near: Mask = ((low < settings.workspace.low) | (high > settings.workspace.high)).any(axis=1)
+    outside = (low < settings.workspace.low) | (high > settings.workspace.high)
+    near = np.asarray(outside.any(axis=1))
     for box in settings.obstacles:
         near |= ((high + margin >= box.low) & (low - margin <= box.high)).all(axis=1)
     return near

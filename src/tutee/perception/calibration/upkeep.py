@@ -159,7 +159,7 @@ class Upkeep:
 
     def _levelled(self, nominal_from_camera: Floats) -> Floats:
         if self._table is None:
-            plane = self._unknowns[6:]
+            plane: Floats = self._unknowns[6:]
         else:
             points = transform(nominal_from_camera, self._table)
             plane = np.linalg.lstsq(points * (1, 1, 0) + (0, 0, 1), points[:, 2], rcond=None)[0]
@@ -239,7 +239,8 @@ def _table_points(frame: Frame, world_from_camera: Floats) -> Floats | None:
         variances, axes = np.linalg.eigh(np.cov(grid.points[plane.cells].T))
         arms = (axes * np.sqrt(np.abs(variances))).T[1:]
         points: Floats = plane.centre + np.vstack([arms, -arms])
-        return points - plane.heights(points)[:, None] * plane.normal
+        points -= plane.heights(points)[:, None] * plane.normal
+        return points
     return None
 
 
