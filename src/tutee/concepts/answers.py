@@ -34,12 +34,20 @@ class LessonSettings:
     method: str = "tutee"
     features: Features = Features()
     meshes: str | None = None  # a folder that adds to the library
+    anchors: int | None = None  # 0, 1 or 2; None shows one, and the answers tell if it matters
+    everyday: str | None = None  # the everyday word whose meaning it starts from
+
+    @property
+    def objects_shown(self) -> int:
+        if self.anchors is None:
+            return 1 if self.features.single_object else 2
+        return 1 + self.anchors
 
 
 @dataclass(frozen=True, eq=False)
 class Query:
     state: State
-    variants: tuple[int, int]  # which library objects of the two categories are shown
+    variants: tuple[int, ...]  # which objects of the bodies' categories are shown
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,3 +63,16 @@ class TableExample:
     moving: Cloud
     anchor: Cloud | None
     label: bool
+    second: Cloud | None = None
+
+    @property
+    def clouds(self) -> list[Cloud]:
+        return [cloud for cloud in (self.moving, self.anchor, self.second) if cloud is not None]
+
+
+@dataclass(frozen=True, eq=False)
+class OwnObject:
+    """An object on the user's table, to be shown in queries."""
+
+    name: str
+    cloud: Cloud

@@ -17,7 +17,7 @@ from tutee.shapes.views import imperfect_view
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-_VIEWS_A_ROLE = 330
+_VIEWS_A_ROLE = 180
 _VIEWS_AN_OBJECT = 3
 _FIRST_VARIANT = 1000  # beyond the objects that queries show
 _STATES_DRAWN = 30_000

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -21,17 +22,21 @@ from tutee.concepts.cloud_model import (
 )
 from tutee.concepts.concept import Concept, Shapes, Summary
 from tutee.concepts.everyday import EVERYDAY
+from tutee.concepts.evidence import Evidence
 from tutee.concepts.field import Field
-from tutee.concepts.learner import SURPRISE, Belief, Evidence, Learner
+from tutee.concepts.learner import SURPRISE, Belief, Learner
 from tutee.concepts.pose_model import PoseModel
+from tutee.concepts.quantities import Measures
 from tutee.concepts.rules import Rule
 from tutee.concepts.scenes import Stage
-from tutee.concepts.table_examples import SeenExample, signature, with_examples
+from tutee.concepts.table_examples import WEIGHT, SeenExample, shifted, signature, with_corrections
 from tutee.geometry.arrays import Floats, length
 from tutee.memory.records import Payload
 from tutee.shapes.views import FEWEST_POINTS
 
-_TRAINING_STATES = 3000
+_TRAINING_STATES = 1600
+_ANSWERS_OF_A_LESSON = 12  # with fewer, table examples are not corrections but the lesson itself
+_FARTHEST_EVERYDAY_SHIFT = 18.0
 _SAMPLES_FOR_SEARCH, _SAMPLES_FOR_PLACES = 40, 5  # a view leaves less doubt of a place than a turn
 
 
@@ -64,9 +69,7 @@ class BootstrappedConcept(Concept):
             0.5 + (self.head.score(votes_on_views(self.pose_model, views)) - 0.5) * visibility
         )
         if len(self.examples):
-            signatures = np.array(
-                [signature(one, other if self.needs_anchor else one) for one, other, *_ in views]
-            )
+            signatures = np.array([signature(shapes[: 1 + self.anchors]) for shapes in views])
             for example in self.examples:
                 scores += np.exp(-((length(example[1:] - signatures) / 2) ** 4)) * (
                     example[0] - scores
@@ -78,6 +81,10 @@ class BootstrappedConcept(Concept):
         shapes = shapes[: 1 + self.anchors]
         counts = (len(shape.cloud) for shape in shapes if shape.cloud is not None)
         return math.prod(min(count / FEWEST_POINTS, 1.0) ** 2 for count in counts)
+
+    @property
+    def rule(self) -> dict[str, Any] | None:
+        return None if self.pose_model.field else asdict(self.pose_model.typical_rule)
 
     def payload(self) -> Payload:
         model, arrays = self.pose_model, {"examples": self.examples}
@@ -99,9 +106,11 @@ class Bootstrapper:
     def __init__(self, stage: Stage, settings: LessonSettings) -> None:
         self.stage, self._settings = stage, settings
         self._learner = Learner(stage, settings.seed, settings.features)
+        self._seen: dict[bytes, SeenExample] = {}
 
     def next_query(self, answers: Sequence[Answer], examples: Sequence[TableExample] = ()) -> Query:
-        return self._learner.next_query([*_as_answers([*map(SeenExample.of, examples)]), *answers])
+        given = answers or examples
+        return self._learner.next_query(self._evidence(answers, examples) if given else None)
 
     def belief(
         self,
@@ -110,14 +119,16 @@ class Bootstrapper:
         *,
         thorough: bool = False,
     ) -> Belief:
-        seen = [SeenExample.of(example) for example in examples]
-        if not seen or len({answer.label for answer in answers} - {None}) < 2:
-            return self._learner.believe(
-                Evidence.of([*answers, *_as_answers(seen)]), thorough=thorough
-            )
-        evidence = Evidence.of(answers)
+        labels = [answer.label for answer in answers if answer.label is not None]
+        own_lesson = len(labels) >= _ANSWERS_OF_A_LESSON and len(set(labels)) == 2
+        if self._settings.everyday and not own_lesson:
+            return _adjusted(EVERYDAY[self._settings.everyday], self._evidence(answers, examples))
+        if not examples or not own_lesson:
+            return self._learner.believe(self._evidence(answers, examples), thorough=thorough)
+        evidence = self._evidence(answers)
         model = self._learner.believe(evidence, thorough=thorough).model
-        return self._learner.believe(with_examples(evidence, model, seen), thorough=thorough)
+        evidence = with_corrections(evidence, model, [*map(self._see, examples)])
+        return self._learner.believe(evidence, thorough=thorough)
 
     def build(
         self,
@@ -132,26 +143,40 @@ class Bootstrapper:
         """`vet` sees what the answers come to, and may refuse it before the slow part begins."""
         belief = self.belief(answers, examples, thorough=True)
         vet(belief)
-        model = belief.model
-        progress(f"From poses: {model.words()}.")
-        progress("Labelling simulated views with that, and training the cloud model on them.")
-        rng = np.random.default_rng(self._settings.seed)
-        views = (bank or Bank(self.stage)).label(
-            lambda states: model.probability(states) > 0.5, _TRAINING_STATES, rng
-        )
+        model, head = belief.model, CloudHead()
+        if model.reads_axes and model.anchors < 2 and not self._settings.everyday:
+            progress("Labelling simulated views, and training the cloud model on them.")
+            rng = np.random.default_rng(self._settings.seed)
+            views = (bank or Bank(self.stage)).label(
+                lambda states: model.probability(states) > 0.5, _TRAINING_STATES, rng
+            )
+            head = train_head(model, views)
         rows = [
-            [
-                seen.label,
-                *signature(seen.moving, seen.anchor if model.needs_anchor else seen.moving),
-            ]
-            for seen in map(SeenExample.of, examples)
+            [seen.label, *signature(seen.shapes[: 1 + model.anchors])]
+            for seen in map(self._see, examples)
         ]
-        summary = Summary(
-            model.words(), model.anchors, belief.enough, _contradictions(model, answers)
-        )
+        against = _contradictions(model, self._evidence(answers)) if answers else []
+        summary = Summary(model.words(), model.anchors, bool(belief.enough), against)
         return BootstrappedConcept(
-            name, self._settings, summary, model, train_head(model, views), np.array(rows, float)
+            name, self._settings, summary, model, head, np.array(rows, float)
         )
+
+    def _see(self, example: TableExample) -> SeenExample:
+        key = b"".join(cloud.points.tobytes() for cloud in example.clouds) + bytes([example.label])
+        if key not in self._seen:
+            self._seen[key] = SeenExample.of(example, max(self.stage.shown, 2))
+        return self._seen[key]
+
+    def _evidence(
+        self, answers: Sequence[Answer], examples: Sequence[TableExample] = ()
+    ) -> Evidence:
+        seen = [*map(self._see, examples)]
+        evidence = Evidence.of(
+            [*(each.state() for each in seen), *(self.stage.with_shapes(a.query) for a in answers)],
+            [*(each.label for each in seen), *(answer.label for answer in answers)],
+        )
+        evidence.weights[: len(seen)] = WEIGHT
+        return replace(evidence, examples=sum(each.label for each in seen))
 
     @staticmethod
     def restore(
@@ -176,16 +201,14 @@ def everyday_concept(name: str) -> BootstrappedConcept:
     return BootstrappedConcept(name, LessonSettings(), summary, model, CloudHead(), np.zeros(0))
 
 
-def _as_answers(examples: Sequence[SeenExample]) -> list[Answer]:
-    return [Answer(Query(example.state, (0, 0)), example.label) for example in examples]
+def _adjusted(rule: Rule, evidence: Evidence) -> Belief:
+    """An everyday word, with its boundary moved past each state that it gets wrong."""
+    for index in np.flatnonzero(evidence.answered):
+        state = Measures(evidence.states[index : index + 1])
+        rule = shifted(rule, state, evidence.labels[index], _FARTHEST_EVERYDAY_SHIFT) or rule
+    return Belief(PoseModel([rule]), 0.0, math.inf)
 
 
-def _contradictions(model: PoseModel, answers: Sequence[Answer]) -> list[int]:
-    if not answers:
-        return []
-    chances = model.probability(Arrangements.of([answer.query.state for answer in answers]))
-    return [
-        number
-        for number, (answer, chance) in enumerate(zip(answers, chances, strict=True), 1)
-        if answer.label is not None and abs(chance - answer.label) > SURPRISE
-    ]
+def _contradictions(model: PoseModel, evidence: Evidence) -> list[int]:
+    against = np.abs(model.probability(evidence.states) - evidence.labels) > SURPRISE
+    return [int(index) + 1 for index in np.flatnonzero(against & evidence.answered)]

@@ -15,7 +15,7 @@ from tutee.concepts.bank import LabelledViews
 from tutee.concepts.concept import Shapes
 from tutee.concepts.pose_model import PoseModel
 from tutee.geometry.arrays import Floats, Ints
-from tutee.perception.shape.estimate import SAMPLES
+from tutee.perception.shape.estimate import SAMPLES, ShapeEstimate
 
 _RAREST = 0.04
 _FEWEST_OF_A_LABEL = 30
@@ -86,7 +86,7 @@ def train_head(model: PoseModel, views: LabelledViews) -> CloudHead:
         # Too rare among floating states to learn from: the votes stand as they are.
         return CloudHead()
     moving, anchor = (
-        [shape.moved(pose) for pose, shape in zip(*role, strict=True)]
+        [ShapeEstimate(pose @ shape.poses, shape.sizes) for pose, shape in zip(*role, strict=True)]
         for role in (
             (views.states.moving.pose, views.moving),
             (views.states.anchor.pose, views.anchor),

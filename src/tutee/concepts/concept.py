@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -51,6 +52,11 @@ class Concept(ABC):
     @property
     def needs_anchor(self) -> bool:
         return self.anchors > 0
+
+    @property
+    def rule(self) -> dict[str, Any] | None:
+        """The exact rule behind the words, if there is one, in metres and radians."""
+        return None
 
     def score_state(self, state: State) -> float:
         """From poses and boxes."""

@@ -27,9 +27,9 @@ def _sizes(measures: Measures) -> list[Floats]:
 # The inputs that a process may be given, each divided by its length scale.
 ASPECTS: dict[str, Callable[[Measures], list[Floats]]] = {
     "where it is beside the anchor": lambda m: [m["reach@world"] / _REACH],
-    "where it is in the anchor's axes": lambda m: [m["reach@anchor"] / _REACH],
-    "how far it is along the table's axes": lambda m: [np.abs(m["reach@world"]) / _REACH],
-    "how far it is along the anchor's axes": lambda m: [np.abs(m["reach@anchor"]) / _REACH],
+    "which side of the anchor's own it is on": lambda m: [m["reach@anchor"] / _REACH],
+    "how far it is sideways, toward you and up": lambda m: [np.abs(m["reach@world"]) / _REACH],
+    "how far it is off the anchor's own sides": lambda m: [np.abs(m["reach@anchor"]) / _REACH],
     "how it is turned": lambda m: _attitude(m, "world"),
     "how it is turned against the anchor": lambda m: _attitude(m, "anchor"),
     "the sizes of the two": _sizes,

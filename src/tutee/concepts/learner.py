@@ -1,60 +1,46 @@
-"""The default learner: a posterior over rules and a field, and the query that splits it."""
+"""The default learner: a posterior over rules, and the query that tells most about it."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from importlib import import_module
+from functools import cached_property
 
 import numpy as np
 from scipy.special import expit, logsumexp
 
-from tutee.concepts.answers import Answer, Features, Query
+from tutee.concepts.answers import Features, Query
 from tutee.concepts.arrangements import Arrangements
-from tutee.concepts.choice import Ballot, second_opinion, something_new
+from tutee.concepts.choice import Ballot, novelty, something_new
+from tutee.concepts.evidence import Evidence
 from tutee.concepts.field import fit_field
+from tutee.concepts.floating_scenes import floating_scenes, varied
 from tutee.concepts.pose_model import PoseModel
 from tutee.concepts.quantities import Measures
-from tutee.concepts.rule_posterior import infer_rules
-from tutee.concepts.rule_prior import RulePrior
+from tutee.concepts.resting_scenes import nudged, resting_scenes
+from tutee.concepts.rule_posterior import REFERENCE, RulePosterior, infer_rules
+from tutee.concepts.rule_prior import RulePrior, rule_prior
 from tutee.concepts.rules import Rule
-from tutee.concepts.scenes import Scenes, Stage, on_table
-from tutee.geometry.arrays import Floats, Ints, Mask
+from tutee.concepts.scenes import Scenes, Stage
+from tutee.geometry.arrays import Floats, Mask
 from tutee.geometry.threads import one_blas_thread
 
-SURPRISE = 0.8  # an answer this far from its probability goes against the rest
-_POOL = 4000
-_CANDIDATES, _ORDINARY_CANDIDATES = 1000, 400  # for one query
-_QUICK_WORK, _THOROUGH_WORK = 2000, 20_000  # answers times the shorter rules that are extended
-_VARIATIONS = 900
-_SAMPLES = 160
-_RULES_KEPT = 21
-_HAIR = 0.2  # of a barely noticed difference
-_FIELD_PRIOR = 0.05
-_CHECK_EVERY = 5
-_CHECK_MORE_FROM = 24
-_SEARCH_FROM = 10  # answers that are all alike, after which most queries try something new
-_ENOUGH_DOUBT = 0.03
-_ENOUGH_LOG_ODDS = 2.0
-_COIN_BIASES = np.linspace(0.3, 0.7, 5)
-
-
-@dataclass(frozen=True, eq=False)
-class Evidence:
-    states: Arrangements
-    labels: Mask
-    weights: Ints
-
-    @staticmethod
-    def of(answers: Sequence[Answer]) -> Evidence:
-        given = [answer for answer in answers if answer.label is not None]
-        labels = np.array([answer.label for answer in given], bool)
-        return Evidence(
-            Arrangements.of([answer.query.state for answer in given]),
-            labels,
-            np.ones(len(given), int),
-        )
+SURPRISE = 0.9  # an answer this far from its chance goes against the rest
+_POOL = 3000
+_CANDIDATES, _VARIATIONS = 800, 400  # for one query
+_SAMPLES = 128
+_QUICK_WORK, _THOROUGH_SAMPLES = 4_000_000, 512
+_RULES_KEPT = 32
+_REFERENCES = 200
+_EXAMPLES_LEAD, _EXAMPLES_COUNT = 5, 20  # answers, until which examples set the prior, and matter
+_FIELD_FROM, _FIELD_PRIOR = 30, 0.05
+_SEARCH_FROM = 8  # answers that are all alike, after which most queries try something new
+_ENOUGH_DOUBT = 0.035
+_ENOUGH_SENSE = 1.0
+_CHECK_FROM, _SENSE_AN_ANSWER, _AMPLE_SENSE = 12, 0.22, 4.0
+_PREDICTABLE = 0.85
+# Teachers with no concept: a coin, and one who always gives the same answer but for slips.
+_COINS = np.array([0.04, 0.12, 0.3, 0.4, 0.5, 0.6, 0.7, 0.88, 0.96])
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,145 +51,171 @@ class Belief:
 
     @property
     def enough(self) -> bool:
-        return self.doubt < _ENOUGH_DOUBT and self.log_odds_of_sense > _ENOUGH_LOG_ODDS
+        return self.doubt < _ENOUGH_DOUBT and self.log_odds_of_sense > _ENOUGH_SENSE
 
 
 class Learner:
-    """It keeps no state between queries, so that undoing and resuming need nothing special."""
+    """Its results depend on the evidence alone, so undoing and resuming need nothing special."""
 
     def __init__(self, stage: Stage, seed: int = 0, features: Features | None = None) -> None:
-        self.stage, self.seed = stage, seed
-        import_module("sklearn.gaussian_process")  # now, not between two queries
+        self.stage, self.seed, self._features = stage, seed, features or Features()
         rng = np.random.default_rng(seed)
-        self._pool = stage.plausible(rng, _POOL)
-        self._ordinary = stage.ordinary(rng, _POOL)
-        self._uniform = stage.uniform(rng, _POOL).states
-        features = features or Features()
-        doubted = {
-            "anchor": features.single_object,
-            "world": features.world_frame is False,
-            "size": features.size_matters is False,
-        }
-        self._prior = RulePrior(
-            Measures(self._pool.states), [use for use in doubted if doubted[use]]
-        )
+        self._resting = resting_scenes(stage, rng, _POOL)
+        self._floating = floating_scenes(stage, rng, _POOL) if stage.shown < 3 else None
+        self._priors: dict[bool, RulePrior] = {}
+        self._last: tuple[bytes, RulePosterior] | None = None
 
     @one_blas_thread()
-    def next_query(self, answers: Sequence[Answer]) -> Query:
-        rng = np.random.default_rng([self.seed, len(answers)])
-        scenes = Scenes.join(
-            self._pool.some(rng, _CANDIDATES), self._ordinary.some(rng, _ORDINARY_CANDIDATES)
-        )
-        if all(answer.label is None for answer in answers):
-            return self.stage.query(scenes, int(np.argmax(on_table(scenes.states))))
-        evidence, count = Evidence.of(answers), len(answers)
-        if len(set(evidence.labels)) == 1 and count >= _SEARCH_FROM and count % 4:
-            return self.stage.query(scenes, something_new(scenes.states, evidence.states, rng))
+    def next_query(self, evidence: Evidence | None) -> Query:
+        if evidence is None:
+            return self.stage.query(self._resting, self._opening())
+        rng = np.random.default_rng([self.seed, len(evidence)])
+        asked = Measures(evidence.states)
+        posterior = self._infer(evidence, thorough=False)
+        rules, count = posterior.samples, len(evidence)
+        stuck = len(set(evidence.labels[evidence.answered])) < 2 and count >= _SEARCH_FROM
+        aloft = self._aloft(rules, evidence) or (stuck and self._floating is not None)
+        scenes, judged = self._candidates(rules, evidence, rng, aloft=aloft)
+        measures = Measures(scenes.states)
+        fit = self._fit_to_ask(rules, scenes, evidence)
+        if stuck and count % 2:
+            close = np.where(measures.distance < 0.3, 1, 0.1)
+            return self.stage.query(scenes, something_new(measures, asked, rng, fit * close))
 
-        model, sense = self._infer(evidence, rng, thorough=False)
-        last, label = evidence.states[-1:], evidence.labels[-1]
-        if answers[-1].label is not None and abs(model.probability(last)[0] - label) > SURPRISE:
+        ballot = Ballot(rules, measures)
+        worth = (ballot.information(judged) + 1e-7 * rng.random(len(scenes))) * fit
+        predictable = np.abs(ballot.chances - 0.5) > _PREDICTABLE - 0.5
+        last = Measures(evidence.states[-1:])
+        expected = PoseModel(rules[:_RULES_KEPT]).probability(last.states)[0]
+        if evidence.answered[-1] and abs(expected - evidence.labels[-1]) > SURPRISE:
             # Either a slip, or the first sight of another part of the concept.
-            twins = Scenes.join(scenes, self.stage.varied(last, rng, _VARIATIONS))
-            return self.stage.query(twins, second_opinion(model, twins.states, last, label))
-        if evidence.labels.any():
-            liked = evidence.states[np.flatnonzero(evidence.labels)]
-            scenes = Scenes.join(scenes, self.stage.varied(liked, rng, _VARIATIONS))
-        ballot = Ballot(model, scenes.states, evidence.states, evidence.labels, rng)
-        checking = _time_to_check(count, sense, _doubt(ballot.chances[:_CANDIDATES]))
-        checking = checking and evidence.labels.sum() >= 3
-        return self.stage.query(scenes, ballot.check() if checking else ballot.most_telling())
+            unexpected = (ballot.chances > 0.5) != evidence.labels[-1]
+            worth = fit * unexpected / (1 + novelty(measures, last))
+        elif _time_to_check(count, _sense(posterior, evidence)) and predictable.any():
+            worth = worth * predictable
+        return self.stage.query(scenes, int(np.argmax(worth)))
 
     @one_blas_thread()
     def believe(self, evidence: Evidence, *, thorough: bool = True) -> Belief:
-        rng = np.random.default_rng(self.seed)
-        model, sense = self._infer(evidence, rng, thorough=thorough)
-        doubt = _doubt(model.probability(self._pool.states[:_CANDIDATES]))
-        model = _condensed(model, evidence)
-        base_rate = np.clip(model.probability(self._uniform).mean(), 0.25, 0.75)
-        return Belief(replace(model, odds_factor=float(1 / base_rate - 1)), doubt, sense)
+        posterior = self._infer(evidence, thorough=thorough)
+        rules, sense = posterior.samples, _sense(posterior, evidence)
+        pools = [self._resting_measures]
+        if self._floating is not None and self._aloft(rules, evidence):
+            pools.append(Measures(self._floating.states[:_CANDIDATES]))
+        ballots = [Ballot(rules[:_SAMPLES], pool) for pool in pools]
+        doubt = max(each.doubt(np.ones(len(each.chances), bool)) for each in ballots)
+        base_rate = np.clip(ballots[-1].chances.mean(), 0.25, 0.75)
+        model = PoseModel.condensed(rules, _RULES_KEPT, float(1 / base_rate - 1))
 
-    def _infer(
-        self, evidence: Evidence, rng: np.random.Generator, *, thorough: bool
-    ) -> tuple[PoseModel, float]:
-        """The posterior, and the log odds that the answers are not coin tosses."""
-        measures, labels = Measures(evidence.states), evidence.labels
-        yes, no = evidence.weights[labels].sum(), evidence.weights[~labels].sum()
-        by_chance = logsumexp(
-            yes * np.log(_COIN_BIASES) + no * np.log1p(-_COIN_BIASES), b=1 / len(_COIN_BIASES)
+        labels = evidence.labels[evidence.answered]
+        varied_enough = len(labels) >= _FIELD_FROM and 3 <= labels.sum() <= len(labels) - 3
+        if thorough and varied_enough and self.stage.shown == 2:
+            states = evidence.states[np.flatnonzero(evidence.answered)]
+            field, for_field = fit_field(Measures(states), labels)
+            for_field += np.log(_FIELD_PRIOR) - _by_chance(labels)
+            share = float(expit(for_field - sense))
+            if share > 0.5:
+                model, sense = replace(model, field=field, field_share=share), for_field
+        return Belief(model, doubt, sense)
+
+    def _infer(self, evidence: Evidence, *, thorough: bool) -> RulePosterior:
+        key = evidence.fingerprint
+        if not thorough and self._last and self._last[0] == key:
+            return self._last[1]
+        answers = len(evidence) - evidence.examples
+        examples = evidence.examples * (answers < _EXAMPLES_COUNT)
+        states, roles = evidence.repeated()
+        if examples:
+            states = Arrangements.join(states, self._references)
+            roles = np.append(roles, np.full(_REFERENCES, REFERENCE))
+        prior = self._prior(from_examples=bool(examples) and answers < _EXAMPLES_LEAD)
+        rng = np.random.default_rng([self.seed, len(evidence), thorough])
+        samples = _THOROUGH_SAMPLES if thorough else _SAMPLES
+        work = _QUICK_WORK * (10 if thorough else 1)
+        posterior = infer_rules(Measures(states), roles, examples, prior, rng, samples, work)
+        if not thorough:
+            self._last = key, posterior
+        return posterior
+
+    def _prior(self, *, from_examples: bool) -> RulePrior:
+        if from_examples not in self._priors:
+            pools = [self._resting, *([self._floating[:300]] if self._floating else [])]
+            typical = Measures(Scenes.join(*(pool[:500] for pool in pools)).states)
+            unwanted = {"world": self._features.world_frame, "size": self._features.size_matters}
+            self._priors[from_examples] = rule_prior(
+                typical,
+                barred=("anchor", "second")[self.stage.shown - 1 :],
+                doubted=[use for use, matters in unwanted.items() if matters is False],
+                from_examples=from_examples,
+            )
+        return self._priors[from_examples]
+
+    def _aloft(self, rules: Sequence[Rule], evidence: Evidence) -> bool:
+        """Whether the answers suggest that height or tilt matters."""
+        if self._floating is None or evidence.labels.sum() < 2:
+            return False
+        return sum(rule.lifts for rule in rules) > 0.7 * len(rules)
+
+    def _candidates(
+        self, rules: Sequence[Rule], evidence: Evidence, rng: np.random.Generator, *, aloft: bool
+    ) -> tuple[Scenes, Mask]:
+        """Scenes to ask about, and which of them stand for those that the concept will meet."""
+        resting = self._resting.some(rng, _CANDIDATES // (1 + aloft))
+        if aloft and self._floating is not None:
+            usual, extra = [resting, self._floating.some(rng, _CANDIDATES)], []
+            if evidence.labels.any():
+                liked = evidence.states[np.flatnonzero(evidence.labels)]
+                extra.append(varied(self.stage, liked, rng, _VARIATIONS))
+        else:
+            chances = PoseModel(list(rules[:12])).probability(self._resting_measures)
+            odds = chances * (1 - chances) + 0.1 * chances + 1e-4
+            like = rng.choice(len(odds), _VARIATIONS, p=odds / odds.sum())
+            usual, extra = [resting], [nudged(self.stage, self._resting[like], rng)]
+        scenes = Scenes.join(*usual, *extra)
+        return scenes, np.arange(len(scenes)) < sum(map(len, usual))
+
+    def _fit_to_ask(self, rules: Sequence[Rule], scenes: Scenes, evidence: Evidence) -> Floats:
+        """Less than 1 for a scene in the air, or of objects to which the word seems not to apply."""
+        fit = np.where(scenes.at_rest, 1.0, 0.8)
+        fit *= ~np.isin(scenes.states.moving.pose[:, 0, 3], evidence.states.moving.pose[:, 0, 3])
+        for role, trait in {need for rule in rules for need in rule.needs}:
+            share = np.mean([(role, trait) in rule.needs for rule in rules])
+            lacking = ~self.stage.of_props(trait)[scenes.objects[:, role]]
+            fit *= np.where(lacking, 1.001 - min(1.5 * share, 1), 1)
+        return fit
+
+    def _opening(self) -> int:
+        """A plain scene: on the table, and neither touching nor far."""
+        measures = self._resting_measures
+        return int(
+            np.argmax((np.abs(measures["clear"] - 0.08) < 0.05) * (measures["off_table"] < 0.002))
         )
-        breadth = (_THOROUGH_WORK if thorough else _QUICK_WORK) // max(len(labels), 50)
-        rules = infer_rules(measures, labels, evidence.weights, self._prior, rng, _SAMPLES, breadth)
-        for_rules = rules.log_evidence + np.log1p(-_FIELD_PRIOR)
-        model = PoseModel(rules.samples)
-        if min(labels.sum(), (~labels).sum()) < 3 or (
-            not thorough and _one_rule_suffices(model, measures, labels)
-        ):
-            return model, float(for_rules - by_chance)
-        repeated = np.repeat(np.arange(len(labels)), evidence.weights)
-        field, for_field = fit_field(Measures(evidence.states[repeated]), labels[repeated])
-        for_field += np.log(_FIELD_PRIOR)
-        share = float(expit(for_field - for_rules))
-        if share > 0.1:
-            model = PoseModel(rules.samples, field, share)
-        return model, float(np.logaddexp(for_rules, for_field) - by_chance)
+
+    @cached_property
+    def _resting_measures(self) -> Measures:
+        return Measures(self._resting.states[: 2 * _CANDIDATES])
+
+    @cached_property
+    def _references(self) -> Arrangements:
+        """Where a teacher might have put an example: spread evenly over the table."""
+        odds = self._resting_measures.distance**1.5 + 0.01
+        rng = np.random.default_rng(0)
+        return self._resting.states[rng.choice(len(odds), _REFERENCES, False, odds / odds.sum())]
 
 
-def _time_to_check(count: int, sense: float, doubt: float) -> bool:
-    """Checks tell a concept from chance, and find what no sampled rule has guessed.
-
-    So they come more often both when the answers make little sense and when little else is left.
-    """
-    if count >= _CHECK_MORE_FROM and doubt < _ENOUGH_DOUBT / 2:
-        return count % 4 != 1
-    if count >= _CHECK_MORE_FROM and (doubt < _ENOUGH_DOUBT or sense < 2 * _ENOUGH_LOG_ODDS):
-        return count % 2 == 0
-    return count % _CHECK_EVERY == 0
-
-
-def _doubt(chances: Floats) -> float:
-    rarer = min(chances.sum(), (1 - chances).sum())
-    return float(np.minimum(chances, 1 - chances).sum() / (2 * rarer)) if rarer else 0.5
-
-
-def _one_rule_suffices(model: PoseModel, measures: Measures, labels: Mask) -> bool:
-    """Most samples are of one form, which gets every answer right: a field would not do better."""
-    rule = model.typical_rule
-    alike = sum(each.form == rule.form for each in model.rules)
-    return 2 * alike > len(model.rules) and np.array_equal(rule.holds(measures), labels)
-
-
-def _condensed(model: PoseModel, evidence: Evidence) -> PoseModel:
-    """Few and short rules, the commonest forms first, none about an anchor that is not needed."""
-    measures = Measures(evidence.states)
-    model = replace(
-        model,
-        rules=[_shortened(rule, measures, evidence) for rule in model.rules[: 3 * _RULES_KEPT]],
+def _sense(posterior: RulePosterior, evidence: Evidence) -> float:
+    """The log odds that the answers are not coin tosses."""
+    return posterior.log_evidence - _by_chance(
+        np.repeat(evidence.labels, evidence.weights * evidence.answered)
     )
-    rules = model.rules
-    if not model.needs_anchor:
-        rules = [rule for rule in rules if "anchor" not in rule.uses] or rules
-        if model.field is not None and model.field.needs_anchor:
-            model = PoseModel(rules)
-    counts = Counter(rule.form for rule in rules)
-    return replace(model, rules=sorted(rules[:_RULES_KEPT], key=lambda rule: -counts[rule.form]))
 
 
-def _shortened(rule: Rule, measures: Measures, evidence: Evidence) -> Rule:
-    """Without the conditions that no answer calls for; the obscurest go first.
+def _by_chance(labels: Mask) -> float:
+    yes, no = labels.sum(), (~labels).sum()
+    return float(logsumexp(yes * np.log(_COINS) + no * np.log1p(-_COINS), b=1 / len(_COINS)))
 
-    An answer that a threshold misses by a hair calls for none, or each query on the boundary
-    could leave a stray condition behind.
-    """
 
-    def errors(candidate: Rule) -> int:
-        agreement = candidate.margin(measures) * np.where(evidence.labels, 1, -1)
-        return int(evidence.weights[agreement < -_HAIR].sum())
-
-    for condition in sorted(rule.conditions, key=lambda each: each.quantity.salience):
-        rest = tuple(each for each in rule.conditions if each is not condition)
-        if rest and errors(replace(rule, conditions=rest)) <= errors(rule):
-            rule = replace(rule, conditions=rest)
-    if rule.negated and len(rule.conditions) == 1:
-        return Rule((replace(rule.conditions[0], above=not rule.conditions[0].above),))
-    return rule
+def _time_to_check(count: int, sense: float) -> bool:
+    """The most telling queries are toss-ups, so only predictable ones tell a teacher from a coin."""
+    wanted = min(_SENSE_AN_ANSWER * (count - _CHECK_FROM), _AMPLE_SENSE)
+    return count >= _CHECK_FROM and sense < wanted and count % 4 != 0

@@ -1,9 +1,9 @@
-"""The posterior over rules, given answers that may be wrong.
+"""The posterior over rules, from a teacher who wavers near the boundary and sometimes slips.
 
-Between two neighbouring answers, every threshold of a quantity labels all answers alike. So all
-one-condition rules can be summed exactly, with one sort and one running sum a quantity. Longer
-rules are summed by importance sampling: draw promising shorter rules, and add to each every
-possible last condition. The result depends on the answers and the seed alone.
+A condition holds with a chance that is logistic in its margin. A population of rules drawn from
+the prior is annealed toward the answers (sequential Monte Carlo), with Metropolis moves that
+add, drop, redraw and adjust conditions. Numbers are kept as quantiles of their priors, so a move
+is accepted on the likelihood alone. The result depends on the answers and the seed alone.
 """
 
 from __future__ import annotations
@@ -13,188 +13,254 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logsumexp
 
-from tutee.concepts.quantities import SCALARS, VECTORS, Measures
-from tutee.concepts.rule_prior import Columns, RulePrior
+from tutee.concepts.quantities import Measures
+from tutee.concepts.rule_prior import PriorTables, RulePrior
 from tutee.concepts.rules import Condition, Rule
-from tutee.geometry.arrays import Floats, Ints, Mask, unit
+from tutee.geometry.arrays import Floats, Ints
+from tutee.geometry.compiled import compiled, inlined
 
-# Priors: how often a teacher slips, and how many conditions a rule has (plain, negated).
-_SLIP_RATES, _SLIP_ODDS = (
-    np.array([0.002, 0.02, 0.06, 0.12, 0.2]),
-    np.array([45, 20, 15, 17, 3]) / 100,
-)
-_LENGTH_ODDS = {False: (0.6, 0.28, 0.05), True: (0.0, 0.06, 0.01)}
-_BAND_ODDS = 0.2  # that the next condition is on the same quantity as the last
-_MENDABLE = 0.3  # the cost of a "no" that a shorter rule lets in: its next condition may mend it
-_LOG_HEADROOM = 300.0  # keeps the likelihood of a thousand answers within floating point
-_SCALAR_COLUMNS = {key: column for column, key in enumerate(SCALARS)}
-_GRID = 260
-_DIRECTIONS = (300, 100)  # tried as a first condition, and as a second
-_PARENTS_ASKED = 3  # where the second condition's directions should point
+NO, YES, SKIPPED, REFERENCE = range(4)  # what a state is to the likelihood
+_POWERS = np.geomspace(0.07, 1, 12)  # of the likelihood, as the annealing goes
+_FIRST_DRAWS = 12  # for each rule of the population
+# A rule is a row of numbers: these, and then those of each condition.
+_COUNT, _NEGATED, _WIDTH, _SLIP, _HEAD = range(5)
+_KEY, _ABOVE, _THRESHOLD, _DIRECTION, _EACH = 0, 1, 2, 3, 6
+_MOST = 4
+_SMALLEST_SHARE = 0.01  # of the reference states, below which a tighter rule is no better
 
 
 @dataclass(frozen=True, eq=False)
 class RulePosterior:
     samples: list[Rule]  # equally likely
+    slip: float  # the teacher's rate
     log_evidence: float
-
-
-class _Tally:
-    """Counts the "yes" and "no" answers that a rule covers in one integer, for table look-ups."""
-
-    def __init__(self, labels: Mask, weights: Ints) -> None:
-        yes, no = int(weights[labels].sum()), int(weights[~labels].sum())
-        self.steps = np.where(labels, weights * (no + 1), weights)
-        missed, let_in = np.arange(yes, -1, -1)[:, None], np.arange(no + 1)
-        errors = np.arange(yes + no + 1)
-        by_rate = np.outer(errors, np.log(_SLIP_RATES)) + np.outer(
-            errors[::-1], np.log1p(-_SLIP_RATES)
-        )
-        log_likelihood = logsumexp(by_rate, axis=1, b=_SLIP_ODDS) + _LOG_HEADROOM
-        self.likelihood = np.exp(log_likelihood.clip(-600))[(missed + let_in).ravel()]
-        hopeful = np.interp((missed + _MENDABLE * let_in).ravel(), errors, log_likelihood)
-        self.promise = np.exp(hopeful.clip(-600))
-        # Flatter than both, since a grid direction is only near the right one.
-        self.guide = self.promise**0.35 * self.likelihood**0.35
-
-
-@dataclass(frozen=True, eq=False)
-class _Parents:
-    rules: list[tuple[Condition, ...]]
-    covered: Mask  # answers by rules
-    weights: Floats  # the prior mass that each stands for
-
-
-class _Extensions:
-    """Every way to add one condition to each parent. Axes: side, gap, column, parent."""
-
-    def __init__(self, parents: _Parents, columns: Columns, tally: _Tally) -> None:
-        self.parents, self.columns = parents, columns
-        steps = (parents.covered * tally.steps[:, None])[columns.order]
-        self._counts = np.zeros((2, len(steps) + 1, *steps.shape[1:]), np.intp)
-        np.cumsum(steps, axis=0, out=self._counts[0, 1:])
-        np.subtract(self._counts[0, -1], self._counts[0], out=self._counts[1])
-        self.odds = np.outer(columns.odds / columns.odds.sum(), parents.weights / 2)
-
-    def masses(self, table: Floats) -> Floats:
-        """Prior times the table's value, by side, column and parent."""
-        masses: Floats = (
-            np.einsum("sgcp,gc->scp", table.take(self._counts), self.columns.gaps) * self.odds
-        )
-        return masses
-
-    def draw(
-        self, table: Floats, masses: Floats, count: int, prior: RulePrior, rng: np.random.Generator
-    ) -> tuple[list[tuple[Condition, ...]], Floats]:
-        """Rules in proportion to `masses`, and the table's value for each."""
-        totals = np.cumsum(masses)
-        cells = np.searchsorted(totals, (rng.random() + np.arange(count)) / count * totals[-1])
-        side, column, parent = np.unravel_index(cells, masses.shape)
-        values = table[self._counts[side, :, column, parent]]
-        running = np.cumsum(values * self.columns.gaps[:, column].T, axis=1)
-        gap = (running < rng.random((count, 1)) * running[:, -1:]).sum(axis=1)
-        rules = [
-            (*self.parents.rules[p], prior.condition(self.columns, c, bool(s), g, place))
-            for s, g, c, p, place in zip(side, gap, column, parent, rng.random(count), strict=True)
-        ]
-        return rules, values[np.arange(count), gap]
-
-
-class _Growth:
-    """Grows rules for one set of answers, a condition at a time."""
-
-    def __init__(self, measures: Measures, prior: RulePrior, rng: np.random.Generator) -> None:
-        self._measures, self._prior, self._rng = measures, prior, rng
-        self._scalars = prior.scalar_columns(measures)
-        self._grids = {key: _grid(key, rng) for key in VECTORS}
-        self._coarse = prior.vector_columns(
-            measures,
-            [(key, grid, np.full(len(grid), 1 / len(grid))) for key, grid in self._grids.items()],
-        )
-
-    def extend(self, parents: _Parents, tally: _Tally) -> _Extensions:
-        length, parts = len(parents.rules[0]), [self._scalars]
-        if length < len(_DIRECTIONS):
-            parts.append(self._directions(parents, tally, _DIRECTIONS[length]))
-        # A band repeats its parent's last quantity, for which an oblique one needs a new column.
-        bands, shared = [], sum(len(part.names) for part in parts)
-        oblique: list[tuple[str, Floats, Floats]] = []
-        for *_, last in filter(None, parents.rules):
-            if last.direction is None:
-                bands.append(_SCALAR_COLUMNS[last.key])
-            else:
-                bands.append(shared + len(oblique))
-                oblique.append((last.key, np.array([last.direction]), np.zeros(1)))
-        if oblique:
-            parts.append(self._prior.vector_columns(self._measures, oblique))
-        extensions = _Extensions(parents, Columns.join(*parts), tally)
-        if bands:
-            extensions.odds *= 1 - _BAND_ODDS
-            extensions.odds[bands, range(len(bands))] += _BAND_ODDS * parents.weights / 2
-        return extensions
-
-    def promising(self, extensions: _Extensions, tally: _Tally, count: int) -> _Parents:
-        masses = extensions.masses(tally.promise)
-        rules, promise = extensions.draw(tally.promise, masses, count, self._prior, self._rng)
-        covered = np.stack([Rule(rule).holds(self._measures) for rule in rules], axis=1)
-        return _Parents(rules, covered, masses.sum() / (count * promise))
-
-    def _directions(self, parents: _Parents, tally: _Tally, budget: int) -> Columns:
-        """A few directions for each vector, drawn from a grid where the answers point."""
-        asked = self._rng.permutation(len(parents.rules))[:_PARENTS_ASKED]
-        few = _Parents([], parents.covered[:, asked], np.ones(len(asked)))
-        masses = _Extensions(few, self._coarse, tally).masses(tally.guide).sum(axis=(0, 2))
-        cells = np.split(masses, np.cumsum([*map(len, self._grids.values())])[:-1])
-        chosen = []
-        for (key, grid), own in zip(self._grids.items(), cells, strict=True):
-            count = int(budget * (0.03 + own.sum() / masses.sum()))
-            odds = own / own.sum()
-            picked = self._rng.choice(len(grid), count, p=odds)
-            # Each moves within its cell, so that directions between the grid's are tried too.
-            wobble = self._rng.normal(0, 0.06, (count, 3)) * (1, 1, not key.startswith("flat"))
-            chosen.append(
-                (key, unit(grid[picked] + wobble), 1 / (count * len(grid) * odds[picked]))
-            )
-        return self._prior.vector_columns(self._measures, chosen)
 
 
 def infer_rules(
     measures: Measures,
-    labels: Mask,
-    weights: Ints,
+    roles: Ints,
+    examples: int,
     prior: RulePrior,
     rng: np.random.Generator,
     samples: int,
-    breadth: int,
+    work: int,
 ) -> RulePosterior:
-    """An answer of weight w counts as w answers. `breadth` shorter rules are extended."""
-    growth, groups = _Growth(measures, prior, rng), []
-    for negated, odds_by_length in _LENGTH_ODDS.items():
-        tally = _Tally(labels != negated, weights)
-        parents = _Parents([()], np.ones((len(labels), 1), bool), np.ones(1))
-        for length, odds in enumerate(odds_by_length, 1):
-            extensions = growth.extend(parents, tally)
-            groups.append((negated, tally, extensions, odds * extensions.masses(tally.likelihood)))
-            if length < len(odds_by_length):
-                parents = growth.promising(extensions, tally, max(breadth // (length + negated), 4))
+    """`examples` of the yeses were picked by the teacher from where the concept holds.
 
-    evidence = np.array([masses.sum() for *_, masses in groups])
-    drawn = [
-        Rule(conditions, negated)
-        for (negated, tally, extensions, masses), count in zip(
-            groups, rng.multinomial(samples, evidence / evidence.sum()), strict=True
-        )
-        if count
-        for conditions in extensions.draw(tally.likelihood, masses, count, prior, rng)[0]
-    ]
-    shuffled = [drawn[index] for index in rng.permutation(samples)]
-    return RulePosterior(shuffled, float(np.log(evidence.sum()) - _LOG_HEADROOM))
+    Those are likelier under a rule that holds in fewer of the REFERENCE states. `work` is the
+    number of moves times the number of states.
+    """
+    order = np.argsort(roles, kind="stable")
+    values = np.zeros((len(prior.keys), 3, len(roles)), np.float32)
+    for row, key in zip(values, prior.keys, strict=True):
+        own = np.atleast_2d(measures[key].T)
+        row[: len(own)] = own
+    values = np.ascontiguousarray(values[..., order])
+    given = values, np.cumsum(np.bincount(roles, minlength=4)), float(examples), prior.tables
+    moves = max(work // (max(len(roles), 24) * samples * len(_POWERS)), 10)
+
+    rules = _from_prior(_FIRST_DRAWS * samples, prior.tables, rng)
+    fits, log_evidence = _improve(rules, 0, 0.0, *given, rng), 0.0
+    for power, step in zip(_POWERS, np.diff(_POWERS, prepend=0), strict=True):
+        total = logsumexp(step * fits)
+        log_evidence += total - np.log(len(fits))
+        marks = (rng.random() + np.arange(samples)) / samples
+        kept = np.searchsorted(np.cumsum(np.exp(step * fits - total)), marks)
+        rules = rules[np.minimum(kept, len(rules) - 1)]
+        fits = _improve(rules, moves, power, *given, rng)
+    slip = np.mean([_at(prior.tables.slips, rule[_SLIP]) for rule in rules])
+    return RulePosterior(
+        [_as_rule(rule, prior) for rule in rng.permutation(rules)], float(slip), log_evidence
+    )
 
 
-def _grid(key: str, rng: np.random.Generator) -> Floats:
-    """Evenly spread directions: a Fibonacci spiral, or a circle for a flattened vector."""
-    flat = key.startswith("flat")
-    count = _GRID // (6 if flat else 1 if VECTORS[key].salience > 1 else 3)
-    z = np.zeros(count) if flat else np.linspace(-1, 1, 2 * count + 1)[1::2]
-    turns = np.pi * (3 - np.sqrt(5)) * np.arange(count) + rng.uniform(0, 2 * np.pi)
-    return np.stack([np.sqrt(1 - z * z) * np.cos(turns), np.sqrt(1 - z * z) * np.sin(turns), z], 1)
+def _as_rule(numbers: Floats, prior: RulePrior) -> Rule:
+    conditions, tables, row = [], prior.tables, numbers.tolist()
+    for at in range(_HEAD, _HEAD + _EACH * int(row[_COUNT]), _EACH):
+        key = int(row[at + _KEY])
+        threshold, width = _boundary(numbers, at, tables)
+        direction = tuple(row[at + _DIRECTION : at + _EACH]) if tables.kinds[key] else None
+        above = bool(row[at + _ABOVE])
+        conditions.append(Condition(prior.keys[key], above, threshold, direction, width))
+    return Rule(tuple(conditions), bool(row[_NEGATED]))
+
+
+@inlined
+def _at(quantiles: Floats, level: float) -> float:
+    place = level * (len(quantiles) - 1)
+    low = min(int(place), len(quantiles) - 2)
+    return float(quantiles[low] + (place - low) * (quantiles[low + 1] - quantiles[low]))
+
+
+@compiled
+def _boundary(rule: Floats, at: int, prior: PriorTables) -> tuple[float, float]:
+    """A condition's threshold and width."""
+    key = int(rule[at + _KEY])
+    threshold = _at(prior.thresholds[key], rule[at + _THRESHOLD])
+    noticed = prior.vagueness[key, 0] + prior.vagueness[key, 1] * abs(threshold)
+    return threshold, noticed * _at(prior.widths, rule[_WIDTH])
+
+
+@compiled
+def _from_prior(count: int, prior: PriorTables, rng: np.random.Generator) -> Floats:
+    rules = np.zeros((count, _HEAD + _MOST * _EACH))
+    lengths = np.cumsum(prior.lengths)
+    for rule in rules:
+        negated, more = divmod(np.searchsorted(lengths, rng.random() * lengths[-1]), _MOST)
+        rule[_COUNT], rule[_NEGATED] = more + 1, negated
+        rule[_WIDTH], rule[_SLIP] = rng.random(), rng.random()
+        for index in range(more + 1):
+            _draw_condition(rule, _HEAD + index * _EACH, prior, rng)
+    return rules
+
+
+@compiled
+def _draw_condition(rule: Floats, at: int, prior: PriorTables, rng: np.random.Generator) -> None:
+    key = np.searchsorted(prior.odds, rng.random() * prior.odds[-1])
+    rule[at + _KEY], rule[at + _THRESHOLD] = key, rng.random()
+    rule[at + _ABOVE] = (rng.random() > prior.below[key]) != (rule[_NEGATED] > 0)
+    if prior.kinds[key]:
+        _turn(rule, at, 0.0, 1.0, prior.kinds[key], rng)
+
+
+@compiled
+def _turn(
+    rule: Floats, at: int, kept: float, step: float, kind: int, rng: np.random.Generator
+) -> None:
+    x = kept * rule[at + _DIRECTION] + step * rng.standard_normal()
+    y = kept * rule[at + _DIRECTION + 1] + step * rng.standard_normal()
+    z = 0.0 if kind == 3 else kept * rule[at + _DIRECTION + 2] + step * rng.standard_normal()
+    size = np.sqrt(x * x + y * y + z * z)
+    rule[at + _DIRECTION], rule[at + _DIRECTION + 1] = x / size, y / size
+    rule[at + _DIRECTION + 2] = z / size
+
+
+@compiled
+def _improve(
+    rules: Floats,
+    moves: int,
+    power: float,
+    values: Floats,
+    ends: Ints,
+    examples: float,
+    prior: PriorTables,
+    rng: np.random.Generator,
+) -> Floats:
+    """Move each rule in place, and return the log-likelihoods."""
+    fits, trial = np.empty(len(rules)), np.empty(rules.shape[1])
+    chances, scratch = np.empty(ends[-1], np.float32), np.empty(ends[-1], np.float32)
+    for index in range(len(rules)):
+        rule = rules[index]
+        fit = _fit(rule, values, ends, examples, prior, chances, scratch)
+        for _ in range(moves):
+            for at in range(len(rule)):
+                trial[at] = rule[at]
+            odds = _propose(trial, prior, rng)
+            if odds > 0:
+                new = _fit(trial, values, ends, examples, prior, chances, scratch)
+                if rng.random() < odds * np.exp(power * (new - fit)):
+                    fit = new
+                    for at in range(len(rule)):
+                        rule[at] = trial[at]
+        fits[index] = fit
+    return fits
+
+
+@inlined
+def _propose(rule: Floats, prior: PriorTables, rng: np.random.Generator) -> float:
+    """Change the rule, and return the prior's odds for the change."""
+    count, negated, luck = int(rule[_COUNT]), int(rule[_NEGATED]), rng.random()
+    at = _HEAD + _EACH * int(rng.random() * count)
+    step = 0.3 * (0.02 + rng.random() ** 2)
+    odds = 1.0
+    if luck < 0.3:
+        _draw_condition(rule, at, prior, rng)
+    elif luck < 0.7:
+        longer = count + (1 if luck < 0.5 else -1)
+        odds = 0.0
+        if 0 < longer <= _MOST:
+            rule[_COUNT] = longer
+            odds = prior.lengths[negated, longer - 1] / prior.lengths[negated, count - 1]
+            last = _HEAD + _EACH * (max(count, longer) - 1)
+            if longer > count:
+                _draw_condition(rule, last, prior, rng)
+            else:
+                for part in range(_EACH):
+                    rule[at + part] = rule[last + part]
+    elif luck < 0.72 and count == 1:
+        # The same rule said the other way round, which an `or` can then grow from.
+        rule[_NEGATED], rule[at + _ABOVE] = 1 - negated, 1 - rule[at + _ABOVE]
+        odds = prior.lengths[1 - negated, 0] / prior.lengths[negated, 0]
+    elif luck < 0.8 and prior.kinds[int(rule[at + _KEY])]:
+        _turn(rule, at, 1.0, step, prior.kinds[int(rule[at + _KEY])], rng)
+    else:
+        which = at + _THRESHOLD if luck < 0.92 else _WIDTH if luck < 0.97 else _SLIP
+        rule[which] += (step if luck < 0.92 else 0.3) * rng.standard_normal()
+        odds = 1.0 if 0 <= rule[which] <= 1 else 0.0
+    return odds
+
+
+@inlined
+def _fit(
+    rule: Floats,
+    values: Floats,
+    ends: Ints,
+    examples: float,
+    prior: PriorTables,
+    chances: Floats,
+    own: Floats,
+) -> float:
+    single, states = np.float32, len(chances)
+    one = single(1)
+    for state in range(states):
+        chances[state] = one
+    for at in range(_HEAD, _HEAD + _EACH * int(rule[_COUNT]), _EACH):
+        key = int(rule[at + _KEY])
+        threshold, width = _boundary(rule, at, prior)
+        for state in range(states):
+            own[state] = values[key, 0, state]
+        if prior.kinds[key]:
+            x, y, z = rule[at + _DIRECTION], rule[at + _DIRECTION + 1], rule[at + _DIRECTION + 2]
+            for state in range(states):
+                own[state] = x * own[state] + y * values[key, 1, state] + z * values[key, 2, state]
+        if prior.kinds[key] > 1:
+            for state in range(states):
+                own[state] = _arccos(own[state])
+        limit, slope = single(threshold), single((1 - 2 * rule[at + _ABOVE]) / (32 * width))
+        for state in range(states):
+            # exp(x) as (1 + x/32)^32, which the compiler does for several states at once.
+            grown = min(max(one + (own[state] - limit) * slope, single(0.5)), single(1.5))
+            for _ in range(5):
+                grown *= grown
+            chances[state] /= one + grown
+
+    slip = _at(prior.slips, rule[_SLIP])
+    least, rise = (1 - slip, 2 * slip - 1) if rule[_NEGATED] else (slip, 1 - 2 * slip)
+    log_fit, fit, covered = 0.0, 1.0, 0.0
+    for state in range(ends[SKIPPED]):
+        yes = least + rise * chances[state]
+        # A person skips where it is hard to say, but also for reasons of their own.
+        fit *= 1 - yes if state < ends[NO] else yes if state < ends[YES] else _skipping(yes)
+        if fit < 1e-200:
+            log_fit, fit = log_fit + np.log(fit), 1.0
+    if examples:
+        for state in range(ends[SKIPPED], states):
+            covered += chances[state]
+        share = least + rise * covered / (states - ends[SKIPPED])
+        log_fit -= examples * np.log(share + _SMALLEST_SHARE)
+    return float(log_fit + np.log(fit))
+
+
+@inlined
+def _skipping(yes: float) -> float:
+    """Against a coin's 1."""
+    return 0.3 + 2.8 * yes * (1 - yes)
+
+
+@inlined
+def _arccos(cosine: float) -> float:
+    """To 0.0001 (Abramowitz and Stegun, 4.4.45)."""
+    size = min(abs(cosine), 1.0)
+    series = 1.5707288 + size * (-0.2121144 + size * (0.074261 - 0.0187293 * size))
+    angle = np.sqrt(1 - size) * series
+    return float(angle if cosine > 0 else np.pi - angle)

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import reduce
+import re
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, reduce
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from tutee.concepts.quantities import QUANTITIES, Measures
 from tutee.concepts.quantities.quantity import ANGLE, Quantity
 from tutee.geometry.arrays import Floats, Mask
 
 _WIDTHS_TO_BE_SURE = 2.5
+_OVER_THE_TABLE = ("off_table", "bottom", "position.z")
+_HEIGHTS = re.compile(
+    r"(?<!beside:world)\.z|^(offset|reach)@|^(carried|over|cover|clearance|top_excess|off_table|bottom)"
+)
 
 
 @dataclass(frozen=True)
@@ -43,30 +47,10 @@ class Condition:
         """The width, in the units of `margin`."""
         return max(self.width / self.quantity.unit.softness, 1e-3)
 
-    def words(self, *, opposite: bool = False) -> str:
-        quantity, above = self.quantity, self.above != opposite
-        limit = quantity.unit.say(self.threshold)
-        if self.direction is not None and quantity.unit is ANGLE:
-            return f"{quantity.noun} is {'not ' * above}within {limit} of {self._direction_words}"
-        wording = quantity.above if above else quantity.below
-        return wording.format(limit) or f"{self._noun} is {'over' if above else 'under'} {limit}"
-
-    def band_words(self, upper: Condition, *, opposite: bool = False) -> str:
-        low, high = (self.quantity.unit.say(each.threshold) for each in (self, upper))
-        return f"{self._noun} is {'not ' * opposite}between {low} and {high}"
-
-    @property
-    def _noun(self) -> str:
-        if self.direction is None:
-            return self.quantity.noun
-        link = ", as an angle to" if self.quantity.unit is ANGLE else " along"
-        return f"{self.quantity.noun}{link} {self._direction_words}"
-
-    @property
-    def _direction_words(self) -> str:
-        return "({})".format(
-            ", ".join(f"{round(part, 2) + 0:.2f}" for part in self.direction or ())
-        )
+    @cached_property
+    def sides(self) -> frozenset[tuple[int, str]]:
+        """The objects' own axes that it reads, each with its role."""
+        return _sides(self.key)
 
 
 @dataclass(frozen=True)
@@ -95,9 +79,10 @@ class Rule:
 
     def chance(self, measures: Measures) -> Floats:
         """That the teacher says yes."""
-        inside: Floats = np.ones(())
+        inside: Floats = np.ones((), np.float32)
         for condition in self.conditions:
-            inside = inside * expit(condition.margin(measures) / condition.wavering)
+            halved = (condition.margin(measures) / (2 * condition.wavering)).astype(np.float32)
+            inside = inside * (0.5 + 0.5 * np.tanh(halved))  # the logistic, at its quickest
         return 1 - inside if self.negated else inside
 
     def softly(self, measures: Measures) -> Floats:
@@ -109,18 +94,27 @@ class Rule:
             )
         return 1 - inside if self.negated else inside
 
-    def words(self) -> str:
-        by_quantity: dict[object, list[Condition]] = {}
-        for each in sorted(self.conditions, key=lambda each: -each.quantity.salience):
-            by_quantity.setdefault((each.key, each.direction), []).append(each)
-        parts = []
-        for alike in by_quantity.values():
-            alike.sort(key=lambda each: each.threshold)
-            if [each.above for each in alike] == [True, False]:
-                parts.append(alike[0].band_words(alike[1], opposite=self.negated))
-            else:
-                parts += [each.words(opposite=self.negated) for each in alike]
-        return (", or " if self.negated else ", and ").join(parts)
+    @cached_property
+    def needs(self) -> frozenset[tuple[int, str]]:
+        """What an object in a role must have, as `Prop` names it, for the rule to make sense."""
+        traits = {"x": "has_front", "y": "has_front", "z": "has_top"}
+        sides = {(role, traits[axis]) for each in self.conditions for role, axis in each.sides}
+        within = any(each.key == "held" and each.above for each in self.conditions)
+        return frozenset(sides | ({(1, "hollow")} if within else set()))
+
+    @property
+    def lifts(self) -> bool:
+        """Whether height or tilt matters to it, other than by its having to be on the table."""
+        return any(
+            _HEIGHTS.search(each.key) and (each.above or each.key not in _OVER_THE_TABLE)
+            for each in self.conditions
+        )
+
+    def plain(self) -> Rule:
+        """With no needless negation."""
+        if self.negated and len(self.conditions) == 1:
+            return Rule((replace(self.conditions[0], above=not self.conditions[0].above),))
+        return self
 
     @staticmethod
     def from_json(data: dict[str, Any]) -> Rule:
@@ -130,6 +124,14 @@ class Rule:
             for each in data["conditions"]
         )
         return Rule(tuple(conditions), data["negated"])
+
+
+@cache
+def _sides(key: str) -> frozenset[tuple[int, str]]:
+    found = re.findall(r"(moving|anchor)\.([xyz])", key)
+    found += [(frame, "x") for frame in re.findall(r"@(moving|anchor)", key)]
+    found += [("moving", "x"), ("anchor", "x")] * (key == "turn")
+    return frozenset((int(body == "anchor"), axis) for body, axis in found)
 
 
 def against(key: str, vectors: Floats, directions: Floats) -> Floats:

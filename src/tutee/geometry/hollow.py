@@ -90,6 +90,11 @@ class Skin:
         """The outline of its opening, or of its top if it has none."""
         return self.points[..., _RIM, :]
 
+    @property
+    def body(self) -> Floats:
+        """The outline of its walls and bottom, without handles."""
+        return self.points[..., _HOLLOW, :]
+
     @cached_property
     def rim_height(self) -> Floats:
         height: Floats = self.rim[..., 2].min(axis=-1)
@@ -128,6 +133,10 @@ class Skin:
         """How far each of (..., N, 3) points lies within the rim, seen from above."""
         return _inset(self.rim, points, _AROUND)
 
+    def within_walls(self, points: Floats) -> Floats:
+        """Likewise, but at each point's own height, since walls slope."""
+        return _inset(self.body, points, _WALLS)
+
     def under(self, other: Skin) -> Floats:
         """How far the other's centre lies within this one's outline, seen from above."""
         return _inset(self.outer, other.centre[..., None, :], _AROUND)[..., 0]
@@ -138,7 +147,7 @@ class Skin:
         sunk = self.rim_height - other.bottom
         probe = np.broadcast_to(other.centre, (*np.shape(sunk), 3)).copy()
         probe[..., 2] = np.minimum(probe[..., 2], self.rim_height)
-        walls = _inset(self.points[..., _HOLLOW, :], probe[..., None, :], _WALLS)[..., 0]
+        walls = self.within_walls(probe[..., None, :])[..., 0]
         foot = other.outer[..., 2] < other.bottom[..., None] + _FOOT
         insets = _inset(self.rim, other.outer, _AROUND[::2])
         mostly = (insets * foot).sum(axis=-1) / foot.sum(axis=-1) + 0.005

@@ -12,7 +12,7 @@ from tutee.concepts.answers import Answer, LessonSettings, Query, TableExample
 from tutee.concepts.arrangements import Arrangements
 from tutee.concepts.bank import Bank, LabelledViews
 from tutee.concepts.concept import Concept, Shapes, Summary
-from tutee.concepts.learner import Evidence
+from tutee.concepts.evidence import Evidence
 from tutee.concepts.paper.inputs import sampled_points, scene_points
 from tutee.concepts.paper.learner import BATCH, Mlp, PaperLearner
 from tutee.concepts.paper.networks import PointNet, fit, make_mlp, predict
@@ -106,7 +106,9 @@ class PaperMethod:
         return PaperConcept(name, settings, summary, Mlp(network, settings.features), pointnet)
 
     def _mlp(self, labelled: Sequence[Answer]) -> Mlp:
-        evidence = Evidence.of(labelled)
+        evidence = Evidence.of(
+            [each.query.state for each in labelled], [each.label for each in labelled]
+        )
         key = evidence.labels.tobytes() + evidence.states.moving.pose[-1].tobytes()
         if key not in self._trained:
             earlier = labelled[: (len(labelled) - 1) // BATCH * BATCH]

@@ -5,9 +5,11 @@ from tutee.concepts.quantities import of_boxes, of_poses, of_shapes, of_three
 from tutee.concepts.quantities.geometry import Geometry
 from tutee.geometry.arrays import Floats
 
-SCALARS = dict((*of_poses.scalars(), *of_boxes.scalars(), *of_shapes.scalars()))
+SCALARS = dict(
+    (*of_poses.scalars(), *of_boxes.scalars(), *of_shapes.scalars(), *of_three.scalars())
+)
 VECTORS = dict(of_poses.vectors())
-QUANTITIES = SCALARS | VECTORS | dict(of_three.scalars())
+QUANTITIES = SCALARS | VECTORS
 
 
 class Measures(Geometry):

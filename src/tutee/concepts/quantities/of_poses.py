@@ -11,8 +11,8 @@ from tutee.geometry.arrays import Floats, angle_between, dot, length, unit
 from tutee.geometry.poses import rotation_angle
 
 _AXES = {
-    "world.x": "the table's x axis",
-    "world.y": "the table's y axis",
+    "world.x": "the way toward you",
+    "world.y": "the way to your right",
     "world.z": "straight up",
     **{
         f"{body}.{axis}": f"{whose} {side}"
@@ -27,8 +27,7 @@ SIDES_OF_VIEWER = {"left": (0, -1), "right": (0, 1), "front": (1, 0), "back": (-
 
 def scalars() -> Entries:
     pair = uses_of("anchor")
-    wordings = "it is within {} of the anchor", "it is more than {} from the anchor"
-    yield "distance", Quantity(lambda m: m.distance, LENGTH, "its distance", 4.0, pair, *wordings)
+    yield "distance", Quantity(lambda m: m.distance, LENGTH, "its distance", 4.0, pair)
     yield "turn", Quantity(_turn, ANGLE, "its turn from the anchor's orientation", 0.4, pair)
     for index, noun in enumerate(("its x", "its y", "its height over the table")):
         position, salience = partial(_position, index), 0.3 if index == 2 else 0.15
@@ -91,11 +90,11 @@ def _angles(first: str, second: str, salience: float) -> Entries:
 
     key, uses = f"{first}|{second}", uses_of(first, second)
     noun = f"the angle between {_VECTOR_WORDS[first]} and {_AXES[second]}"
-    within = f"{_VECTOR_WORDS[first]} is within {{}} of {_AXES[second]}"
-    yield f"angle:{key}", Quantity(signed, ANGLE, noun, salience, uses, within)
-    either, within = f"{noun}, either way round,", f"{within}, either way round"
-    yield f"line_angle:{key}", Quantity(unsigned, ANGLE, either, 0.6 * salience, uses, within)
-    if salience > 0.2 and "z" not in (first[-1], second[-1]):
+    yield f"angle:{key}", Quantity(signed, ANGLE, noun, salience, uses)
+    either = f"{noun}, either way round,"
+    yield f"line_angle:{key}", Quantity(unsigned, ANGLE, either, 0.6 * salience, uses)
+    is_side = first == "offset" and second.startswith("world")
+    if salience > 0.2 and "z" not in (first[-1], second[-1]) and not is_side:
         noun = f"seen from above, {noun}"
         yield f"bearing:{key}", Quantity(on_table, ANGLE, noun, 0.3 * salience, uses | {"world"})
 

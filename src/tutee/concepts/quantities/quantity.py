@@ -37,8 +37,6 @@ class Quantity:
     noun: str
     salience: float  # how readily people build a concept on it; a prior weight
     uses: frozenset[str]  # of: anchor, second, world, size
-    below: str = ""  # wordings that read better than "<noun> is under {}"
-    above: str = ""
 
 
 Entries = Iterator[tuple[str, Quantity]]
