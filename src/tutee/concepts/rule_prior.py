@@ -13,19 +13,20 @@ from tutee.concepts.quantities import QUANTITIES, VECTORS, Measures
 from tutee.concepts.quantities.quantity import ANGLE, FIT, LENGTH
 from tutee.geometry.arrays import Floats, Ints
 
-_LEVELS = np.linspace(0, 1, 33)
+LEVELS = np.linspace(0, 1, 33)
+_LOTS = 20_000
 _DOUBTED = 0.02
 _HABITUAL = 0.7  # the share of thresholds that lie in their usual range
 _GROWTH = 0.07  # people are vaguer about a long distance than a short one, by this share of it
 # How the boundary's width is spread, in barely noticed differences: programs, then people.
 _WIDTHS = np.exp(
     np.interp(
-        _LEVELS,
+        LEVELS,
         (0, 0.3, 0.34, 0.42, 0.66, 0.92, 1),
         np.log((0.004, 0.04, 0.35, 0.65, 1.1, 1.7, 2.6)),
     )
 )
-_SLIPS = np.interp(_LEVELS, (0, 0.3, 0.7, 0.85, 0.97, 1), (0.001, 0.004, 0.03, 0.06, 0.12, 0.2))
+_SLIPS = np.interp(LEVELS, (0, 0.3, 0.7, 0.85, 0.97, 1), (0.001, 0.004, 0.03, 0.06, 0.12, 0.2))
 # Of rules with 1 to 4 conditions, joined by `and` and by `or`.
 _LENGTHS = np.array([(0.5, 0.28, 0.13, 0.02), (0.01, 0.05, 0.01, 1e-4)])
 
@@ -78,9 +79,9 @@ _HABITS = {
 
 
 class PriorTables(NamedTuple):
-    """For the sampler. A row of the first five belongs to each quantity."""
+    """For the sampler. A row of the four after `lots` belongs to each quantity."""
 
-    odds: Floats  # running totals
+    lots: Ints  # quantities, each as often as it is likely
     below: Floats
     thresholds: Floats  # at evenly spaced quantiles, as are `widths` and `slips`
     vagueness: Floats  # a barely noticed difference, and how it grows with the threshold
@@ -114,15 +115,16 @@ def rule_prior(
         weight = habit.shown if from_examples else habit.salience
         if weight and not quantity.uses & set(barred):
             weights[key] = weight * _DOUBTED ** len(quantity.uses & set(doubted))
+    shares = np.array([*weights.values()])
     units = [QUANTITIES[key].unit for key in weights]
     tables = PriorTables(
-        np.cumsum([*weights.values()]) / sum(weights.values()),
+        np.repeat(np.arange(len(weights)), np.ceil(_LOTS * shares / shares.sum()).astype(int)),
         np.array([_HABITS[key].below if key in _HABITS else 0.5 for key in weights]),
         np.array([_thresholds(key, typical, from_examples) for key in weights]),
         np.array([(unit.softness, _GROWTH * (unit is LENGTH)) for unit in units]),
         np.array([*map(_kind, weights)]),
-        np.linspace(0.7, 1.3, len(_LEVELS)) if from_examples else _WIDTHS,
-        np.full(len(_LEVELS), 1e-5) if from_examples else _SLIPS,
+        np.linspace(0.7, 1.3, len(LEVELS)) if from_examples else _WIDTHS,
+        np.full(len(LEVELS), 1e-5) if from_examples else _SLIPS,
         _LENGTHS * ((1, 1, 0.2, 1e-3), (1e-6,) * 4) if from_examples else _LENGTHS,
     )
     return RulePrior(list(weights), tables._replace(lengths=tables.lengths / tables.lengths.sum()))
@@ -138,7 +140,7 @@ def _thresholds(key: str, typical: Measures, only_usual: bool) -> Floats:
     """Quantiles of a blend: the usual range, and any threshold that parts some scenes."""
     unit, habit = QUANTITIES[key].unit, _HABITS.get(key)
     if habit and (only_usual or unit is FIT):
-        return np.linspace(*(_CONE if key.startswith("side") else habit[2:4]), len(_LEVELS))
+        return np.linspace(*(_CONE if key.startswith("side") else habit[2:4]), len(LEVELS))
     if key in VECTORS:
         broad = np.linspace(*((0.15, np.pi / 2 + 0.1) if unit is ANGLE else (-0.25, 0.25)), 300)
     else:
@@ -146,5 +148,5 @@ def _thresholds(key: str, typical: Measures, only_usual: bool) -> Floats:
         broad = (values + np.linspace(values[0], values[-1] + 1e-6, 300)) / 2
         broad = np.linspace(0.1, max(values[-1] - 0.05, 0.2), 300) if unit is ANGLE else broad
     usual = np.linspace(*habit[2:4], int(300 * _HABITUAL / (1 - _HABITUAL))) if habit else []
-    quantiles: Floats = np.quantile(np.concatenate([broad, usual]), _LEVELS)
+    quantiles: Floats = np.quantile(np.concatenate([broad, usual]), LEVELS)
     return quantiles
