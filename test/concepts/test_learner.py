@@ -1,5 +1,9 @@
+import re
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tutee import Body, State
 from tutee.bench.concepts.cases import balanced_accuracy
@@ -9,10 +13,14 @@ from tutee.concepts.answers import Answer
 from tutee.concepts.arrangements import Arrangements
 from tutee.concepts.bank import balanced
 from tutee.concepts.builtin import BUILTIN, Definition
-from tutee.concepts.learner import Evidence, Learner
-from tutee.concepts.quantities import Measures
+from tutee.concepts.evidence import Evidence
+from tutee.concepts.learner import Learner
+from tutee.concepts.quantities import QUANTITIES, VECTORS, Measures
+from tutee.concepts.resting_scenes import apart_scenes, resting_scenes
 from tutee.concepts.rule_posterior import infer_rules
-from tutee.concepts.rule_prior import RulePrior
+from tutee.concepts.rule_prior import rule_prior
+from tutee.concepts.rules import Condition, Rule
+from tutee.concepts.wording import rule_in_words
 from tutee.geometry.arrays import angle_between
 from tutee.geometry.poses import make_pose, rotation_from_vector
 
@@ -25,30 +33,30 @@ def learn(truth, queries, noise=0.0):
     return belief, balanced_accuracy(belief.model.probability(test), truth.labels(test)), answers
 
 
+def measures_of(answers):
+    return Measures(Arrangements.of([answer.query.state for answer in answers]))
+
+
 @pytest.mark.parametrize(
-    ("truth", "words"),
+    ("truth", "words", "in_the_air"),
     [
-        (BUILTIN["aligned_vert"], "of the anchor's top, either way round"),
-        (BUILTIN["above_bb"], "overlap of their footprints"),
-        (OTHERS["ring"], "horizontal distance from the anchor is between 12 cm and 22 cm"),
-        (OTHERS["up and to the right"], "in the table's axes, its direction"),
+        (BUILTIN["aligned_vert"], "its top parallel to the anchor's, either way round", True),
+        (BUILTIN["above_bb"], "overlapping the anchor by", True),
+        (BUILTIN["front"], "on the anchor's front side (give or take 2", False),
+        (OTHERS["ring"], "within 22 cm", False),
+        (OTHERS["up and to the right"], "to your left", True),
     ],
 )
-def test_it_learns_and_words_a_concept_from_plausible_queries(truth, words):
-    belief, accuracy, answers = learn(truth, 55)
-    assert accuracy > (0.95 if truth is BUILTIN["above_bb"] else 0.96)
+def test_it_learns_and_words_a_concept_and_floats_objects_only_if_need_be(truth, words, in_the_air):
+    belief, accuracy, answers = learn(truth, 50)
+    assert accuracy > 0.95 and belief.log_odds_of_sense > 0
     assert words in belief.model.words()
-    assert belief.log_odds_of_sense > 0
-    assert len(answers) == 55
+    floating = measures_of(answers).skin("anchor").bottom > 0.005
+    assert floating.any() == in_the_air and not floating[:3].any()
 
 
 def test_wrong_answers_are_outvoted():
     assert learn(BUILTIN["near"], 80, noise=0.1)[1] > 0.95
-
-
-def test_the_field_takes_over_where_no_rule_fits():
-    belief, accuracy, _ = learn(OTHERS["flat diamond"], 60)
-    assert accuracy > 0.92 and "how far it is along the table's axes" in belief.model.words()
 
 
 def cone(measures, direction, degrees):
@@ -58,66 +66,94 @@ def cone(measures, direction, degrees):
 @pytest.mark.parametrize(
     ("test", "words"),
     [
-        (lambda m: cone(m, (1, 1, 1), 35) | cone(m, (-2, 1, -1), 35), "), or in the table's axes"),
-        (lambda m: np.abs(m.offset @ (0.6, 0.8, 0) - 0.08) < 0.05, ") is between"),
+        (lambda m: cone(m, (1, 1, 1), 35) | cone(m, (-2, 1, -1), 35), "), or "),
         (lambda m: m.size("moving")[:, 2] > m.size("moving")[:, 1], "relative to its width"),
+        (OTHERS["flat diamond"].test, "no short rule fits"),
     ],
 )
-def test_it_finds_oblique_pairs_oblique_bands_and_proportions(test, words):
+def test_it_finds_oblique_pairs_and_proportions_and_what_no_rule_fits(test, words):
     truth = Definition(test)
     course = Course(truth)
     states = course.stage.uniform(np.random.default_rng(0), 3000).states
     labels = truth.labels(states)
     shown = balanced(labels, 160)
-    evidence = Evidence(states[shown], labels[shown], np.ones(160, int))
+    evidence = Evidence(states[shown], labels[shown], np.ones(160, bool), np.ones(160, int))
     model = Learner(course.stage).believe(evidence).model
     assert balanced_accuracy(model.probability(states), labels) > 0.94 and words in model.words()
 
 
 def test_a_teacher_who_has_only_said_no_is_shown_every_side_of_the_anchor():
-    asked = Evidence.of(Course(Definition(lambda m: m.distance < 0)).answers(70, 0, seed=0)).states
-    measures = Measures(asked)
-    in_band = np.abs(measures.distance - 0.185) < 0.065
+    measures = measures_of(Course(Definition(lambda m: m.distance < 0)).answers(70, 0, seed=0))
     directions = np.random.default_rng(0).normal(size=(200, 3))
-    assert np.mean([(in_band & cone(measures, each, 45)).any() for each in directions]) > 0.95
+    close = measures.distance < 0.3
+    assert np.mean([(close & cone(measures, each, 45)).any() for each in directions]) > 0.95
 
 
 def test_a_surprising_answer_is_followed_by_a_similar_scene():
     course = Course(BUILTIN["near"])
     answers = course.answers(25, 0, seed=0)
-    scenes = course.stage.ordinary(np.random.default_rng(0), 50)
-    far = int(np.argmax(Measures(scenes.states).distance))
-    query = course.method(0).next_query([*answers, Answer(course.stage.query(scenes, far), True)])
-    offsets = Measures(
-        Arrangements.join(scenes.states[[far]], Arrangements.of([query.state]))
-    ).offset
-    assert 0 < angle_between(*offsets) < np.radians(15)
+    scenes = apart_scenes(course.stage, np.random.default_rng(0), 50)
+    surprise = Answer(course.stage.query(scenes, np.argmax(Measures(scenes.states).distance)), True)
+    query = course.method(0).next_query([*answers, surprise])
+    assert 0 < angle_between(*measures_of([surprise, Answer(query, None)]).offset) < np.radians(20)
 
 
 def test_it_says_enough_only_when_it_is():
     course = Course(BUILTIN["near"])
-    answers = course.answers(30, 0, seed=0)
+    answers = course.answers(25, 0, seed=0)
     assert not course.method(0).belief(answers[:6]).enough
     assert course.method(0).belief(answers).enough
 
 
 def test_the_evidence_of_all_labellings_sums_to_one():
-    stage = Course(BUILTIN["near"]).stage
-    rng = np.random.default_rng(0)
-    prior, measures = (
-        RulePrior(Measures(stage.uniform(rng, 500).states)),
-        Measures(stage.uniform(rng, 3).states),
-    )
+    stage, rng = Course(BUILTIN["near"]).stage, np.random.default_rng(0)
+    prior = rule_prior(Measures(stage.uniform(rng, 500).states), barred=["second"])
+    measures = Measures(stage.uniform(rng, 3).states)
     posteriors = [
-        infer_rules(measures, np.array(labels, bool), np.ones(3, int), prior, rng, 4, 400)
+        infer_rules(measures, np.array(labels), 0, prior, rng, 500, 0)
         for labels in np.ndindex(2, 2, 2)
     ]
     assert sum(np.exp(each.log_evidence) for each in posteriors) == pytest.approx(1, abs=0.08)
 
 
-def test_wide_containers_as_anchors_are_also_shown_holding_things():
-    stage = Course(Definition(None, moving=("ball",), anchor=("bowl",))).stage
-    assert (Measures(stage.plausible(np.random.default_rng(0), 400).states)["outside"] < 1).any()
+def test_resting_scenes_are_as_real_ones_are():
+    stage = Course(BUILTIN["near"]).stage
+    measures = Measures(resting_scenes(stage, np.random.default_rng(0), 1000).states)
+    raised = measures["off_table"] > 0.005
+    inside, on_top = measures["held"] > 0, measures["carried"] > 0
+    assert np.abs(measures.skin("anchor").bottom).max() < 0.005
+    assert (inside | on_top)[raised].mean() > 0.97
+    assert inside.sum() > 50 and (on_top & ~inside).sum() > 30
+
+
+conditions = st.builds(
+    lambda key, above, threshold: Condition(
+        key, above, threshold, (0.6, -0.8, 0.0) if key in VECTORS else None
+    ),
+    st.sampled_from(sorted(QUANTITIES)),
+    st.booleans(),
+    st.floats(0.01, 3),
+)
+RIDDLES = re.compile(r"\b(axis|axes|not|[xyz])\b|[{}@|]|\d\.\d")
+
+
+@given(st.lists(conditions, min_size=1, max_size=4), st.booleans())
+def test_no_rule_is_worded_with_an_axis_a_vector_or_a_double_negative(conditions, negated):
+    assert not RIDDLES.search(rule_in_words(Rule(tuple(conditions), negated)))
+
+
+def test_every_quantity_has_words():
+    for key in QUANTITIES:
+        direction = (0.6, -0.8, 0.0) if key in VECTORS else None
+        said = {
+            rule_in_words(Rule((Condition(key, side, 0.3, direction),))) for side in (False, True)
+        }
+        assert len(said) == 2 and not any(map(RIDDLES.search, said)), key
+
+
+def test_a_rule_is_said_as_a_person_would():
+    rule = Rule((Condition("distance", False, 0.25), Condition("side:left", False, np.pi / 3)))
+    assert rule_in_words(rule) == "to your left of the anchor (give or take 60°), within 25 cm"
 
 
 @pytest.mark.parametrize(

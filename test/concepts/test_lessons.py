@@ -64,7 +64,7 @@ def test_a_slip_is_pointed_out_and_only_chosen_categories_are_shown():
         ("mug", "can"),
         ("cup", "can"),
     }
-    assert concept.words == "it is within 15 cm of the anchor"
+    assert concept.words == "within 15 cm of the anchor"
 
 
 @pytest.mark.parametrize("reason", ["answers_all_alike", "answers_random", "bad_teacher"])

@@ -58,7 +58,7 @@ def test_a_concept_is_taught_by_keyboard_and_by_dragging(serve, visit):
     page = visit(served.url)
     tab(page, "Concepts")
     page.get_by_label("The word").fill("Close to")
-    for question, answer in (("single", "No"), ("directions", "No"), ("sizes", "Not sure")):
+    for question, answer in (("How many", "Two"), ("directions", "No"), ("sizes", "Not sure")):
         button(page.get_by_role("group", name=question), answer, exact=True).click()
     button(page, "Start the lesson").click()
     expect(page.locator("#question")).to_contain_text("“close to”")
@@ -82,7 +82,7 @@ def test_a_concept_is_taught_by_keyboard_and_by_dragging(serve, visit):
     press("n")
     assert [answer.label for answer in stored().answers] == [None, False]
     assert vars(stored().settings.features) == {
-        "single_object": False,
+        "single_object": None,
         "world_frame": False,
         "size_matters": None,
     }

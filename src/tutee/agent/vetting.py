@@ -96,8 +96,9 @@ def _vet_traits(records: list[Record]) -> None:
 
 
 def _vet_concept(memory: Memory, name: str, records: list[Record]) -> None:
-    from tutee.concepts.answers import MOST_ANSWERS, LessonSettings
+    from tutee.concepts.answers import MOST_ANSWERS, MOST_OWN_OBJECTS, LessonSettings
     from tutee.concepts.arrangements import Arrangements
+    from tutee.concepts.everyday import EVERYDAY
     from tutee.concepts.records import read_lessons
     from tutee.concepts.vocabulary import METHODS
 
@@ -112,18 +113,23 @@ def _vet_concept(memory: Memory, name: str, records: list[Record]) -> None:
         _require(set(lesson.labels) <= {False, True})
         _require(settings.meshes is None and settings.seed >= 0 and settings.method in METHODS)
         _require(len(lesson.answers) <= MOST_ANSWERS)
-        _require(not lesson.finished or len(set(lesson.labels)) == 2)
+        _require(not lesson.finished or lesson.can_teach)
+        _require(settings.anchors in (None, 0, 1, 2) and settings.everyday in (None, *EVERYDAY))
+        _require(len(lesson.objects) <= MOST_OWN_OBJECTS)
+        roles = max(settings.objects_shown, 2)
+        for thing in lesson.objects:
+            _check_types(str, thing.name)
+            _vet_cloud(thing.cloud)
         for answer in lesson.answers:
             state, variants = answer.query.state, answer.query.variants
             Arrangements.of([state])
             _check_types(tuple[int, ...], variants)
-            _require(len(variants) == 2 and min(variants) >= 0)
-            _check_types(list[str], [state.moving.category, state.anchor.category])
+            _require(len(variants) >= 2 and len(state.bodies) == roles and min(variants) >= 0)
+            _check_types(list[str], [body.category for body in state.bodies])
         for example in lesson.examples:
             _require(example.label is not None)
-            for cloud in (example.moving, example.anchor):
-                if cloud is not None:
-                    _vet_cloud(cloud)
+            for cloud in example.clouds:
+                _vet_cloud(cloud)
 
 
 def _vet_grasps(records: list[Record]) -> None:

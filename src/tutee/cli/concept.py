@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import shlex
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +11,7 @@ import click
 
 from tutee.cli.pictures import picture_option
 from tutee.cli.reply import Group, Reply, open_agent, open_memory
-from tutee.cli.source import with_source
+from tutee.cli.source import with_optional_source, with_source
 from tutee.cli.words import OBJECT_HELP, forget_and_tell, relation_argument
 from tutee.errors import BadInput
 
@@ -41,6 +43,12 @@ def _names(
 @click.option("--moving", callback=_names, metavar="C,..", help="Categories to show as the object.")
 @click.option("--anchor", callback=_names, metavar="C,..", help="Categories to show as the anchor.")
 @click.option(
+    "--anchors",
+    type=click.IntRange(0, 2),
+    metavar="N",
+    help="0 as in upright, 1 as in near, or 2 as in between.",
+)
+@click.option(
     "--meshes",
     type=click.Path(exists=True, file_okay=False),
     help="Add <category>/<mesh> files to the library.",
@@ -57,8 +65,10 @@ def _names(
 @click.option("--fresh", is_flag=True, help="Drop an unfinished lesson instead of resuming it.")
 @click.option("--more", is_flag=True, help="Add your answers to those of the taught concept.")
 @click.option("--terminal", is_flag=True, help="Ask you here, even if there is a browser.")
+@with_optional_source
 def teach(
     name: str,
+    cell: Cell | None,
     teacher: str | None,
     queries: int,
     ask_features: bool,
@@ -67,9 +77,9 @@ def teach(
     terminal: bool,
     **options: Any,
 ) -> Reply:
-    """Teach a concept by answering pictures with yes or no."""
+    """Teach a concept by answering pictures with yes or no. A source gives it your objects."""
     from tutee.agent.concepts import lesson_settings
-    from tutee.cli.lesson import ask_feature_questions, hold_lesson
+    from tutee.cli.lesson import ask_anchors, ask_feature_questions, hold_lesson
     from tutee.cli.serve import has_browser, teach_on_page
 
     agent = open_agent()
@@ -79,13 +89,23 @@ def teach(
         )
     earlier = [] if more else agent.concept_names()
     features = ask_feature_questions() if ask_features else None
-    taught = None
+    taught, scene = None, cell.look() if cell else None
     if teacher:
-        taught = agent.teach_concept(name, teacher, queries, features=features, **options)
+        taught = agent.teach_concept(
+            name, teacher, queries, features=features, scene=scene, **options
+        )
     else:
+        new = fresh or not agent.concepts.has_lesson_to_resume(name, more=more)
+        said = options["anchors"] is not None or (features and features.single_object is not None)
+        if new and not said and sys.stdin.isatty():
+            options["anchors"] = ask_anchors(name)
         settings = lesson_settings(features=features, **options)
         lesson = agent.begin_lesson(
-            name, None if settings == lesson_settings() else settings, fresh=fresh, more=more
+            name,
+            None if settings == lesson_settings() else settings,
+            fresh=fresh,
+            more=more,
+            scene=scene,
         )
         if not terminal and has_browser():
             taught = teach_on_page(agent, lesson)
@@ -113,13 +133,16 @@ def ask(words: tuple[str, ...], cell: Cell) -> Reply:
 
 
 def _example(words: tuple[str, ...]) -> tuple[str, str, str | None, bool]:
-    if len(words) not in (3, 4) or words[-1].lower() not in ("yes", "no"):
-        raise click.UsageError("Expected OBJECT NAME [OBJECT] yes|no.")
-    return words[0], words[1], words[2] if len(words) == 4 else None, words[-1].lower() == "yes"
+    if len(words) < 3 or words[-1].lower() not in ("yes", "no"):
+        raise click.UsageError("Expected OBJECT NAME [OBJECT [and OBJECT]] yes|no.")
+    anchors = list(words[2:-1])
+    if len(anchors) == 2:
+        anchors.insert(1, "and")
+    return words[0], words[1], " ".join(anchors) or None, words[-1].lower() == "yes"
 
 
 @concept.command(epilog=OBJECT_HELP)
-@click.argument("words", nargs=-1, metavar="OBJECT NAME [OBJECT] yes|no")
+@click.argument("words", nargs=-1, metavar="OBJECT NAME [OBJECT [and OBJECT]] yes|no")
 @with_source
 def correct(words: tuple[str, ...], cell: Cell) -> Reply:
     """Give the right answer for a scene that was judged wrong."""
@@ -127,14 +150,14 @@ def correct(words: tuple[str, ...], cell: Cell) -> Reply:
 
 
 @concept.command(epilog=OBJECT_HELP)
-@click.argument("words", nargs=-1, metavar="OBJECT NAME [OBJECT] yes|no")
+@click.argument("words", nargs=-1, metavar="OBJECT NAME [OBJECT [and OBJECT]] yes|no")
 @with_source
 def demonstrate(words: tuple[str, ...], cell: Cell) -> Reply:
-    """Show an example on the table, before or after the lesson."""
+    """Show an example on the table. One teaches a word, and three teach it well."""
     taught = open_agent().demonstrate_concept(cell.look(), *_example(words))
     if taught is None:
         return Reply(f"Kept. Show more, or go on with `tutee concept teach {words[1]}`.")
-    return _described(taught, "Updated")
+    return _described(taught, "Learned")
 
 
 @concept.command("list")
@@ -180,7 +203,7 @@ def _listing() -> Reply:
     names, unfinished = concept_names(memory), unfinished_names(memory)
     lines = [*names, *(f"{name} (lesson unfinished)" for name in unfinished)]
     return Reply(
-        "\n".join(lines) or "No concepts yet. Try `tutee concept teach near`.",
+        "\n".join(lines) or "No concepts are taught yet. Try `tutee concept teach close`.",
         {"concepts": [{"name": name} for name in names], "unfinished": unfinished},
     )
 
@@ -196,14 +219,15 @@ def _described(taught: Concept, lead: str, *more: str) -> Reply:
         )
     if summary.enough is False:
         lines.append(
-            f"It is not sure yet. Add answers: `tutee concept teach {taught.name} --more`."
+            "It is not sure yet. Show more examples, or answer its most useful questions: "
+            f"`tutee concept teach {shlex.quote(taught.name)} --more`."
         )
     fields: dict[str, Any] = {
         "moving": settings.moving,
         "anchor": settings.anchor,
         "method": settings.method,
     }
-    fields |= {"needs_anchor": taught.needs_anchor}
+    fields |= {"needs_anchor": taught.needs_anchor, "rule": taught.rule}
     return Reply(
         "\n".join(lines),
         {"name": taught.name, **vars(summary), **fields, "encoder": current_encoder().id},

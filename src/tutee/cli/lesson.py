@@ -10,13 +10,18 @@ import numpy as np
 from PIL import Image
 
 from tutee.cli.reply import progress
-from tutee.concepts.answers import FEATURE_QUESTIONS, Features, Query
+from tutee.concepts.answers import FEATURE_QUESTIONS, Features
 from tutee.concepts.lesson import Lesson
 from tutee.concepts.picture import draw_query
 from tutee.errors import CannotDo
 
 _PICTURE = Path("tutee-output/query.png")
 _LABELS = {"yes": True, "no": False, "skip": None}
+
+
+def ask_anchors(name: str) -> int:
+    question = f"Is {name!r} about 1 object, like upright; 2, like near; or 3, like between?"
+    return int(_choice(question, "123")) - 1
 
 
 def ask_feature_questions() -> Features:
@@ -32,16 +37,17 @@ def hold_lesson(lesson: Lesson, queries: int) -> None:
     """Ask until that many are answered, or the person says that it is done."""
     _PICTURE.parent.mkdir(exist_ok=True)
     progress(
-        f"Each scene is drawn in {_PICTURE.resolve()} too. Red arrows mark fronts, and green ones "
-        "tops.\nAnswer with a first letter. Ctrl-C pauses, and the same command goes on."
+        f"Each scene is drawn in {_PICTURE.resolve()} too, from where you stand. Red arrows mark "
+        "fronts, and green ones tops.\n"
+        "Answer with a first letter. Ctrl-C pauses, and the same command goes on."
     )
     if lesson.stored.answers:
         progress(f"Going on after {len(lesson.stored.answers)} answers.")
     while (answered := sum(answer.label is not None for answer in lesson.stored.answers)) < queries:
         query = lesson.query()
-        question = _question(lesson, query)
+        question = lesson.question(query)
         number = len(lesson.stored.answers) + 1
-        picture = draw_query(query, lesson.method.stage.library, f"{number}. {question}")
+        picture = draw_query(query, lesson.method.stage, f"{number}. {question}", lesson.viewer)
         picture.save(_PICTURE, compress_level=1)
         if sys.stderr.isatty():
             click.echo(_as_text(picture), err=True)
@@ -60,12 +66,6 @@ def hold_lesson(lesson: Lesson, queries: int) -> None:
         if belief := lesson.belief():
             enough = " That is enough: say done when you agree." if belief.enough else ""
             progress(f"Best guess so far: {belief.model.words()}.{enough}")
-
-
-def _question(lesson: Lesson, query: Query) -> str:
-    moving, anchor = query.state.moving.category, query.state.anchor.category
-    other = "" if lesson.settings.features.single_object else f" the blue {anchor}"
-    return f"Is the orange {moving} {lesson.name!r}{other}?".replace("_", " ")
 
 
 def _choice(question: str, words: Sequence[str]) -> str:

@@ -8,6 +8,7 @@ from tutee.geometry.bodies import State
 from tutee.geometry.cloud import Cloud
 
 MOST_ANSWERS = 1000
+MOST_OWN_OBJECTS = 12
 
 
 @dataclass(frozen=True)

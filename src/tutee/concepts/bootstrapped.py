@@ -83,6 +83,10 @@ class BootstrappedConcept(Concept):
         return math.prod(min(count / FEWEST_POINTS, 1.0) ** 2 for count in counts)
 
     @property
+    def reads_axes(self) -> bool:
+        return self.pose_model.reads_axes
+
+    @property
     def rule(self) -> dict[str, Any] | None:
         return None if self.pose_model.field else asdict(self.pose_model.typical_rule)
 
@@ -198,7 +202,8 @@ class Bootstrapper:
 def everyday_concept(name: str) -> BootstrappedConcept:
     model = PoseModel([EVERYDAY[name]])
     summary = Summary(model.words(), model.anchors, enough=True)
-    return BootstrappedConcept(name, LessonSettings(), summary, model, CloudHead(), np.zeros(0))
+    settings = LessonSettings(anchors=model.anchors, everyday=name)
+    return BootstrappedConcept(name, settings, summary, model, CloudHead(), np.zeros(0))
 
 
 def _adjusted(rule: Rule, evidence: Evidence) -> Belief:

@@ -3,26 +3,32 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from tutee.concepts.answers import LessonSettings
 from tutee.concepts.arrangements import Arrangements
-from tutee.concepts.goal import free_space_goal
+from tutee.concepts.goal import free_space_goal, remoteness
+from tutee.concepts.props import with_usual_shape
+from tutee.concepts.resting_goal import Surroundings, resting_goal
 from tutee.errors import BadInput
 from tutee.geometry.arrays import Floats
 from tutee.geometry.bodies import State
 from tutee.geometry.cloud import Cloud
+from tutee.geometry.hollow import Skin
 from tutee.geometry.threads import one_blas_thread
 from tutee.memory.records import Payload
+from tutee.perception.scene import Scene
 from tutee.perception.shape.estimate import ShapeEstimate, estimate_shape
 
 # The moving object, the anchor, and the second anchor if there is one. A concept of one object
 # may be given that object as its own anchor.
 Shapes = tuple[ShapeEstimate, ...]
+_FLOATING = 0.1  # metres over the table
 
 
 @dataclass(frozen=True)
@@ -58,10 +64,17 @@ class Concept(ABC):
         """The exact rule behind the words, if there is one, in metres and radians."""
         return None
 
+    @property
+    def reads_axes(self) -> bool:
+        """Whether it depends on how an object is turned."""
+        return True
+
     def score_state(self, state: State) -> float:
         """From poses and boxes."""
         if state.second is None and self.anchors == 2:
             raise missing_anchor(self.name, 2)
+        Arrangements.of([state])  # refuses a bad one
+        state = replace(state, anchor=with_usual_shape(state.anchor))
         return float(self.score_arrangements(Arrangements.of([state]))[0])
 
     @one_blas_thread()
@@ -73,10 +86,29 @@ class Concept(ABC):
 
     @one_blas_thread()
     def goal(
-        self, moving: Cloud, anchor: Cloud | None = None, seed: int = 0, second: Cloud | None = None
+        self,
+        moving: Cloud,
+        anchor: Cloud | None = None,
+        seed: int = 0,
+        *,
+        second: Cloud | None = None,
+        others: Iterable[Cloud] | Scene = (),
     ) -> Floats:
-        """A 4x4 rigid motion of `moving`, in free space, after which the concept holds."""
-        return self.find_goal(self._estimates(moving, anchor, second), np.random.default_rng(seed))
+        """A 4x4 rigid motion of `moving` after which the concept holds, clear of all else.
+
+        The object rests on the table if the concept can hold there, or else on or in the anchor.
+        Otherwise, and if all of them float, the goal is in the air.
+        """
+        outline = others.table_outline if isinstance(others, Scene) else None
+        clouds = [each.cloud for each in others.objects] if isinstance(others, Scene) else others
+        given = [each.points for each in (moving, anchor, second) if each is not None]
+        skins = [
+            estimate_shape(cloud).skin
+            for cloud in clouds
+            if not any(np.array_equal(cloud.points, points) for points in given)
+        ]
+        shapes = self._estimates(moving, anchor, second)
+        return self.find_goal(shapes, np.random.default_rng(seed), skins, outline)
 
     def judge(self, *shapes: ShapeEstimate) -> float:
         """The score as things stand."""
@@ -85,14 +117,34 @@ class Concept(ABC):
     def judge_all(self, views: Sequence[Shapes]) -> Floats:
         return np.array([self.scores(shapes, np.eye(4)[None])[0] for shapes in views])
 
-    def find_goal(self, shapes: Shapes, rng: np.random.Generator) -> Floats:
+    def find_goal(
+        self,
+        shapes: Shapes,
+        rng: np.random.Generator,
+        others: Sequence[Skin] = (),
+        outline: Floats | None = None,
+    ) -> Floats:
         moving, anchor = shapes[:2]
-        return free_space_goal(
-            lambda motions: np.log(self.softly(shapes, motions)),
-            moving.best,
-            None if anchor is moving else anchor.best,
-            rng,
-        )
+        avoided = [*others, *(shape.skin for shape in shapes[2:])]
+        around = Surroundings(None if anchor is moving else anchor.skin, avoided, outline)
+
+        def merit(motions: Floats) -> Floats:
+            logs: Floats = np.log(self.softly(shapes, motions))
+            return logs - remoteness(shapes, motions) if self.anchors == 1 else logs
+
+        goal = None
+        if min(float(shape.skin.bottom) for shape in shapes) < _FLOATING:
+            scores = partial(self.scores, shapes)
+            goal = resting_goal(merit, scores, moving, around, rng, may_tip=self.reads_axes)
+        if goal is None:
+            goal = free_space_goal(
+                lambda motions: np.log(self.softly(shapes, motions)),
+                moving,
+                None if anchor is moving else anchor.best,
+                Surroundings(None, avoided),
+                rng,
+            )
+        return goal
 
     @abstractmethod
     def score_arrangements(self, states: Arrangements) -> Floats: ...

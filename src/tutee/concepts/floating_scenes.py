@@ -96,7 +96,7 @@ def _in_the_air(
     ]
     for pose in poses:
         pose[:, 2, 3] += np.maximum(0.01 - np.minimum(*bottoms), 0)
-    return scenes.where(roles[0].box_gap(roles[1]) > 0)
+    return scenes.where((roles[0].box_gap(roles[1]) > 0) & scenes.over_the_table)
 
 
 def _either(rng: np.random.Generator, options: Sequence[tuple[int, Floats]], count: int) -> Floats:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from tutee.concepts.resting_goal import Surroundings
 from tutee.geometry.arrays import Floats, length, unit
 from tutee.geometry.bodies import Body
 from tutee.geometry.boxes import box_gap
@@ -21,6 +22,7 @@ _GUESSES = 400
 _CLEARANCE = 0.01
 # Costs, beside the log of the chance that the concept holds.
 _A_RADIAN, _A_METRE, _A_METRE_INSIDE, _A_METRE_TOO_FAR = 0.008, 0.06, 6.0, 2.0
+_A_METRE_UNDER = 100.0
 _FARTHEST = 0.45
 _USUAL_GAP, _A_METRE_AWAY = 0.05, 0.8
 
@@ -40,9 +42,14 @@ def remoteness(shapes: Sequence[ShapeEstimate], motions: Floats, role: int = 0) 
 
 
 def free_space_goal(
-    merit: Callable[[Floats], Floats], moving: Body, anchor: Body | None, rng: np.random.Generator
+    merit: Callable[[Floats], Floats],
+    shape: ShapeEstimate,
+    anchor: Body | None,
+    rest: Surroundings,
+    rng: np.random.Generator,
 ) -> Floats:
-    """A short motion that goes deep into the concept and stays clear of the anchor."""
+    """A short motion that goes deep into the concept and stays clear of the table and all on it."""
+    moving = shape.best
     start = moving.pose[:3, 3]
     around = start if anchor is None else anchor.pose[:3, 3]
 
@@ -53,6 +60,10 @@ def free_space_goal(
         total += _A_METRE_TOO_FAR * np.maximum(
             np.minimum(length(poses[:, :3, 3] - around), travel) - _FARTHEST, 0
         )
+        bottoms = poses[:, 2, 3] - np.abs(poses[:, 2, :3]) @ moving.size / 2
+        total += _A_METRE_UNDER * np.maximum(_CLEARANCE - bottoms, 0)
+        if rest.others:
+            total += _A_METRE_UNDER * rest.crowding(shape.skin.moved(motions))
         if anchor is not None:
             gaps = box_gap(poses, moving.size, anchor.pose, anchor.size)
             total += _A_METRE_INSIDE * np.maximum(_CLEARANCE - gaps, 0)

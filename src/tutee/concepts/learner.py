@@ -77,7 +77,7 @@ class Learner:
         aloft = self._aloft(rules, evidence) or (stuck and self._floating is not None)
         scenes, judged = self._candidates(rules, evidence, rng, aloft=aloft)
         measures = Measures(scenes.states)
-        fit = self._fit_to_ask(rules, scenes, evidence)
+        fit = self._fit_to_ask(rules, scenes, measures, evidence)
         if stuck and count % 2:
             close = np.where(measures.distance < 0.3, 1, 0.1)
             return self.stage.query(scenes, something_new(measures, asked, rng, fit * close))
@@ -91,8 +91,9 @@ class Learner:
             # Either a slip, or the first sight of another part of the concept.
             unexpected = (ballot.chances > 0.5) != evidence.labels[-1]
             worth = fit * unexpected / (1 + novelty(measures, last))
-        elif _time_to_check(count, _sense(posterior, evidence)) and predictable.any():
-            worth = worth * predictable
+        elif _time_to_check(count, _sense(posterior, evidence), ballot.doubt(judged)):
+            wanted = 2 * evidence.labels.sum() < evidence.answered.sum()
+            worth *= 1e-3 + predictable * np.where((ballot.chances > 0.5) == wanted, 1, 0.3)
         return self.stage.query(scenes, int(np.argmax(worth)))
 
     @one_blas_thread()
@@ -174,9 +175,13 @@ class Learner:
         scenes = Scenes.join(*usual, *extra)
         return scenes, np.arange(len(scenes)) < sum(map(len, usual))
 
-    def _fit_to_ask(self, rules: Sequence[Rule], scenes: Scenes, evidence: Evidence) -> Floats:
-        """Less than 1 for a scene in the air, or of objects to which the word seems not to apply."""
-        fit = np.where(scenes.at_rest, 1.0, 0.8)
+    def _fit_to_ask(
+        self, rules: Sequence[Rule], scenes: Scenes, measures: Measures, evidence: Evidence
+    ) -> Floats:
+        """Less than 1 for a scene that is odd for the word, as far as that is known."""
+        stacked = scenes.at_rest & (measures.skin("moving").bottom > 0.002)
+        piles = np.mean([rule.lifts or (1, "hollow") in rule.needs for rule in rules])
+        fit = np.where(stacked, min(0.3 + piles, 1), np.where(scenes.at_rest, 1.0, 0.8))
         fit *= ~np.isin(scenes.states.moving.pose[:, 0, 3], evidence.states.moving.pose[:, 0, 3])
         for role, trait in {need for rule in rules for need in rule.needs}:
             share = np.mean([(role, trait) in rule.needs for rule in rules])
@@ -187,9 +192,7 @@ class Learner:
     def _opening(self) -> int:
         """A plain scene: on the table, and neither touching nor far."""
         measures = self._resting_measures
-        return int(
-            np.argmax((np.abs(measures["clear"] - 0.08) < 0.05) * (measures["off_table"] < 0.002))
-        )
+        return int(np.argmax(np.abs(measures["clear"] - 0.08) < 0.05))
 
     @cached_property
     def _resting_measures(self) -> Measures:
@@ -215,7 +218,8 @@ def _by_chance(labels: Mask) -> float:
     return float(logsumexp(yes * np.log(_COINS) + no * np.log1p(-_COINS), b=1 / len(_COINS)))
 
 
-def _time_to_check(count: int, sense: float) -> bool:
-    """The most telling queries are toss-ups, so only predictable ones tell a teacher from a coin."""
+def _time_to_check(count: int, sense: float, doubt: float) -> bool:
+    """The most telling queries are toss-ups: only predictable ones tell a teacher from a coin."""
     wanted = min(_SENSE_AN_ANSWER * (count - _CHECK_FROM), _AMPLE_SENSE)
-    return count >= _CHECK_FROM and sense < wanted and count % 4 != 0
+    due = count >= _CHECK_FROM and (doubt < 2 * _ENOUGH_DOUBT or count >= 2 * _CHECK_FROM)
+    return due and sense < wanted and count % 4 != 0

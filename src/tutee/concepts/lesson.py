@@ -2,28 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from tutee.concepts.answers import MOST_ANSWERS, Answer, LessonSettings, Query, TableExample
+from tutee.concepts.answers import (
+    MOST_ANSWERS,
+    Answer,
+    LessonSettings,
+    OwnObject,
+    Query,
+    TableExample,
+)
 from tutee.concepts.bootstrapped import Bootstrapper
-from tutee.concepts.concept import Concept
+from tutee.concepts.concept import Concept, missing_anchor
+from tutee.concepts.everyday import EVERYDAY
 from tutee.concepts.learner import Belief
 from tutee.concepts.records import StoredLesson, find_lesson, read_lessons
+from tutee.concepts.refusals import check_both_labels, check_sense
 from tutee.concepts.scenes import make_stage
 from tutee.concepts.vocabulary import Vocabulary, method_class
 from tutee.errors import BadInput, CannotDo
 from tutee.geometry.bodies import State
+from tutee.geometry.viewer import VIEWER
 from tutee.memory.store import Change
 
 Teacher = Callable[[State], bool]
-# Well-chosen queries are coin tosses to the learner too, so only a longer lesson can be judged.
-_ANSWERS_TO_JUDGE = 30
-_LOG_ODDS_OF_SENSE = 1.5
+COLOR_NAMES = ("orange", "blue", "purple")  # of the roles, as they are drawn
 
 
 class Lesson:
@@ -37,26 +45,46 @@ class Lesson:
         *,
         fresh: bool = False,
         more: bool = False,
+        objects: Sequence[OwnObject] = (),
+        viewer: tuple[float, float] = VIEWER,
     ) -> None:
-        """Resumes an unfinished lesson unless `fresh`; `more` starts from the finished one."""
+        """Resumes an unfinished lesson unless `fresh`; `more` starts from the finished one.
+
+        So does any lesson on a concept that has only been shown examples.
+        """
         self._vocabulary, self._memory, self.name = vocabulary, vocabulary.memory, name
-        under_way = None if fresh else find_lesson(self._memory, name, finished=False)
-        earlier = under_way or (vocabulary.lesson(name) if more else None)
-        if earlier and settings and settings != earlier.settings:
-            raise BadInput(
-                "other_settings",
-                f"The lesson on {name!r} began with other options. Give none to go on with it, "
-                "or start again with --fresh.",
+        self.viewer = viewer
+        self._found = find_lesson(self._memory, name, finished=False)
+        under_way = None if fresh else self._found
+        finished = find_lesson(self._memory, name, finished=True)
+        only_shown = finished is not None and finished.only_shown and not fresh
+        self._adds = not under_way and bool(
+            only_shown or (more and (finished or name not in EVERYDAY))
+        )
+        earlier = under_way or (vocabulary.lesson(name) if self._adds else None)
+        if earlier and settings:
+            if settings.anchors is None:
+                settings = replace(settings, anchors=earlier.settings.anchors)
+            same_kind = (settings.objects_shown, settings.method) == (
+                earlier.settings.objects_shown,
+                earlier.settings.method,
             )
-        self._start = earlier or StoredLesson(name, 0, settings or LessonSettings())
+            if settings != earlier.settings and not (self._adds and only_shown and same_kind):
+                raise BadInput(
+                    "other_settings",
+                    f"The lesson on {name!r} began with other options. Give none to go on with it, "
+                    "or start again with --fresh.",
+                )
+        start = earlier or StoredLesson(name, 0, LessonSettings(), objects=list(objects))
+        self.settings = settings or start.settings
+        self._start = replace(start, settings=self.settings)
         self._number = under_way.number if under_way else None  # None until first written
-        self.settings = self._start.settings
         method = method_class(self.settings.method)
-        self.method = method(make_stage(self.settings), self.settings)
+        self.method = method(make_stage(self.settings, start.objects), self.settings)
 
     @property
     def stored(self) -> StoredLesson:
-        """As the memory has it now, since another process may answer or undo too."""
+        """As the memory has it now, since another process may answer, correct or undo too."""
         lesson = find_lesson(self._memory, self.name, finished=False)
         if lesson is not None and lesson.number == self._number:
             return lesson
@@ -65,21 +93,46 @@ class Lesson:
                 "lesson_ended",
                 f"The lesson on {self.name!r} was finished or dropped. Begin it again.",
             )
-        return self._start
+        finished = find_lesson(self._memory, self.name, finished=True) if self._adds else None
+        begun = lesson is not None and (self._found is None or lesson.number != self._found.number)
+        if begun or (finished and finished.number != self._start.number):
+            raise CannotDo(
+                "lesson_ended",
+                f"Another lesson on {self.name!r} was begun meanwhile. Begin again to join it.",
+            )
+        return replace(finished, settings=self.settings) if finished else self._start
 
     def query(self) -> Query:
         lesson = self.stored
         return self.method.next_query(lesson.answers, lesson.examples)
 
+    def question(self, query: Query) -> str:
+        moving, *anchors = (
+            f"the {color} {body.category}".replace("_", " ")
+            for color, body in zip(
+                COLOR_NAMES, query.state.bodies[: self.settings.objects_shown], strict=False
+            )
+        )
+        return f"Is {moving} {self.name!r} {' and '.join(anchors)}".rstrip() + "?"
+
     def answer(self, query: Query, label: bool | None) -> None:
         """None skips. A query of the caller's own making is a demonstration."""
+        if len(query.state.bodies) != max(self.settings.objects_shown, 2):
+            raise BadInput(
+                "bad_state", f"The lesson on {self.name!r} has another number of objects."
+            )
         with self._writing(f"answer a query on {self.name}") as (change, lesson):
             lesson.write_answer(change, Answer(query, label))
 
     def demonstrate(self, example: TableExample) -> None:
-        check_takes_examples(self.settings)
+        check_example(self.name, self.settings, example)
         with self._writing(f"demonstrate {self.name}") as (change, lesson):
             lesson.write_example(change, example)
+
+    def learn_from_example(self, example: TableExample) -> Concept:
+        """Finish with this example added, as one change."""
+        check_example(self.name, self.settings, example)
+        return self._conclude(lambda lesson: replace(lesson, examples=[*lesson.examples, example]))
 
     def take_back(self) -> None:
         if self._number is None or not self.stored.answers:
@@ -88,47 +141,56 @@ class Lesson:
             change.remove(self.stored.answer_ids[-1:])
 
     def belief(self) -> Belief | None:
-        """What it makes of the answers so far; None until it has had a yes and a no."""
+        """What it makes of the answers so far; None until they can teach something."""
         lesson = self.stored
-        if isinstance(self.method, Bootstrapper) and len(set(lesson.labels)) == 2:
+        if isinstance(self.method, Bootstrapper) and lesson.can_teach:
             return self.method.belief(lesson.answers, lesson.examples)
         return None
 
     def finish(self) -> Concept:
         """The concept replaces any earlier one of its name; `undo` brings that back."""
-        return self._conclude(self.stored)
+        return self._conclude(lambda lesson: lesson)
 
     def learn_from(self, teacher: Teacher, queries: int) -> Concept:
         """A function is cheap to ask again, so its lesson is stored whole or not at all."""
         lesson = self.stored
         _check_room(len(lesson.answers) + queries)
-        answers = list(lesson.answers)
+        new: list[Answer] = []
         for number in range(1, queries + 1):
-            query = self.method.next_query(answers, lesson.examples)
+            query = self.method.next_query([*lesson.answers, *new], lesson.examples)
             label = teacher(query.state)
             if not isinstance(label, bool | np.bool_ | int | np.integer) or label not in (0, 1):
                 raise BadInput(
                     "bad_teacher", f"A teacher must return True or False, not {label!r}."
                 )
-            answers.append(Answer(query, bool(label)))
+            new.append(Answer(query, bool(label)))
             if number % 10 == 0 or number == queries:
                 self._vocabulary.progress(
                     f"Answered {number} of {queries} queries on {self.name!r}."
                 )
-        return self._conclude(replace(lesson, answers=answers))
+        return self._conclude(lambda now: replace(now, answers=[*now.answers, *new]))
 
-    def _conclude(self, lesson: StoredLesson) -> Concept:
-        _check_both_labels(lesson)
-        given = self.name, lesson.answers, lesson.examples, self._vocabulary.progress
-        concept: Concept
-        if isinstance(self.method, Bootstrapper):
-            concept = self.method.build(*given, vet=partial(_check_sense, lesson))
-        else:
-            concept = self.method.build(*given)
-        with self._memory.change(f"teach the concept {self.name}") as change:
-            self._replace(change, lesson, finished_too=True).write_finished(change)
-            self._vocabulary.keep(concept, self._vocabulary.lesson(self.name))
-        return concept
+    def _conclude(self, completed: Callable[[StoredLesson], StoredLesson]) -> Concept:
+        """Building takes a while, and is done again if something was added meanwhile."""
+        stage = self.method.stage
+        while True:
+            lesson = completed(self.stored)
+            check_both_labels(lesson, stage)
+            given = self.name, lesson.answers, lesson.examples, self._vocabulary.progress
+            concept: Concept
+            if isinstance(self.method, Bootstrapper):
+                concept = self.method.build(*given, vet=partial(check_sense, lesson, stage))
+            else:
+                concept = self.method.build(*given)
+            with (
+                suppress(_Outdated),
+                self._memory.change(f"teach the concept {self.name}") as change,
+            ):
+                if self.stored.record_ids != lesson.record_ids:
+                    raise _Outdated
+                self._replace(change, lesson, finished_too=True).write_finished(change)
+                self._vocabulary.keep(concept, self._vocabulary.lesson(self.name))
+                return concept
 
     @contextmanager
     def _writing(self, what: str) -> Iterator[tuple[Change, StoredLesson]]:
@@ -151,36 +213,21 @@ class Lesson:
         return lesson
 
 
-def check_takes_examples(settings: LessonSettings) -> None:
+class _Outdated(Exception):
+    """Takes back a change that was begun."""
+
+
+def check_example(name: str, settings: LessonSettings, example: TableExample) -> None:
     if settings.method != "tutee":
         raise BadInput(
             "needs_poses", "The paper's method needs known poses. Teach it with the default method."
         )
+    if example.second is None and settings.anchors == 2:
+        raise missing_anchor(name, 2)
+    if example.second is not None and settings.anchors != 2:
+        raise BadInput("extra_anchor", f"{name!r} has no second anchor. Name one object fewer.")
 
 
 def _check_room(answers: int) -> None:
     if answers > MOST_ANSWERS:
         raise BadInput("too_many_answers", f"A lesson holds at most {MOST_ANSWERS} answers.")
-
-
-def _check_both_labels(lesson: StoredLesson) -> None:
-    labels = lesson.labels
-    if not labels:
-        raise CannotDo("no_answers", f"Nothing was answered, so {lesson.name!r} is not taught.")
-    if len(set(labels)) == 1:
-        raise CannotDo(
-            "answers_all_alike",
-            f"All {len(labels)} answers were {'yes' if labels[0] else 'no'}, so {lesson.name!r} "
-            "is not taught. Answer more queries, show other objects, or demonstrate it.",
-        )
-
-
-def _check_sense(lesson: StoredLesson, belief: Belief) -> None:
-    count = len(lesson.labels)
-    if count >= _ANSWERS_TO_JUDGE and belief.log_odds_of_sense < _LOG_ODDS_OF_SENSE:
-        raise CannotDo(
-            "answers_random",
-            f"The {count} answers look no different from coin tosses, so {lesson.name!r} is not "
-            "taught. It can depend only on the two objects' poses and sizes. Answer more queries, "
-            "or teach it in parts and chain them.",
-        )

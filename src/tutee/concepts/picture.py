@@ -1,90 +1,135 @@
-"""Queries and examples as pictures that a person can judge."""
+"""Queries and examples as pictures, always from where the person stands."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import product
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from tutee.concepts.answers import Query
 from tutee.concepts.concept import Concept
-from tutee.concepts.scenes import Stage, on_table
-from tutee.geometry.arrays import Floats, length, unit
+from tutee.concepts.floating_scenes import floating_scenes
+from tutee.concepts.resting_scenes import ELEVATION_DEG, resting_scenes
+from tutee.concepts.scenes import TABLE, Scenes, Stage
+from tutee.geometry.arrays import Floats, length
 from tutee.geometry.bodies import Body
 from tutee.geometry.camera import Intrinsics
 from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import invert, look_at, make_pose, rotation_from_axes, transform
+from tutee.geometry.viewer import VIEWER, viewer_from_world
 from tutee.shapes.generators.solids import lathe, to_mesh
-from tutee.shapes.library import Library
 from tutee.shapes.render import Item
 from tutee.shapes.renderers import view_renderer
 
-MOVING_COLOR, ANCHOR_COLOR = (0.98, 0.6, 0.15), (0.3, 0.55, 0.95)
+MOVING_COLOR, ANCHOR_COLOR, SECOND_COLOR = (0.98, 0.6, 0.15), (0.3, 0.55, 0.95), (0.72, 0.4, 0.8)
+COLORS = MOVING_COLOR, ANCHOR_COLOR, SECOND_COLOR
+SIDE = 480  # pixels of each of a query's two views
 _ARROWS = {"front": (0, (0.85, 0.1, 0.1)), "top": (2, (0.1, 0.62, 0.2))}
-_FIELD_OF_VIEW = 28.0
+_ARROW_LENGTH = 0.045
+_EDGES = TABLE + np.array([(-0.2, -0.15), (0.15, 0.15)])  # of the table as it is drawn
+_DISTANCE = 3.0  # so far off that a thing's height hardly shifts it sideways
+_NARROWEST = 0.2
 _GRID = 0.1
-_INK = (40, 40, 40)
+_INK, _FAINT = (40, 40, 40), (110, 110, 110)
 _BAR = 30
 _EXAMPLES = 5
 
 
-def query_items(query: Query, library: Library) -> list[Item]:
-    """The two objects, then the arrows that mark their fronts and tops."""
-    bodies = query.state.moving, query.state.anchor
-    items = [
-        Item(library.mesh(body.category, variant), body.pose, color)
-        for body, variant, color in zip(
-            bodies, query.variants, (MOVING_COLOR, ANCHOR_COLOR), strict=True
+def body_items(query: Query, stage: Stage) -> list[tuple[Item, dict[str, Item]]]:
+    """Each object that is shown, with arrows for its front and top if it has them."""
+    return [
+        (
+            Item(prop.mesh, body.pose, color),
+            {
+                side: Item(_arrow(), _arrow_pose(body, axis), ink)
+                for side, (axis, ink) in _ARROWS.items()
+                if getattr(prop, f"has_{side}")
+            },
+        )
+        for body, prop, color in zip(
+            query.state.bodies, stage.props_of(query), COLORS, strict=False
         )
     ]
-    return items + [
-        Item(_arrow(), _arrow_pose(body, axis), color)
-        for body in bodies
-        for axis, color in _ARROWS.values()
+
+
+def query_items(query: Query, stage: Stage) -> list[Item]:
+    return [item for own, arrows in body_items(query, stage) for item in (own, *arrows.values())]
+
+
+def extent_of(bodies: Sequence[Body]) -> Floats:
+    """Points that a picture must hold: the objects, their arrows, and the spots below them."""
+    signs = np.array([*product((-0.5, 0.5), repeat=3)])
+    own = [
+        np.vstack([signs * body.size, np.diag(body.size / 2 + _ARROW_LENGTH)]) for body in bodies
     ]
+    points = [transform(body.pose, each) for body, each in zip(bodies, own, strict=True)]
+    return np.vstack([*points, *(body.pose[:3, 3] * (1, 1, 0) for body in bodies)])
 
 
-def draw_query(query: Query, library: Library, title: str) -> Image.Image:
-    """From the side and from above, over a table with a 10 cm grid."""
-    items, state = query_items(query, library), query.state
-    views = [_view(items, query, elevation, 440) for elevation in (16, 89)]
-    picture = _sheet(
-        [views],
-        title,
-        ["from the side", "from above, with the robot below this picture"],
-        footer=True,
-    )
+def table_outline() -> Floats:
+    (near, left), (far, right) = _EDGES
+    return np.array([(near, left, 0), (far, left, 0), (far, right, 0), (near, right, 0)])
+
+
+def robot_spot(viewer: tuple[float, float]) -> Floats:
+    return viewer_from_world(viewer)[:3, 3]
+
+
+def draw_query(
+    query: Query, stage: Stage, title: str, viewer: tuple[float, float] = VIEWER
+) -> Image.Image:
+    """Close up, and the whole table from above. Both have the person's left on the left."""
+    items, bodies = query_items(query, stage), query.state.bodies[: stage.shown]
+    views = [
+        _view(items, bodies, extent_of(bodies), ELEVATION_DEG, SIDE, viewer),
+        _view(items, bodies, table_outline(), 89.9, SIDE, viewer),
+    ]
+    for view in views:
+        pen = ImageDraw.Draw(view)
+        for words, place, align in (
+            ("your left", (6, SIDE - 6), "ld"),
+            ("you are here", (SIDE / 2, SIDE - 6), "md"),
+            ("your right", (SIDE - 6, SIDE - 6), "rd"),
+        ):
+            pen.text(place, words, _INK, _font(), align)
+    picture = _sheet([views], title, ["as you see it", "the table from above"], footer=True)
     legend = [
-        (f"it ({state.moving.category})", MOVING_COLOR),
-        (f"anchor ({state.anchor.category})", ANCHOR_COLOR),
+        *(
+            (f"{role} ({body.category.replace('_', ' ')})", color)
+            for role, body, color in zip(("it", "anchor", "second"), bodies, COLORS, strict=False)
+        ),
         *((f"{side} arrow", color) for side, (_, color) in _ARROWS.items()),
         (f"grid {_GRID * 100:.0f} cm", (0.6, 0.6, 0.6)),
     ]
     pen, x, y = ImageDraw.Draw(picture), 10.0, picture.height - _BAR + 7
     for words, color in legend:
-        pen.rectangle((x, y, x + 15, y + 15), tuple(int(255 * part) for part in color))
-        pen.text((x + 21, y - 2), words, _INK, _font())
-        x += 44 + pen.textlength(words, _font())
+        pen.rectangle((x, y + 4, x + 8, y + 12), tuple(int(255 * part) for part in color))
+        pen.text((x + 14, y - 2), words, _INK, _font())
+        x += 36 + pen.textlength(words, _font())
     return picture
 
 
 def draw_examples(concept: Concept, stage: Stage) -> Image.Image:
     """A row where the concept holds and a row where it does not."""
-    scenes = stage.plausible(np.random.default_rng(0), 4000)
+    rng = np.random.default_rng(0)
+    scenes = resting_scenes(stage, rng, 2000)
+    if stage.shown < 3:
+        scenes = Scenes.join(scenes, floating_scenes(stage, rng, 2000))
     scores = concept.score_arrangements(scenes.states)
-    ease = 0.01 * on_table(scenes.states)
+    ease = 0.01 * scenes.at_rest
     picks = [
         np.argsort(-side * scores.round(1) - ease, kind="stable")[:_EXAMPLES] for side in (1, -1)
     ]
-    queries = [[stage.query(scenes, index) for index in row] for row in picks]
-    rows = [
-        [_view(query_items(query, stage.library), query, 25, 240) for query in row]
-        for row in queries
-    ]
+
+    def tile(index: int) -> Image.Image:
+        query = stage.query(scenes, index)
+        bodies = query.state.bodies[: stage.shown]
+        return _view(query_items(query, stage), bodies, extent_of(bodies), ELEVATION_DEG, 240)
+
     captions = ["yes" if scores[index] > 0.5 else "no" for index in np.concatenate(picks)]
-    return _sheet(
-        rows, f"{concept.name} (orange, to blue): {concept.words}", captions, footer=False
-    )
+    title = f"{concept.name} (the orange one): {concept.words}"
+    return _sheet([[*map(tile, row)] for row in picks], title, captions, footer=False)
 
 
 def _sheet(
@@ -103,44 +148,58 @@ def _sheet(
     return sheet
 
 
-def _view(items: Sequence[Item], query: Query, elevation_deg: float, side: int) -> Image.Image:
-    bodies = query.state.moving, query.state.anchor
-    centres = np.array([body.pose[:3, 3] for body in bodies])
-    middle, offset = centres.mean(axis=0), centres[0] - centres[1]
-    radius = length(offset) / 2 + max(0.42 * length(body.size) for body in bodies) + 0.05
-    # From the side, neither hides the other. From above, the robot is always at the bottom.
-    across = unit(np.cross(offset + np.array([0, 1e-6, 0]), (0, 0, 1)))
-    across = np.array([-1.0, 0, 0]) if elevation_deg > 80 else -np.copysign(1, across[0]) * across
+def _view(
+    items: Sequence[Item],
+    bodies: Sequence[Body],
+    held: Floats,
+    elevation_deg: float,
+    side: int,
+    viewer: tuple[float, float] = VIEWER,
+) -> Image.Image:
+    """With all of the `held` points in it."""
     elevation = np.radians(elevation_deg)
-    toward = np.cos(elevation) * across + (0, 0, np.sin(elevation))
-    world_from_camera = look_at(
-        middle + toward * radius / np.tan(np.radians(_FIELD_OF_VIEW / 2)), middle
-    )
-    intrinsics = Intrinsics.from_fov(side, side, _FIELD_OF_VIEW)
+    toward = np.array([np.cos(elevation), 0, np.sin(elevation)])
+    axes = look_at(toward, (0, 0, 0))[:3, :3]
+    middle = axes @ ((held @ axes).min(axis=0) + (held @ axes).max(axis=0)) / 2
+    world_from_camera = make_pose(axes, middle + _DISTANCE * toward)
+    local = transform(invert(world_from_camera), held)
+    slope = max(1.12 * np.abs(local[:, :2] / local[:, 2:]).max(), _NARROWEST / _DISTANCE)
+    intrinsics = Intrinsics.from_fov(side, side, 2 * np.degrees(np.arctan(slope)))
     rendering = view_renderer()(items, intrinsics, world_from_camera)
 
     def pixels(points: Floats) -> list[float]:
         return list(intrinsics.project(transform(invert(world_from_camera), points)).ravel())
 
-    backdrop = Image.new("RGB", (side, side), (243, 241, 236))
+    backdrop = _table(side, pixels, viewer)
     pen = ImageDraw.Draw(backdrop)
-    steps = _GRID * np.arange(-6, 7)
-    corner = (middle * (1, 1, 0) / _GRID).round() * _GRID
-    for step in steps:
-        for ends in (
-            [(step, steps[0], 0), (step, steps[-1], 0)],
-            [(steps[0], step, 0), (steps[-1], step, 0)],
-        ):
-            line = corner + np.linspace(ends[0], ends[1], 13)
-            pen.line(
-                pixels(line[transform(invert(world_from_camera), line)[:, 2] > 0.05]),
-                (195, 192, 185),
-            )
-    for centre in centres:
-        pen.line(pixels(np.array([centre, centre * (1, 1, 0)])), (130, 130, 130))
+    for body in bodies:
+        centre, turns = body.pose[:3, 3], np.linspace(0, 2 * np.pi, 24)
+        if centre[2] > length(body.size) / 2:
+            circle = 0.012 * np.column_stack([np.cos(turns), np.sin(turns), 0 * turns])
+            pen.polygon(pixels(centre * (1, 1, 0) + circle), (170, 168, 162))
+            pen.line(pixels(np.array([centre, centre * (1, 1, 0)])), _FAINT)
     return Image.composite(
         Image.fromarray(rendering.color), backdrop, Image.fromarray(rendering.ids >= 0)
     )
+
+
+def _table(
+    side: int, pixels: Callable[[Floats], list[float]], viewer: tuple[float, float]
+) -> Image.Image:
+    picture = Image.new("RGB", (side, side), (252, 252, 252))
+    pen = ImageDraw.Draw(picture)
+    pen.polygon(pixels(table_outline()), (240, 238, 233), _FAINT)
+    for axis in (0, 1):
+        for step in np.arange(_EDGES[0, axis] + _GRID, _EDGES[1, axis] - 0.01, _GRID):
+            ends = np.column_stack([_EDGES, (0, 0)])
+            ends[:, axis] = step
+            pen.line(pixels(ends), (200, 198, 192))
+    turns = np.linspace(0, 2 * np.pi, 24)
+    base = robot_spot(viewer) + 0.08 * np.column_stack([np.cos(turns), np.sin(turns), 0 * turns])
+    pen.polygon(pixels(base), (190, 190, 190), _FAINT)
+    x, y = pixels(robot_spot(viewer)[None])
+    pen.text((x, y), "robot", _INK, _font(), "mm")
+    return picture
 
 
 def _arrow_pose(body: Body, axis: int) -> Floats:
@@ -152,7 +211,7 @@ def _arrow_pose(body: Body, axis: int) -> Floats:
 
 @cache
 def _arrow() -> Mesh:
-    return to_mesh(lathe([(0, 0), (0.002, 0), (0.002, 0.026), (0.007, 0.026), (0, 0.045)]))
+    return to_mesh(lathe([(0, 0), (0.002, 0), (0.002, 0.026), (0.007, 0.026), (0, _ARROW_LENGTH)]))
 
 
 @cache

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -11,12 +11,14 @@ from scipy.spatial import ConvexHull
 
 from tutee.concepts.answers import OwnObject
 from tutee.geometry.arrays import Floats
+from tutee.geometry.bodies import Body
 from tutee.geometry.hollow import Skin, skin_of
 from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import invert, make_pose, transform
 from tutee.perception.shape.estimate import estimate_shape
 from tutee.shapes.generators.solids import hull, to_mesh
-from tutee.shapes.resting import resting_height
+from tutee.shapes.library import generate
+from tutee.shapes.resting import resting_height, resting_rotations
 from tutee.shapes.views import resting_rotation
 
 RESTS = 6
@@ -35,6 +37,8 @@ _NO_FRONT = {
     "plate",
     "wineglass",
 }
+_CONTAINERS = {"bowl", "cup", "mug", "open_box", "pan", "plate", "pot", "tray"}
+_STEMMED = {"wineglass"}  # its hull takes in the foot, and so says nothing of the walls
 _LEVEL_BAND = 0.003
 _SURFACE_SAMPLES = 2500
 
@@ -70,8 +74,16 @@ def library_prop(category: str, variant: int, mesh: Mesh) -> Prop:
     return _prop(category, variant, mesh, skin, turns)
 
 
+def with_usual_shape(body: Body) -> Body:
+    """A mere box that is said to be a bowl or the like gets the shape of one."""
+    if body.skin is not None or body.category not in _CONTAINERS:
+        return body
+    prop = library_prop(body.category, 0, generate(body.category))
+    return replace(body, skin=prop.skin * body.size / prop.mesh.size)
+
+
 def own_prop(thing: OwnObject, index: int) -> Prop:
-    """Its hidden side is filled in, so that it can be shown turned. It rests only as it was seen."""
+    """Its hidden side is filled in, so that it can be shown turned."""
     estimate = estimate_shape(thing.cloud, on_table=True)
     skin, object_from_world = estimate.skin, invert(estimate.best.pose)
     middle = skin.rim.mean(axis=0)
@@ -85,7 +97,9 @@ def own_prop(thing: OwnObject, index: int) -> Prop:
         solid -= hull(well)
     mesh = to_mesh(solid).transformed(object_from_world)
     own_skin = transform(object_from_world, skin.points) - mesh.centre
-    turns = [estimate.best.pose[:3, :3]] * RESTS
+    rotations, odds = resting_rotations(mesh)
+    turns = [estimate.best.pose[:3, :3]] * (RESTS - 2)
+    turns += list(np.random.default_rng(index).choice(rotations, 2, p=odds))
     return _prop(thing.name, FIRST_OWN_VARIANT + index, mesh.centred(), own_skin, turns)
 
 
@@ -93,7 +107,7 @@ def _prop(category: str, variant: int, mesh: Mesh, skin: Floats, turns: list[Flo
     rests = make_pose(turns, [(0, 0, resting_height(mesh, turn)) for turn in turns])
     placed = transform(rests, mesh.vertices)
     tops, feet = (np.array([_patch(each, side) for each in placed]) for side in (1, -1))
-    hollow = bool(Skin(skin).moved(rests[0]).depth > OPEN)
+    hollow = bool(Skin(skin).moved(rests[0]).depth > OPEN) and category not in _STEMMED
     return Prop(category, variant, mesh, skin.astype(np.float32), rests, tops, feet, hollow)
 
 

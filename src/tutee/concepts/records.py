@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from tutee.concepts.answers import Answer, Features, LessonSettings, Query, TableExample
+from tutee.concepts.answers import Answer, Features, LessonSettings, OwnObject, Query, TableExample
 from tutee.geometry.bodies import Body, State
 from tutee.geometry.cloud import Cloud
 from tutee.memory.records import Payload, Record
 from tutee.memory.store import Change, Memory
 
 KIND = "concept"
-_ROLES = ("moving", "anchor")
+_ROLES = ("moving", "anchor", "second")
 
 
 @dataclass
@@ -23,6 +23,7 @@ class StoredLesson:
     finished: bool = False
     answers: list[Answer] = field(default_factory=list)
     examples: list[TableExample] = field(default_factory=list)
+    objects: list[OwnObject] = field(default_factory=list)
     record_ids: list[int] = field(default_factory=list)
     answer_ids: list[int] = field(default_factory=list)
 
@@ -34,23 +35,36 @@ class StoredLesson:
         ]
         return [label for label in given if label is not None]
 
+    @property
+    def can_teach(self) -> bool:
+        """A yes and a no do, and so does one arrangement that the teacher chose to show."""
+        shown = any(example.label for example in self.examples)
+        return shown or len(set(self.labels)) == 2 or bool(self.labels and self.settings.everyday)
+
+    @property
+    def only_shown(self) -> bool:
+        """Taught by examples alone, so that its questions are still to be asked."""
+        return not (self.answers or self.settings.everyday)
+
     def write(self, change: Change) -> None:
         """All of it, as new records."""
         settings = asdict(self.settings)
         settings["local"] = {"meshes": settings.pop("meshes")}
         self._add(change, "lesson", Payload(settings))
+        for thing in self.objects:
+            self._add(change, "object", Payload({"name": thing.name}, thing.cloud.to_arrays()))
         for answer in self.answers:
             self.write_answer(change, answer)
         for example in self.examples:
             self.write_example(change, example)
 
     def write_answer(self, change: Change, answer: Answer) -> None:
-        bodies = vars(answer.query.state)
+        bodies = dict(zip(_ROLES, answer.query.state.bodies, strict=False))
         data = {"label": answer.label, "variants": answer.query.variants}
-        data |= {role: bodies[role].category for role in _ROLES}
+        data |= {role: bodies[role].category for role in bodies}
         arrays = {
             f"{role}.{part}": getattr(bodies[role], part)
-            for role in _ROLES
+            for role in bodies
             for part in ("pose", "size")
         }
         self._add(change, "answer", Payload(data, arrays))
@@ -81,23 +95,28 @@ def read_lessons(memory: Memory, name: str) -> list[StoredLesson]:
         data = dict(record.data)
         number = data.pop("lesson")
         if record.part == "lesson":
-            data |= {role: data[role] and tuple(data[role]) for role in _ROLES}
+            data |= {role: data[role] and tuple(data[role]) for role in _ROLES[:2]}
             data |= {"features": Features(**data["features"]), **data.pop("local", {})}
             lessons[number] = StoredLesson(name, number, LessonSettings(**data))
         lesson = lessons[number]
         lesson.record_ids.append(record.id)
         lesson.finished |= record.part == "finished"
         if record.part == "answer":
-            bodies = (Body(**_arrays_of(record, role), category=data[role]) for role in _ROLES)
+            bodies = (
+                Body(**_arrays_of(record, role), category=data[role])
+                for role in _ROLES
+                if role in data
+            )
             lesson.answers.append(
                 Answer(Query(State(*bodies), tuple(data["variants"])), data["label"])
             )
             lesson.answer_ids.append(record.id)
         elif record.part == "example":
-            moving, anchor = (_arrays_of(record, role) for role in _ROLES)
-            lesson.examples.append(
-                TableExample(Cloud(**moving), Cloud(**anchor) if anchor else None, data["label"])
-            )
+            moving, *anchors = (_arrays_of(record, role) for role in _ROLES)
+            anchor, second = (Cloud(**each) if each else None for each in anchors)
+            lesson.examples.append(TableExample(Cloud(**moving), anchor, data["label"], second))
+        elif record.part == "object":
+            lesson.objects.append(OwnObject(data["name"], Cloud(**record.arrays)))
     return list(lessons.values())
 
 

@@ -4,15 +4,16 @@ import numpy as np
 
 from tutee.concepts.props import OPEN, RESTS
 from tutee.concepts.scenes import Scenes, Stage
-from tutee.geometry.arrays import Floats, Ints, length, unit
+from tutee.geometry.arrays import Floats, Ints, Mask, length, unit
+from tutee.geometry.hollow import Skin
 from tutee.geometry.poses import make_pose, rotation_from_vector, transform, yaw_rotation
 from tutee.geometry.viewer import TABLE_MIDDLE
 
-TABLE = np.array([(0.1, -0.65), (0.95, 0.65)])  # the corners of where centres may be
 _ANCHORS_WITHIN = (0.2, 0.3, 0)  # of the table's middle
+ELEVATION_DEG = 35  # from which the viewer looks down
+_SLOPE = np.tan(np.radians(ELEVATION_DEG))
 _CLEAR = 0.004
 _PLATFORM = 0.02  # the least radius of a top that things are put on
-_LIFTS = np.array([0.0, 0.004, 0.01, 0.02, 0.03, 0.045])  # over the floor, where walls slope
 
 
 def resting_scenes(stage: Stage, rng: np.random.Generator, count: int) -> Scenes:
@@ -27,7 +28,7 @@ def resting_scenes(stage: Stage, rng: np.random.Generator, count: int) -> Scenes
 
 
 def apart_scenes(stage: Stage, rng: np.random.Generator, count: int) -> Scenes:
-    objects, _, poses = _at_one_spot(stage, rng, count)
+    objects, _, poses = _at_one_spot(stage, rng, stage.cast(rng, count))
     away = _headings(rng, count) * (0.05 + 0.6 * rng.random((count, 1)) ** 1.4)
     if stage.shown == 3:
         span = _headings(rng, count) * rng.uniform(0.18, 0.55, (count, 1))
@@ -49,7 +50,7 @@ def nudged(stage: Stage, like: Scenes, rng: np.random.Generator) -> Scenes:
 
 
 def _stacked(stage: Stage, rng: np.random.Generator, count: int) -> Scenes:
-    objects, rests, poses = _at_one_spot(stage, rng, count)
+    objects, rests, poses = _at_one_spot(stage, rng, stage.cast(rng, count))
     foot, top = (
         stage.of_props(part)[objects[:, role], rests[:, role]]
         for role, part in enumerate(("feet", "tops"))
@@ -69,7 +70,9 @@ def _stacked(stage: Stage, rng: np.random.Generator, count: int) -> Scenes:
 
 
 def _inside(stage: Stage, rng: np.random.Generator, count: int) -> Scenes:
-    objects, _, poses = _at_one_spot(stage, rng, count)
+    drawn = stage.cast(rng, 6 * count)
+    drawn = drawn[stage.of_props("hollow")[drawn[:, 1]]][:count]
+    objects, _, poses = _at_one_spot(stage, rng, drawn)
     scenes = stage.scenes(objects, poses, at_rest=True)
     scenes = scenes.where(scenes.states.anchor.world_skin().depth > OPEN)
     thing, container = (role.world_skin() for role in scenes.states.roles)
@@ -77,22 +80,18 @@ def _inside(stage: Stage, rng: np.random.Generator, count: int) -> Scenes:
     room = container.within_rim(middle[:, None])
     shift = middle - thing.centre
     shift[:, :2] += 0.3 * room * rng.normal(size=(len(scenes), 2))
-    shift[:, 2] = container.floor_height
-    points = thing.outer + shift[:, None] + _LIFTS[:, None, None, None] * (0, 0, 1)
-    above_rim = points[..., 2] > container.rim_height[:, None] + 0.02
-    points[..., 2] = np.minimum(points[..., 2], container.rim_height[:, None])
-    fits = ((container.within_walls(points) > _CLEAR) | above_rim).all(axis=-1)
-    lift = _LIFTS[fits.argmax(axis=0)]
-    shift[:, 2] += lift
-    scenes.states.moving.pose[:, :3, 3] += shift
-    return scenes.where(fits.any(axis=0) & (lift < 0.5 * container.depth))
+    scenes.states.moving.pose[:, :2, 3] += shift[:, :2]
+    heights = container.seat(scenes.states.moving.world_skin())
+    scenes.states.moving.pose[:, 2, 3] += heights
+    sight_line = container.rim_height - _SLOPE * 0.7 * room[:, 0]
+    return scenes.where(heights + thing.top > sight_line + 0.01)
 
 
 def _at_one_spot(
-    stage: Stage, rng: np.random.Generator, count: int
+    stage: Stage, rng: np.random.Generator, objects: Ints
 ) -> tuple[Ints, Ints, list[Floats]]:
     """Objects, how they rest, and their poses, for the caller to part."""
-    objects = stage.cast(rng, count)
+    count = len(objects)
     rests = rng.integers(RESTS, size=objects.shape)
     spots = TABLE_MIDDLE + rng.uniform(-1, 1, (count, 3)) * _ANCHORS_WITHIN
     poses = []
@@ -105,14 +104,21 @@ def _at_one_spot(
 
 
 def _possible(scenes: Scenes) -> Scenes:
-    """Those in which all are on the table, and none cuts another."""
+    """Those in which all are on the table, and none cuts or hides another."""
     skins = [role.world_skin() for role in scenes.states.roles]
-    kept = np.ones(len(scenes), bool)
+    kept = scenes.over_the_table
     for at, skin in enumerate(skins):
-        kept &= ((skin.centre[:, :2] > TABLE[0]) & (skin.centre[:, :2] < TABLE[1])).all(axis=1)
         for other in skins[:at]:
-            kept &= other.gap(skin) > _CLEAR
+            kept &= (other.gap(skin) > _CLEAR) & ~_hides(skin, other) & ~_hides(other, skin)
     return scenes.where(kept)
+
+
+def _hides(near: Skin, far: Skin) -> Mask:
+    """Whether the viewer cannot see the middle of one for the other."""
+    across, up = near.outer[..., 1], near.outer[..., 2] - _SLOPE * near.outer[..., 0]
+    x, y, z = far.centre.T
+    hidden: Mask = (x < near.centre[:, 0]) & (z - _SLOPE * x < up.max(axis=1))
+    return hidden & (across.min(axis=1) < y) & (y < across.max(axis=1))
 
 
 def _headings(rng: np.random.Generator, count: int) -> Floats:

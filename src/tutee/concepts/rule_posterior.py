@@ -101,7 +101,9 @@ def _from_prior(count: int, prior: PriorTables, rng: np.random.Generator) -> Flo
 
 
 @inlined
-def _draw_condition(rule: Floats, at: int, lots: Ints, below: Floats, kinds: Ints, rng: np.random.Generator) -> None:
+def _draw_condition(
+    rule: Floats, at: int, lots: Ints, below: Floats, kinds: Ints, rng: np.random.Generator
+) -> None:
     key = int(lots[int(rng.random() * len(lots))])
     rule[at + _KEY], rule[at + _THRESHOLD] = key, rng.random()
     rule[at + _ABOVE] = (rng.random() > below[key]) != (rule[_NEGATED] > 0)
@@ -162,7 +164,9 @@ def _improve(
                 if kinds[key]:
                     x, y, z = rule[at + _X], rule[at + _X + 1], rule[at + _X + 2]
                     for state in range(states):
-                        along = x * own[state] + y * values[key, 1, state] + z * values[key, 2, state]
+                        along = (
+                            x * own[state] + y * values[key, 1, state] + z * values[key, 2, state]
+                        )
                         own[state] = _arccos(along) if kinds[key] > 1 else along
                 for state in range(states):
                     chances[state] /= one + _exp32((own[state] - limit) * slope)
@@ -191,7 +195,9 @@ def _improve(
 
 
 @inlined
-def _propose(rule: Floats, lots: Ints, below: Floats, kinds: Ints, lengths: Floats, rng: np.random.Generator) -> float:
+def _propose(
+    rule: Floats, lots: Ints, below: Floats, kinds: Ints, lengths: Floats, rng: np.random.Generator
+) -> float:
     """Change the rule, and return the prior's odds for the change."""
     count, negated, luck = int(rule[_COUNT]), int(rule[_NEGATED]), rng.random()
     at = _HEAD + _EACH * int(rng.random() * count)

@@ -111,7 +111,7 @@ def rule_prior(
     """
     weights = {}
     for key, quantity in QUANTITIES.items():
-        habit = _HABITS.get(key, Habit(0.6 * quantity.salience, 0.5, 0, 0))
+        habit = _HABITS.get(key, Habit(0.35 * quantity.salience, 0.5, 0, 0))
         weight = habit.shown if from_examples else habit.salience
         if weight and not quantity.uses & set(barred):
             weights[key] = weight * _DOUBTED ** len(quantity.uses & set(doubted))

@@ -16,6 +16,7 @@ from tutee.geometry.bodies import Body, State
 from tutee.geometry.poses import make_pose, random_rotations
 from tutee.shapes.library import Library
 
+TABLE = np.array([(0.1, -0.65), (0.95, 0.65)])  # the corners of where centres may be
 _OBJECTS_A_ROLE = 66
 
 
@@ -30,6 +31,12 @@ class Scenes:
 
     def __getitem__(self, which: Ints | slice) -> Scenes:
         return Scenes(self.states[which], self.objects[which], self.at_rest[which])
+
+    @property
+    def over_the_table(self) -> Mask:
+        places = np.array([role.pose[:, :2, 3] for role in self.states.roles])
+        within: Mask = ((places > TABLE[0]) & (places < TABLE[1])).all(axis=(0, 2))
+        return within
 
     def where(self, kept: Mask) -> Scenes:
         return self[np.flatnonzero(kept)]
@@ -53,10 +60,7 @@ class Stage:
         self, library: Library, settings: LessonSettings, own: Sequence[OwnObject] = ()
     ) -> None:
         self.library, self.shown = library, settings.objects_shown
-        named = [
-            set(names or ()) & set(library.categories)
-            for names in (settings.moving, settings.anchor)
-        ]
+        named = [set(names or ()) & library.known for names in (settings.moving, settings.anchor)]
         self.categories = tuple(library.chosen(names or None) for names in named)
         own_props = [own_prop(thing, index) for index, thing in enumerate(own)]
         roles = [
@@ -69,6 +73,10 @@ class Stage:
         self._roles += self._roles[1:] * (self.shown == 3)
         self.sizes = np.array([prop.mesh.size for prop in self.props])
         self._skins = np.array([prop.skin for prop in self.props])
+
+    @property
+    def has_containers(self) -> bool:
+        return any(self.props[which].hollow for which in self._roles[1])
 
     def of_props(self, part: str) -> Floats:
         return np.array([getattr(prop, part) for prop in self.props])

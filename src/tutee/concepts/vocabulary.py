@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from tutee.concepts.paper.method import PaperMethod
 
 METHODS = ("tutee", "paper")
-_MODEL_VERSION = 3  # raise it when a stored model would mean something else; all are then rebuilt
+_MODEL_VERSION = 4  # raise it when a stored model would mean something else; all are then rebuilt
 
 
 def method_class(name: str) -> type[Bootstrapper] | type[PaperMethod]:
@@ -72,7 +72,7 @@ class Vocabulary:
                 lesson.name, lesson.settings, Summary(**stored.data["summary"]), stored
             )
         self.progress(f"Building {lesson.name!r} from its {len(lesson.labels)} stored answers.")
-        concept = method(make_stage(lesson.settings), lesson.settings).build(
+        concept = method(make_stage(lesson.settings, lesson.objects), lesson.settings).build(
             lesson.name, lesson.answers, lesson.examples, self.progress
         )
         self.keep(concept, lesson)

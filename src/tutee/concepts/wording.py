@@ -39,28 +39,53 @@ _OWN = {"moving": "its", "anchor": "the anchor's"}
 _PARTS = {"x": "front", "y": "left side", "z": "top"}
 _WITHIN = "within {} of the anchor", "more than {} from the anchor"
 _GAP = "with a gap of at most {} to the anchor", "with a gap of at least {} to the anchor"
+_BOTH = "the anchor and the second"
 # Under the threshold, and over it.
 _PHRASES = {
     "distance": _WITHIN,
-    "beside:world.z": tuple(f"{each}, seen from above" for each in _WITHIN),
+    "beside:world.z": (f"{_WITHIN[0]}, at any height", f"{_WITHIN[1]}, at any height"),
     "gap": _GAP,
     "clear": _GAP,
     "clear_in_sides": (f"{_GAP[0]} (less for small things)", _GAP[1]),
     "held": ("outside the anchor", "in the anchor"),
     "carried": ("off the anchor", "resting on the anchor"),
     "over": ("clear of the anchor, seen from above", "over the anchor"),
-    "overlap": ("covering under {} of the anchor", "overlapping the anchor by {} or more"),
+    "overlap": (
+        "overlapping the anchor by under {}, seen from above",
+        "overlapping the anchor by {} or more, seen from above",
+    ),
     "off_table": ("at most {} off the table", "at least {} off the table"),
-    "apart:world.x": ("side by side with the anchor, give or take {}", "over {} nearer to you or farther than the anchor"),
-    "apart:world.y": ("in line with the anchor as you look, give or take {}", "over {} to either side of the anchor"),
-    "apart:world.z": ("level with the anchor, give or take {}", "over {} above or below the anchor"),
-    "bend": ("between the anchor and the second, off straight by at most {}", "away from the stretch between the anchor and the second"),
-    "off_segment": ("between the anchor and the second, give or take {}", "over {} from the stretch between the anchor and the second"),
-    "off_line": ("in line with the anchor and the second, give or take {}", "over {} off the line through the anchor and the second"),
-    "crooked": ("in a row with the anchor and the second, give or take {}", "out of line with the anchor and the second, by over {}"),
+    "apart:world.x": (
+        "side by side with the anchor (give or take {})",
+        "over {} nearer to you or farther than the anchor",
+    ),
+    "apart:world.y": (
+        "in line with the anchor as you look (give or take {})",
+        "over {} to either side of the anchor",
+    ),
+    "apart:world.z": (
+        "level with the anchor (give or take {})",
+        "over {} above or below the anchor",
+    ),
+    "bend": (f"between {_BOTH} (give or take {{}})", f"away from the stretch between {_BOTH}"),
+    "off_segment": (
+        f"between {_BOTH} (give or take {{}})",
+        f"over {{}} from the stretch between {_BOTH}",
+    ),
+    "off_line": (
+        f"in line with {_BOTH} (give or take {{}})",
+        f"over {{}} off the line through {_BOTH}",
+    ),
+    "crooked": (
+        f"in a row with {_BOTH} (give or take {{}})",
+        f"out of line with {_BOTH}, by over {{}}",
+    ),
     "to_second": ("within {} of the second", "more than {} from the second"),
-    "uneven": ("as far from the anchor as from the second, give or take {}", "over {} nearer to one anchor than to the other"),
-}  # fmt: skip
+    "uneven": (
+        "as far from the anchor as from the second (give or take {})",
+        "over {} nearer to one anchor than to the other",
+    ),
+}
 _NEARER = "nearer to the anchor than to the second", "nearer to the second than to the anchor"
 _TOUCHING = 0.015
 _IMPLY_OVER = ("held", "carried", "side")
@@ -70,15 +95,8 @@ def rule_in_words(rule: Rule) -> str:
     conditions = [replace(each, above=each.above != rule.negated) for each in rule.conditions]
     if any(each.key.startswith(_IMPLY_OVER) for each in conditions):
         conditions = [each for each in conditions if each.key != "over"]
-    # Where it is comes before how far, and the rest after both.
-    conditions.sort(
-        key=lambda each: (
-            each.key not in _PHRASES and ":" not in each.key,
-            each.key in _PHRASES,
-            each.key,
-            each.threshold,
-        )
-    )
+    # Which way comes before how far.
+    conditions.sort(key=lambda each: (each.key in _PHRASES, each.key, each.threshold))
     phrases = [*dict.fromkeys(map(_phrase, conditions))]
     if rule.negated:
         return ", or ".join(phrases)
@@ -133,7 +151,8 @@ def _angle(condition: Condition, kind: str, first: str, second: str) -> str:
     if kind != "line_angle":
         return _cone(ways, condition)
     if condition.above:
-        return f"at right angles to being {ways[1]}, give or take {ANGLE.say(np.pi / 2 - condition.threshold)}"
+        slack = ANGLE.say(np.pi / 2 - condition.threshold)
+        return f"halfway between {ways[1]} and the opposite (give or take {slack})"
     if first[-1] == second[-1] and second.startswith("anchor") and first.startswith("moving"):
         lined = f"with its {_PARTS[first[-1]]} parallel to the anchor's"
         return f"{lined}, either way round (give or take {ANGLE.say(condition.threshold)})"

@@ -30,6 +30,8 @@ _RIM_BAND = 0.008
 _FOOT = 0.012  # the height of the part that an object stands on
 _SUNK = 0.015  # more than a camera misjudges a bottom by
 _OPEN = 0.005  # from the floor up to the rim
+_WALL = 0.004
+_LIFTS = np.array([0.0, 0.004, 0.01, 0.02, 0.03, 0.045])  # over the floor, where walls slope
 _RESTS = 0.016
 _SHALLOW = 0.04  # a thing lies on a plate or a tray, but in a bowl
 _MARKING = 0.008  # anything lower is a patch of the table, which holds what stands on it
@@ -168,6 +170,23 @@ class Skin:
         in_well = np.minimum(self.holds(other), _SHALLOW - (level - other.bottom))
         margin: Floats = np.maximum(np.minimum(self.under(other), height), in_well)
         return margin
+
+    def seat(self, other: Skin) -> Floats:
+        """How high the other's bottom is once it is lowered into or onto this one.
+
+        NaN where it would not fit, or would not stay.
+        """
+        lifts = _LIFTS.reshape(-1, *np.ones(other.bottom.ndim, int))
+        bottoms = self.floor_height + lifts
+        points = np.repeat(other.outer[None], len(lifts), axis=0)
+        points[..., 2] += (bottoms - other.bottom)[..., None]
+        above_rim = points[..., 2] > self.rim_height[..., None] + _SUNK
+        points[..., 2] = np.minimum(points[..., 2], self.rim_height[..., None])
+        fits = ((self.within_walls(points) > _WALL) | above_rim).all(axis=-1)
+        fits &= (lifts < self.depth / 2) & (self.within_rim(other.centre[..., None, :])[..., 0] > 0)
+        inside = np.where(fits.any(axis=0), self.floor_height + _LIFTS[fits.argmax(axis=0)], np.nan)
+        steady = self.within_rim(other.centre[..., None, :])[..., 0] > _FOOT
+        return np.where(self.depth > _OPEN, inside, np.where(steady, self.top, np.nan))
 
     def gap(self, other: Skin) -> Floats:
         """Between their convex hulls, a little short. Negative if one reaches into the other."""

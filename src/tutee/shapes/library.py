@@ -13,7 +13,7 @@ from tutee.formats.meshes import MESH_SUFFIXES, read_mesh
 from tutee.geometry.mesh import Mesh
 from tutee.names import canonical_name
 from tutee.shapes.generators import groceries, tableware, tools
-from tutee.shapes.generators.solids import Rng, Solid, to_mesh
+from tutee.shapes.generators.solids import Rng, Solid, block, to_mesh
 
 # Each public function of these modules generates the category that it is named after.
 _GENERATORS: dict[str, Callable[[Rng], Solid]] = {
@@ -23,6 +23,16 @@ _GENERATORS: dict[str, Callable[[Rng], Solid]] = {
     if not name.startswith("_") and getattr(function, "__module__", "") == module.__name__
 }
 CATEGORIES = tuple(sorted(_GENERATORS))
+
+
+def _open_box(rng: Rng) -> Solid:
+    size = rng.uniform((0.13, 0.11, 0.04), (0.3, 0.22, 0.12))
+    wall = rng.uniform(0.003, 0.006)
+    return block(list(size)) - block([*(size[:2] - 2 * wall), 0.2]).translate((0, 0, wall))
+
+
+ON_REQUEST = ("open_box",)  # shown in a lesson that names it, and in no training
+_GENERATORS["open_box"] = _open_box
 
 
 @lru_cache(maxsize=512)
@@ -43,6 +53,7 @@ class Library:
         self._generated = CATEGORIES if generated else ()
         self.files = {} if mesh_folder is None else _mesh_files(Path(mesh_folder).expanduser())
         self.categories = tuple(sorted({*self._generated, *self.files}))
+        self.known = {*self.categories, *ON_REQUEST}
         self._read = lru_cache(maxsize=512)(lambda path: read_mesh(path).centred())
 
     def mesh(self, category: str, variant: int) -> Mesh:
@@ -64,8 +75,8 @@ class Library:
         }
         if not names:
             raise BadInput("no_categories", "Name at least one category, or none for all.")
-        for name in names - set(self.categories):
-            raise Unknown("category", name, self.categories, "A mesh folder can add others.")
+        for name in names - self.known:
+            raise Unknown("category", name, sorted(self.known), "A mesh folder can add others.")
         return tuple(sorted(names))
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
-from importlib import import_module
 
 import numpy as np
 
@@ -14,32 +14,32 @@ from tutee.concepts.answers import FEATURE_QUESTIONS, Features, Query
 from tutee.concepts.concept import Concept
 from tutee.concepts.learner import Belief
 from tutee.concepts.lesson import Lesson
-from tutee.concepts.picture import query_items
+from tutee.concepts.picture import body_items, extent_of, robot_spot, table_outline
 from tutee.concepts.records import unfinished_names
+from tutee.concepts.resting_scenes import ELEVATION_DEG
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import length
 from tutee.geometry.bodies import Body
 from tutee.geometry.cloud import Cloud
-from tutee.geometry.poses import invert, transform
+from tutee.geometry.poses import invert
 from tutee.geometry.threads import one_blas_thread
 from tutee.grasping.typed_pose import read_pose
 from tutee.names import canonical_name
-from tutee.shapes.library import CATEGORIES
+from tutee.shapes.library import CATEGORIES, ON_REQUEST
 from tutee.shapes.render import Item
 from tutee.web.actions import Manner, Notice, action
 from tutee.web.shapes import GREEN, View, item
-from tutee.web.table import corners_of, focus_on
+from tutee.web.table import SeenTable, focus_on
 
 _PAST_ARROW = 0.058  # from an object's side to the word at its arrow's tip
-_APART_DEG = 55
 _ARROW_COLORS = {"top": "green", "front": "red"}
 
 
 class Lessons:
     """An action names its query by `key`, so that no answer lands on a scene that nobody saw."""
 
-    def __init__(self, agent: Agent) -> None:
-        self._agent = agent
+    def __init__(self, agent: Agent, table: SeenTable) -> None:
+        self._agent, self._table = agent, table
         self._opened = 0
         self._asked: tuple[str, Query] | None = None
         self._belief: tuple[str, Belief | None] = ("", None)
@@ -48,21 +48,28 @@ class Lessons:
         self.taught: Concept | None = None
 
     def open(self, lesson: Lesson) -> None:
-        # The learner first needs it in mid-lesson, where a second's wait would be felt.
-        import_module("sklearn.gaussian_process")
         self.lesson, self._belief = lesson, ("", None)
         self._opened += 1
 
     @action()
     def begin(
-        self, name: str, features: Features, moving: str | None = None, anchor: str | None = None
+        self,
+        name: str,
+        features: Features,
+        moving: str | None = None,
+        anchor: str | None = None,
+        anchors: int = 1,
+        own_objects: bool = True,
     ) -> Notice | None:
         if canonical_name(name) in unfinished_names(self._agent.memory):
             self.resume(name)
             return Notice("Going on with the unfinished lesson of this name.")
         self._agent.progress("Setting up the scenes…")
-        settings = lesson_settings(moving=moving, anchor=anchor, features=features)
-        self.open(self._agent.begin_lesson(name, settings))
+        anchors, scene = 0 if features.single_object else anchors, None
+        settings = lesson_settings(moving=moving, anchor=anchor, features=features, anchors=anchors)
+        with suppress(CannotDo):  # no table is in view
+            scene = self._table.scene if own_objects else None
+        self.open(self._agent.begin_lesson(name, settings, scene=scene))
         if canonical_name(name) in self._agent.concept_names():
             return Notice("This word is taught already. Finishing this lesson replaces it.")
         return None
@@ -114,14 +121,21 @@ class Lessons:
             stored, (key, query) = lesson.stored, self._query(lesson)
         except CannotDo:  # none is open, or it was finished or forgotten elsewhere
             self.lesson = None
-            return {"open": False, "questions": FEATURE_QUESTIONS, "categories": CATEGORIES}
-        drawn = query_items(query, lesson.method.stage.library)
-        bodies = [query.state.moving, query.state.anchor]
-        moving, anchor = (
-            _body_view(body, [drawn[role], *drawn[2 + 2 * role :][:2]])
-            for role, body in enumerate(bodies)
-        )
-        alone = bool(lesson.settings.features.single_object)
+            asked = {
+                key: words for key, words in FEATURE_QUESTIONS.items() if key != "single_object"
+            }
+            return {
+                "open": False,
+                "questions": asked,
+                "categories": sorted(CATEGORIES + ON_REQUEST),
+            }
+        bodies = query.state.bodies[: lesson.settings.objects_shown]
+        drawn = zip(bodies, body_items(query, lesson.method.stage), strict=True)
+        moving, anchor, second, *_ = [
+            *(_body_view(body, *items) for body, items in drawn),
+            None,
+            None,
+        ]
         belief = self._belief[1]
         labels = set(stored.labels)
         return {
@@ -130,10 +144,16 @@ class Lessons:
             "key": key,
             "number": len(stored.answers) + 1,
             "answered": len(stored.labels),
-            "missing": [word for word in ("yes", "no") if (word == "yes") not in labels],
+            "missing": [
+                word
+                for word in ("yes", "no")
+                if (word == "yes") not in labels and not stored.can_teach
+            ],
             "moving": moving,
-            "anchor": None if alone else anchor,
-            "focus": _focus(key, bodies[:1] if alone else bodies),
+            "anchor": anchor,
+            "second": second,
+            "table": {"outline": table_outline(), "robot": robot_spot(lesson.viewer)},
+            "focus": focus_on(key, extent_of(bodies), 0.25, yaw=0, pitch=ELEVATION_DEG),
             "belief": belief and {"words": belief.model.words(), "enough": bool(belief.enough)},
             "considered": self._belief[0] == key,
             "region": self._region[1] if self._region[0] == key else None,
@@ -166,26 +186,21 @@ class Lessons:
         return replace(query, state=replace(query.state, moving=moving))
 
 
-def _focus(key: str, bodies: list[Body]) -> View:
-    """From opposite the robot, turned just so far that neither object hides the other."""
-    corners = np.vstack(
-        [transform(body.pose, corners_of(np.zeros(3), body.size + 0.06)) for body in bodies]
-    )
-    x, y, _ = bodies[0].pose[:3, 3] - bodies[-1].pose[:3, 3]
-    in_line = (np.degrees(np.arctan2(y, x)) + 90) % 180 - 90
-    yaw = -np.copysign(max(_APART_DEG - abs(in_line), 0), in_line) if np.hypot(x, y) > 0.03 else 0
-    with_shadow = np.vstack([corners, corners.mean(axis=0) * (1, 1, 0)])
-    return focus_on(key, with_shadow, 0.15 * len(bodies), yaw=yaw)
-
-
-def _body_view(body: Body, drawn: list[Item]) -> View:
+def _body_view(body: Body, own: Item, arrows: dict[str, Item]) -> View:
     """Its items and marks are in its own frame, so that the page can move it."""
     sides, tips = np.diag(body.size / 2), np.diag(body.size / 2 + _PAST_ARROW)
     return {
         "category": body.category.replace("_", " "),
         "pose": body.pose.ravel(),
-        "items": [item(each.mesh, each.color, invert(body.pose) @ each.pose) for each in drawn],
-        "marks": {"front": [sides[0], tips[0]], "top": [sides[2], tips[2]]},
+        "items": [
+            item(each.mesh, each.color, invert(body.pose) @ each.pose)
+            for each in (own, *arrows.values())
+        ],
+        "marks": {
+            side: [sides[axis], tips[axis]]
+            for side, axis in (("front", 0), ("top", 2))
+            if side in arrows
+        },
     }
 
 

@@ -38,7 +38,7 @@ class PageState:
     def __init__(self, agent: Agent, cell: Cell | None) -> None:
         agent.progress, self._memory = self._hear, agent.memory
         self.table, self.gate = SeenTable(agent, cell), Gate(cell)
-        self.lessons, self.knowledge = Lessons(agent), Knowledge(agent)
+        self.lessons, self.knowledge = Lessons(agent, self.table), Knowledge(agent)
         self.motion = Motion(agent, self.table, self.gate, self._publish)
         self._grasps, self._tasks = Grasps(agent, self.table), Tasks(agent, self.table, self.motion)
         self.stop_others: Callable[[], object] | None = None  # motions begun elsewhere

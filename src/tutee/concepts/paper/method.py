@@ -19,6 +19,7 @@ from tutee.concepts.paper.networks import PointNet, fit, make_mlp, predict
 from tutee.concepts.paper.search import QUATERNION_WEIGHT, search_motion
 from tutee.concepts.scenes import Stage
 from tutee.geometry.arrays import Floats
+from tutee.geometry.hollow import Skin
 from tutee.geometry.poses import transform
 from tutee.memory.records import Payload
 
@@ -43,7 +44,14 @@ class PaperConcept(Concept):
     def softly(self, shapes: Shapes, motions: Floats, role: int = 0) -> Floats:
         return self.scores(shapes, motions, role).clip(1e-12, 1 - 1e-12)
 
-    def find_goal(self, shapes: Shapes, rng: np.random.Generator) -> Floats:
+    def find_goal(
+        self,
+        shapes: Shapes,
+        rng: np.random.Generator,
+        others: Sequence[Skin] = (),
+        outline: Floats | None = None,
+    ) -> Floats:
+        """As published: in free space, with no regard for anything else."""
         pivot, around = (sampled_points(shape).mean(axis=0) for shape in shapes[:2])
         return search_motion(
             lambda motions: self.scores(shapes, motions),

@@ -29,7 +29,9 @@ def scalars() -> Entries:
     pair = uses_of("anchor")
     yield "distance", Quantity(lambda m: m.distance, LENGTH, "its distance", 4.0, pair)
     yield "turn", Quantity(_turn, ANGLE, "its turn from the anchor's orientation", 0.4, pair)
-    for index, noun in enumerate(("its x", "its y", "its height over the table")):
+    for index, noun in enumerate(
+        ("its way toward you", "its way to your right", "its height over the table")
+    ):
         position, salience = partial(_position, index), 0.3 if index == 2 else 0.15
         yield (
             f"position.{'xyz'[index]}",

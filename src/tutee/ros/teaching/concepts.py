@@ -60,7 +60,11 @@ class ConceptServices:
 
     def teach(self, request: Any) -> Fields:
         settings = lesson_settings(
-            request.seed, request.moving or None, request.anchor or None, request.method or "tutee"
+            request.seed,
+            request.moving or None,
+            request.anchor or None,
+            request.method or "tutee",
+            anchors=request.anchors or None,
         )
         given = None if settings == lesson_settings() else settings
         lesson = self._agent.begin_lesson(
@@ -130,30 +134,23 @@ class ConceptServices:
         sitting.query, lesson = None, sitting.lesson
         sitting.query = query = lesson.query()
         self._asked += 1
-        moving, anchor, library = (
-            query.state.moving,
-            query.state.anchor,
-            lesson.method.stage.library,
-        )
-        words = f"{lesson.name}? The orange {moving.category}, to the blue {anchor.category}"
+        bodies, stage, words = query.state.bodies, lesson.method.stage, lesson.question(query)
         message = msg.Query(
             id=self._asked,
             words=words,
-            moving=convert.body_message(moving),
-            anchor=convert.body_message(anchor),
+            moving=convert.body_message(bodies[0]),
+            anchor=convert.body_message(bodies[1]),
+            second=[*map(convert.body_message, bodies[2:])],
         )
-        self._canvas.show(lambda: map(markers.mesh, picture.query_items(query, library)))
+        self._canvas.show(lambda: map(markers.mesh, picture.query_items(query, stage)))
         if not sitting.brief or self._pictures.get_subscription_count():
-            drawn = picture.draw_query(query, library, f"{self._asked}. {words}")
+            drawn = picture.draw_query(query, stage, f"{self._asked}. {words}", lesson.viewer)
             self._pictures.publish(convert.image_message(np.asarray(drawn), "rgb8"))
         if not sitting.brief:
             drawn.save(file := io.BytesIO(), "JPEG", quality=70)
             message.picture = CompressedImage(format="jpeg", data=file.getvalue())
-            boxes = (
-                markers.box(moving, picture.MOVING_COLOR),
-                markers.box(anchor, picture.ANCHOR_COLOR),
-            )
-            message.markers = self._canvas.array([*boxes[0], *boxes[1]])
+            boxes = map(markers.box, bodies[: stage.shown], picture.COLORS)
+            message.markers = self._canvas.array([part for box in boxes for part in box])
         return {"query": message, "message": words}
 
 

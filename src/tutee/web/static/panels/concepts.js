@@ -1,4 +1,4 @@
-// Beginning a concept's lesson: its name and the three feature questions.
+// Beginning a concept's lesson: its name, how many objects it is about, and what matters to it.
 
 import { act, field, page, set, ui } from "../api.js";
 import { button, card, choice, form, h, link, note, row, title } from "../dom.js";
@@ -6,8 +6,8 @@ import { tableScene } from "../table.js";
 import { lessonPanel } from "./lesson.js";
 
 const ANSWERS = [["Yes", true], ["No", false], ["Not sure", null]];
+const COUNTS = ["One", "Two", "Three"];
 const EXAMPLES = {
-  single_object: "Yes for “upright”. No for “near”, which needs a second object.",
   world_frame: "Yes for “above”. No for “near”.",
   size_matters: "Yes for “touching”. No for “upright”.",
 };
@@ -34,11 +34,11 @@ export function conceptsPanel() {
 }
 
 function opening({ questions, categories }) {
-  const features = ui.features ?? {};
+  const [features, anchors] = [ui.features ?? {}, ui.anchors ?? 1];
   async function begin() {
     const [moving, anchor] = [ui.showMoving || null, ui.showAnchor || null];
-    if (await act("lesson/begin", { name: ui.conceptName, features, moving, anchor })) {
-      set({ conceptName: "", features: {}, showMoving: "", showAnchor: "" });
+    if (await act("lesson/begin", { name: ui.conceptName, features, moving, anchor, anchors, own_objects: !ui.libraryObjects })) {
+      set({ conceptName: "", features: {}, anchors: 1, showMoving: "", showAnchor: "" });
     }
   }
   const question = ([key, words]) =>
@@ -51,10 +51,15 @@ function opening({ questions, categories }) {
   const shown = (key, label) => h("label", {}, label, choice(label, ui[key] ?? "", kinds, (name) => set({ [key]: name })));
   return form(
     begin,
-    h("p", {}, "Teach a word for where or how things stand. You will see scenes and answer yes or no, for about two minutes."),
+    h("p", {}, "Teach a word for where or how things stand. You will see scenes and answer yes or no, about 25 times."),
     h("label", { htmlFor: "concept-name" }, "The word"),
     field("conceptName", { id: "concept-name", placeholder: "near, above, in front of, upright…", required: true }),
     ui.conceptName && [
+      h("fieldset", {}, h("legend", {}, "How many objects is it about?"), note("One for “upright”, two for “near”, three for “between”."),
+        h("div", { className: "segments" }, COUNTS.map((label, count) => button(label, () => set({ anchors: count }), { ariaPressed: `${anchors === count}` })))),
+      h("label", { className: "check" },
+        h("input", { type: "checkbox", checked: !ui.libraryObjects, onchange: (event) => set({ libraryObjects: !event.target.checked }) }),
+        "Show the objects on my table"),
       Object.entries(questions).map(question),
       h("details", {}, h("summary", {}, "Show only certain objects"), row(shown("showMoving", "Object"), shown("showAnchor", "Anchor"))),
     ],

@@ -6,13 +6,12 @@ import { posable, posed } from "../posing.js";
 import { ring } from "../table.js";
 import { add, positionOf, transform } from "../view/poses.js";
 
-const FLOOR_RADIUS = 0.7;
 const MARK_INKS = { front: "#c22a22", top: "#1c7a44" };
 let onScreen = null; // an answer counts only for a scene that was drawn
 let considered = null;
 
 export function lessonPanel(lesson) {
-  const { key, name, moving, anchor, number } = lesson;
+  const { key, name, moving, anchor, second, number } = lesson;
   const consider = (pose) => act("lesson/consider", { key, pose }, { quietly: true });
   const subject = posable("subject", key, moving.pose, { highest: 80, onDrop: consider });
   const ownPose = () => (subject.touched ? subject.pose() : null);
@@ -20,7 +19,7 @@ export function lessonPanel(lesson) {
   const undo = () => number > 1 && act("lesson/take_back", { key });
   const keys = { y: answer(true), n: answer(false), s: answer(null), u: undo };
   const keyed = (words, letter, more = {}) => button([words, h("kbd", { ariaHidden: "true" }, letter.toUpperCase())], keys[letter], more);
-  const noun = (body, kind) => h("span", { className: kind }, `${{ moving: "orange", anchor: "blue" }[kind]} ${body.category}`);
+  const noun = (body, kind) => h("span", { className: kind }, `${{ moving: "orange", anchor: "blue", second: "purple" }[kind]} ${body.category}`);
   const putBack = () => {
     subject.forget();
     consider(null);
@@ -36,7 +35,7 @@ export function lessonPanel(lesson) {
     },
     content: [
       row(note(`${subject.touched ? "Your own example" : `Scene ${number}`} · ${counted(lesson.answered, "answer")}`), link("Pause", () => act("lesson/pause"))),
-      h("h2", { id: "question" }, "Is the ", noun(moving, "moving"), ` “${name}”`, anchor && [" the ", noun(anchor, "anchor")], "?"),
+      h("h2", { id: "question" }, "Is the ", noun(moving, "moving"), ` “${name}”`, anchor && [" the ", noun(anchor, "anchor")], second && [" and the ", noun(second, "second")], "?"),
       h("div", { className: "answers" },
         keyed("Yes", "y", { className: "yes" }), keyed("No", "n", { className: "no" }),
         keyed("Skip", "s"), keyed("Undo", "u", { disabled: number === 1 })),
@@ -67,20 +66,21 @@ function belief({ belief, missing, considered }) {
 
 // The wording's "it" and "the anchor" take the colours of their objects.
 function colored(words) {
-  const kindOf = (part) => (/^its?$/.test(part) ? "moving" : /^the anchor/.test(part) ? "anchor" : "");
-  return words.split(/\b(its?|the anchor(?:'s)?)\b/).map((part) => h("span", { className: kindOf(part) }, part));
+  const kindOf = (part) => (/^its?$/.test(part) ? "moving" : /^the anchor/.test(part) ? "anchor" : part === "the second" ? "second" : "");
+  return words.split(/\b(its?|the anchor(?:'s)?|the second)\b/).map((part) => h("span", { className: kindOf(part) }, part));
 }
 
-function lessonScene({ moving, anchor, focus, region }, subject) {
-  const bodies = [{ ...moving, pose: subject.pose(), kind: "moving", id: "subject" }, anchor && { ...anchor, kind: "anchor" }].filter(Boolean);
+function lessonScene({ moving, anchor, second, table, focus, region }, subject) {
+  const bodies = [{ ...moving, pose: subject.pose(), kind: "moving", id: "subject" }, anchor && { ...anchor, kind: "anchor" }, second].filter(Boolean);
   const below = ([x, y]) => [x, y, 0];
   const marks = bodies.flatMap(({ pose, marks }) =>
     Object.entries(marks).map(([side, ends]) => ({ side, points: ends.map((end) => transform(pose, end)) })),
   );
-  const toRobot = add(below(focus.centre), [-0.65 * FLOOR_RADIUS, 0, 0]);
+  const toRobot = [table.robot[0] - 0.5, table.robot[1]];
+  const edge = (x, y) => add(below(focus.centre), [x, y, 0], focus.radius);
   return {
     focus,
-    floors: [{ outline: ring(focus.centre, FLOOR_RADIUS) }],
+    floors: [{ outline: table.outline }, { outline: ring(table.robot, 0.08), color: "#8a8a8a80", grid: false }],
     items: [...bodies.flatMap(({ items, pose, id }) => posed(items, pose, id)), ...(ui.hideRegion ? [] : (region?.items ?? []))],
     lines: [
       ...bodies.map(({ pose }) => ({ points: [positionOf(pose), below(positionOf(pose))], color: "#6b6b6b", width: 1, dashed: true, behind: true })),
@@ -88,7 +88,10 @@ function lessonScene({ moving, anchor, focus, region }, subject) {
       ...marks.map(({ side, points }) => ({ points, color: MARK_INKS[side], width: 1.5, dashed: true })),
     ],
     labels: [
-      { at: toRobot, text: "the robot’s side", kind: "faint" },
+      { at: edge(...toRobot.map((part) => (0.8 * part) / Math.hypot(...toRobot))), text: "the robot’s side", kind: "faint" },
+      { at: edge(0.5, -0.75), text: "your left", kind: "faint" },
+      { at: edge(0.5, 0.75), text: "your right", kind: "faint" },
+      { at: edge(0.9, 0), text: "you are here", kind: "faint" },
       ...marks.map(({ side, points }) => ({ at: points[1], text: side, kind: `mark ${side}` })),
     ],
     dragged: subject.dragged,
