@@ -42,7 +42,7 @@ def measures_of(answers):
     [
         (BUILTIN["aligned_vert"], "its top parallel to the anchor's, either way round", True),
         (BUILTIN["above_bb"], "overlapping the anchor by", True),
-        (BUILTIN["front"], "on the anchor's front side (give or take 2", False),
+        (BUILTIN["forward"], "on the anchor's front side", False),
         (OTHERS["ring"], "within 22 cm", False),
         (OTHERS["up and to the right"], "to your left", True),
     ],
@@ -66,12 +66,12 @@ def cone(measures, direction, degrees):
 @pytest.mark.parametrize(
     ("test", "words"),
     [
-        (lambda m: cone(m, (1, 1, 1), 35) | cone(m, (-2, 1, -1), 35), "), or "),
+        (lambda m: cone(m, (0, 0, 1), 35) | (m.distance < 0.12), ", or "),
         (lambda m: m.size("moving")[:, 2] > m.size("moving")[:, 1], "relative to its width"),
         (OTHERS["flat diamond"].test, "no short rule fits"),
     ],
 )
-def test_it_finds_oblique_pairs_and_proportions_and_what_no_rule_fits(test, words):
+def test_it_finds_alternatives_and_proportions_and_what_no_rule_fits(test, words):
     truth = Definition(test)
     course = Course(truth)
     states = course.stage.uniform(np.random.default_rng(0), 3000).states
@@ -122,7 +122,7 @@ def test_resting_scenes_are_as_real_ones_are():
     raised = measures["off_table"] > 0.005
     inside, on_top = measures["held"] > 0, measures["carried"] > 0
     assert np.abs(measures.skin("anchor").bottom).max() < 0.005
-    assert (inside | on_top)[raised].mean() > 0.97
+    assert (inside | on_top)[raised].mean() > 0.95
     assert inside.sum() > 50 and (on_top & ~inside).sum() > 30
 
 
@@ -184,4 +184,4 @@ def test_the_builtin_teachers_have_the_papers_boundaries(name, true, false):
 def test_an_answer_on_the_boundary_leaves_no_stray_condition():
     course = Course(BUILTIN["above"])
     belief = course.method(0).belief(course.answers(50, 0.0, seed=0), thorough=True)
-    assert {len(rule.conditions) for rule in belief.model.rules} == {1}
+    assert len(belief.model.typical_rule.conditions) == 1

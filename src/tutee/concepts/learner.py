@@ -74,8 +74,10 @@ class Learner:
         posterior = self._infer(evidence, thorough=False)
         rules, count = posterior.samples, len(evidence)
         stuck = len(set(evidence.labels[evidence.answered])) < 2 and count >= _SEARCH_FROM
-        aloft = self._aloft(rules, evidence) or (stuck and self._floating is not None)
-        scenes, judged = self._candidates(rules, evidence, rng, aloft=aloft)
+        aloft = self._aloft(rules, evidence) or (stuck and count >= 2 * _SEARCH_FROM)
+        scenes, judged = self._candidates(
+            rules, evidence, rng, aloft=aloft and self._floating is not None
+        )
         measures = Measures(scenes.states)
         fit = self._fit_to_ask(rules, scenes, measures, evidence)
         if stuck and count % 2:
