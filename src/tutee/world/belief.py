@@ -59,7 +59,7 @@ class Belief:
         from tutee.world.shape import shape_of
         from tutee.world.support import base_of
 
-        base = base_of(self.solid.seen, (guess() for guess in self.beneath))
+        base = base_of(self.solid.surface, (guess() for guess in self.beneath))
         return shape_of(self.solid, base)
 
     @cached_property

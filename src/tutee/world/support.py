@@ -33,6 +33,8 @@ def base_of(seen: Floats, others: Iterable[Shape]) -> float:
     outline = cv2.convexHull(seen[:, :2].astype(np.float32))[:, 0]
     foot, levels = seen[seen[:, 2] < lowest + FOOT / 2], [0.0]
     for other in others:
+        if abs(other.top - seen[:, 2].max()) < FOOT and other.hollow is None:
+            continue  # flush beside it, where only its top shows
         if (level := _level_under(other, outline, lowest)) is not None:
             # It may hang between the walls of a bowl, well above the floor.
             gaps = cKDTree(other.surface).query(foot, distance_upper_bound=0.004)[0]
@@ -42,8 +44,7 @@ def base_of(seen: Floats, others: Iterable[Shape]) -> float:
 
 def _level_under(lower: Shape, outline: Floats, lowest: float) -> float | None:
     """The height of its surface under the middle of an outline, or of a top that is bridged."""
-    overlap = cv2.intersectConvexConvex(lower.outline, outline)[0]
-    if overlap < _LEAST_OVERLAP * min(cv2.contourArea(lower.outline), cv2.contourArea(outline)):
+    if _overlap(lower.outline, outline) < _LEAST_OVERLAP:
         return None
     middle, sides, _ = cv2.minAreaRect(outline)
     radius = float(np.clip(0.3 * min(sides), 0.005, _UNDER_MIDDLE))
@@ -52,3 +53,12 @@ def _level_under(lower: Shape, outline: Floats, lowest: float) -> float | None:
         return float(np.quantile(under, 0.7))
     bridged = abs(lower.top - lowest) < _CONTACT and lowest > (lower.base + lower.top) / 2
     return float(np.quantile(lower.surface[:, 2], 0.97)) if bridged else None
+
+
+def _overlap(one: Floats, other: Floats) -> float:
+    """Drawn and counted, since OpenCV's intersection fails where two edges coincide."""
+    low = np.minimum(one.min(axis=0), other.min(axis=0))
+    corners = [np.rint((outline - low) / 0.002).astype(np.int32) for outline in (one, other)]
+    size = np.vstack(corners).max(axis=0)[::-1] + 1
+    first, second = (cv2.fillConvexPoly(np.zeros(size, np.uint8), part, 1) for part in corners)
+    return float(np.count_nonzero(first & second) / min(first.sum(), second.sum()))

@@ -6,22 +6,22 @@ colour, have a flat and square top or none in view, and be thick enough to be a 
 
 from __future__ import annotations
 
-from itertools import combinations
+from itertools import permutations
 
 import cv2
 import numpy as np
-from scipy import ndimage
 from scipy.sparse.csgraph import connected_components
+from scipy.spatial import cKDTree
 
 from tutee.geometry.arrays import Floats, Ints, Mask, length, unit
 from tutee.geometry.camera import Frame
 from tutee.perception.grouping.surface import Surface
 
-_FEWEST = 14  # samples of a block: little more than one face of 2 cm
-_THINNEST, _LARGEST = 0.017, 0.16
+_FEWEST = 8  # samples of a block, within its edge: one face of 2.5 cm, seen at a slant
+_THINNEST, _LARGEST = 0.017, 0.12
 _SAME_PAINT = 0.15
 _PLAIN = 0.93  # the share of the samples that must be of a few paints
-_MOST_PAINTS = 8
+_MOST_PAINTS, _MOST_COMPARED = 8, 400
 _TOP = 0.004
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
@@ -31,7 +31,7 @@ def part_blocks(frame: Frame, surface: Surface, owners: Ints) -> Ints:
     if frame.color is None:
         return owners
     parted = owners.copy()
-    for number in np.flatnonzero(np.bincount(owners)[1:] > 3 * _FEWEST) + 1:
+    for number in np.flatnonzero(np.bincount(owners)[1:] > 5 * _FEWEST) + 1:
         its = np.flatnonzero(owners == number)
         cells = surface.cells[its]
         paints = _paints(frame.color[cells[:, 0] * surface.step, cells[:, 1] * surface.step])
@@ -70,31 +70,43 @@ def _blocks(cells: Ints, points: Floats, paints: Floats) -> Ints | None:
     if count < 2 or np.mean(areas[at][inner] > 0) < _PLAIN:
         return None
     parts = [points[areas[at] == number] for number in range(1, count + 1)]
-    tops = [_has_square_top(part) for part in parts]
+    touching = [
+        (a, b)
+        for a, b in permutations(range(count), 2)
+        if cv2.dilate((areas == a + 1).view(np.uint8), _CROSS)[areas == b + 1].any()
+    ]
+    heights = [np.quantile(part[:, 2], (0.1, 0.9)) for part in parts]
+    under = {
+        a
+        for a, b in touching
+        if heights[a][1] < min(heights[b][0] + _TOP, heights[b][1] - _THINNEST)
+    }
+    tops = [None if a in under else _has_square_top(part) for a, part in enumerate(parts)]
     if not any(tops):
         return None
     joined = np.eye(count, dtype=bool)
-    for a, b in combinations(range(count), 2):
-        if (cv2.dilate((areas == a + 1).view(np.uint8), _CROSS)[areas == b + 1]).any():
-            joined[a, b] = False in (tops[a], tops[b]) or not _are_apart(parts[a], parts[b])
+    for a, b in touching:
+        joined[a, b] = tops[a] is False or (a < b and not _are_apart(parts[a], parts[b]))
     blocks = connected_components(joined, directed=False)[1]
-    nearest = ndimage.distance_transform_edt(areas == 0, return_indices=True)[1]
-    owners: Ints = blocks[areas[tuple(nearest)][at] - 1]
+    known = areas[at] > 0
+    owners: Ints = blocks[areas[at][known] - 1][cKDTree(points[known]).query(points)[1]]
     return owners if blocks.max() else None
 
 
 def _plain_kinds(paints: Floats, inner: Mask) -> Ints | None:
     """Each sample's paint, or -1. None if there is just one, or more than a few."""
-    left, modes = paints[inner], []
-    while len(left) >= _FEWEST and len(modes) < _MOST_PAINTS:
-        tried = left[:: len(left) // 24 + 1]
+    step = inner.sum() // _MOST_COMPARED + 1
+    left, modes = paints[inner][::step], []
+    most_left = (1 - _PLAIN) * len(left)
+    while len(left) and len(modes) < _MOST_PAINTS:
+        tried = left[:: len(left) // 12 + 1]
         near = length(left - tried[:, None]) < _SAME_PAINT
         most = near[near.sum(axis=1).argmax()]
         if most.sum() < _FEWEST:
             break
-        modes.append(np.median(left[most], axis=0))
+        modes.append(left[most].mean(axis=0))
         left = left[~most]
-    if len(modes) < 2 or len(left) > (1 - _PLAIN) * inner.sum():
+    if len(modes) < 2 or len(left) > most_left:
         return None
     distances = length(paints[:, None] - np.array(modes))
     return np.where(distances.min(axis=1) < _SAME_PAINT, distances.argmin(axis=1), -1)
@@ -102,8 +114,6 @@ def _plain_kinds(paints: Floats, inner: Mask) -> Ints | None:
 
 def _has_square_top(points: Floats) -> bool | None:
     """None where no top is in view, as under another block."""
-    if np.ptp(points, axis=0).max() > _LARGEST:
-        return False
     sides = cv2.minAreaRect(points[:, :2].copy())[1]
     level = np.quantile(points[:, 2], 0.85)
     top = points[np.abs(points[:, 2] - level) < _TOP, :2].copy()
@@ -112,7 +122,7 @@ def _has_square_top(points: Floats) -> bool | None:
     spacing = np.sqrt(area / len(top))
     if min(top_sides) < _THINNEST or len(top) < 0.25 * len(points) or spacing > 0.006:
         return None
-    return bool(area > 0.83 * np.prod(top_sides) and area > 0.5 * np.prod(sides))
+    return bool(area > 0.815 * np.prod(top_sides) and area > 0.5 * np.prod(sides))
 
 
 def _are_apart(one: Floats, other: Floats) -> bool:
@@ -125,5 +135,6 @@ def _are_apart(one: Floats, other: Floats) -> bool:
     spans = np.array([np.quantile(part @ ways.T, (0.03, 0.97), axis=0) for part in (one, other)])
     overlaps = spans[:, 1].min(axis=0) - spans[:, 0].max(axis=0)
     spans[spans[:, 0, 0].argmin(), 0, 0] = 0.0  # the lower one's foot may be hidden
-    thick = (spans[:, 1] - spans[:, 0]).min(axis=0) > _THINNEST
+    sides = spans[:, 1] - spans[:, 0]
+    thick = (sides.min(axis=0) > _THINNEST) & (sides.max(axis=0) < _LARGEST)
     return bool((thick & (overlaps < 0.004)).any())

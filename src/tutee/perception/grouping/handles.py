@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from tutee.geometry.arrays import Floats, Ints
-from tutee.perception.view import View
+from tutee.perception.view import View, square
 
 _LOWEST = 0.012
 _THICKEST, _LONGEST = 0.05, 0.25  # a person's arm is more
@@ -24,7 +24,12 @@ def join_handles(view: View, points: Floats, owners: Ints) -> Ints:
         if min(sides) > _THICKEST or max(sides) > _LONGEST or np.ptp(piece[:, 2]) > _THICKEST:
             continue
         under = piece * (1, 1, 0) + (0, 0, lows[number] / 2)
-        if np.mean(view.look_up(under)[0] < 0) < 0.4:
+        behind, pixels = view.look_up(under)
+        # Where it points at the camera, it hides most of the air under it.
+        own = np.zeros(view.depth.shape, np.uint8)
+        own.ravel()[view.look_up(piece)[1]] = 1
+        own = cv2.dilate(own, square(7)).take(pixels) > 0
+        if np.mean(behind < 0) < 0.1 or np.mean((behind > 0) & ~own) > 0.5:
             continue
         others = np.flatnonzero((owners > 0) & (owners != number))
         gaps = cKDTree(piece).query(points[others], distance_upper_bound=_REACH)[0]

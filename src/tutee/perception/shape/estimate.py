@@ -17,6 +17,7 @@ from tutee.geometry.hollow import Skin, box_skin
 from tutee.geometry.poses import make_pose, rotation_from_axes, transform
 from tutee.perception.shape.encoder import current_encoder
 from tutee.perception.shape.inputs import EncoderInput, encoder_input
+from tutee.perception.shape.upturned import most_chance_upright
 
 SAMPLES = 128
 LARGEST_OBJECT = 2.0  # metres; anything larger is taken for a mistake of units
@@ -86,7 +87,12 @@ def estimate_shape(cloud: Cloud, on_table: bool | None = None) -> ShapeEstimate:
             f"The cloud is over {LARGEST_OBJECT:g} m across. Give one object, in metres.",
         )
     (output,) = current_encoder()([given])
-    return ShapeEstimate(*_sample(given, output), cloud)
+    poses, sizes = _sample(given, output)
+    upright = np.flatnonzero(poses[:, 2, 2] > 0.7)
+    if on_table and len(upright):
+        kept = most_chance_upright(cloud.points) * SAMPLES / len(upright)
+        poses[upright[(0.7 + 0.618034 * np.arange(len(upright))) % 1 > kept], :3, 1:3] *= -1
+    return ShapeEstimate(poses, sizes, cloud)
 
 
 def _sample(given: EncoderInput, output: dict[str, Floats]) -> tuple[Floats, Floats]:
