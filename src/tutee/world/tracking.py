@@ -126,9 +126,9 @@ class Tracker:
             return replace(fresh, evidence=self._share_of_former(thing))
         shown = fit.share_shown(scene.labels, thing.id)
         news = np.isinf(fit.distances_of(spread(thing.cloud, 400).points, ON_SHAPE)).mean()
-        tipped = tilt_of(fit.matrix) > _TIPPED
+        tipped = tilt_of(fit.matrix) > _TIPPED and self._share_of_former(thing) > _MOSTLY_SHOWN
         # On another side it is better seen afresh, as is a shape that hardly fits.
-        if (tipped and shown > _MOSTLY_SHOWN) or (fit.placed and news > _MISFIT):
+        if tipped or (fit.placed and news > _MISFIT):
             return replace(fresh, evidence=self._share_of_former(thing))
         fullest = fit.belief.cloud.transformed(fit.matrix)
         is_fuller = shown > _MOSTLY_SHOWN or _area(thing.cloud) > _area(fullest)

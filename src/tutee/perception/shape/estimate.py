@@ -90,7 +90,7 @@ def estimate_shape(cloud: Cloud, on_table: bool | None = None) -> ShapeEstimate:
     poses, sizes = _sample(given, output)
     upright = np.flatnonzero(poses[:, 2, 2] > 0.7)
     if on_table and len(upright):
-        kept = most_chance_upright(cloud.points) * SAMPLES / len(upright)
+        kept = most_chance_upright(cloud) * SAMPLES / len(upright)
         poses[upright[(0.7 + 0.618034 * np.arange(len(upright))) % 1 > kept], :3, 1:3] *= -1
     return ShapeEstimate(poses, sizes, cloud)
 

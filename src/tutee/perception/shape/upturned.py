@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from tutee.geometry.arrays import Floats, length
+from tutee.geometry.arrays import Floats, length, unit
+from tutee.geometry.cloud import Cloud
 
+_STEEPEST = 0.96  # seen from above, a camera's blur makes any wall slope
 _LOWEST = 0.025
 _SLENDEREST = 4.0  # height over radius; more is a bottle
 _ROUGHNESS = 0.002
@@ -15,12 +17,14 @@ _LEAST_NARROWING = 0.0035  # of the radius, from foot to top; a camera rounds a 
 _PLAIN_TAPER = 0.07  # radius lost for each unit of height
 
 
-def most_chance_upright(points: Floats) -> float:
+def most_chance_upright(cloud: Cloud) -> float:
     """Below 1 where straight, round walls rise from a wider foot to a closed and flat top.
 
     A slight narrowing only leaves it open which end is up.
     """
-    points = points[:: len(points) // 2500 + 1]
+    points = cloud.points[:: len(cloud) // 2500 + 1]
+    if cloud.viewpoint is not None and unit(cloud.viewpoint - points[0])[2] > _STEEPEST:
+        return 1.0
     heights = points[:, 2] - np.quantile(points[:, 2], 0.002)
     top = float(np.quantile(heights, 0.98))
     wall = (heights > 0.15 * top) & (heights < min(0.65 * top, top - _SUNKEN))
