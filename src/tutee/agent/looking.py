@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from tutee.agent.concepts import Concepts
 from tutee.agent.objects import Objects
 from tutee.geometry.arrays import Floats
 from tutee.perception.scene import Scene
+from tutee.world.world import World
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -25,6 +26,10 @@ class SeenObject:
     confidence: float
     centre: Floats
     size: Floats
+    color: str | None = None
+    fixed: bool = False  # too large for the arm to move
+    support: int | None = None  # what it stands on or lies in; None for the table
+    hidden: bool = False  # remembered, and not in view
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,7 @@ class Sight:
     scene: Scene
     objects: tuple[SeenObject, ...]
     relations: tuple[HeldRelation, ...]  # those that hold beyond doubt
+    pointed_at: int | None = None  # the object that a person points at
 
     def picture(self) -> Image:
         from tutee.perception.picture import draw_scene
@@ -57,23 +63,32 @@ class Looking(Part):
         return self.describe_scene(cell.look())
 
     def describe_scene(self, scene: Scene) -> Sight:
-        answers = self._objects.name_objects(scene)
+        world = World.of(scene)
+        known = tuple(sorted(world.entities.values(), key=lambda one: one.id))
+        answers = self._objects.name_objects(replace(world, objects=known, hidden=()))
         objects = tuple(
             SeenObject(
-                one.id, answers[one.id].category, answers[one.id].confidence, one.centre, one.size
+                one.id,
+                answers[one.id].category,
+                answers[one.id].confidence,
+                one.centre,
+                one.size,
+                one.color,
+                one.fixed,
+                world.support_of(one.id),
+                not one.in_view,
             )
-            for one in scene.objects
+            for one in known
         )
-        return Sight(scene, objects, self._held_relations(scene))
+        return Sight(world, objects, self._held_relations(world))
 
-    def _held_relations(self, scene: Scene) -> tuple[HeldRelation, ...]:
+    def _held_relations(self, world: World) -> tuple[HeldRelation, ...]:
         concepts = [self._concepts.concept(name) for name in self._concepts.concept_names()]
         if not concepts:
             return ()
         from tutee.concepts.relation import SURE
-        from tutee.perception.shape.estimate import estimate_shape
 
-        shapes = {one.id: estimate_shape(one.cloud, on_table=True) for one in scene.objects}
+        shapes = {one.id: one.estimate for one in world.objects}
         pairs, singles = list(permutations(shapes, 2)), [(number, None) for number in shapes]
         held = []
         for concept in concepts:

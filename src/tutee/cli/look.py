@@ -27,6 +27,7 @@ def look(cell: Cell, picture: Path | None) -> Reply:
     fields = {
         "objects": [asdict(one) for one in sight.objects],
         "relations": [asdict(one) for one in sight.relations],
+        "pointed_at": sight.pointed_at,
         "calibrated": sight.scene.calibrated,
         "picture": picture,
     }
@@ -39,7 +40,10 @@ def look(cell: Cell, picture: Path | None) -> Reply:
 def _object_line(seen: SeenObject) -> str:
     name = f"{seen.category} ({seen.confidence:.2f})" if seen.category else "unknown"
     size = " x ".join(f"{100 * side:.0f}" for side in seen.size)
-    return f"{seen.id:>2}  @{seen.centre[0]:.2f},{seen.centre[1]:.2f}  {size} cm  {name}"
+    notes = [seen.color, seen.support and f"on {seen.support}"]
+    notes += [seen.fixed and "fixed", seen.hidden and "hidden"]
+    place = f"@{seen.centre[0]:.2f},{seen.centre[1]:.2f}"
+    return ", ".join([f"{seen.id:>2}  {place}  {size} cm  {name}", *map(str, filter(None, notes))])
 
 
 def _relation_lines(sight: Sight) -> list[str]:

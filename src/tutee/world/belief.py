@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -66,7 +66,7 @@ class Belief:
     def estimate(self) -> ShapeEstimate:
         from tutee.perception.shape.estimate import estimate_shape
 
-        return estimate_shape(self.cloud, on_table=True)
+        return replace(estimate_shape(self.cloud, on_table=True), surface=self.shape.corners)
 
     @cached_property
     def seen_sparsely(self) -> Cloud:

@@ -50,7 +50,7 @@ class Entity(SceneObject):
     def shape(self) -> Shape:
         """What moving or avoiding it needs."""
         shape = self.belief.shape
-        return shape if self.motion is None else shape.moved(self.motion)
+        return shape if self.motion is None else shape.moved(self.motion).on_or_over_table()
 
     @cached_property
     def estimate(self) -> ShapeEstimate:

@@ -16,6 +16,7 @@ _NARROWEST = 0.018  # metres, of a hole and of a glass's foot
 _OVERHANG = 0.02  # of a glass, past its foot
 _WIDEST_BASELINE = 0.095  # between a depth camera's two eyes
 _NEAREST_ROBOT = 0.35  # the depth that masked pixels are taken to have had
+_FLANK = 0.02  # of a round object, which slopes away too steeply to give depth
 _RAGGED = 4  # pixels
 _LEAST_TABLE = 0.2  # of a hole's border; with less it is a dark or shiny part of an object
 _BROAD, _BROAD_HOLE = 0.12, 0.035  # an object that a glass may stand on, and such a glass
@@ -33,8 +34,13 @@ def maybe_glass(scene: Scene, view: View, readings: Floats, terrain: Terrain) ->
     open_[(view.look_up(places + np.float32([0, 0, 0.012]), slack=0)[0] < 0)] = 0
     feet = cv2.morphologyEx(open_, cv2.MORPH_OPEN, square(int(_NARROWEST / CELL)))
     pixels = view.look_up(places)[1]
-    # Its foot is in the hole too, or behind an object.
-    feet &= (holes | (scene.labels > 0)).take(pixels) & (pixels > 0)
+    # Its foot is in the hole too, or behind an object just under the hole.
+    below = cv2.dilate(
+        holes.view(np.uint8),
+        np.ones((len(holes) // 6, 1), np.uint8),
+        anchor=(0, len(holes) // 6 - 1),
+    )
+    feet &= (holes | ((scene.labels > 0) & (below > 0))).take(pixels) & (pixels > 0)
     reach = 2 * round(_OVERHANG / CELL) + 1
     columns = places[
         cv2.dilate(feet, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (reach,) * 2)) > 0
@@ -60,7 +66,7 @@ def _unexplained(scene: Scene, view: View) -> Mask:
     narrowest = square(max(3, round(_NARROWEST * per_metre)))
     if not cv2.erode((empty & table).view(np.uint8), narrowest).any():
         return np.zeros_like(empty)
-    empty &= ~_shadows(scene, empty)
+    empty &= ~_shadows(scene, empty, _FLANK * per_metre)
     cores = cv2.morphologyEx((empty & table).view(np.uint8), cv2.MORPH_OPEN, narrowest)
     count, parts, boxes, _ = cv2.connectedComponentsWithStats(cores)
     holes = np.zeros_like(empty)
@@ -85,7 +91,7 @@ def _is_on_an_object(scene: Scene, border: Ints, broad: bool) -> bool:
     return not (broad and around and around.size[1] > _BROAD)
 
 
-def _shadows(scene: Scene, empty: Mask) -> Mask:
+def _shadows(scene: Scene, empty: Mask, flank: float) -> Mask:
     """Runs along a row that are no wider than the step in depth beside them can cast."""
     frame = scene.frame
     depth = (
@@ -94,14 +100,13 @@ def _shadows(scene: Scene, empty: Mask) -> Mask:
     edges = np.diff(np.pad(empty, ((0, 0), (1, 1))).view(np.int8), axis=1)
     (rows, starts), (_, ends) = np.nonzero(edges > 0), np.nonzero(edges < 0)
     # The pixel next to a hole often flies, so the one a little further is asked too.
-    padded = np.pad(
-        np.where(depth > 0, 1 / np.maximum(depth, 1e-3), np.nan),
-        ((0, 0), (3, 3)),
-        constant_values=np.nan,
-    )
-    sides = padded[rows[:, None], np.column_stack([starts, starts + 2, ends + 3, ends + 5])]
-    step = np.nan_to_num(np.fmax.reduce(sides, axis=1) - np.fmin.reduce(sides, axis=1))
-    cast = ends - starts <= _RAGGED + _WIDEST_BASELINE * frame.intrinsics.fx * step
+    columns = np.column_stack([starts - 3, starts - 1, ends, ends + 2]).clip(0, depth.shape[1] - 1)
+    beside = depth[rows[:, None], columns]
+    nearness = 1 / np.where(beside > 0, beside, np.nan)
+    step = np.nan_to_num(np.fmax.reduce(nearness, axis=1) - np.fmin.reduce(nearness, axis=1))
+    at_object = (scene.labels[rows[:, None], columns] > 0).any(axis=1)
+    widest = _RAGGED + flank * at_object + _WIDEST_BASELINE * frame.intrinsics.fx * step
+    cast = ends - starts <= widest
     marks = np.zeros(edges.shape, np.int8)
     marks[rows[cast], starts[cast]], marks[rows[cast], ends[cast]] = 1, -1
     shadows: Mask = np.cumsum(marks, axis=1, dtype=np.int8)[:, :-1] > 0

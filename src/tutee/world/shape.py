@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -83,6 +83,10 @@ class Shape:
         """Its contour, with `rim`, `rim_height` and `floor_height`, if it is open at the top."""
         least = max(_SHALLOWEST_HOLLOW, _LID * (self.top - self.base))
         return self.contour if self.contour.depth > least else None
+
+    def on_or_over_table(self) -> Shape:
+        """A pose is known only to a few millimetres, but nothing reaches into the table."""
+        return replace(self, corners=np.maximum(self.corners, (-np.inf, -np.inf, 0.0)))
 
     def moved(self, motion: Floats) -> Shape:
         parts = (self.surface, self.corners, self.centre_of_mass)

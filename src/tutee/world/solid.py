@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -35,6 +35,14 @@ class Solid:
     centre_of_mass: Floats
     mass: float  # a rough guess from its size, in kilograms
     hollow: bool
+
+    def shifted(self, by: Floats) -> Solid:
+        grid = replace(self.grid, origin=self.grid.origin + by)
+        points = (
+            part + by for part in (self.seen, self.surface, self.envelope, self.centre_of_mass)
+        )
+        seen, surface, envelope, centre = points
+        return Solid(grid, self.density, seen, surface, envelope, centre, self.mass, self.hollow)
 
 
 def guess_solid(seen: Floats, sight: Sight, top: Floats | None = None) -> Solid:

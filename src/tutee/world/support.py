@@ -18,7 +18,8 @@ _LEAST_OVERLAP = 0.15  # of the smaller outline
 
 def bears(lower: Shape, upper: Shape) -> bool:
     """Whether `upper` stands on it or lies in it, perhaps with others in between."""
-    if upper.base < lower.base + 0.001:
+    # A plate's floor is hardly higher than the table.
+    if upper.base < lower.base + (-FOOT if lower.hollow else 0.001):
         return False
     level = _level_under(lower, upper.outline, upper.base)
     # Nothing floats, but a lowest point may be unseen. A hand over the table is far higher.
@@ -51,6 +52,8 @@ def _level_under(lower: Shape, outline: Floats, lowest: float) -> float | None:
     column = lower.surface[length(lower.surface[:, :2] - middle) < radius, 2]
     if len(under := column[column < lowest + FOOT]):
         return float(np.quantile(under, 0.7))
+    if lowest < lower.base + 0.001:
+        return None
     bridged = abs(lower.top - lowest) < _CONTACT and lowest > (lower.base + lower.top) / 2
     return float(np.quantile(lower.surface[:, 2], 0.97)) if bridged else None
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats, Ints, Mask
+from tutee.geometry.poses import rotation_angle, transform
 from tutee.perception.scene import Scene
 from tutee.world.belief import Belief
 from tutee.world.entity import Entity, with_supports
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from tutee.world.stacking import Stacking
     from tutee.world.surroundings import Earlier, Surroundings
     from tutee.world.terrain import Terrain
+
+_LEAST_TURN = 0.01  # radians
 
 
 class Occupancy(IntEnum):
@@ -61,13 +64,15 @@ class World(Scene):
         return self.entities[number]
 
     def solid_of(self, number: int) -> Solid:
-        """What grasping needs. Its grid cannot turn, so it is guessed again after a move."""
+        """What grasping needs. Its grid cannot turn, so it is guessed again after a turn."""
         from tutee.world.sight import Sight
         from tutee.world.solid import guess_solid
 
         entity = self.entity(number)
-        if isinstance(entity.belief, Belief) and entity.motion is None:
-            return entity.belief.solid
+        motion = np.eye(4) if entity.motion is None else entity.motion
+        if isinstance(entity.belief, Belief) and rotation_angle(motion) < _LEAST_TURN:
+            solid = entity.belief.solid
+            return solid.shifted(transform(motion, solid.centre_of_mass) - solid.centre_of_mass)
         return guess_solid(entity.cloud.points, Sight(self, number))
 
     @cached_property

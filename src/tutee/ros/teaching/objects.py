@@ -52,6 +52,9 @@ class ObjectServices:
                 confidence=float(one.confidence),
                 centre=convert.point_message(one.centre),
                 size=convert.point_message(one.size, Vector3),
+                fixed=one.fixed,
+                color=one.color or "",
+                support=int(one.support or 0),
             )
             for one in sight.objects
         ]
