@@ -10,7 +10,7 @@ import numpy as np
 
 from tutee.concepts.relation import SURE
 from tutee.errors import CannotDo
-from tutee.geometry.arrays import Floats, Mask
+from tutee.geometry.arrays import Floats, Mask, length
 from tutee.goals.facts import Fact, Region, Spot
 from tutee.jobs import refusals
 from tutee.jobs.candidates import Candidates, Liked, Sampler
@@ -23,6 +23,7 @@ _EXTRA_MOVE = 8.0
 _WAITING = 0.7  # for an object to leave, which may end in a parking move
 _NO_HAND_ROOM, _CROWDED = 3.0, 0.8
 _ROOMY, _OUT_OF_THE_WAY = 0.035, 0.08
+_HANDIEST = 0.5  # from the base, for what must be picked up again
 _HANDS_TRIED = 60
 _WALL = 0.006
 # If objects do not fit, they are drawn to one side or corner after another.
@@ -93,6 +94,9 @@ class Layout:
                 gaps = found.footprints.gaps(obstacles)
                 costs = found.costs + np.where((gaps < GAP).any(axis=1), np.inf, 0)
                 costs += _crowding(gaps, _OUT_OF_THE_WAY)
+                costs += (
+                    5 * np.abs(length(found.positions[:, :2]) - _HANDIEST) * start.world.calibrated
+                )
                 if place := self._best(number, found, costs, obstacles):
                     return place
         raise refusals.no_parking(start.names, number)

@@ -21,6 +21,7 @@ class Needs:
     rests_on: set[int] = field(default_factory=set)  # at their ends before it can reach its own
     # It had better wait for these too, but that is not worth a move.
     better_after: list[int] = field(default_factory=list)
+    awkwardness: float = 0.0  # of several that could be parked, the handiest is
 
 
 def order(needs: Mapping[int, Needs]) -> list[tuple[int, str]]:
@@ -38,7 +39,8 @@ def _operators(needs: Mapping[int, Needs]) -> Sequence[Operator]:
     waits = _harmless_waits(needs)
     operators = []
     for source, target in _WAYS:
-        for number, its in needs.items():
+        ranked = sorted(needs.items(), key=lambda each: each[1].awkwardness * (target == PARKED))
+        for number, its in ranked:
             gone = set(its.covered_by) if source == START else set()
             there = set()
             if target == END:

@@ -206,6 +206,8 @@ def _needs(start: Start, facts: Sequence[Fact], layout: Layout) -> dict[int, Nee
         its.covered_by = {*start.covering(number), *start.riding_in(number)} & {*movers}
         if start.held not in (None, number):
             its.covered_by.add(start.held)
+        widths, height = place.footprint.widths, place.footprint.top - place.footprint.base
+        its.awkwardness = float(widths.max() + height)
         its.rests_on = bearing & {*movers}
         its.blocked_by = _among(standing, place.footprint.gaps(starts) < GAP)
         if number != start.held:

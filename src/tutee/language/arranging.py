@@ -220,7 +220,7 @@ def _sorted_by_color(selector: Selector, action: Arrange, numbers: list[int]) ->
         holders = [
             one
             for one in world.entities
-            if survey.is_open(one) and (everything or one not in numbers)
+            if world.entity(one).hollow and (everything or one not in numbers)
         ]
     loose = [one for one in numbers if one not in holders]
     groups = _by_color(survey, loose)
