@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -151,10 +152,11 @@ def test_the_demo_does_the_main_job_and_its_advice_works(demo, cli):
     reply = demo
     mug, can = (np.array(reply["true_poses"][name])[:3, 3] for name in ("mug", "can"))
     assert np.linalg.norm(mug - can) < 0.15 and reply["kept"]
+    assert len(reply["steps"]) == 4 and np.linalg.norm(can[:2] - (0.66, 0.02)) < 0.03
     assert reply["animation"] == "tutee-output/demo-2/demo.gif"
     assert Image.open(reply["animation"]).n_frames > 20
     advice = [
-        line.split()[1:]
+        shlex.split(line)[1:]
         for line in reply["message"].splitlines()
         if line.startswith("  tutee") and "#" not in line
     ]

@@ -1,4 +1,4 @@
-"""The main job, from an empty memory to a placed mug."""
+"""The main job, from an empty memory to a rearranged table."""
 
 from __future__ import annotations
 
@@ -11,8 +11,10 @@ from tutee.agent.agent import Agent
 from tutee.agent.cell import open_sim
 from tutee.concepts.records import KIND
 from tutee.geometry.arrays import Floats
+from tutee.goals.facts import Fact
 
 MUG, CAN = (0.52, 0.22), (0.46, -0.18)
+SENTENCE = "Swap the blue one and the yellow one, then put the orange one near the blue one."
 _TABLE = [
     {"name": "mug", "category": "mug", "at": MUG, "yaw_deg": 60, "color": (0.9, 0.45, 0.15)},
     {"name": "can", "category": "can", "at": CAN, "color": (0.2, 0.45, 0.85)},
@@ -30,6 +32,8 @@ _TABLE = [
 class Demo:
     words: str
     score: float  # of `near`, as the robot saw it afterwards
+    understood: str
+    steps: list[str]
     kept: bool  # False if the memory already had a `near`, which stays as it was
     scene: Path
     animation: Path
@@ -37,7 +41,7 @@ class Demo:
 
 
 def run_demo(agent: Agent, folder: Path = Path("tutee-output/demo")) -> Demo:
-    """Teach `near` and carry it out in simulation. Files go to a folder that is new."""
+    """Teach `near`, and use it in a job in simulation. Files go to a folder that is new."""
     if "near" not in agent.memory.counts(KIND):
         return _run(agent, _new_folder(folder), kept=True)
     with tempfile.TemporaryDirectory() as scratch:
@@ -62,17 +66,22 @@ def _run(agent: Agent, folder: Path, *, kept: bool) -> Demo:
     cell = open_sim(scene)
     assert cell.simulation is not None
     recorder = Recorder(cell.simulation.world)
-    recorder.caption = "place the mug near the can"
 
-    say("[3/4] The arm places the mug near the can, and looks again.")
-    placement = agent.place(cell, point(MUG), "near", point(CAN))
+    def caption(_: object) -> None:
+        recorder.caption = job.planned[0].words
+
+    say(f"[3/4] The arm is told: {SENTENCE}")
+    job = agent.begin_job(cell, SENTENCE)
+    outcome = agent.carry_out_job(cell, job, on_plan=caption)
+    world = job.world
+    mug, can = (agent.find_object(world, f"the {color} one").id for color in ("orange", "blue"))
+    score = agent.jobs.score(world, Fact("near", mug, (can,)))
 
     say("[4/4] Drawing the animation.")
-    recorder.caption = f"seen afterwards: near (score {placement.score:.2f})"
+    recorder.caption = f"seen afterwards: near (score {score:.2f})"
     recorder.save(animation)
-    return Demo(
-        concept.words, placement.score, kept, scene, animation, cell.simulation.world.true_poses()
-    )
+    steps, poses = [step.words for step in outcome.steps], cell.simulation.world.true_poses()
+    return Demo(concept.words, score, outcome.understood, steps, kept, scene, animation, poses)
 
 
 def _new_folder(wanted: Path) -> Path:

@@ -67,6 +67,7 @@ class Job:
         """`for_newcomers` gives further stages, when objects have come into view."""
         self.meaning, self._judge, self._settings = meaning, judge, settings
         self.done: list[PlannedStep] = []
+        self.planned: list[PlannedStep] = []  # by the latest look
         self._for_newcomers, self._known = for_newcomers, set(world.entities)
         self._stages = list(meaning.stages)
         self._goal: Goal | None = None  # of the first stage, once that has begun
@@ -81,6 +82,7 @@ class Job:
     def plan(self, world: World, held: int | None, check_pick: PickCheck) -> list[PlannedStep]:
         """All steps that are left, by this look. There are none once the goal is seen to hold."""
         self._admit_newcomers(world)
+        self.planned = []
         self._start = start = self._starting_from(world, held)
         while self._stages:
             goal = self._goal or self._stages[0](world)
@@ -89,7 +91,8 @@ class Job:
             if self._skipped is None:
                 self._skipped = tuple(filter(start.holds, goal.facts))
             if plan.steps:
-                return [*plan.steps, *self._imagine_the_rest(plan)]
+                self.planned = [*plan.steps, *self._imagine_the_rest(plan)]
+                return self.planned
             if not all(map(start.holds, goal.facts)) or goal.held not in (None, held):
                 raise self._incomplete()
             self._pass_stage()
