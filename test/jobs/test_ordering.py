@@ -19,6 +19,7 @@ def fewest_parked(blockers):
                 gone |= free
             if len(gone) == len(blockers):
                 return count
+    return None
 
 
 @given(st.lists(st.sets(st.sampled_from(NUMBERS), max_size=2), min_size=6, max_size=6))

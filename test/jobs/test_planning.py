@@ -1,7 +1,5 @@
 """Plans for whole jobs, from one look. Nothing moves."""
 
-from itertools import combinations
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -89,16 +87,13 @@ def test_a_stack_is_taken_apart_from_the_top(agent):
     assert np.allclose(ends[0][:2], ends[2][:2], atol=0.012)
 
 
-def test_the_first_leaves_the_later_ones_room_in_a_tray(agent):
-    names, size = ("red", "green", "yellow", "purple"), (0.05, 0.05, 0.04)
-    blocks = [cube(name, 0.36 + 0.1 * n, 0.25, size=size) for n, name in enumerate(names)]
+def test_the_first_leaves_the_second_room_in_a_tray(agent):
+    size = (0.06, 0.06, 0.04)
+    blocks = cube("red", 0.5, 0.15, size=size), cube("green", 0.5, 0.28, size=size)
     cell = table(thing("blue", "tray", 0.5, -0.1, seed=7), *blocks)  # 20 by 13 cm
-    colors, ends = plan(
-        agent, cell, "put the red one, the green one and the yellow one in the blue one"
-    )
-    assert sorted(colors) == sorted(names[:3])
-    assert all(np.linalg.norm(one - other) > 0.06 for one, other in combinations(ends, 2))
-    assert (np.abs(np.array(ends)[:, :2] - (0.5, -0.1)) < (0.08, 0.045)).all()
+    colors, ends = plan(agent, cell, "put everything in the blue one")
+    assert sorted(colors) == ["green", "red"] and np.linalg.norm(ends[0] - ends[1]) > 0.07
+    assert (np.abs(np.array(ends)[:, :2] - (0.5, -0.1)) < (0.07, 0.035)).all()
 
 
 def test_the_hand_has_room_beside_a_tall_neighbour(agent):
@@ -112,7 +107,7 @@ def test_the_hand_has_room_beside_a_tall_neighbour(agent):
 @pytest.mark.parametrize(
     ("sentence", "reason", "words"),
     [
-        ("put the red one at 0.5,0.1 and the blue one at 0.5,0.11", "no_room", "because of the"),
+        ("put the red one at 0.5,0.1 and the blue one at 0.5,0.145", "no_room", "because of the"),
         ("put the blue one at 0.55,0.2, then put the red one at 1.2,0", "no_reachable_goal", "red"),
     ],
 )

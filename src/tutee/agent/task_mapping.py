@@ -15,9 +15,9 @@ from tutee.agent.things import Things, Traits, listed, matching, read_traits, th
 from tutee.errors import BadInput, CannotDo
 from tutee.goals.facts import Fact
 from tutee.names import canonical_name
-from tutee.perception.scene import Scene
 from tutee.tasks.demonstration import Demonstration, Move, Thing
 from tutee.tasks.store import DEMONSTRATION, read_task
+from tutee.world.world import World
 
 if TYPE_CHECKING:
     from tutee.jobs.job import Job
@@ -34,7 +34,7 @@ class Transfer:
     shown: Demonstration
     things: list[Thing]  # here, as first seen
     traits: Traits
-    scene: Scene  # the latest look
+    scene: World  # the latest look
     match: ObjectMatch = field(init=False)
     hints: dict[str, str | None] = field(default_factory=dict)
     job: Job | None = None  # while it is under way

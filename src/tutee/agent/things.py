@@ -17,8 +17,9 @@ from tutee.errors import BadInput, CannotDo
 from tutee.geometry.cloud import Cloud
 from tutee.language.references import parse_reference
 from tutee.names import canonical_name
-from tutee.perception.scene import Scene
+from tutee.perception.scene import upright_box
 from tutee.tasks.demonstration import Thing
+from tutee.world.world import World
 
 _LEAST_SATURATION = 0.15
 _POINTING_SLACK = 0.05
@@ -32,20 +33,15 @@ class Things(Part):
         super().__init__(context)
         self._objects = objects
 
-    def things_in(self, scene: Scene, traits: Traits, known: Collection[str] = ()) -> list[Thing]:
-        """Those whose numbers are not `known` yet."""
-        new = tuple(each for each in scene.objects if str(each.id) not in known)
-        answers = self._objects.name_objects(replace(scene, objects=new))
-        things = [
-            Thing(
-                str(each.id),
-                answers[each.id].category,
-                hue_of(each.cloud),
-                (float(each.size[0]), float(each.size[1]), float(each.size[2])),
-                (float(each.centre[0]), float(each.centre[1])),
-            )
-            for each in new
-        ]
+    def things_in(self, world: World, traits: Traits, known: Collection[str] = ()) -> list[Thing]:
+        """Those whose numbers are not `known` yet, hidden ones too, by their whole shapes."""
+        new = tuple(each for each in world.entities.values() if str(each.id) not in known)
+        answers, things = self._objects.name_objects(replace(world, objects=new)), []
+        for each in new:
+            x, y, _ = each.shape.centre.tolist()
+            long, short, height = upright_box(each.shape.corners)[1].tolist()
+            category, hue = answers[each.id].category, hue_of(each.cloud)
+            things.append(Thing(str(each.id), category, hue, (long, short, height), (x, y)))
         return self.with_traits(things, traits)
 
     def with_traits(self, things: Sequence[Thing], traits: Traits) -> list[Thing]:
