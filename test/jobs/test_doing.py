@@ -1,7 +1,7 @@
 """Whole jobs on the simulated arm, judged by the true poses."""
 
 import pytest
-from job_tables import carry, cube, is_at, rests_on, table
+from job_tables import carry, cube, is_at, rests_on, table, where
 
 import tutee
 
@@ -80,3 +80,10 @@ def test_what_is_in_the_hand_is_put_down_before_another_is_taken(agent):
     assert cell.simulation.world.held() == "red"
     assert len(agent.do(cell, "put the green one at 0.4,0.05").steps) == 2
     assert rests_on(cell, "red") is None and is_at(cell, "green", 0.4, 0.05)
+
+
+def test_one_that_is_right_but_in_the_way_moves_and_stays_right(agent):
+    cell = table(*PAIR, cube("blue", 0.5, -0.3))
+    sentence = "put the red one at 0.5,0.15 and the green one right of the blue one"
+    assert len(agent.do(cell, sentence).steps) == 2
+    assert is_at(cell, "red", 0.5, 0.15) and where(cell, "green")[1] > -0.25

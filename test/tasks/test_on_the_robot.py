@@ -124,6 +124,13 @@ def test_the_goal_can_be_corrected_and_the_correction_undone(agent, cli, tmp_pat
     assert np.allclose(centres(planned["true_poses"])["a"][:2], (0.36, 0.3), atol=0.005)
 
 
+def test_every_cup_is_not_said_to_hold_beside_an_object_that_it_cannot_name(agent):
+    stranger = entry("stranger", "banana", 0.45, -0.3, 0, YELLOW)
+    outcome = agent.do_task(open_sim(table(*FOUR_CUPS.objects[:2], stranger)), "tidy")
+    assert len(outcome.unknown) == 1 and not outcome.moved
+    assert "not sure" in outcome.verdict and "holds" not in outcome.verdict
+
+
 def test_prompted_steps_and_one_cup_of_two_is_this_cup(agent, cli, tmp_path, monkeypatch):
     typed = "place cup beside tray\nPlace @0.42,0.25 near the tray\n\n"
     monkeypatch.setattr("sys.stdin", io.StringIO(typed))

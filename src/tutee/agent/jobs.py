@@ -96,11 +96,13 @@ class Jobs(Part):
                         return job.outcome(steps)
                     self.progress(f"{len(steps)} to go: {steps[0].words}.")
                     try:
-                        self._placing.take_step(cell, world, steps[0].step, on_plan=on_plan)
+                        placed = self._placing.take_step(
+                            cell, world, steps[0].step, on_plan=on_plan
+                        )
                     except CannotDo as error:
                         self.progress(f"{job.failed(steps[0], error)} Planning again.")
                     else:
-                        job.succeeded(steps[0])
+                        job.succeeded(steps[0], placed)
                     world = None
             except TuteeError as error:
                 error.details = {**job.outcome().fields, **error.details}

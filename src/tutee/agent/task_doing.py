@@ -77,7 +77,8 @@ class TaskDoing(Part):
                 outcome = self._jobs.carry_out_job(cell, job, plan_only=plan_only, world=world)
             except CannotDo as error:
                 # After a stop, or while a confirmation is awaited, it goes on where it was.
-                if error.reason == "task_incomplete" or not job.done:
+                begun = job.done or error.reason == "needs_confirmation"
+                if error.reason == "task_incomplete" or not begun:
                     transfer.job = None
                 raise
             transfer.job = None if moves else transfer.job

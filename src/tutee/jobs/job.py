@@ -20,6 +20,7 @@ from tutee.jobs.planner import JobPlan, PickCheck, PlannedStep, in_the_hands_way
 from tutee.jobs.start import Hindsight, Start
 from tutee.jobs.words import Names, capitalised
 from tutee.language.meaning import Doubt, Meaning
+from tutee.motion.executor import Placement
 from tutee.robot.settings import Settings
 from tutee.world.world import World
 
@@ -74,6 +75,8 @@ class Job:
         self._reached: tuple[Fact, ...] = ()  # the facts of the latest stage that was passed
         self._skipped: tuple[Fact, ...] | None = None
         self._seen_to_hold: dict[Fact, Floats | None] = {}  # with where its objects were
+        self._unconfirmed: set[int] = set()  # not seen since a step with them failed
+        self._doubted: set[Fact] = set()
         self._hindsight = Hindsight()
         self._failures: list[str] = []
         self._failed, self._moves = Counter[int](), Counter[int]()
@@ -83,6 +86,7 @@ class Job:
         """All steps that are left, by this look. There are none once the goal is seen to hold."""
         self._admit_newcomers(world)
         self.planned = []
+        self._unconfirmed -= {one.id for one in world.objects}
         self._start = start = self._starting_from(world, held)
         while self._stages:
             goal = self._goal or self._stages[0](world)
@@ -98,9 +102,11 @@ class Job:
             self._pass_stage()
         return []
 
-    def succeeded(self, planned: PlannedStep) -> None:
+    def succeeded(self, planned: PlannedStep, placement: Placement) -> None:
         step, hindsight = planned.step, self._hindsight
-        self.done.append(planned)
+        if placement.picks or placement.plan.moves:
+            self.done.append(planned)
+        self._failures += placement.plan.step.caveats
         self._moves[step.moving] += 1
         self._seen_to_hold.update(dict.fromkeys(step.facts))
         hindsight.liked.pop(step.moving, None)
@@ -117,6 +123,13 @@ class Job:
         number, start, hindsight = planned.step.moving, self._start, self._hindsight
         self._failures.append(f"{planned.words}: {error.message} [{error.reason}]")
         self._failed[number] += 1
+        self._unconfirmed.add(number)
+        if error.reason == "cannot_tell" and (
+            ways_up := {f for f in planned.step.facts if not f.anchors}
+        ):
+            # Another look would take the same doubtful end for its top.
+            self._doubted |= ways_up
+            self._failed[number] = MOST_FAILURES
         hindsight.postponed.append(number)
         hindsight.liked.pop(number, None)
         if error.reason in _HEMMED_IN:
@@ -164,6 +177,8 @@ class Job:
 
     def _is_seen_to_hold(self, world: World, fact: Fact) -> bool:
         """What plainly held need not be plain again: later steps may cover or hide it."""
+        if fact in self._doubted or self._unconfirmed & {*fact.objects}:
+            return False
         score = self._judge.score(world, fact)
         centres = np.array([world.entity(one).shape.centre for one in fact.objects])
         if score > SURE:

@@ -168,7 +168,9 @@ class Layout:
                 self._make_leave({owners[index] for index in np.flatnonzero(hit)})
                 return place
         if found is None:
-            error = refusals.nowhere(start.names, number, facts)
+            support = start.judge.support(number, facts)
+            container = support if support and self.world.entity(support).hollow else None
+            error = refusals.nowhere(start.names, number, facts, container)
         else:
             hits = (gaps < GAP).any(axis=0) & np.isinf(prices)
             others = sorted({owners[index] for index in np.flatnonzero(hits)})

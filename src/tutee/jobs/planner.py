@@ -11,7 +11,7 @@ import numpy as np
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.poses import transform
-from tutee.goals.facts import AT, Fact, Goal, Spot
+from tutee.goals.facts import AT, Fact, Goal
 from tutee.jobs import refusals
 from tutee.jobs.footprints import ANGLES, GAP, TURNS, Footprint
 from tutee.jobs.grips import struck
@@ -178,9 +178,10 @@ def _steps(start: Start, facts: Sequence[Fact], layout: Layout) -> Iterator[Plan
         x, y, _ = transform(place.motion, shape.centre)
         own = [fact for fact in facts if fact.subject == number and where == END]
         words = f"put {names.of(number)} {names.where(own) or 'aside'}"
-        # Its anchor comes later, so for now only the place itself can be checked.
-        if set(own) - set(true) and place.support is None and not Step(number, tuple(true)).spot:
-            true.append(Fact(AT, number, (Spot(round(x, 3), round(y, 3)),)))
+        # The facts would not send it there if its anchor comes later, or if they hold as it is.
+        pointless = set(own) - set(true) or (true and all(map(start.holds, true)))
+        if pointless and not Step(number, tuple(true)).spot:
+            true.append(Fact(AT, number, (start.hindsight.spot(number, float(x), float(y)),)))
         later = [
             transform(places[one].motion, start.world.entity(one).shape.skin[::3])
             for one in waiting - {number}

@@ -10,7 +10,7 @@ from tutee.jobs.words import Names, capitalised
 from tutee.world.world import World
 
 
-def nowhere(names: Names, number: int, facts: Sequence[Fact]) -> CannotDo:
+def nowhere(names: Names, number: int, facts: Sequence[Fact], container: int | None) -> CannotDo:
     """Not even on a table with no other objects."""
     if not facts:
         return no_parking(names, number)
@@ -20,6 +20,13 @@ def nowhere(names: Names, number: int, facts: Sequence[Fact]) -> CannotDo:
             "impossible_goal",
             f"No place for {names.of(number)} makes all of this true: {names.facts(facts)}. "
             + ("The goal goes round in a circle." if circular else "Leave one out."),
+            object=number,
+        )
+    if container is not None:
+        return CannotDo(
+            "does_not_fit",
+            f"{capitalised(names.of(number))} does not fit within the rim of "
+            f"{names.of(container)}, or that is out of reach. Choose another container.",
             object=number,
         )
     words = f"There is no place within reach for {names.of(number)} {names.where(facts)}."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from tutee.geometry.arrays import Floats
-from tutee.goals.facts import Fact
+from tutee.goals.facts import Fact, Spot
 from tutee.goals.judging import FactJudge
 from tutee.jobs.candidates import Liked
 from tutee.jobs.footprints import Footprint, footprint_of
@@ -17,6 +18,8 @@ from tutee.jobs.grips import grips
 from tutee.jobs.words import Names
 from tutee.robot.settings import Settings
 from tutee.world.world import World
+
+_SAME_SPOT = 0.004
 
 
 @dataclass
@@ -28,6 +31,14 @@ class Hindsight:
     in_the_way: dict[int, set[int]] = field(default_factory=dict)  # of the hand, or of the view
     checked: set[int] = field(default_factory=set)  # for a grasp, if that was in doubt
     postponed: list[int] = field(default_factory=list)
+    _spots: dict[int, Spot] = field(default_factory=dict)
+
+    def spot(self, number: int, x: float, y: float) -> Spot:
+        """The same as last time if it can be, so that a confirmed step is known again."""
+        last = self._spots.get(number)
+        if last is None or math.dist((last.x, last.y), (x, y)) > _SAME_SPOT:
+            self._spots[number] = Spot(round(x, 3), round(y, 3))
+        return self._spots[number]
 
 
 @dataclass(eq=False)
