@@ -26,7 +26,7 @@ _MOST_METRES = 1e7  # which also refuses NaN
 _PARTS = {
     AFFORDANCE: {"view"},
     "category": {"view", "traits"},
-    "concept": {"lesson", "answer", "example", "finished"},
+    "concept": {"lesson", "answer", "example", "object", "finished"},
     GRASP: {"template"},
     "region": {"patch"},
     "task": {"experience", "demonstration"},

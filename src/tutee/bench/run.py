@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 BENCHMARKS = (
     "concepts",
+    "people",
     "segmentation",
     "objects",
     "grasps",

@@ -43,7 +43,7 @@ _BOTH = "the anchor and the second"
 # Under the threshold, and over it.
 _PHRASES = {
     "distance": _WITHIN,
-    "beside:world.z": (f"{_WITHIN[0]}, at any height", f"{_WITHIN[1]}, at any height"),
+    "beside:world.z": _WITHIN,
     "gap": _GAP,
     "clear": _GAP,
     "clear_in_sides": (f"{_GAP[0]} (less for small things)", _GAP[1]),
