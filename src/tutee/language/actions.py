@@ -306,7 +306,7 @@ def _put(verb: str, what: Description, parts: _Parts) -> Put:
             raise Senseless
         return Put(what, places, hold=verb == "hold")
     if verb == "unstack":
-        return Put(narrowed(what, "stacked"), away=TABLE, clears=what.plural)
+        return Put(narrowed(what, "stacked"), away=TABLE, clears=what.plural, about=what)
     off_the_table = parts.source and parts.source.head == Tabletop() and verb != "take"
     if off_the_table or (parts.out and parts.source == TABLE):
         raise Senseless("The arm reaches only the table. Say what to put things in.")
@@ -339,7 +339,9 @@ def _cleared_or_filled(verb: str, parts: _Parts) -> Put:
     held = Description(
         f"what {parts.what.text} holds", Kind(), "every", tests=(Within(parts.what),)
     )
-    return Put(held, parts.places, away=None if parts.places else parts.what, clears=True)
+    return Put(
+        held, parts.places, away=None if parts.places else parts.what, clears=True, about=parts.what
+    )
 
 
 CLAUSES: Builders = {

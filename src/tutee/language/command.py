@@ -117,6 +117,11 @@ class Not:
     test: Test
 
 
+@dataclass(frozen=True)
+class AnyOf:
+    tests: tuple[Colored | OfCategory, ...]
+
+
 Test: TypeAlias = (
     Colored
     | OfCategory
@@ -125,6 +130,7 @@ Test: TypeAlias = (
     | Within
     | Besides
     | Not
+    | AnyOf
     | Spot
     | int
     | Literal["empty", "stacked"]
@@ -176,6 +182,7 @@ class Put:
     hold: bool = False
     away: Description | None = None  # from this, to anywhere on the table
     clears: bool = False  # so that there may be nothing to do
+    about: Description | None = None  # the next "it" or "them", if that is not what moves
     lets_go: bool = False  # "and put it down", which may only end the move before
 
 

@@ -14,11 +14,16 @@ from lark.lexer import Lexer
 from lark.parsers.earley_forest import SymbolNode
 
 from tutee.errors import BadInput
-from tutee.language.tokens import Word
+from tutee.language.tokens import SEPARATORS, Word
 
-MOST_WORDS = 80  # of one clause
+_MOST_WORDS, _MOST_RELATIONS = 80, 12  # of one clause
+_MOST_NESTED = 5
 _MOST_DERIVATIONS = 6000
 _WORD_CLASS = re.compile(r"\b[A-Z][A-Z_]*\b")
+
+
+class TooMuch(BadInput):
+    """The time to parse grows with the cube of a clause's relations."""
 
 
 class Senseless(Exception):
@@ -68,8 +73,8 @@ Builders = Mapping[str, Callable[[Phrase], Any]]
 def derive(text: str, words: Sequence[Word], start: str, builders: Builders) -> list[Piece]:
     """At least one, and the cheapest first."""
     said = text[min(one.start for one in words) : max(one.end for one in words)] if words else text
-    too_much = BadInput("bad_sentence", f"{said!r:.80} says too much at once. Split it up.")
-    if len(words) > MOST_WORDS:
+    too_much = TooMuch("bad_sentence", f"{said!r:.80} says too much at once. Split it up.")
+    if len(words) > _MOST_WORDS or _is_tangled(words):
         raise too_much
     try:
         root: Any = _parser().parse([*words, Word("END", None, 0, 0)], f"start_{start}")  # type: ignore[arg-type]
@@ -118,6 +123,15 @@ def derive(text: str, words: Sequence[Word], start: str, builders: Builders) -> 
     if not readings:
         raise _unreadable(said, reasons[-1] if reasons else "")
     return readings
+
+
+def _is_tangled(words: Sequence[Word]) -> bool:
+    relations = [0]  # of each run of words between separators
+    for word in words:
+        if word.word_class in SEPARATORS:
+            relations.append(0)
+        relations[-1] += word.word_class in ("REL", "BETWEEN", "UNDER", "SIDE", "WITH", "THAT")
+    return max(relations) > _MOST_NESTED or sum(relations) > _MOST_RELATIONS
 
 
 def _unreadable(said: str, why: str) -> BadInput:

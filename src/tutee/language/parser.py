@@ -11,7 +11,7 @@ from typing import TypeVar
 from tutee.errors import BadInput, Unknown
 from tutee.language.actions import CLAUSES
 from tutee.language.command import Clause, Command, Description, Joint, Reading, Related
-from tutee.language.forest import derive
+from tutee.language.forest import TooMuch, derive
 from tutee.language.tokens import SEPARATORS, Word, split, tidy
 from tutee.language.vocabulary import TaughtWords
 
@@ -90,6 +90,8 @@ def _read(
             words = split(text, taught, verbs, plain)
             _refuse_strangers(text, words, taught, verbs, unknown)
             return build(text, words)
+        except TooMuch:
+            raise
         except BadInput as refusal:
             refusals.append(refusal)
     raise refusals[0]

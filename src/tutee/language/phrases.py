@@ -9,6 +9,7 @@ from typing import Any
 from tutee.goals.facts import IN, ON, Tabletop
 from tutee.language.command import (
     AMID,
+    AnyOf,
     Besides,
     Colored,
     Description,
@@ -190,11 +191,14 @@ def _amid(test: Any) -> Any:
 
 
 def _quality(phrase: Phrase) -> tuple[Test, ...]:
-    if noun := phrase.one("NOUN"):
-        if not isinstance(noun, Kind) or not noun.categories:
+    if phrase.has("NOUN", "OR"):  # a block or a cup; red or blue
+        options = [
+            OfCategory(one.categories) if isinstance(one, Kind) and one.categories else one
+            for one in phrase.all("NOUN", "TRAIT")
+        ]
+        if not all(isinstance(one, Colored | OfCategory) for one in options):
             raise Senseless
-        test = OfCategory(noun.categories)
-        return (Not(test) if phrase.has("NOT") else test,)
+        return (Not(AnyOf(tuple(options))) if phrase.has("NOT") else AnyOf(tuple(options)),)
     tests = _with_ordinals(
         [test.test if isinstance(test, Not) else test for test in _tests(phrase)]
     )
@@ -246,7 +250,10 @@ def _things(phrase: Phrase) -> Description:
             if each[index].count == 2 and one.text.startswith("both"):
                 each[index] = replace(each[index], count=None)
     colors = all(one.plural and any(isinstance(t, Colored) for t in one.tests) for one in each)
-    return Description(phrase.text, Several(tuple(each), phrase.has("OR") and not colors))
+    either = phrase.has("OR") and not colors
+    if either and any(one.plural for one in each):
+        raise Senseless("'Or' is a choice between single objects.")
+    return Description(phrase.text, Several(tuple(each), either))
 
 
 def _chain(phrase: Phrase) -> Related:

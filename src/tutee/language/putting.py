@@ -314,7 +314,7 @@ def _relation_to(survey: Survey, fact: Fact, rests: bool) -> str:
     (anchor,) = fact.anchors
     if not isinstance(anchor, int):
         return ON
-    if survey.is_open(anchor) and is_wider(survey, anchor, fact.subject):
+    if survey.is_deep(anchor) and is_wider(survey, anchor, fact.subject):
         return IN
     size = survey.world.entity(anchor).size
     if rests or (size[2] < size[1] / 4 and is_wider(survey, anchor, fact.subject)):
@@ -394,13 +394,11 @@ def _taken_away(selector: Selector, action: Put) -> Aim:
         words = f"take {survey.names(subjects)} off {survey.names(regions)}"
     holders = [one for one in sources if isinstance(one, int)]
     last = Fact(ON, subjects[0], (holders[0],)) if subjects and holders else selector.said.last
-    emptied = holders if action.clears else []
-    selector.said = replace(
-        selector.said,
-        topic=tuple(emptied or subjects),
-        last=last,
-        vacated=holders[0] if len(holders) == 1 else None,
-    )
+    topic = subjects
+    if action.about and isinstance(action.about.head, Kind | int | Several | Pile):
+        topic = aside.matches(action.about) if action.about.plural else holders or subjects
+    vacated = holders[0] if len(holders) == 1 else None
+    selector.said = replace(selector.said, topic=tuple(topic), last=last, vacated=vacated)
     if not subjects:
         words = f"clear {listed(map(survey.name, sources))}, which needs nothing moved"
     return Aim(words, tuple(subjects), Goal(tuple(facts)), provisional=True, lets_go=action.lets_go)

@@ -12,6 +12,7 @@ from tutee.errors import BadInput, CannotDo, TuteeError
 from tutee.geometry.arrays import Floats
 from tutee.goals.facts import IN, ON, Anchor, Fact, Spot, Tabletop
 from tutee.language.command import (
+    AnyOf,
     Besides,
     Colored,
     Description,
@@ -297,6 +298,9 @@ class Selector:
                     raise BadInput("bad_sentence", f"{description.text!r} matches no other colour.")
                 wanted = color or world.entity(role.subject or 0).color
                 return [one for one in found if wanted and world.entity(one).color == wanted]
+            case AnyOf(tests):
+                passing = [self._tested(description, each, found, role, quietly) for each in tests]
+                return [one for one in found if any(one in numbers for numbers in passing)]
             case OfCategory(categories):
                 return [one for one in found if survey.answer(one).category in categories]
             case Related():

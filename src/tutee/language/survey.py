@@ -12,7 +12,7 @@ import numpy as np
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats
 from tutee.geometry.viewer import TABLE_MIDDLE, viewer_from_world
-from tutee.goals.facts import IN, Anchor, Fact, Region
+from tutee.goals.facts import Anchor, Fact, Region
 from tutee.objects.learner import Answer
 from tutee.world.entity import Entity
 from tutee.world.world import World
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from tutee.goals.judging import FactJudge
 
 _WAYS = {"left": (0, -1), "right": (0, 1), "front": (1, 0), "back": (-1, 0)}
-_OPEN = 0.022  # the depth from which things go in it, and not on it
+_DEEP = 0.022
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +58,12 @@ class Survey:
         return self._truths[fact]
 
     def is_open(self, number: int) -> bool:
-        return bool(self.world.entity(number).estimate.skin.depth > _OPEN)
+        return self.world.entity(number).hollow is not None
 
-    def contains(self, holder: int, number: int) -> bool:
-        return self.holds(Fact(IN, number, (holder,)))
+    def is_deep(self, number: int) -> bool:
+        """Whether things go in it, as in a bowl, and not on it, as on a plate."""
+        hollow = self.world.entity(number).hollow
+        return hollow is not None and bool(hollow.depth > _DEEP)
 
     def region(self, name: str) -> Region:
         if not self.world.calibrated:
