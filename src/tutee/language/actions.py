@@ -175,7 +175,6 @@ def _clause(phrase: Phrase) -> tuple[tuple[Joint, Action], ...]:
     if verb in _SHAPES and phrase.has("echo"):
         raise Senseless
     if verb == "stack" and len(parts) > 1:
-        joints = ["and"] * len(parts)
         if any(
             group in ((Side("middle"),), (Side("bottom"),)) for one in parts for group in one.places
         ):

@@ -161,7 +161,7 @@ def _swap(selector: Selector, action: Arrange, numbers: list[int]) -> Aim:
     other = dict(zip(numbers, numbers[::-1], strict=True))
 
     def later(world: World) -> Goal:
-        facts = [fact for one in other for fact in in_place_of(survey, world, one, other[one])]
+        facts = [fact for one in other for fact in in_place_of(world, one, other[one])]
         for upper in numbers:  # what is between them in one stack stays between them
             between = []
             below = world.support_of(upper)

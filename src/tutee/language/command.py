@@ -118,6 +118,13 @@ class Not:
 
 
 @dataclass(frozen=True)
+class Exceeds:
+    """ "Bigger than" the rank's anchor."""
+
+    rank: Rank
+
+
+@dataclass(frozen=True)
 class AnyOf:
     tests: tuple[Colored | OfCategory, ...]
 
@@ -131,6 +138,7 @@ Test: TypeAlias = (
     | Besides
     | Not
     | AnyOf
+    | Exceeds
     | Spot
     | int
     | Literal["empty", "stacked"]

@@ -69,7 +69,11 @@ VERBS: list[Entry] = [
     ("CANNOT", None, "throw|toss|flip|rotate|spin|twist|(un)?screw|fold|hang|knock|tip|tilt|drag"),
     ("CANNOT", None, "(turn|switch) (on|off|over|around)|hand|give|pass|squeeze|roll|sweep|dump"),
     ("NEVER", None, "do not|don'?t|never|avoid|stop"),
-    ("FILLER", None, "(can|could|would|will) (you|u)( be able to| mind)?|go ahead( and)?|let'?s"),
+    (
+        "FILLER",
+        None,
+        "(can|could|would|will) (you|u)( be able to| mind| be so kind as to)?|go ahead( and)?|let'?s",
+    ),
     ("FILLER", None, "(i|we)( want| need| would like|'?d like)( you)? to|first(ly| of all)?"),
     ("FILLER", None, "hey|hi|hello|ok(ay)?|so|robot|tutee|try( to| and)|you( should| can| must)?"),
     ("FILLER", None, "(start|begin) by|you('ve| have)|[-*]"),
@@ -151,7 +155,11 @@ def _direction(start: str, end: str, order: Order) -> Entry:
 
 
 WORDS: list[Entry] = [
-    ("FILLER", None, "please|pl[sz]|kindly|thanks?( you)?|for (me|us)|if you (can|could|would)"),
+    (
+        "FILLER",
+        None,
+        "please|pl[sz]|kindly|thanks?( you)?( (very|so) much| a lot)?|for (me|us)|if you (can|could|would)",
+    ),
     ("FILLER", None, "just|directly|immediately|exactly|carefully|gently|slowly|neatly|nicely"),
     ("FILLER", None, "now|somewhere|anywhere|currently|again|only|instead"),
     ("FILLER", None, "sitting|located|resting|placed|positioned|situated|up|around|round"),
@@ -256,6 +264,7 @@ WORDS: list[Entry] = [
     ("STATE", Related("upright", anchors=0), "upright|standing( up(right)?)?|vertical(ly)?"),
     ("STATE", Related("upright", anchors=0), "(the )?right (way|side) up"),
     ("STATE", Related("not upright", anchors=0), "lying( down)?|on (its|their) sides?|fallen"),
+    ("THAN", None, "than"),
     ("TO", None, "to"),
     ("AT", None, "at"),
     ("FROM", None, "from"),

@@ -13,6 +13,7 @@ from tutee.language.command import (
     Besides,
     Colored,
     Description,
+    Exceeds,
     InPlaceOf,
     Kind,
     Not,
@@ -217,6 +218,13 @@ def _holding(phrase: Phrase) -> Test:
     return replace(relation, anchor=phrase.one("thing"), converse=True)
 
 
+def _compared(phrase: Phrase) -> Exceeds:
+    rank = phrase.one("TRAIT")
+    if not isinstance(rank, Rank) or rank.plain:
+        raise Senseless
+    return Exceeds(replace(rank, anchor=phrase.one("thing")))
+
+
 def _is_located(description: Description) -> bool:
     """Whether it ends in words that might as well say where to put it."""
     return any(isinstance(test, Related) and test.anchor for test in description.tests) and not any(
@@ -390,6 +398,7 @@ PHRASES: Builders = {
     "quality": _quality,
     "clause_on": _clause_on,
     "holding": _holding,
+    "compared": _compared,
     "measured": lambda phrase: phrase.one("thing"),
     "also": lambda phrase: phrase.one("things"),
     "except": lambda phrase: Besides(phrase.one("things")),

@@ -146,9 +146,7 @@ def _facts(
         case Side("top"):
             return _facts(selector, subjects, Related(ON, IT), what)
         case Side("here"):
-            return [
-                fact for one in subjects for fact in in_place_of(survey, survey.world, one, one)
-            ]
+            return [fact for one in subjects for fact in in_place_of(survey.world, one, one)]
         case Side("there"):
             last = selector.said.last
             if last is None or last.relation == AT:
@@ -174,7 +172,7 @@ def _facts(
             others = selector.objects(other, role)
             if len(others) != 1 or len(subjects) != 1:
                 raise BadInput("bad_sentence", "Only one object can take the place of one other.")
-            return in_place_of(survey, survey.world, subjects[0], others[0])
+            return in_place_of(survey.world, subjects[0], others[0])
         case To(anchor, rests):
             facts = _facts(selector, subjects, Related(ON, anchor), what)
             return [replace(fact, relation=_relation_to(survey, fact, rests)) for fact in facts]
@@ -297,7 +295,7 @@ def _trouble(survey: Survey, fact: Fact) -> float:
     return 1 + 0.5 * taken + math.dist(survey.place(fact.subject), survey.place(fact.anchors[0]))
 
 
-def in_place_of(survey: Survey, world: World, number: int, other: int) -> list[Fact]:
+def in_place_of(world: World, number: int, other: int) -> list[Fact]:
     """On or in the other's support, and on its spot if there is more than one place there."""
     support = world.support_of(other)
     spot = Fact(AT, number, (Spot(*world.entity(other).shape.centre[:2].round(3).tolist()),))
@@ -305,7 +303,7 @@ def in_place_of(survey: Survey, world: World, number: int, other: int) -> list[F
         return [spot]
     if support == number:
         return [Fact(ON, number, (other,))]
-    inside = survey.judge.score(world, Fact(IN, other, (support,))) > 0.5
+    inside = world.container_of(other) == support
     rest = Fact(IN if inside else ON, number, (support,))
     return [rest, spot] if world.support_of(number) == support else [rest]
 

@@ -6,7 +6,7 @@ import math
 import shlex
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations, product
+from itertools import combinations, compress, product
 
 from tutee.errors import BadInput, CannotDo, TuteeError
 from tutee.geometry.arrays import Floats
@@ -16,6 +16,7 @@ from tutee.language.command import (
     Besides,
     Colored,
     Description,
+    Exceeds,
     Kind,
     Not,
     OfCategory,
@@ -30,7 +31,7 @@ from tutee.language.command import (
 )
 from tutee.language.meaning import Doubt, Question, Which
 from tutee.language.phrases import members
-from tutee.language.ranking import SIZES, is_aside, ranked
+from tutee.language.ranking import SIZES, is_aside, measured, ranked, tolerance
 from tutee.language.references import object_at, object_numbered
 from tutee.language.survey import Survey
 
@@ -81,6 +82,8 @@ class Selector:
                 raise same_object(self.survey, found[0])
             chosen += [number for number in found if number not in chosen]
             self.mention(found, member, role.moves)
+            # The can and the cup on its left.
+            self.said = replace(self.said, topic=self.said.topic or tuple(found) * (len(each) > 1))
         return chosen
 
     def one(self, description: Description, role: Role = Role()) -> int:
@@ -298,6 +301,9 @@ class Selector:
                     raise BadInput("bad_sentence", f"{description.text!r} matches no other colour.")
                 wanted = color or world.entity(role.subject or 0).color
                 return [one for one in found if wanted and world.entity(one).color == wanted]
+            case Exceeds(Rank(measure, most, anchor=Description() as other)):
+                values = measured(survey, [self.one(other), *found], measure) * (1 if most else -1)
+                return [*compress(found, values[1:] > values[0] + tolerance(measure))]
             case AnyOf(tests):
                 passing = [self._tested(description, each, found, role, quietly) for each in tests]
                 return [one for one in found if any(one in numbers for numbers in passing)]
