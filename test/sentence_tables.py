@@ -8,10 +8,11 @@ from placing_tables import block
 
 from tutee.agent.cell import open_sim
 from tutee.concepts.bootstrapped import everyday_concept
-from tutee.concepts.relation import Relation, chain_names, parse_chain
+from tutee.concepts.relation import Relation, chain_names
 from tutee.errors import TuteeError
 from tutee.geometry.mesh import Mesh
 from tutee.goals.facts import Region, Spot
+from tutee.language.chains import parse_chain
 from tutee.language.parser import read_command
 from tutee.language.survey import Survey
 from tutee.language.understanding import understand

@@ -7,7 +7,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from tutee import BadInput
-from tutee.concepts.relation import concept_name, parse_chain
+from tutee.language.chains import concept_name, parse_chain
 
 chains = st.recursive(
     st.sampled_from(["near", "in front of", "nothing", "android", "近い"]),

@@ -107,7 +107,7 @@ class Concepts(Part):
         A new lesson shows the objects of `scene`, in the roles for which it names no categories.
         """
         from tutee.concepts.lesson import Lesson
-        from tutee.concepts.relation import concept_name
+        from tutee.language.chains import concept_name
 
         return Lesson(
             self._vocabulary,
@@ -131,7 +131,8 @@ class Concepts(Part):
 
     def relation(self, text: str) -> Relation:
         """A concept, or a chain of them."""
-        from tutee.concepts.relation import Relation, chain_names, parse_chain
+        from tutee.concepts.relation import Relation, chain_names
+        from tutee.language.chains import parse_chain
 
         chain = parse_chain(text)
         return Relation(text, chain, {name: self.concept(name) for name in chain_names(chain)})

@@ -35,7 +35,7 @@ class Curating(Part):
 
     def rename(self, kind: str, old: str, new: str) -> None:
         """Refused while a task uses the name, since that task would no longer run."""
-        from tutee.concepts.relation import concept_name
+        from tutee.language.chains import concept_name
 
         _check_kind(kind)
         old, new = canonical_name(old), (concept_name if kind == "concept" else canonical_name)(new)

@@ -182,7 +182,8 @@ class TaskTeaching(Part):
         return [thing for thing in found if int(thing.id) in world.entities]
 
     def _keep(self, change: Change, name: str, shown: Demonstration) -> TaughtTask:
-        from tutee.concepts.relation import chain_names, parse_chain
+        from tutee.concepts.relation import chain_names
+        from tutee.language.chains import parse_chain
 
         taught, regions = {*concept_names(self.memory)}, self.memory.counts("region")
         needs = {

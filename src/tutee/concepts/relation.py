@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import re
 import shlex
-import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
@@ -22,70 +20,13 @@ from tutee.errors import BadInput
 from tutee.geometry.arrays import Floats, Mask
 from tutee.geometry.poses import invert
 from tutee.geometry.viewer import VIEWER, viewer_from_world
-from tutee.names import canonical_name
 from tutee.perception.shape.estimate import ShapeEstimate
 
 SURE = 0.8  # above this it holds beyond doubt, and below 1 - SURE it does not
-_LONGEST_CHAIN = 100  # operators and brackets
 _MOST_NAMES_TRIED = 10
-_OPERATORS = ("and", "or", "not", "(", ")")
-_OPERATOR = re.compile(r"([()]|(?<![^\s()])(?:and|or|not)(?![^\s()]))", re.IGNORECASE)
 
 # A concept's name, or an operator with its operands.
 Chain: TypeAlias = "str | tuple[str, list[Chain]]"
-
-
-def concept_name(typed: str) -> str:
-    """A name that reads as itself in a chain and in `place`."""
-    name = canonical_name(typed)
-    if name == "at" or _tokens(name) != [name] or name in _OPERATORS:
-        raise BadInput(
-            "bad_name",
-            f"A concept cannot be called {name!r}: 'at', 'and', 'or', 'not' and brackets have "
-            "their own meaning. Join the words with underscores, or pick another name.",
-        )
-    return name
-
-
-def parse_chain(text: str) -> Chain:
-    """`not` binds tightest, then `and`, then `or`. Other words in a row are one name."""
-    tokens = _tokens(text)
-
-    def refusal(expected: str) -> BadInput:
-        found = repr(tokens[0]) if tokens else "the end"
-        return BadInput(
-            "bad_relation",
-            f"In {text!r}, expected {expected} but found {found}. Try 'near and not front'.",
-        )
-
-    def take(token: str) -> bool:
-        return tokens[:1] == [token] and bool(tokens.pop(0))
-
-    def joined(operator: str, operand: Callable[[], Chain]) -> Chain:
-        operands = [operand()]
-        while take(operator):
-            operands.append(operand())
-        return operands[0] if len(operands) == 1 else (operator, operands)
-
-    def whole() -> Chain:
-        return joined("or", lambda: joined("and", single))
-
-    def single() -> Chain:
-        if take("not"):
-            return "not", [single()]
-        if take("("):
-            inner = whole()
-            if not take(")"):
-                raise refusal("')'")
-            return inner
-        if not tokens or tokens[0] in _OPERATORS:
-            raise refusal("a concept")
-        return tokens.pop(0)
-
-    chain = whole()
-    if tokens:
-        raise refusal("'and' or 'or'")
-    return chain
 
 
 def chain_names(chain: Chain) -> list[str]:
@@ -221,11 +162,3 @@ class BoundRelation:
 @lru_cache(maxsize=64)
 def trial_scores(concept: Concept) -> Floats:
     return concept.score_arrangements(trial_arrangements()[0])
-
-
-def _tokens(text: str) -> list[str]:
-    # Folded first, since an input method may give full-width brackets and letters.
-    pieces = _OPERATOR.split(unicodedata.normalize("NFKC", text), maxsplit=_LONGEST_CHAIN + 1)
-    if len(pieces) > 2 * _LONGEST_CHAIN + 1:
-        raise BadInput("bad_relation", f"A relation may have at most {_LONGEST_CHAIN} operators.")
-    return [canonical_name(piece) for piece in pieces if piece.strip()]
