@@ -64,7 +64,7 @@ class Agent:
         self.looking = Looking(context, self.objects, self.concepts)
         self.grasps = Grasps(context, self.objects, self.reading)
         self.placing = Placing(context, self.reading, self.concepts, self.grasps)
-        self.things = Things(context, self.objects)
+        self.things = Things(context, self.objects, self.reading)
         self.tasks = Tasks(context)
         self.jobs = Jobs(context, self.reading, self.concepts, self.placing)
         self.task_teaching = TaskTeaching(

@@ -157,7 +157,7 @@ class TaskMapping(Part):
         thing = the_one(sources, source, participants.values(), "of the task")
         number = None
         if target is not None and str(target).strip().casefold() != "none":
-            targets = matching(transfer.things, target)
+            targets = self._things.described(transfer.things, target, transfer.scene)
             if thing.category in transfer.shown.every:
                 targets = sorted(targets, key=lambda each: each.id in hints.values())[:1]
             number = the_one(targets, target, transfer.things, "in view").id

@@ -97,7 +97,7 @@ class TaskTeaching(Part):
             raise BadInput("no_arm", "A recording has no arm to do the steps. Use --sim.")
         lesson = TaskLesson(traits=read_traits(traits))
         lesson.first_look = self._look_at_lesson(cell, lesson)
-        _numbers_of(lesson, arguments)
+        self._numbers_of(lesson, arguments)
         return lesson
 
     def achieve(self, cell: Cell, lesson: TaskLesson, step: str) -> Move:
@@ -134,7 +134,7 @@ class TaskTeaching(Part):
         """Look at the result, and infer the goal. An earlier task of that name is replaced."""
         if not lesson.moves:
             raise BadInput("no_steps", "No step was done. Give one, such as `place cup near tray`.")
-        name, numbers = canonical_name(name), _numbers_of(lesson, arguments)
+        name, numbers = canonical_name(name), self._numbers_of(lesson, arguments)
         world, first = self._look_at_lesson(cell, lesson), lesson.first_look
         moves = []
         for index, move in enumerate(lesson.moves):
@@ -204,12 +204,14 @@ class TaskTeaching(Part):
             tuple(map(shown.move_in_words, shown.moves)),
         )
 
-
-def _numbers_of(lesson: TaskLesson, arguments: Sequence[str]) -> tuple[str, ...]:
-    numbers = tuple(
-        the_one(matching(lesson.things, each), each, lesson.things, "of the lesson").id
-        for each in arguments
-    )
-    if len(set(numbers)) < len(numbers):
-        raise BadInput("same_object", "Two of the task's objects are the same. Name each once.")
-    return numbers
+    def _numbers_of(self, lesson: TaskLesson, arguments: Sequence[str]) -> tuple[str, ...]:
+        """They are described as the table was at the start."""
+        things, world = lesson.things, lesson.first_look
+        found = (self._things.described(things, each, world) if world else [] for each in arguments)
+        numbers = tuple(
+            the_one(each, words, things, "of the lesson").id
+            for each, words in zip(found, arguments, strict=True)
+        )
+        if len(set(numbers)) < len(numbers):
+            raise BadInput("same_object", "Two of the task's objects are the same. Name each once.")
+        return numbers

@@ -13,10 +13,11 @@ import numpy as np
 
 from tutee.agent.base import Context, Part
 from tutee.agent.objects import Objects
-from tutee.errors import BadInput, CannotDo
+from tutee.agent.reading import Reading
+from tutee.errors import BadInput, CannotDo, Unknown
 from tutee.geometry.cloud import Cloud
 from tutee.language.references import parse_reference
-from tutee.names import canonical_name
+from tutee.names import canonical_name, folded
 from tutee.perception.scene import upright_box
 from tutee.tasks.demonstration import Thing
 from tutee.world.world import World
@@ -29,9 +30,19 @@ Traits = dict[str, tuple[Sequence[str], Sequence[str]]]
 
 
 class Things(Part):
-    def __init__(self, context: Context, objects: Objects) -> None:
+    def __init__(self, context: Context, objects: Objects, reading: Reading) -> None:
         super().__init__(context)
-        self._objects = objects
+        self._objects, self._reading = objects, reading
+
+    def described(self, things: Sequence[Thing], phrase: str | int, world: World) -> list[Thing]:
+        """A name goes by what each was first taken for, and anything else by the world."""
+        if named := [thing for thing in things if folded(str(phrase)) == thing.category]:
+            return named
+        try:
+            numbers = self._reading.select(world, phrase)[0]
+        except (Unknown, CannotDo):
+            return []
+        return [thing for thing in things if int(thing.id) in numbers]
 
     def things_in(self, world: World, traits: Traits, known: Collection[str] = ()) -> list[Thing]:
         """Those whose numbers are not `known` yet, hidden ones too, by their whole shapes."""
@@ -90,7 +101,7 @@ def read_traits(path: str | os.PathLike[str] | None) -> Traits:
 
 
 def matching(things: Iterable[Thing], reference: str | int) -> list[Thing]:
-    """By number, by where it was first seen, or all of a category."""
+    """Among things of another table: by number, by where it was seen, or all of a category."""
     meant = parse_reference(str(reference))
     if not isinstance(meant, tuple):
         return [thing for thing in things if str(meant) in (thing.id, thing.category)]

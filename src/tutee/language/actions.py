@@ -174,11 +174,9 @@ def _clause(phrase: Phrase) -> tuple[tuple[Joint, Action], ...]:
                 raise Senseless
     if verb in _SHAPES and phrase.has("echo"):
         raise Senseless
-    if verb == "stack" and len(parts) > 1:
-        if any(
-            group in ((Side("middle"),), (Side("bottom"),)) for one in parts for group in one.places
-        ):
-            raise Senseless  # of the stack, and not of the table
+    groups = {group for one in parts for group in one.places}
+    if verb == "stack" and parts[1:] and groups & {(Side("middle"),), (Side("bottom"),)}:
+        raise Senseless  # of the stack, and not of the table
     return tuple(
         (joint, _action(verb or "put", each, phrase))
         for joint, each in zip(joints, parts, strict=True)

@@ -72,7 +72,8 @@ VERBS: list[Entry] = [
     (
         "FILLER",
         None,
-        "(can|could|would|will) (you|u)( be able to| mind| be so kind as to)?|go ahead( and)?|let'?s",
+        "(can|could|would|will) (you|u)( be able to| mind| be so kind as to)?"
+        "|go ahead( and)?|let'?s",
     ),
     ("FILLER", None, "(i|we)( want| need| would like|'?d like)( you)? to|first(ly| of all)?"),
     ("FILLER", None, "hey|hi|hello|ok(ay)?|so|robot|tutee|try( to| and)|you( should| can| must)?"),
@@ -158,7 +159,8 @@ WORDS: list[Entry] = [
     (
         "FILLER",
         None,
-        "please|pl[sz]|kindly|thanks?( you)?( (very|so) much| a lot)?|for (me|us)|if you (can|could|would)",
+        "please|pl[sz]|kindly|thanks?( you)?( (very|so) much| a lot)?"
+        "|for (me|us)|if you (can|could|would)",
     ),
     ("FILLER", None, "just|directly|immediately|exactly|carefully|gently|slowly|neatly|nicely"),
     ("FILLER", None, "now|somewhere|anywhere|currently|again|only|instead"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from tutee.agent.agent import Agent
+from tutee.concepts.everyday import EVERYDAY
 from tutee.language.meaning import Meaning, Question
 from tutee.web.actions import Manner, Notice, action
 from tutee.web.gate import Gate
@@ -30,7 +31,11 @@ class Sentences:
         return Notice(f"Understood: {outcome.understood}\n{outcome.words}", not outcome.unsure)
 
     def view(self) -> View:
-        return {"understood": self._understood}
+        everyday = [name for name in EVERYDAY if name != "between"]  # the panel takes one anchor
+        return {
+            "understood": self._understood,
+            "everyday": [{"name": name, "needs_anchor": name != "upright"} for name in everyday],
+        }
 
     def _ask(self, question: Question) -> int:
         self._table.look()

@@ -22,11 +22,12 @@ export const putBack = () =>
 
 // The three parts of "put this near that", which a task's steps have too.
 export function placement({ step }) {
-  const { knowledge, table } = page.state;
-  const concepts = knowledge.concept;
+  const { knowledge, sentence, table } = page.state;
+  const taught = knowledge.concept;
+  const concepts = [...taught, ...sentence.everyday.filter(({ name }) => !taught.some((own) => own.name === name))];
   const relations = concepts.flatMap((concept) => [concept.name, `not ${concept.name}`].map((name) => ({ ...concept, name })));
   const named = (name) => relations.find((relation) => relation.name === name);
-  const first = ui.relation === "at" ? undefined : (named(ui.relation) ?? relations[0]);
+  const first = ui.relation === "at" ? undefined : (named(ui.relation) ?? named(taught[0]?.name ?? "next to"));
   const chosen = first ? [first, named(ui.alsoRelation)].filter(Boolean) : [];
   const needsAnchor = chosen.some((relation) => relation.needs_anchor);
   const thing = objectNumbered(ui.selected);
@@ -58,9 +59,8 @@ export function placement({ step }) {
       choice("Object", `${thing?.id ?? ""}`, [["", "—"], ...table.objects.map(({ id, name }) => [`${id}`, name])], (id) => set({ selected: Number(id) }))),
     part(2, "Where should it be?",
       choice("Relation", first?.name ?? "at", [...options, ["at", "at a spot on the table"]], (relation) => set({ relation })),
-      first && concepts.length > 1 &&
-        choice("And also", chosen[1]?.name ?? "", [["", "and nothing else"], ...options.map(([name]) => [name, `and ${name}`])], (alsoRelation) => set({ alsoRelation })),
-      !concepts.length && link("Teach a word such as “near”", () => set({ tab: "concepts" }))),
+      first &&
+        choice("And also", chosen[1]?.name ?? "", [["", "and nothing else"], ...options.map(([name]) => [name, `and ${name}`])], (alsoRelation) => set({ alsoRelation }))),
     needsAnchor && part(3, "Click the other object.", choice("Other object", anchor ?? "", [["", "—"], ...anchors], (value) => set({ anchor: value }))),
     !first && part(3, "Click the spot on the table.", spot && note("The blue ring marks it.")),
     primary("Show the plan", go, { className: "primary wide", disabled: !(thing && (first ? !needsAnchor || anchor : spot)) }),
