@@ -24,10 +24,12 @@ from tutee.language.command import (
     Several,
     To,
 )
+from tutee.language.discourse import Role
 from tutee.language.phrases import rests
-from tutee.language.putting import facts_of, in_place_of, is_wider, paired, subjects_for, worded
+from tutee.language.places import facts_of, in_place_of, is_wider, paired
+from tutee.language.putting import subjects_for, worded
 from tutee.language.ranking import SIZES, in_order, measured, tolerance
-from tutee.language.selecting import Role, Selector
+from tutee.language.selecting import Selector
 from tutee.language.survey import Survey, listed
 from tutee.world.world import World
 

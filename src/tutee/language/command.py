@@ -42,6 +42,7 @@ class Several:
     either: bool = False  # joined by "or"
 
 
+Amount: TypeAlias = Literal["the", "any", "every", "each"]
 Head: TypeAlias = Kind | int | Spot | Patch | Tabletop | Pronoun | Pile | Several
 
 
@@ -51,7 +52,7 @@ class Description:
 
     text: str = field(compare=False)
     head: Head
-    amount: Literal["the", "any", "every", "each"] = "the"
+    amount: Amount = "the"
     count: int | None = None
     tests: tuple[Test, ...] = ()
 

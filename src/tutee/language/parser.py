@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection
 from itertools import chain, combinations, islice
 from typing import TypeVar
 
+from tutee.concepts.everyday import EVERYDAY
 from tutee.errors import BadInput, Unknown
 from tutee.language.actions import CLAUSES
 from tutee.language.command import Clause, Command, Description, Joint, Reading, Related
@@ -17,10 +18,7 @@ from tutee.language.vocabulary import TaughtWords
 
 _Result = TypeVar("_Result")
 _MOST_SPELLINGS = 8  # tried, where taught names are also plain English
-_VERBS = ("put", "place", "move", "set", "pick up", "take", "stack", "unstack", "swap", "line up")
-_VERBS += ("sort", "clear", "stand")
-_EVERYDAY = ("in", "on", "near", "next to", "left of", "right of", "in front of", "behind")
-_EVERYDAY += ("between", "upright")
+_VERBS = ("put", "place", "move", "pick up", "take", "stack", "unstack", "swap", "line up", "sort")
 _ENDS_A_THING = ("NOUN", "PRONOUN", "POINTED", "DIGITS", "REST", "EVERYTHING")
 _BEGINS_A_THING = ("THE", "A", "ALL", "BOTH", "PRONOUN", "POINTED", "DIGITS", "EVERYTHING", "OF")
 _JOINTS: dict[str, Joint] = {"THEN": "then", "STOP": "stop", "AFTER": "then", "BEFORE": "then"}
@@ -165,7 +163,7 @@ def _refuse_strangers(
                 refusal = BadInput("bad_point", "Give X,Y in metres, as in `at 0.5,-0.1`.")
             elif kind or before in _ENDS_A_THING or _continues_a_chain(words, word):
                 advice = f"Teach it with `tutee concept teach {shlex.quote(said)}`."
-                refusal = Unknown("concept", said, {*taught.concepts, *_EVERYDAY}, advice)
+                refusal = Unknown("concept", said, {*taught.concepts, *EVERYDAY}, advice)
             else:
                 refusal = _unknown_noun(said, taught.categories)
             refusal.details["word"] = said

@@ -9,6 +9,7 @@ from typing import Any
 from tutee.goals.facts import IN, ON, Tabletop
 from tutee.language.command import (
     AMID,
+    Amount,
     AnyOf,
     Besides,
     Colored,
@@ -51,7 +52,8 @@ def narrowed(description: Description, *tests: Test) -> Description:
 
 
 def _core(phrase: Phrase) -> Description:
-    if inner := phrase.one("portion", "numbered"):
+    inner: Description | None = phrase.one("portion", "numbered")
+    if inner:
         return replace(inner, text=phrase.text)
     if head := phrase.one("PRONOUN", "POINTED"):
         return Description(phrase.text, head)
@@ -74,7 +76,8 @@ def _core(phrase: Phrase) -> Description:
 def _counted(phrase: Phrase, description: Description) -> Description:
     """With the amount and the adjectives that the phrase has."""
     first, head = phrase.pieces[0].name, description.head
-    amount, count = phrase.one("ALL") or "the", phrase.one("COUNT", "DIGITS", "BOTH")
+    amount: Amount = phrase.one("ALL") or "the"
+    count = phrase.one("COUNT", "DIGITS", "BOTH")
     if first == "EVERYTHING":
         amount = "every"
     elif first in ("A", "ANOTHER", "ONE", "SOMETHING", "COUNT", "DIGITS"):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 import shlex
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations, compress, product
 
 from tutee.errors import BadInput, CannotDo, TuteeError
@@ -29,6 +29,7 @@ from tutee.language.command import (
     Test,
     Within,
 )
+from tutee.language.discourse import Discourse, Role
 from tutee.language.meaning import Doubt, Question, Which
 from tutee.language.phrases import members
 from tutee.language.ranking import SIZES, is_aside, measured, ranked, tolerance
@@ -36,32 +37,6 @@ from tutee.language.references import object_at, object_numbered
 from tutee.language.survey import Survey
 
 _MOST_LISTED = 30
-
-
-@dataclass(frozen=True)
-class Discourse:
-    """What the sentence has said so far, for "it", "the other" and "the red one"."""
-
-    named: tuple[int, ...] = ()
-    moved: tuple[int, ...] = ()
-    topic: tuple[int, ...] = ()  # "it" or "them"
-    last: Fact | None = None  # whose anchor "it" may be instead
-    vacated: int | None = None  # from which something was just taken
-    nouns: tuple[tuple[frozenset[str], bool], ...] = ()  # the latest first; whether each moves
-    supports: dict[int, int | None] = field(default_factory=dict)  # where things are to go
-    doubts: tuple[Doubt, ...] = ()
-
-
-@dataclass(frozen=True)
-class Role:
-    """How a description is used."""
-
-    moves: bool = False
-    others: Collection[int] = ()  # of the same fact, and so meant only if nothing else fits
-    holders: Collection[int] = ()  # into which it goes, and so not "the biggest thing"
-    subject: int | None = None  # for "the nearest", "the same colour" and "itself"
-    among: Collection[int] | None = None
-    cost: Callable[[int], float] = lambda _: 0.0  # where any will do
 
 
 class Selector:

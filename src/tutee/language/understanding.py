@@ -12,9 +12,10 @@ from tutee.goals.facts import IN, ON, Fact, Goal, Region
 from tutee.language.aims import Aim
 from tutee.language.arranging import arrange
 from tutee.language.command import Clause, Command, Joint, Put, Reading
+from tutee.language.discourse import Discourse
 from tutee.language.meaning import Meaning, Question, Which
 from tutee.language.putting import one_hand, put
-from tutee.language.selecting import Discourse, Selector
+from tutee.language.selecting import Selector
 from tutee.language.survey import Survey, listed
 from tutee.world.world import World
 
