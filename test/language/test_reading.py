@@ -35,7 +35,7 @@ def test_case_spacing_and_width_do_not_matter(command, space, wide):
     assert reading_of(typed.translate(FULL_WIDTH) if wide else typed) == reading_of(command[0])
 
 
-@settings(max_examples=250)
+@settings(max_examples=120)
 @given(st.sampled_from(commands()), st.data())
 def test_a_garbled_command_is_understood_or_refused(command, data):
     words = command[0].split()

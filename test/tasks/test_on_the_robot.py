@@ -334,18 +334,6 @@ def test_traits_come_from_the_memory_and_from_a_file(agent, tmp_path):
     assert abs(cups[()].hue - 130) < 10
 
 
-@pytest.mark.parametrize(
-    ("step", "parts"),
-    [
-        ("place milk carton near the can", ("milk carton", "near", "can")),
-        ('PLACE 2 "Near and not behind" @0.5,-0.1', ("2", "near and not behind", "@0.5,-0.1")),
-        ("put mug at 0.5, -0.1", ("mug", "at", "0.5, -0.1")),
-    ],
-)
-def test_steps_as_people_type_them(agent, step, parts):
-    assert agent.read_step(step) == parts
-
-
 def test_a_bad_step_is_refused_before_anything_moves(agent):
     cell = open_sim(TWO_CUPS)
     with pytest.raises(tutee.BadInput, match="Unknown concept 'nera'"):

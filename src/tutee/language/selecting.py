@@ -37,13 +37,14 @@ from tutee.language.references import object_at, object_numbered
 from tutee.language.survey import Survey
 
 _MOST_LISTED = 30
+_ALONE = Role()
 
 
 class Selector:
     def __init__(self, survey: Survey, which: Which | None = None, said: Discourse | None = None):
         self.survey, self._which, self.said = survey, which, said or Discourse()
 
-    def objects(self, description: Description, role: Role = Role()) -> list[int]:
+    def objects(self, description: Description, role: Role = _ALONE) -> list[int]:
         """As many as it speaks of. They count as named from here on."""
         chosen: list[int] = []
         each = members(description)
@@ -61,11 +62,11 @@ class Selector:
             self.said = replace(self.said, topic=self.said.topic or tuple(found) * (len(each) > 1))
         return chosen
 
-    def one(self, description: Description, role: Role = Role()) -> int:
+    def one(self, description: Description, role: Role = _ALONE) -> int:
         found = self.objects(description, role)
         return found[0] if len(found) == 1 else self._ask(description, found, self._which)
 
-    def anchors(self, description: Description, role: Role = Role()) -> list[Anchor]:
+    def anchors(self, description: Description, role: Role = _ALONE) -> list[Anchor]:
         """As `objects`, and also regions and the table."""
         found: list[Anchor] = []
         for member in members(description):
@@ -78,14 +79,14 @@ class Selector:
         nouns = ((noun, moves), *self.said.nouns) if noun else self.said.nouns
         self.said = replace(self.said, named=(*self.said.named, *numbers), nouns=nouns)
 
-    def fitting(self, description: Description, role: Role = Role()) -> list[int]:
+    def fitting(self, description: Description, role: Role = _ALONE) -> list[int]:
         """All that it could mean; refused if there is none."""
         found = self.matches(description, role)
         if not found:
             raise self._none(description)
         return found
 
-    def matches(self, description: Description, role: Role = Role()) -> list[int]:
+    def matches(self, description: Description, role: Role = _ALONE) -> list[int]:
         head = description.head
         if isinstance(head, Several):
             return [

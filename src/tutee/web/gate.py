@@ -74,7 +74,8 @@ class Gate:
         """Returns the proposal once the person has agreed to it."""
         self._proposed += 1
         self._verdict = None
-        blank: View = {"words": [], "items": [], "path": [], "marks": [], "roles": {}, "options": []}
+        blank: View = {key: [] for key in ("words", "items", "path", "marks", "options")}
+        blank["roles"] = {}
         self.proposal = proposal = blank | shown | {"number": self._proposed, "accepted": False}
         self._changed.wait_for(
             lambda: self._verdict is not None or self.stops != self._stops_before, _PATIENCE
