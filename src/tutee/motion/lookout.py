@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial import cKDTree
@@ -16,11 +16,12 @@ from tutee.motion.space import robot_points
 from tutee.robot.arm import Trajectory
 from tutee.robot.kinematics import Kinematics
 from tutee.world.evidence import appeared, contradicts
+from tutee.world.terrain import Terrain
 from tutee.world.world import World
 
 BERTH = 0.08  # nothing new may be this near to where the arm or its load is yet to pass
 _KNOWN = (0.015, 0.012, 0.012)  # margins within which a reading belongs to what was there
-_AROUND_OWN = 0.025
+_AROUND_PLACED = (0.035, 0.025, 0.0)  # it may have settled
 _FEWEST_POINTS = 6
 _LARGEST_OBJECT = 0.3  # an arm is longer, or does not rest on the table
 _ON_THE_TABLE = 0.04
@@ -28,18 +29,18 @@ _ON_THE_TABLE = 0.04
 
 @dataclass(frozen=True, eq=False)
 class Lookout:
-    """`relied_on` must stay where they are. `own` are points of what the arm itself has moved."""
+    """`relied_on` must stay where they are. `placed` is what the arm itself has set down."""
 
     world: World
     relied_on: tuple[int, ...] = ()
-    own: Floats = field(default_factory=lambda: np.empty((0, 3)))
+    placed: Terrain | None = None
 
     def after_moving(self, number: int, to: Floats | None = None) -> Lookout:
         """The object has left its place, and may now have these surface points."""
         return replace(
             self,
             relied_on=tuple(one for one in self.relied_on if one != number),
-            own=self.own if to is None else np.vstack([self.own, to]),
+            placed=None if to is None else self.world.terrain.only(None).including(number, to),
         )
 
     def require_in_place(self, frame: Frame) -> None:
@@ -55,9 +56,8 @@ class Lookout:
         """Points of whatever is there now and was not then."""
         points = appeared(self.world.frame, frame)
         points = points[self.world.terrain.gaps(points, *_KNOWN) > 0]
-        if len(points) and len(self.own):
-            gaps = cKDTree(self.own).query(points, distance_upper_bound=_AROUND_OWN)[0]
-            points = points[np.isinf(gaps)]
+        if len(points) and self.placed:
+            points = points[self.placed.gaps(points, *_AROUND_PLACED) > 0]
         return points
 
 

@@ -21,6 +21,7 @@ _BESIDE_OTHERS = (0.01, 0.0, -1.0)  # a soft arm misses by up to 5 mm, and a far
 _ROOMY = (0.025, 0.0, -1.0)
 _SCRAPING = 0.014  # a drop of more than this, within 5 mm of it, is a wall or a rim
 _TALL = 0.45  # radians of tilt that topple what cannot lean in a container
+_ON_THE_FLOOR = 0.01
 _LEVEL, _EDGE = 0.0045, 0.02  # around its weight, a top falls by less, or ends
 _DEEPEST_DISH = 0.025  # under the middle of what lies across it; a deeper one has only its rim
 _UNFIT = 0.01  # the fault of a dome, a rim or a narrow top
@@ -119,10 +120,11 @@ class Face:
         scraping = (support.layer(*_NEAREST).take(cells) - undersides).max(axis=1)
         inside = np.maximum(scraping - _SCRAPING, 0)
         # It may lean on the walls, but must not slide down one. A wall within 5 mm bears it too.
-        least = wanted if self.steadiness < _TALL else 0.0
-        inside += np.maximum(least - footing_on(support.layer(*_NEAREST)), 0)
-
+        inside += np.maximum(-footing_on(support.layer(*_NEAREST)), 0)
         hollow = bases - support.layer().take(support.cells(places))
+        if self.steadiness < _TALL:  # it must stand on the floor
+            inside += toppling + np.maximum(hollow - _ON_THE_FLOOR, 0)
+
         unfit = (hollow > _DEEPEST_DISH) | ~self._level_around(places, bases, support)
         uneven = np.clip(1 - footing / max(self._footing, 0.005), 0, 1)
         crowded = (support.layer(*_BESIDE_OTHERS).take(cells) - undersides).max(axis=1)

@@ -102,7 +102,8 @@ class Router:
             out = self._line(joints, -_RETREAT * pose[:3, 2], self.around(object_id, grasp))
             if up is None or out is None:
                 continue
-            if self.kinematics.line(joints, -OVERSHOOT * UP) is not None:
+            top, bottom = self.kinematics.tcp(up[[-1, 0]])[:, 2, 3]
+            if self.kinematics.line(up[-1], (bottom - top - 1.5 * OVERSHOOT) * UP) is not None:
                 return up, out
         return None
 

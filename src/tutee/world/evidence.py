@@ -23,7 +23,7 @@ def appeared(before: Frame, after: Frame) -> Floats:
     points = transform(after.world_from_camera, rays * depth[..., None])
     new = (depth > 0) & ~(lead(before, points, 5) < 0.006 + 0.006 * depth**2)
     solid = cv2.morphologyEx(new.view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
-    found: Floats = points[solid]
+    found: Floats = points[solid & new]
     return found
 
 

@@ -26,6 +26,7 @@ _ROOM = 0.02  # around an object on the table
 _ROOM_INSIDE = 0.008  # from a steep wall; a tighter fit is an insertion
 _REACH = (0.3, 0.72)
 _FLAT_TOP = 0.04  # across the least level patch that a person would put something on
+_ASTRAY = (0.003, 0.003, 0.002)  # a place that must be hit exactly is a balancing act
 _STAYS = 0.015, np.radians(20)
 
 
@@ -45,7 +46,7 @@ def solvable(
     start, goals = world.true_poses()[MOVING], []
     for place in islice(places, 2 * _GOALS):
         with world.rehearsal():
-            world.put(MOVING, place)
+            world.put(MOVING, make_pose(position=_ASTRAY) @ place)
             world.settle(1.0)
             rest = world.true_poses()[MOVING]
             centre = world.props[0].mesh.centre
