@@ -11,7 +11,7 @@ from tutee.robot.arm import Trajectory
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.settings import Settings
 
-_CREEP = 0.025  # metres a second: a hard contact then peaks at about a third of the reflex
+_CREEP = 0.022  # metres a second; meeting the table at 0.06 trips the reflex by its impact
 _BRISK, _PER_SPEED = 0.14, 0.5  # metres a second at most, and at full speed if that is less
 _ACCELERATION = 0.3
 _SLOWING = 1.3  # metres a second for each metre, so that a slightly early contact is gentle too

@@ -128,7 +128,7 @@ class Handling:
             rig.follow(self._straight(self._line(start, aside)), self.lookout)
             start, shift = rig.starting_joints(), shift - aside
         way = creeping(self._line(start, shift), slow, rig.kinematics, rig.settings)
-        touch = Touch(way, rig.kinematics, creep_speed(rig.settings))
+        touch = Touch(way, rig.kinematics, slow, creep_speed(rig.settings))
         rig.follow(way, self.lookout, touch=touch)
         return touch.felt
 

@@ -261,7 +261,8 @@ class SupervisedArm:
             state = self.arm.state()
             if (touch and touch(state)) or (held and state.width < EMPTY):
                 return True
-            if state.stamp - self._glimpsed >= _BETWEEN_GLIMPSES:
+            feels = touch and touch.imminent
+            if not feels and state.stamp - self._glimpsed >= _BETWEEN_GLIMPSES:
                 # A controller starts late, so the arm may be behind the clock.
                 done = min(max(state.stamp - began.stamp - 0.3, 0), way.duration)
                 rest = [(way, done), *((later, 0.0) for later in ahead)]

@@ -15,14 +15,18 @@ _FIRM = 3.0  # counts if the hand has slowed as well
 _HARD = 7.0  # counts in any direction; the reflex is at 20
 _NOW, _JUST_BEFORE, _BASELINE = 0.04, 0.12, 1.2  # seconds
 _STALLED_FOR = 0.14  # without a force to go by; the hand then presses with about 7 N
+_LONGEST_UNWATCHED = 0.065
 _UNDER_WAY, _SLOW_TO_START = 0.003, 0.7  # joint friction holds the hand back at first
 
 
 class Touch:
-    """Give it each state of the arm. `slowest` is the motion's least speed, in metres a second."""
+    """Give it each state of the arm. The last `slow` metres go at `slowest` metres a second."""
 
-    def __init__(self, way: Trajectory, kinematics: Kinematics, slowest: float) -> None:
+    def __init__(
+        self, way: Trajectory, kinematics: Kinematics, slow: float, slowest: float
+    ) -> None:
         self._kinematics, self._slowest = kinematics, slowest
+        self._expected_within = min(slow + 0.01, _LONGEST_UNWATCHED)
         self.restart(way)
 
     def restart(self, way: Trajectory) -> None:
@@ -33,6 +37,11 @@ class Touch:
         self._left: list[float] = []
         self._forces: list[Floats] = []
         self.felt = False
+
+    @property
+    def imminent(self) -> bool:
+        """Waiting for a frame would now let a contact grow into a reflex."""
+        return bool(self._left) and self._left[-1] < self._expected_within
 
     def __call__(self, state: ArmState) -> bool:
         if self._times and state.stamp <= self._times[-1]:
