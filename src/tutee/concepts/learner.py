@@ -68,7 +68,10 @@ class Learner:
     @one_blas_thread()
     def next_query(self, evidence: Evidence | None) -> Query:
         if evidence is None:
-            return self.stage.query(self._resting, self._opening())
+            first = self.stage.query(self._resting, self._opening())
+            # Loading the sampler takes a second, which would be felt after the first answer.
+            self._infer(Evidence.of([first.state], [None]), thorough=False)
+            return first
         rng = np.random.default_rng([self.seed, len(evidence)])
         asked = Measures(evidence.states)
         posterior = self._infer(evidence, thorough=False)

@@ -39,6 +39,8 @@ class Habit(NamedTuple):
     shown: float = 0.0  # its salience where there are only examples to go by
 
 
+# With a lower threshold a gap would stand in for "inside", and be met by touching the outside.
+_LEAST_GAPS = {"gap": 0.01, "clear": 0.012, "clear_in_sides": 0.25}
 _CONE = radians(40), radians(80)
 _NARROW = radians(12), radians(50)
 _HABITS = {
@@ -51,8 +53,8 @@ _HABITS = {
     "clear": Habit(7, 0.85, 0.02, 0.25, 4),
     "clear_in_sides": Habit(1.5, 0.85, 1, 5),
     "bulk:spacing": Habit(1.5, 0.85, 2, 6),
-    "held": Habit(4, 0.05, -0.003, 0.003, 8),
-    "carried": Habit(4, 0.1, -0.003, 0.003, 6),
+    "held": Habit(6, 0.05, -0.003, 0.003, 8),
+    "carried": Habit(5, 0.1, -0.003, 0.003, 6),
     "off_table": Habit(4, 0.75, 0.003, 0.02),
     "along:world.x": Habit(2.5, 0.5, -0.12, 0.12),
     "along:world.y": Habit(3, 0.5, -0.12, 0.12),
@@ -147,6 +149,7 @@ def _thresholds(key: str, typical: Measures, only_usual: bool) -> Floats:
         values = np.quantile(typical[key], np.linspace(0.01, 0.99, 300))
         broad = (values + np.linspace(values[0], values[-1] + 1e-6, 300)) / 2
         broad = np.linspace(0.1, max(values[-1] - 0.05, 0.2), 300) if unit is ANGLE else broad
+    broad = np.maximum(broad, _LEAST_GAPS.get(key, -np.inf))
     usual = np.linspace(*habit[2:4], int(300 * _HABITUAL / (1 - _HABITUAL))) if habit else []
     quantiles: Floats = np.quantile(np.concatenate([broad, usual]), LEVELS)
     return quantiles

@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from tutee.agent.agent import Agent
 from tutee.bench.people.agreement import agreement
 from tutee.bench.people.cases import resting_states
 from tutee.bench.people.examples import trial
-from tutee.bench.people.lessons import Record, by_poses, hold_lesson, left_by_pixels
+from tutee.bench.people.lessons import Journal, Record, by_poses, left_by_pixels, toss
 from tutee.bench.people.teachers import ONE_CONDITION, SEVERAL_CONDITIONS, THREE_OBJECTS
 from tutee.bench.run import Options, Report, ResultTable
 from tutee.bench.tables import specimens
@@ -35,6 +36,8 @@ _GROUPS = {
 _MARKS = (5, 10, 15, 20, 25, 30, 40, 50)
 _SHOWN = ("left of", "right of", "in front of", "behind", "near", "next to", "front left of")
 _SHOWN_TOO = ("close left", "just behind", "near in front on the table")
+_LONG_LESSONS = 3  # of each word go on to 50 answers, and make the curves
+_COINS = 2  # for each seed
 _FIRST_SEED = 100  # lower ones were used in the design
 _UNSEEN_VARIANT = 500
 _RELEASED = Path(__file__).with_name("released.json")  # version 0.1.0, with the same teachers
@@ -51,22 +54,25 @@ def run(options: Options) -> Report:
     tests = {roles: Measures(Arrangements.of(own)) for roles, own in states.items()}
     stages = {roles: make_stage(LessonSettings(anchors=roles - 1)) for roles in states}
 
+    journal = Journal(options.out / f"unfinished-{options.size}.jsonl")
     records: dict[str, dict[str, list[Record]]] = {}
-    for group, (words, _) in _GROUPS.items():
-        for name, word in [*words.items()][:words_a_group]:
-            options.progress(f"Teaching {name}")
-            roles = max(word.anchors, 1) + 1
-            test = tests[roles], word.chances(states[roles])
-            records.setdefault(group, {})[name] = [
-                hold_lesson(stages[roles], by_poses(word), test, marks, seed) for seed in seeds
-            ]
-    test = tests[2], ONE_CONDITION["left of"].chances(states[2])
-    pixels = [hold_lesson(stages[2], left_by_pixels(stages[2]), test, [20], seed) for seed in seeds]
-    options.progress("Tossing coins")
-    coins = [
-        hold_lesson(stages[2], lambda _, rng: rng.random() < 0.5, None, [20, 30], seeds[0] + more)
-        for more in range(4 * lessons)
-    ]
+    pixels, coins = [], []
+    chances = cache(lambda word, roles: word.chances(states[roles]))
+    for number, seed in enumerate(seeds):
+        options.progress(f"Lessons with seed {seed}")
+        for group, (words, judged_at) in _GROUPS.items():
+            own = [n for n in marks if number < _LONG_LESSONS or n <= max(judged_at, 25)]
+            for name, word in [*words.items()][:words_a_group]:
+                roles = max(word.anchors, 1) + 1
+                given = stages[roles], by_poses(word), (tests[roles], chances(word, roles)), own
+                record = journal.lesson(name, *given, seed)
+                records.setdefault(group, {}).setdefault(name, []).append(record)
+        left = tests[2], chances(ONE_CONDITION["left of"], 2)
+        pixels.append(
+            journal.lesson("pixels", stages[2], left_by_pixels(stages[2]), left, [20], seed)
+        )
+        for own_seed in range(_COINS * seed, _COINS * (seed + 1)):
+            coins.append(journal.lesson("coin", stages[2], toss, None, [20, 30], own_seed))
     options.progress("Showing examples")
     released = json.loads(_RELEASED.read_text())
     tables = [
@@ -78,7 +84,7 @@ def run(options: Options) -> Report:
             ("Answers", "Lessons", "Refused"),
             [(n, len(coins), _share([n in each.refused for each in coins])) for n in (20, 30)],
         ),
-        _from_examples(states[2], tests[2], meshes, lessons // 2 + 1, words_a_group, rng),
+        _from_examples(states[2], tests[2], meshes, lessons // 3 + 1, words_a_group, rng),
         _speed([each for group in records.values() for own in group.values() for each in own]),
     ]
     if options.data and (answers := options.data / "people" / "blocks.csv").is_file():
@@ -88,6 +94,7 @@ def run(options: Options) -> Report:
     results["lessons"] = [
         [name, *map(asdict, own)] for group in records.values() for name, own in group.items()
     ]
+    journal.close()
     return Report(tables, results)
 
 
@@ -117,7 +124,8 @@ def _curves(
 ) -> ResultTable:
     rows: list[list[str | float]] = []
     for group, own in records.items():
-        rows.append([group, *(_share([each.accuracies[n] for each in _all(own)]) for n in marks)])
+        long = [each for lessons in own.values() for each in lessons[:_LONG_LESSONS]]
+        rows.append([group, *(_share([each.accuracies[n] for each in long]) for n in marks)])
         if set(own) <= set(released):
             before = (_share([released[name][str(n)] for name in own]) for n in marks)
             rows.append([f"{group}, 0.1.0", *before])

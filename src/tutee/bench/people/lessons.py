@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import time
+import zlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from tutee.bench.people.cases import accuracy
 from tutee.bench.people.teachers import Word, left, waver
@@ -36,6 +40,7 @@ class Record:
 
 
 def hold_lesson(
+    name: str,
     stage: Stage,
     answering: Answering,
     test: tuple[Measures, Floats] | None,
@@ -45,7 +50,7 @@ def hold_lesson(
     """`test` has the states, and the chance that the teacher says yes to each."""
     settings, record = LessonSettings(seed=seed), Record()
     method, lesson = Bootstrapper(stage, settings), StoredLesson("", 0, settings)
-    rng = np.random.default_rng([seed, 1])
+    rng = np.random.default_rng([seed, zlib.crc32(name.encode())])
     while len(lesson.labels) < max(marks):
         start = time.process_time()
         query = method.next_query(lesson.answers)
@@ -69,6 +74,40 @@ def hold_lesson(
             if watched and belief.enough:
                 record.enough_at, record.accuracy_when_enough = count, reached
     return record
+
+
+class Journal:
+    """Keeps each lesson's record until the run ends, so that an interrupted one goes on."""
+
+    def __init__(self, path: Path) -> None:
+        lines = path.read_text().splitlines() if path.exists() else []
+        self._path, self._done = (
+            path,
+            {(name, seed): own for name, seed, own in map(json.loads, lines)},
+        )
+
+    def lesson(
+        self,
+        name: str,
+        stage: Stage,
+        answering: Answering,
+        test: tuple[Measures, Floats] | None,
+        marks: Sequence[int],
+        seed: int,
+    ) -> Record:
+        if (name, seed) in self._done:
+            return TypeAdapter(Record).validate_python(self._done[name, seed])
+        record = hold_lesson(name, stage, answering, test, marks, seed)
+        with self._path.open("a") as file:
+            print(json.dumps([name, seed, asdict(record)]), file=file)
+        return record
+
+    def close(self) -> None:
+        self._path.unlink()
+
+
+def toss(_: Query, rng: np.random.Generator) -> bool:
+    return rng.random() < 0.5
 
 
 def by_poses(word: Word) -> Answering:
