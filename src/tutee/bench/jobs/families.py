@@ -10,6 +10,7 @@ import numpy as np
 
 from tutee.bench.jobs.setting import Point, Setting, radius
 from tutee.bench.jobs.truth import Wanted
+from tutee.bench.place.truth import AT, NEAR
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,8 @@ def follow(table: Setting) -> Order:
     x, y = spot = table.spot(0.11)
     sentence = f"Put {_the(follower)} next to {_the(leader)} and {_the(leader)} at {x},{y}."
     wanted = [Wanted("next to", follower, (leader,)), Wanted("at", leader, spot=spot)]
-    return Order(sentence, wanted, 2 if _apart(table, follower, spot) > 0.18 else 1)
+    gap = _apart(table, follower, spot) - radius(table.props[leader].mesh)
+    return Order(sentence, wanted, 2 if gap > NEAR + AT else 1)
 
 
 def line_up(table: Setting) -> Order:
