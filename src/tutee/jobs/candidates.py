@@ -18,6 +18,7 @@ from tutee.jobs.grips import grips
 from tutee.motion.places import POSSIBLE, STEADY, out_of_bounds, turns_onto_sides
 from tutee.motion.resting import Face
 from tutee.robot.settings import Settings
+from tutee.world.terrain import Terrain
 from tutee.world.world import World
 
 _MARGIN_WORTH = 6.0
@@ -58,13 +59,14 @@ class Sampler:
     def __init__(
         self,
         world: World,
+        ground: Terrain,
         number: int,
         facts: Sequence[Fact],
         judge: FactJudge,
         settings: Settings,
     ) -> None:
         self._world, self._number, self._settings = world, number, settings
-        self._shape = world.entity(number).shape
+        self._ground, self._shape = ground, world.entity(number).shape
         self._objective = judge.objective(world, number, facts)
         self._own = [one for fact in facts if fact.subject == number for one in fact.anchors]
         self._others = list(dict.fromkeys(o for f in facts for o in f.objects if o != number))
@@ -103,14 +105,12 @@ class Sampler:
         if support is None:
             others = Footprint.stacked([footprint_of(world, other) for other in self._others])
             on_table = np.column_stack([positions, np.full(len(turns), -body.base)])
-            apart = (body.placed(turns, on_table).gaps(others) > GAP).all(axis=1)
+            apart = body.placed(turns, on_table).gaps(others).min(axis=1, initial=np.inf) > GAP
             if not apart.any():
                 return None, 0.0
             positions, turns, liked = positions[apart], turns[apart], liked if apart[0] else None
         places = np.column_stack([positions, ANGLES[turns]])
-        rest = face.rest(
-            places, world.terrain.only(support), world.terrain.without(*world.entities)
-        )
+        rest = face.rest(places, world.terrain.only(support), self._ground)
         centres = transform(rest.motions, shape.centre_of_mass[None])[:, 0]
         fault, costs = out_of_bounds(world, self._settings, centres, rest.outline)
         costs += _UNSEEN * world.unseen(rest.outline).mean(axis=1) * (support is None)
@@ -145,7 +145,9 @@ class Sampler:
             return self._draw_over(support, body, count)
         regions = [anchor for anchor in self._own if isinstance(anchor, Region)]
         others = [self._world.entity(other).shape for other in self._others]
-        foci = [(one.x, one.y, max(one.width, one.height) / 2) for one in regions]
+        foci: list[tuple[float, ...]] = [
+            (one.x, one.y, max(one.width, one.height) / 2) for one in regions
+        ]
         foci += [(*one.centre[:2], (one.width + shape.width) / 2 + 0.04) for one in others]
         if len(foci) > 1:
             foci.append((*np.mean(foci, axis=0)[:2], 0.03))

@@ -50,8 +50,7 @@ def grips(points: Floats) -> Footprint:
 
 def struck(hands: Footprint, others: Footprint, margin: float = 0.004) -> Mask:
     """(..., G, M): whether each grip touches each of the others."""
-    hits: Mask = (hands.gaps(others) < margin).any(axis=-2)
-    return hits
+    return np.asarray((hands.gaps(others) < margin).any(axis=-2))
 
 
 def _is_open(points: Floats) -> bool:

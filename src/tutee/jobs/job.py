@@ -7,17 +7,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
-import numpy as np
-
 from tutee.concepts.relation import SURE
 from tutee.errors import CannotDo
-from tutee.geometry.arrays import Floats, length
-from tutee.geometry.poses import invert, transform
 from tutee.goals.facts import Fact, Goal
 from tutee.goals.judging import FactJudge
 from tutee.jobs.outcome import JobOutcome
 from tutee.jobs.planner import JobPlan, PickCheck, PlannedStep, in_the_hands_way, plan_goal
-from tutee.jobs.start import Hindsight, Start
+from tutee.jobs.sightings import Sightings, hidden_by
+from tutee.jobs.start import Hindsight, Start, ground_of
 from tutee.jobs.words import Names, capitalised
 from tutee.language.meaning import Doubt, Meaning
 from tutee.motion.executor import Placement
@@ -26,7 +23,6 @@ from tutee.world.world import World
 
 MOST_FAILURES = 2  # for one object, each after the retries of pick-and-place
 MOST_MOVES = 5  # of an object whose step keeps being undone
-_SHIFTED = 0.015
 _HEMMED_IN = ("no_grasp", "out_of_reach")
 # After any other failure, such as a stop or a fault of the robot, the arm does not go on.
 _SURVIVABLE = frozenset(
@@ -74,9 +70,7 @@ class Job:
         self._goal: Goal | None = None  # of the first stage, once that has begun
         self._reached: tuple[Fact, ...] = ()  # the facts of the latest stage that was passed
         self._skipped: tuple[Fact, ...] | None = None
-        self._seen_to_hold: dict[Fact, Floats | None] = {}  # with where its objects were
-        self._unconfirmed: set[int] = set()  # not seen since a step with them failed
-        self._doubted: set[Fact] = set()
+        self._sightings = Sightings(judge)
         self._hindsight = Hindsight()
         self._failures: list[str] = []
         self._failed, self._moves = Counter[int](), Counter[int]()
@@ -86,7 +80,7 @@ class Job:
         """All steps that are left, by this look. There are none once the goal is seen to hold."""
         self._admit_newcomers(world)
         self.planned = []
-        self._unconfirmed -= {one.id for one in world.objects}
+        self._sightings.looked(world)
         self._start = start = self._starting_from(world, held)
         while self._stages:
             goal = self._goal or self._stages[0](world)
@@ -108,7 +102,7 @@ class Job:
             self.done.append(planned)
         self._failures += placement.plan.step.caveats
         self._moves[step.moving] += 1
-        self._seen_to_hold.update(dict.fromkeys(step.facts))
+        self._sightings.confirmed(step.facts)
         hindsight.liked.pop(step.moving, None)
         hindsight.in_the_way.pop(step.moving, None)
         for obstacles in hindsight.in_the_way.values():
@@ -123,13 +117,10 @@ class Job:
         number, start, hindsight = planned.step.moving, self._start, self._hindsight
         self._failures.append(f"{planned.words}: {error.message} [{error.reason}]")
         self._failed[number] += 1
-        self._unconfirmed.add(number)
-        if error.reason == "cannot_tell" and (
-            ways_up := {f for f in planned.step.facts if not f.anchors}
-        ):
-            # Another look would take the same doubtful end for its top.
-            self._doubted |= ways_up
-            self._failed[number] = MOST_FAILURES
+        # Another look would take the same doubtful end for its top.
+        doubted = [f for f in planned.step.facts if not f.anchors and error.reason == "cannot_tell"]
+        self._sightings.mislaid(number, doubted)
+        self._failed[number] += MOST_FAILURES * bool(doubted)
         hindsight.postponed.append(number)
         hindsight.liked.pop(number, None)
         if error.reason in _HEMMED_IN:
@@ -169,29 +160,19 @@ class Job:
     def _starting_from(self, world: World, held: int | None) -> Start:
         @cache
         def holds(fact: Fact) -> bool:
-            there = world.entities.keys() >= {*fact.objects}
-            return there and held not in fact.objects and self._is_seen_to_hold(world, fact)
+            return held not in fact.objects and self._sightings.holds(world, fact)
 
         names = Names(self.meaning.names)
-        return Start(world, holds, self._judge, self._settings, names, self._hindsight, held)
-
-    def _is_seen_to_hold(self, world: World, fact: Fact) -> bool:
-        """What plainly held need not be plain again: later steps may cover or hide it."""
-        if fact in self._doubted or self._unconfirmed & {*fact.objects}:
-            return False
-        score = self._judge.score(world, fact)
-        centres = np.array([world.entity(one).shape.centre for one in fact.objects])
-        if score > SURE:
-            self._seen_to_hold[fact] = centres
-            return True
-        if fact not in self._seen_to_hold:
-            return False
-        if (then := self._seen_to_hold[fact]) is None:
-            self._seen_to_hold[fact] = centres if score > 0.5 else centres + np.inf
-            return score > 0.5
-        covered = any(world.standing_on(one) for one in fact.objects)
-        unmoved = bool(length(centres - then).max() < _SHIFTED)
-        return score > 0.5 or (unmoved and (covered or score > 1 - SURE))
+        return Start(
+            world,
+            ground_of(world),
+            holds,
+            self._judge,
+            self._settings,
+            names,
+            self._hindsight,
+            held,
+        )
 
     def _admit_newcomers(self, world: World) -> None:
         new = world.entities.keys() - self._known
@@ -296,12 +277,7 @@ def _uncover(start: Start, goal: Goal) -> None:
     """What hides an object that has to move is in the way, as if it stood on it."""
     world = start.world
     for number in {fact.subject for fact in goal.facts if not start.holds(fact)} - {start.held}:
-        if not (entity := world.entity(number)).in_view:
-            local = transform(invert(world.world_from_camera), entity.cloud.points[::20])
-            columns, rows = np.rint(world.frame.intrinsics.project(local)).astype(int).T
-            height, width = world.labels.shape
-            labels = world.labels[rows.clip(0, height - 1), columns.clip(0, width - 1)]
-            screen = int(np.bincount(labels).argmax())
-            movable = screen in start.footprints and start.can_move(screen)
-            if movable and number not in start.with_covers([screen]):
-                start.hindsight.in_the_way[number] = {screen} - start.beneath(number)
+        screen = None if world.entity(number).in_view else hidden_by(world, number)
+        movable = screen and screen in start.footprints and start.can_move(screen)
+        if screen and movable and number not in start.with_covers([screen]):
+            start.hindsight.in_the_way[number] = {screen} - start.beneath(number)

@@ -89,7 +89,7 @@ class Layout:
         start = self._start
         obstacles = Footprint.stacked([*taken, *(one.footprint for one in self.places.values())])
         for density in (1, 6):
-            sampler = Sampler(start.world, number, (), start.judge, start.settings)
+            sampler = Sampler(start.world, start.ground, number, (), start.judge, start.settings)
             if found := sampler.candidates(None, density):
                 gaps = found.footprints.gaps(obstacles)
                 costs = found.costs + np.where((gaps < GAP).any(axis=1), np.inf, 0)
@@ -183,7 +183,7 @@ class Layout:
         poses = tuple(self.places[one].motion.tobytes() for one in others if one in self.places)
         key = (number, tuple(facts), poses, density)
         if key not in cache:
-            sampler = Sampler(self.world, number, facts, start.judge, start.settings)
+            sampler = Sampler(self.world, start.ground, number, facts, start.judge, start.settings)
             cache[key] = sampler.candidates(start.hindsight.liked.get(number), density)
         return cache[key]
 
@@ -237,7 +237,7 @@ class Layout:
         hands = found.hands.placed(found.turns[rows], found.positions[rows])
         near = (found.footprints[rows].gaps(staying) < 4 * _ROOMY).any(axis=0)
         free = ~struck(hands, staying[near]).any(axis=-1) & self._within_walls(hands, found.support)
-        cramped = ~free.any(axis=1) & bool(free.size)
+        cramped = (free.sum(axis=1) == 0) & bool(free.size)
         shares = free.sum(axis=1) / max(free.shape[1], 1)
         best = int(np.argmin(costs[rows] + _NO_HAND_ROOM * cramped - _CROWDED * shares))
         row = rows[best]
@@ -255,8 +255,7 @@ class Layout:
             return np.ones(hands.base.shape[:-1], bool)
         walls = footprint_of(self.world, support)
         inside = (hands.reach < walls.reach - _WALL).all(axis=-1)
-        clear: Mask = (inside | (hands.base > walls.top)).all(axis=-1)
-        return clear
+        return np.asarray((inside | (hands.base > walls.top)).all(axis=-1))
 
 
 def lay_out(start: Start, facts: Sequence[Fact], leaving: Collection[int] = ()) -> Layout:

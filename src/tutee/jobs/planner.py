@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, product
+from itertools import compress, islice, product
 
 import numpy as np
 
@@ -26,7 +26,6 @@ from tutee.world.world import World
 PickCheck = Callable[[int], object]
 
 _MOST_ALTERNATIVES = 12
-_EASY_REACH = (0.3, 0.75)
 _FLAT = 0.02
 _ELBOW_ROOM = 0.02
 
@@ -77,10 +76,8 @@ def in_the_hands_way(start: Start, number: int, motion: Floats | None = None) ->
         for one in start.footprints.keys() - start.beneath(number) - start.riding_in(number)
         if start.can_move(one) and number not in start.with_covers([one])
     ]
-    if not len(hands.base):
-        return set()
     hits = struck(hands, Footprint.stacked([start.footprints[one] for one in others]), _ELBOW_ROOM)
-    return {others[index] for index in np.flatnonzero(hits[hits.sum(axis=1).argmin()])}
+    return _fewest(others, hits)
 
 
 def _alternatives(start: Start, goal: Goal) -> Iterator[Goal]:
@@ -139,13 +136,18 @@ def _can_pick(start: Start, number: int, check_pick: PickCheck, wanted: bool) ->
     footprint, radius = start.footprints[number], length(entity.shape.centre[:2])
     obstacles = in_the_hands_way(start, number)
     plain = len(start.hands_at(number).base) and footprint.top - footprint.base > _FLAT
-    near = _EASY_REACH[0] < radius < _EASY_REACH[1]
-    if plain and near and not obstacles and not start.world.support_of(number):
+    easy, possible = start.settings.model.reach.easy, start.settings.model.reach.possible
+    if (
+        plain
+        and easy[0] < radius < easy[1]
+        and not obstacles
+        and not start.world.support_of(number)
+    ):
         return True
     try:
         check_pick(number)
     except CannotDo as error:
-        if obstacles and near:
+        if obstacles and possible[0] < radius < possible[1]:
             start.hindsight.in_the_way[number] = obstacles
             return False
         start.hindsight.immovable.add(number)
@@ -234,4 +236,4 @@ def _fewest(numbers: Sequence[int], hits: Floats) -> set[int]:
 
 
 def _among(numbers: Sequence[int], chosen: Floats) -> set[int]:
-    return {numbers[index] for index in np.flatnonzero(chosen)}
+    return set(compress(numbers, chosen))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,13 +13,15 @@ from tutee.geometry.arrays import Floats
 from tutee.goals.facts import Fact, Spot
 from tutee.goals.judging import FactJudge
 from tutee.jobs.candidates import Liked
-from tutee.jobs.footprints import Footprint, footprint_of
+from tutee.jobs.footprints import BEARINGS, Footprint, footprint_of
 from tutee.jobs.grips import grips
 from tutee.jobs.words import Names
 from tutee.robot.settings import Settings
+from tutee.world.terrain import Terrain
 from tutee.world.world import World
 
 _SAME_SPOT = 0.004
+_RAGGED = 0.02
 
 
 @dataclass
@@ -44,6 +46,7 @@ class Hindsight:
 @dataclass(eq=False)
 class Start:
     world: World
+    ground: Terrain  # see `ground_of`
     holds: Callable[[Fact], bool]  # as things are
     judge: FactJudge
     settings: Settings
@@ -96,3 +99,14 @@ class Start:
         shape = shape if motion is None else shape.moved(motion)
         points = np.vstack([shape.surface, shape.corners]) - shape.centre_of_mass
         return grips(points).placed(np.zeros(1, int), shape.centre_of_mass[None])[0]
+
+
+def ground_of(world: World) -> Terrain:
+    """All that is no object, less the stray readings at objects' edges, which leave with them."""
+    ground = world.terrain.without(*world.entities)
+    bodies = dict(ground.bodies)
+    for number in world.entities:
+        reach = footprint_of(world, number).reach[::4] + _RAGGED
+        for key, points in bodies.items():
+            bodies[key] = points[(points[:, :2] @ BEARINGS[:, ::4] > reach).any(axis=1)]
+    return replace(ground, bodies=bodies)

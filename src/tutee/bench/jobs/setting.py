@@ -97,7 +97,7 @@ class Setting:
             z += block.size[2]
         return names
 
-    def tray(self, count: int) -> tuple[str, list[tuple[Mesh, tuple[float, float, float]]]]:
+    def tray(self, count: int) -> tuple[str, list[tuple[Mesh, tuple[float, ...]]]]:
         """With so many things, and places in it that prove that they fit together."""
         tray, yaw = generate("tray", int(self.rng.integers(10**6))), self.rng.normal(np.pi / 2, 0.3)
         long, short, _ = tray.size / 2
