@@ -10,6 +10,7 @@ from tutee.agent.base import Context, Part
 from tutee.agent.concepts import Concepts
 from tutee.agent.objects import Objects
 from tutee.geometry.arrays import Floats
+from tutee.geometry.viewer import viewer_from_world
 from tutee.perception.scene import Scene
 from tutee.world.world import World
 
@@ -84,11 +85,13 @@ class Looking(Part):
 
     def _held_relations(self, world: World) -> tuple[HeldRelation, ...]:
         concepts = [self._concepts.concept(name) for name in self._concepts.concept_names()]
+        concepts = [concept for concept in concepts if concept.anchors < 2]
         if not concepts:
             return ()
         from tutee.concepts.relation import SURE
 
-        shapes = {one.id: one.estimate for one in world.objects}
+        turn = viewer_from_world(world.viewer)
+        shapes = {one.id: one.estimate.moved(turn) for one in world.objects}
         pairs, singles = list(permutations(shapes, 2)), [(number, None) for number in shapes]
         held = []
         for concept in concepts:

@@ -17,10 +17,11 @@ _PALEST = 0.2  # saturation; lamps and white balance tint a white thing nearly t
 _PALEST_BLUE = 0.3  # shade is bluish
 _NOISE = 0.055  # of a channel, which gives a dark pixel any hue
 _LIT = 0.85  # this share of a surface is taken to be more or less in shade
+_SHADE = 1.35  # how much brighter a top would be than a side
 _MOST_READ = 1500
 
 
-def color_word(colors: Floats) -> str:
+def color_word(colors: Floats, *, in_shade: bool = False) -> str:
     """For Nx3 colours in 0..1: the word that fits most of them."""
     rgb = colors[:: len(colors) // _MOST_READ + 1].astype(np.float32)
     hues, saturations, values = cv2.cvtColor(rgb[None], cv2.COLOR_RGB2HSV)[0].T
@@ -31,7 +32,8 @@ def color_word(colors: Floats) -> str:
     # People call a white carton with a large red label red.
     name = str(found[np.argmax(counts * np.where(found == "", 0.7, 1))])
     its = names == name
-    return _shade_of(name, float(np.median(saturations[its])), np.quantile(values[its], _LIT))
+    value = float(np.quantile(values[its], _LIT)) * (_SHADE if in_shade and not name else 1)
+    return _shade_of(name, float(np.median(saturations[its])), value)
 
 
 def tints(colors: Floats) -> Floats:

@@ -27,7 +27,12 @@ class SceneObject:
         """Its main colour as a word, such as "red"; None if the camera gives no colour."""
         from tutee.perception.colors import color_word
 
-        return None if self.cloud.colors is None else color_word(self.cloud.colors)
+        if self.cloud.colors is None:
+            return None
+        # Light comes from above, and a block under another shows only its sides.
+        heights = self.cloud.points[:, 2]
+        topless = np.mean(heights > np.quantile(heights, 0.97) - 0.004) < 0.25
+        return color_word(self.cloud.colors, in_shade=bool(topless and self.size.max() < 0.1))
 
     @property
     def fixed(self) -> bool:

@@ -48,7 +48,9 @@ def shape_from(message: Any) -> Shape:
 
 def entity_message(entity: Entity) -> Any:
     """The shape is guessed here, once for all nodes."""
-    estimate = replace(entity.estimate, cloud=None) if entity.in_view else entity.estimate
+    estimate = entity.estimate
+    if entity.in_view:
+        estimate = replace(estimate, cloud=None, surface=None)
     rest = {"viewpoint": entity.cloud.viewpoint, "estimate": estimate}
     return msg.SceneObject(
         id=int(entity.id),
@@ -66,9 +68,10 @@ def entity_from(message: Any) -> Entity:
     colors = rows(message.colors) if len(message.colors) else None
     cloud = Cloud(rows(message.points), colors, rest.pop("viewpoint"))
     thing = SceneObject(message.id, cloud, xyz(message.centre), xyz(message.size))
+    shape = shape_from(message.shape[0])
     if rest["in_view"]:
-        rest["estimate"] = replace(rest["estimate"], cloud=cloud)
-    return Entity.given(thing, shape_from(message.shape[0]), **rest)
+        rest["estimate"] = replace(rest["estimate"], cloud=cloud, surface=shape.whole)
+    return Entity.given(thing, shape, **rest)
 
 
 def frame_message(frame: Frame, base_frame: str, *, color: bool = True, **rest: Any) -> Any:

@@ -66,7 +66,7 @@ class Belief:
     def estimate(self) -> ShapeEstimate:
         from tutee.perception.shape.estimate import estimate_shape
 
-        return replace(estimate_shape(self.cloud, on_table=True), surface=self.shape.corners)
+        return replace(estimate_shape(self.cloud, on_table=True), surface=self.shape.whole)
 
     @cached_property
     def seen_sparsely(self) -> Cloud:

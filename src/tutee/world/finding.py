@@ -17,12 +17,12 @@ from tutee.perception.scene import Scene
 from tutee.perception.view import View, square
 from tutee.world.belief import Belief
 from tutee.world.entity import Entity
-from tutee.world.registration import FAR, Model, levelled, tilt_of
+from tutee.world.registration import FAR, FREE, LEVEL, SLIDING, Model, levelled, tilt_of
 
 ON_SHAPE = 0.007  # a reading this near to a known shape is explained by it
 _SAMPLES = 300  # of each segment
 _MOST_SEEN_THROUGH, _MOST_IF_PLACED = 0.06, 0.15
-_STILL = 0.002  # the sensor's waves look like a motion this small
+_STILL = 0.003  # the sensor's waves look like a motion this small
 _NUDGED = (0.02, 0.012, 0.008, 0.008, 0.008)
 _PLACED = (0.04, 0.04, 0.03, 0.02, 0.02, 0.012, 0.012, 0.008, 0.008, 0.008, 0.008)
 _SETTLES_BACK = np.radians(12)
@@ -144,7 +144,7 @@ def _nudged(fit: Fit, mine: Mask) -> Fit:
     seen = fit.readings.samples.points[mine]
     # If nothing says that it moved, only points on it may, and not a newcomer beside it.
     gates = _NUDGED[2:] if fit.refuted < 0.01 else _NUDGED
-    better = replace(fit, pose=fit.model.register(fit.matrix, seen, gates, tilt=False))
+    better = replace(fit, pose=fit.model.register(fit.matrix, seen, gates, SLIDING))
     shift = length(transform(better.matrix @ invert(fit.matrix), seen) - seen).mean()
     is_better = better.misfit(mine) < _BETTER * fit.misfit(mine) or not fit.stands
     return better if shift > _STILL and is_better and better.refuted < fit.refuted + 0.01 else fit
@@ -154,8 +154,8 @@ def _set_down(fit: Fit, mine: Mask) -> Fit:
     model, seen, pose = fit.model, fit.readings.samples.points[mine], fit.matrix
     if tilt_of(pose) < _SETTLES_BACK:
         pose = levelled(pose, model.points.mean(axis=0))
-    level = replace(fit, pose=model.register(pose, seen, _PLACED, tilt=False))
-    tilted = replace(fit, pose=model.register(level.matrix, seen, _PLACED[3:], tilt=True))
+    level = replace(fit, pose=model.register(pose, seen, _PLACED, LEVEL))
+    tilted = replace(fit, pose=model.register(level.matrix, seen, _PLACED[3:], FREE))
     near = mine & (np.minimum(level.distances, tilted.distances) < 0.015)
     if not near.any():
         return fit

@@ -12,6 +12,8 @@ from tutee.geometry.arrays import Floats, dot, length, unit
 from tutee.geometry.poses import invert, motion_about, rotation_from_vector, transform
 
 FAR = 0.05  # no distance is measured beyond this
+# Which of x, y, z and the turns about them may change.
+SLIDING, LEVEL, FREE = np.array([[1, 1, 0, 0, 0, 1], [1, 1, 1, 0, 0, 1], [1, 1, 1, 1, 1, 1]])
 _NEIGHBOURS = 12
 _PAST_EDGE = 0.004  # a point this far along the surface from its match lies off the shape
 _FEWEST = 12
@@ -38,7 +40,9 @@ class Model:
         distances, indices = self._tree.query(points, distance_upper_bound=most)
         return distances, np.minimum(indices, len(self.points) - 1)
 
-    def register(self, pose: Floats, seen: Floats, gates: Sequence[float], *, tilt: bool) -> Floats:
+    def register(
+        self, pose: Floats, seen: Floats, gates: Sequence[float], freedom: Floats
+    ) -> Floats:
         """A better `world_from_model`. In each round, points farther than its gate are others'.
 
         What the view leaves open, such as the yaw of a can, stays as it was.
@@ -54,8 +58,8 @@ class Model:
             ways = np.where(length(along)[:, None] > _PAST_EDGE, unit(offsets), normals)
             errors, ways = dot(offsets, ways), ways @ pose[:3, :3].T
             middle = seen[near].mean(axis=0)
-            levers = np.cross(seen[near] - middle, ways) / self.radius * (tilt, tilt, 1)
-            slopes = np.hstack([ways, levers])
+            levers = np.cross(seen[near] - middle, ways) / self.radius
+            slopes = np.hstack([ways, levers]) * freedom
             weights = 1 / (1 + (2 * distances[near] / gate) ** 2) ** 2
             stiffness = slopes.T @ (slopes * weights[:, None]) + 0.01 * weights.sum() * np.eye(6)
             step = np.linalg.solve(stiffness, slopes.T @ (weights * errors))

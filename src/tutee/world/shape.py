@@ -73,10 +73,14 @@ class Shape:
         spacing = max(0.007, float(np.ptp(self.corners, axis=0).max()) / 25)
         return surface_points(convex_hull(self.corners), spacing)
 
+    @property
+    def whole(self) -> Floats:
+        return np.vstack([self.surface, self.corners])
+
     @cached_property
     def contour(self) -> Skin:
         """For measuring what it holds, carries and touches."""
-        return Skin.of(self.surface, self.corners)
+        return Skin.of(self.whole)
 
     @property
     def hollow(self) -> Skin | None:

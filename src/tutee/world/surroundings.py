@@ -63,12 +63,18 @@ class Surroundings:
         """The top of all the space that a thing which gives no depth may fill."""
         points = maybe_glass(self._scene, self.view, self._readings, self.bare)
         if self._earlier and len(before := self._earlier.no_depth):
-            # It has gone only once the table under it is seen, or its top is seen through.
-            hidden = ~self.view.sees_through(before) & ~self._seen_now.take(self.bare.cells(before))
-            covered = self._behind_robot(before) | self._behind_robot(before * (1, 1, 0))
-            covered |= self.view.look_up(before)[0] > 0
-            points = np.vstack([points, before[hidden & covered]])
-        return points[one_per_cell(points, CELL)] if len(points) else points
+            # Where something hides it now, it stays, up to the height that is still not seen.
+            probes = before[:, None] * np.linspace((1, 1, 0), (1, 1, 1), 25)
+            behind = self.view.look_up(probes, slack=0)[0]
+            hidden = (self._behind_robot(probes) | (behind > _CLUTTER_HEIGHTS[0])).any(axis=1)
+            heights = (probes[..., 2] * ~(behind < 0)).max(axis=1)
+            heights = np.minimum(heights + CELL, before[:, 2])
+            points = np.vstack([points, np.column_stack([before[:, :2], heights])[hidden]])
+        highest_first = points[np.argsort(-points[:, 2])]
+        tops: Floats = highest_first[
+            np.unique(self.bare.cells(highest_first), return_index=True)[1]
+        ]
+        return tops
 
     @cached_property
     def seen(self) -> Mask:
@@ -108,7 +114,7 @@ class Surroundings:
     def _behind_robot(self, points: Floats) -> Mask:
         masked = self._scene.frame.masked
         if masked is None:
-            return np.zeros(len(points), bool)
+            return np.zeros(points.shape[:-1], bool)
         # Beside the mask, a stereo camera has a shadow.
         behind, pixels = self.view.look_up(points, slack=0)
         hidden: Mask = np.isnan(behind) & (

@@ -87,6 +87,10 @@ def _blocks(cells: Ints, points: Floats, paints: Floats) -> Ints | None:
     joined = np.eye(count, dtype=bool)
     for a, b in touching:
         joined[a, b] = tops[a] is False or (a < b and not _are_apart(parts[a], parts[b]))
+    # One that touches no other, such as a handle, was joined for a better reason than colour.
+    for alone in set(range(count)) - {a for a, _ in touching}:
+        gaps = [length(part.mean(axis=0) - parts[alone].mean(axis=0)) for part in parts]
+        joined[alone, np.argsort(gaps)[1]] = True
     blocks = connected_components(joined, directed=False)[1]
     known = areas[at] > 0
     owners: Ints = blocks[areas[at][known] - 1][cKDTree(points[known]).query(points)[1]]

@@ -9,21 +9,22 @@ from scipy.spatial import cKDTree
 from tutee.geometry.arrays import Floats, Ints
 from tutee.perception.view import View, square
 
-_LOWEST = 0.012
+_LOWEST = 0.018
 _THICKEST, _LONGEST = 0.05, 0.25  # a person's arm is more
 _REACH = 0.04  # its root may be hidden, or too thin to give depth
 
 
 def join_handles(view: View, points: Floats, owners: Ints) -> Ints:
     """Each sample's object again. `view` and `points` are in the table's frame."""
-    lows = np.full(owners.max() + 1, np.inf, np.float32)
-    np.minimum.at(lows, owners, points[:, 2])
-    for number in np.flatnonzero(np.isfinite(lows[1:]) & (lows[1:] > _LOWEST)) + 1:
+    for number in np.flatnonzero(np.bincount(owners)[1:]) + 1:
         piece = points[owners == number]
         middle, sides, _ = cv2.minAreaRect(piece[:, :2].copy())
-        if min(sides) > _THICKEST or max(sides) > _LONGEST or np.ptp(piece[:, 2]) > _THICKEST:
+        if min(sides) > _THICKEST or max(sides) > _LONGEST:
             continue
-        under = piece * (1, 1, 0) + (0, 0, lows[number] / 2)
+        low, high = np.quantile(piece[:, 2], (0.08, 0.95))  # pixels fly from its edges
+        if low < _LOWEST or high - low > _THICKEST:
+            continue
+        under = piece * (1, 1, 0) + (0, 0, low / 2)
         behind, pixels = view.look_up(under)
         # Where it points at the camera, it hides most of the air under it.
         own = np.zeros(view.depth.shape, np.uint8)

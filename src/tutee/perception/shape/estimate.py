@@ -62,12 +62,12 @@ class ShapeEstimate:
             return before.skin.moved(motion)
         if self.cloud is None:
             return Skin(box_skin(self.sizes[0])).moved(self.poses[0])
-        hidden = self.surface
-        if hidden is None:
-            # Nearly every object fills the ellipsoid in its box, while few fill the corners.
-            ball = unit(np.array([*product((-1.0, 0.0, 1.0), repeat=3)]))
-            hidden = transform(self.poses[0], ball * self.sizes[0] / 2)
-            hidden[:, 2] = hidden[:, 2].clip(max=self.cloud.points[:, 2].max())
+        if self.surface is not None:
+            return Skin.of(self.surface)
+        # Nearly every object fills the ellipsoid in its box, while few fill the corners.
+        ball = unit(np.array([*product((-1.0, 0.0, 1.0), repeat=3)]))
+        hidden = transform(self.poses[0], ball * self.sizes[0] / 2)
+        hidden[:, 2] = hidden[:, 2].clip(max=self.cloud.points[:, 2].max())
         return Skin.of(self.cloud.points, hidden)
 
 
