@@ -143,7 +143,12 @@ class Reading(Part):
         from tutee.language.parser import read_step
 
         taught = self._taught()
-        moving, related, anchor = read_step(step, taught)
+        try:
+            moving, related, anchor = read_step(step, taught)
+        except Unknown as refusal:
+            if refusal.reason == "unknown_concept":  # its own refusal knows of unfinished lessons
+                self._relation(refusal.details["word"])
+            raise
         if related.relation != AT:
             self._relation(related.relation)
         if related.anchors and anchor is None:

@@ -191,7 +191,7 @@ def _action(verb: str, parts: _Parts, phrase: Phrase) -> Action:
         return chain
     if verb == "take" and parts.shape == "apart":
         verb, parts = "unstack", replace(parts, shape=None)
-    if verb in ("clear", "fill"):
+    if verb in ("clear", "empty", "fill"):
         return _cleared_or_filled(verb, parts)
     if verb == "replace":
         if not (parts.what and parts.other) or parts.places:
@@ -329,7 +329,9 @@ def _cleared_or_filled(verb: str, parts: _Parts) -> Put:
         raise Senseless
     if parts.source:  # clear the cups off the tray
         return _put("remove", narrowed(parts.what, Within(parts.source)), parts)
-    if parts.what.head == Tabletop():
+    if verb == "clear" and parts.places and parts.what.plural:  # clear the cups into the tray
+        return Put(parts.what, parts.places)
+    if parts.what.head == Tabletop() or parts.what == _EVERYTHING:
         if not parts.places:
             raise Senseless("Say where things are to go, as in 'clear the table into the tray'.")
         return Put(_EVERYTHING, parts.places)
