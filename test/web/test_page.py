@@ -136,7 +136,7 @@ def test_a_placement_is_shown_confirmed_stopped_and_completed(knows_near, serve,
     expect(page.locator("#labels")).to_have_text("graspgoal")
     page.reload()
     expect(button(page, "Confirm")).to_be_visible()
-    assert world.time == began
+    assert world.time - began < 0.3  # a glance takes time, and a motion far more
 
     lifted = threading.Event()
 

@@ -37,9 +37,10 @@ def draw_plan(plan: Plan) -> Image.Image:
 
 def draw_moves(world: World, moves: Sequence[tuple[int, Floats | None]]) -> Image.Image:
     """Each object that moves, with the numbers of its steps and an arrow for each motion."""
-    captions: dict[int, str] = {}
+    steps: dict[int, list[str]] = {}
     for index, (number, _) in enumerate(moves, 1):
-        captions[number] = f"{captions[number]}, {index}" if number in captions else f"step {index}"
+        steps.setdefault(number, []).append(str(index))
+    captions = {number: f"(step {', '.join(each)})" for number, each in steps.items()}
     picture = draw_scene(world, captions)
     shapes = {number: entity.shape for number, entity in world.entities.items()}
     for number, motion in moves:
