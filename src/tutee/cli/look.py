@@ -40,10 +40,10 @@ def look(cell: Cell, picture: Path | None) -> Reply:
 def _object_line(seen: SeenObject) -> str:
     name = f"{seen.category} ({seen.confidence:.2f})" if seen.category else "unknown"
     size = " x ".join(f"{100 * side:.0f}" for side in seen.size)
-    notes = [seen.color, seen.support and f"on {seen.support}"]
-    notes += [seen.fixed and "fixed", seen.hidden and "hidden"]
+    flags = {f"on {seen.support}": seen.support, "fixed": seen.fixed, "hidden": seen.hidden}
+    notes = [seen.color, *(word for word, holds in flags.items() if holds)]
     place = f"@{seen.centre[0]:.2f},{seen.centre[1]:.2f}"
-    return ", ".join([f"{seen.id:>2}  {place}  {size} cm  {name}", *map(str, filter(None, notes))])
+    return ", ".join([f"{seen.id:>2}  {place}  {size} cm  {name}", *filter(None, notes)])
 
 
 def _relation_lines(sight: Sight) -> list[str]:

@@ -31,7 +31,7 @@ def maybe_glass(scene: Scene, view: View, readings: Floats, terrain: Terrain) ->
     places = terrain.places()
     open_ = np.ones(places.shape[:2], np.uint8)
     open_.ravel()[terrain.cells(readings[scene.frame.depth[::2, ::2] > 0])] = 0
-    open_[(view.look_up(places + np.float32([0, 0, 0.012]), slack=0)[0] < 0)] = 0
+    open_[(view.look_up(terrain.places(height=0.012), slack=0)[0] < 0)] = 0
     feet = cv2.morphologyEx(open_, cv2.MORPH_OPEN, square(int(_NARROWEST / CELL)))
     pixels = view.look_up(places)[1]
     # Its foot is in the hole too, or behind an object just under the hole.
@@ -46,7 +46,7 @@ def maybe_glass(scene: Scene, view: View, readings: Floats, terrain: Terrain) ->
         cv2.dilate(feet, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (reach,) * 2)) > 0
     ]
     heights = np.arange(CELL, _TALLEST, CELL, dtype=np.float32)
-    pixels = view.look_up(columns[:, None] + heights[:, None] * np.float32([0, 0, 1]))[1]
+    pixels = view.look_up(columns[:, None] + np.pad(heights[:, None], ((0, 0), (2, 0))))[1]
     columns[:, 2] = ((holes.take(pixels) & (pixels > 0)) * (heights + CELL)).max(axis=1, initial=0)
     tops: Floats = columns[columns[:, 2] > 0].astype(float)
     return tops

@@ -88,7 +88,7 @@ def covered_top(seen: Floats, others: Sequence[Floats], sight: Sight) -> Floats 
     """If only its sides show under the points of other objects: their outline, on its top."""
     level = np.quantile(seen[:, 2], 0.97)
     middle, sides, _ = cv2.minAreaRect(seen[:, :2].astype(np.float32))
-    over = [points for points in others if np.quantile(points[::7, 2], 0.03) > level - 0.006]
+    over = [points for points in others if np.quantile(points[::7, 2], 0.1) > level - 0.006]
     above = np.vstack([seen[:0], *over])
     above = above[length(above[:, :2] - middle) < 1.2 * max(sides)]
     edge = seen[seen[:, 2] > level - 0.005]

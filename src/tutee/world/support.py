@@ -30,7 +30,7 @@ def bears(lower: Shape, upper: Shape) -> bool:
 
 def base_of(seen: Floats, others: Iterable[Shape]) -> float:
     """The height of what these points stand on: one of the others, or the table."""
-    lowest = float(np.quantile(seen[:, 2], 0.01))
+    lowest = float(np.quantile(seen[:, 2], 0.02))
     outline = cv2.convexHull(seen[:, :2].astype(np.float32))[:, 0]
     foot, levels = seen[seen[:, 2] < lowest + FOOT / 2], [0.0]
     for other in others:

@@ -56,7 +56,8 @@ class Surroundings:
         if self._earlier:
             before = self._earlier.clutter
             points = np.vstack([points, before[self._behind_robot(before)]])
-        return points[one_per_cell(points, CELL)] if len(points) else points
+        thin: Floats = points[one_per_cell(points, CELL)] if len(points) else points
+        return thin
 
     @cached_property
     def no_depth(self) -> Floats:

@@ -100,7 +100,7 @@ def _blocks(cells: Ints, points: Floats, paints: Floats) -> Ints | None:
 def _plain_kinds(paints: Floats, inner: Mask) -> Ints | None:
     """Each sample's paint, or -1. None if there is just one, or more than a few."""
     step = inner.sum() // _MOST_COMPARED + 1
-    left, modes = paints[inner][::step], []
+    left, modes = paints[inner][::step], list[Floats]()
     most_left = (1 - _PLAIN) * len(left)
     while len(left) and len(modes) < _MOST_PAINTS:
         tried = left[:: len(left) // 12 + 1]
