@@ -17,7 +17,8 @@ def cube(color, *at, size=CUBE):
 
 
 def thing(color, category, *at, seed=0):
-    return make_prop(color, generate(category, seed), at, color=COLORS[color], category=category)
+    rgb = COLORS[color.rstrip("2")]
+    return make_prop(color, generate(category, seed), at, color=rgb, category=category)
 
 
 def table(*props):

@@ -96,6 +96,12 @@ def test_the_first_leaves_the_second_room_in_a_tray(agent):
     assert (np.abs(np.array(ends)[:, :2] - (0.5, -0.1)) < (0.07, 0.035)).all()
 
 
+def test_a_cup_is_sorted_into_the_tray_of_its_colour(agent):
+    cell = table(thing("blue", "tray", 0.5, -0.1, seed=7), thing("blue2", "cup", 0.5, 0.2))
+    _, (end,) = plan(agent, cell, "sort everything by colour")
+    assert np.allclose(end[:2], (0.5, -0.1), atol=0.07)
+
+
 def test_the_hand_has_room_beside_a_tall_neighbour(agent):
     cell = table(cube("red", 0.45, -0.25), cube("blue", 0.5, 0.1, size=(0.05, 0.05, 0.2)))
     job = agent.begin_job(cell, "put the red one next to the blue one")

@@ -224,6 +224,7 @@ def _sorted_by_color(selector: Selector, action: Arrange, numbers: list[int]) ->
             for one in world.entities
             if world.entity(one).hollow and (everything or one not in numbers)
         ]
+        holders = [one for one in holders if not _goes_in_another(survey, one, holders)]
     loose = [one for one in numbers if one not in holders]
     groups = _by_color(survey, loose)
     own = {color: [one for one in holders if world.entity(one).color == color] for color in groups}
@@ -245,6 +246,12 @@ def _sorted_by_color(selector: Selector, action: Arrange, numbers: list[int]) ->
     facts += _apart(sorted(groups.values(), key=len, reverse=True))
     words = "; ".join(survey.names(group) for group in groups.values())
     return Aim(f"sort by colour, into groups: {words}", tuple(numbers), Goal(tuple(facts)))
+
+
+def _goes_in_another(survey: Survey, number: int, holders: Sequence[int]) -> bool:
+    """As a red cup does in a red tray."""
+    own, *others = map(survey.world.entity, (number, *holders))
+    return any(one.color == own.color and one.size[1] > 1.3 * own.size[1] for one in others)
 
 
 def _holders(selector: Selector, action: Arrange) -> tuple[str, list[int]]:

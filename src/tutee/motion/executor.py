@@ -76,7 +76,8 @@ class LocalExecutor:
     def plan(self, world: World, step: Step) -> Plan:
         if isinstance(self._robot, SupervisedArm):
             self._robot.eyes.glimpse()  # which fails if the look found the calibration too far off
-        self._progress("Choosing a goal, a grasp and a path.")
+        if not step.lifts:
+            self._progress("Choosing a goal, a grasp and a path.")
         return plan_step(world, step, self._stages, self._robot)
 
     def carry_out(self, plan: Plan, *, retry: bool = True) -> Placement:
