@@ -139,7 +139,7 @@ def find(readings: Readings, known: Sequence[Entity], placed: Collection[int]) -
 
 def _nudged(fit: Fit, mine: Mask) -> Fit:
     mine = mine & np.isfinite(fit.distances)
-    if not mine.any():
+    if not mine.any() or (fit.refuted < 0.01 and np.mean(fit.distances[mine] < _STILL) > 0.8):
         return fit
     seen = fit.readings.samples.points[mine]
     # If nothing says that it moved, only points on it may, and not a newcomer beside it.

@@ -124,7 +124,7 @@ def _without_strays(points: Floats) -> Floats:
     if len(points) < 50:
         return points
     loneliness = cKDTree(points).query(points, [7])[0][:, 0]
-    kept: Floats = points[loneliness < 1.9 * np.median(loneliness)]
+    kept: Floats = points[loneliness < 2.3 * np.median(loneliness)]
     return kept
 
 
