@@ -80,7 +80,7 @@ class Lesson:
         self._start = replace(start, settings=self.settings)
         self._number = under_way.number if under_way else None  # None until first written
         method = method_class(self.settings.method)
-        self.method = method(make_stage(self.settings, start.objects), self.settings)
+        self.method = method(make_stage(self.settings, tuple(start.objects)), self.settings)
 
     @property
     def stored(self) -> StoredLesson:
