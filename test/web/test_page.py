@@ -119,7 +119,7 @@ def test_a_concept_is_taught_by_keyboard_and_by_dragging(serve, visit):
     expect(page.locator("#caption")).to_contain_text("Green")
     expect(page.get_by_text("That is enough")).to_be_visible()
     button(page, "Finish").click()
-    expect(page.locator(".notice")).to_contain_text("Learned “close to”: it is within 2")
+    expect(page.locator(".notice")).to_contain_text("Learned “close to”: within 2")
     assert served.agent.concept_names() == ["close to"]
 
 

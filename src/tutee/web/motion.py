@@ -27,7 +27,8 @@ class Motion:
     ) -> None:
         self._table, self._gate, self._publish = table, gate, publish
         self._agent = agent
-        table.cell.confirm = self._propose
+        if table.source:
+            table.cell.confirm = self._propose
         self.recording: TaskLesson | None = None
         self.recover_arm: Callable[[], object] = lambda: table.cell.require_rig().arm.recover()
         simulation = table.cell.simulation if table.source else None
