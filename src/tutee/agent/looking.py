@@ -86,12 +86,10 @@ class Looking(Part):
     def _held_relations(self, world: World) -> tuple[HeldRelation, ...]:
         concepts = [self._concepts.concept(name) for name in self._concepts.concept_names()]
         concepts = [concept for concept in concepts if concept.anchors < 2]
-        concepts = [concept for concept in concepts if concept.anchors < 2]  # threes are too many
         if not concepts:
             return ()
         from tutee.concepts.relation import SURE
 
-        turn = viewer_from_world(world.viewer)
         turn = viewer_from_world(world.viewer)
         shapes = {one.id: one.estimate.moved(turn) for one in world.objects}
         pairs, singles = list(permutations(shapes, 2)), [(number, None) for number in shapes]

@@ -155,12 +155,14 @@ class Bootstrapper:
                 lambda states: model.probability(states) > 0.5, _TRAINING_STATES, rng
             )
             head = train_head(model, views)
+        # A word that is said to be of three objects is used with three, whatever its rule.
+        anchors = 2 if self.stage.shown == 3 else model.anchors
         rows = [
-            [seen.label, *signature(seen.shapes[: 1 + model.anchors])]
+            [seen.label, *signature(seen.shapes[: 1 + anchors])]
             for seen in map(self._see, examples)
         ]
         against = _contradictions(model, self._evidence(answers)) if answers else []
-        summary = Summary(model.words(), model.anchors, bool(belief.enough), against)
+        summary = Summary(model.words(), anchors, bool(belief.enough), against)
         return BootstrappedConcept(
             name, self._settings, summary, model, head, np.array(rows, float)
         )

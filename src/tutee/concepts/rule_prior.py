@@ -16,6 +16,7 @@ from tutee.geometry.arrays import Floats, Ints
 LEVELS = np.linspace(0, 1, 33)
 _LOTS = 20_000
 _DOUBTED = 0.02
+_IGNORING_THE_SECOND = 0.05  # whoever shows three objects means all three
 _HABITUAL = 0.7  # the share of thresholds that lie in their usual range
 _GROWTH = 0.07  # people are vaguer about a long distance than a short one, by this share of it
 # How the boundary's width is spread, in barely noticed differences: programs, then people.
@@ -115,6 +116,8 @@ def rule_prior(
     for key, quantity in QUANTITIES.items():
         habit = _HABITS.get(key, Habit(0.35 * quantity.salience, 0.5, 0, 0))
         weight = habit.shown if from_examples else habit.salience
+        if from_examples and "second" not in {*barred, *quantity.uses}:
+            weight *= _IGNORING_THE_SECOND
         if weight and not quantity.uses & set(barred):
             weights[key] = weight * _DOUBTED ** len(quantity.uses & set(doubted))
     shares = np.array([*weights.values()])

@@ -49,7 +49,7 @@ _PHRASES = {
     "clear_in_sides": (f"{_GAP[0]} (less for small things)", _GAP[1]),
     "held": ("outside the anchor", "in the anchor"),
     "carried": ("off the anchor", "resting on the anchor"),
-    "over": ("clear of the anchor, seen from above", "over the anchor"),
+    "over": ("beside the anchor", "over the anchor"),
     "overlap": (
         "overlapping the anchor by under {}, seen from above",
         "overlapping the anchor by {} or more, seen from above",
@@ -87,6 +87,7 @@ _PHRASES = {
     ),
 }
 _NEARER = "nearer to the anchor than to the second", "nearer to the second than to the anchor"
+_DISTANCES = ("distance", "beside:world.z", "gap", "clear", "clear_in_sides")
 _TOUCHING = 0.015
 _IMPLY_OVER = ("held", "carried", "side")
 
@@ -96,7 +97,7 @@ def rule_in_words(rule: Rule) -> str:
     if any(each.key.startswith(_IMPLY_OVER) for each in conditions):
         conditions = [each for each in conditions if each.key != "over"]
     # Which way comes before how far.
-    conditions.sort(key=lambda each: (each.key in _PHRASES, each.key, each.threshold))
+    conditions.sort(key=lambda each: (each.key in _DISTANCES, each.key, each.threshold))
     phrases = [*dict.fromkeys(map(_phrase, conditions))]
     if rule.negated:
         return ", or ".join(phrases)
