@@ -116,7 +116,8 @@ class _Attempts:
                 unmoved = not self._picks and np.allclose(
                     start, self._rig.arm.state().joints, atol=0.01
                 )
-                if not self._may_retry(error) or (self._leeway and unmoved):
+                outdated = self._leeway and unmoved and error.reason == "scene_changed"
+                if outdated or not self._may_retry(error):
                     raise
                 self._progress(f"{_first_sentence(error)}. Going on.")
                 if (grasp := plan.grasp) and error.reason in _BAD_GRASP:

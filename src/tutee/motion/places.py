@@ -8,7 +8,7 @@ import numpy as np
 
 from tutee.concepts.relation import SURE
 from tutee.errors import CannotDo
-from tutee.geometry.arrays import Floats, length, unit
+from tutee.geometry.arrays import Floats, Mask, length, unit
 from tutee.geometry.cem import cem
 from tutee.geometry.poses import (
     motion_about,
@@ -23,7 +23,9 @@ from tutee.motion.space import AMPLE, within_bounds
 from tutee.motion.stages import Places
 from tutee.motion.step import Step
 from tutee.robot.settings import Settings
+from tutee.world.marks import table_marks
 from tutee.world.sight import Sight
+from tutee.world.terrain import Terrain
 from tutee.world.world import World
 
 POSSIBLE = 0.15  # a goal scored lower is not worth a try
@@ -36,6 +38,7 @@ _FAULTY = 1000.0  # a cost above this cannot be carried out
 _FAULTY_IN_SEARCH = 6.0  # so that the search is still drawn to a narrow place that fits
 _MARGIN_WORTH = 6.0
 _UNSEEN_COST, _RESERVED_COST, _PER_METRE_OFF_PLAN = 2.0, 3.5, 60.0
+_MARKED_COST = 1.0
 _PER_METRE, _PER_RADIAN = 1.5, 0.08
 
 
@@ -61,8 +64,10 @@ class PlaceSearch:
         self._sight = Sight(world, step.moving)
         self._rng = np.random.default_rng(0)
         self._focus, self._centre = _focus(world, step), self._shape.centre
-        later = step.reserved + np.array([0, 0, 0.001])
-        self._reserved = terrain.only(None).including(0, later) if len(later) else None
+        self._reserved, self._marks = (
+            terrain.only(None).including(0, points * (1, 1, 0) + (0, 0, 0.01))
+            for points in (step.reserved, table_marks(world))
+        )
 
     def stops(self) -> Places:
         """Places to put it down on the way, on each side that it can stand on, or turned round."""
@@ -155,6 +160,7 @@ class PlaceSearch:
                 + (0 if liked_yaw is None else 2 - 2 * np.cos(places[:, 2] - liked_yaw))
                 + _UNSEEN_COST * self._unseen(rest.outline) * ~rest.raised
                 + self._unlike_planned(places, rest)
+                + _MARKED_COST * _covers(self._marks, rest.outline) * ~rest.raised
             )
 
         rng, here = self._rng, self._shape.centre_of_mass[:2]
@@ -177,16 +183,13 @@ class PlaceSearch:
 
     def _unlike_planned(self, places: Floats, rest: Rest) -> Floats:
         """A job's plan has left this object a place, and needs the rest for later ones."""
-        liked, reserved, cost = self._step.liked, self._reserved, np.zeros(len(places))
+        liked, cost = self._step.liked, np.zeros(len(places))
         if liked is not None:
             centres = transform(rest.motions, self._centre[None])[:, 0, :2]
             cost += np.minimum(_PER_METRE_OFF_PLAN * length(centres - liked[:2]), 2.0)
             if len(liked) > 2:
                 cost += np.abs(np.sin(places[:, 2] - liked[2])) * (len(self._step.reserved) > 0)
-        if reserved:
-            in_their_way = reserved.layer(0.01, 0.0, -1.0).take(reserved.cells(rest.outline)) > 0
-            cost += _RESERVED_COST * in_their_way.any(axis=1)
-        return cost
+        return cost + _RESERVED_COST * _covers(self._reserved, rest.outline)
 
     def _in_the_air(self) -> Places:
         shape, rng = self._shape, self._rng
@@ -280,6 +283,13 @@ def _off_the_table(world: World, points: Floats, margin: float) -> Floats:
     outside = points[..., :2] @ outward.T - (corners * outward).sum(axis=1)
     distances: Floats = np.maximum(outside.max(axis=-1) + margin, 0)
     return distances
+
+
+def _covers(patches: Terrain, outline: Floats) -> Mask:
+    if not len(patches.bodies[0]):
+        return np.zeros(len(outline), bool)
+    heights = patches.layer(0.015, 0.0, -1.0).take(patches.cells(outline))
+    return np.asarray((heights > 0).any(axis=1))
 
 
 def _focus(world: World, step: Step) -> Floats:

@@ -17,7 +17,7 @@ from tutee.motion.choice import TIPPED, Choice, Chooser
 from tutee.motion.leeway import leeway_in_words
 from tutee.motion.planner import BuiltInPlanner
 from tutee.motion.regrasp import for_a_tight_place, halfway, pitched, promising, usable
-from tutee.motion.routes import Pick, Put, Router
+from tutee.motion.routes import LEAST_LEVER, Pick, Put, Router, lever
 from tutee.motion.stages import Places, Stages
 from tutee.motion.step import Step
 from tutee.motion.supervised_arm import SupervisedArm
@@ -69,9 +69,10 @@ class Plan:
 
     @property
     def delicate(self) -> bool:
-        """Whether it may topple or slide off if it is set down askew."""
+        """Whether it may swing on the way, or topple or slide off if it is set down askew."""
         raised = self.goal is not None and self.shape.moved(self.goal).base > _RAISED
-        return not self.step.hold and (self.tips or raised)
+        swings = self.grasp is not None and lever(self.shape, self.grasp) > LEAST_LEVER
+        return not self.step.hold and (self.tips or raised or swings)
 
     @property
     def reach_checked(self) -> bool:

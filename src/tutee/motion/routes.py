@@ -186,7 +186,7 @@ class Router:
 
     def _line(self, start: Floats, shift: Floats, space: Space) -> Floats | None:
         path = self.kinematics.line(start, shift)
-        return path if path is not None and space.free(path, None).all() else None
+        return path if path is not None and space.free(path[1:], None).all() else None
 
     def _straight(self, path: Floats) -> Trajectory:
         return straight(path, self.kinematics, self.settings)
