@@ -4,5 +4,6 @@ visualization_msgs/MarkerArray markers
 Body moving
 Body anchor
 Body[<=1] second  # for a concept with two anchors
+uint8 anchors     # how many of those two are shown
 uint32 id
 string words

@@ -6,3 +6,4 @@ geometry_msgs/Vector3 size
 bool fixed       # the arm cannot move it
 string color
 uint32 support   # what it stands on or lies in; 0 is the table
+bool hidden      # remembered, and not in view

@@ -64,11 +64,12 @@ class ConceptServices:
             request.moving or None,
             request.anchor or None,
             request.method or "tutee",
-            anchors=request.anchors or None,
+            anchors=None if request.anchors < 0 else request.anchors,
         )
         given = None if settings == lesson_settings() else settings
+        scene = self._context.cell.look() if request.own_objects else None
         lesson = self._agent.begin_lesson(
-            request.name, given, fresh=request.fresh, more=request.more
+            request.name, given, fresh=request.fresh, more=request.more, scene=scene
         )
         self._sitting = _Sitting(lesson, request.brief)
         return self._next(self._sitting)
@@ -141,6 +142,7 @@ class ConceptServices:
             moving=convert.body_message(bodies[0]),
             anchor=convert.body_message(bodies[1]),
             second=[*map(convert.body_message, bodies[2:])],
+            anchors=stage.shown - 1,
         )
         self._canvas.show(lambda: map(markers.mesh, picture.query_items(query, stage)))
         if not sitting.brief or self._pictures.get_subscription_count():
