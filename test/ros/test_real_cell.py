@@ -59,6 +59,8 @@ def test_an_object_is_placed_through_each_profile(cli, tmp_path, robot, camera, 
         placed = cli(*place, "--yes")
         assert np.array(placed["true_poses"]["can"])[:2, 3] == pytest.approx((0.5, 0.15), abs=0.015)
 
+        assert placed["referee"]["fall_mm"] < 6 and placed["referee"]["seconds"] > 5
+
         too_far = cli("place", "@0.5,0.15", "at", "0.98,0.78", "--ros", "--yes", status=1)
         assert len(cli("look", "--frame", too_far["frame"])["objects"]) == 1
 

@@ -97,6 +97,13 @@ def test_a_grasp_is_read_from_a_guided_arm_with_the_view_from_before(graph):
     assert taken == pytest.approx(shown, abs=0.015)
 
 
+@pytest.mark.parametrize("anchors", [0, 2])
+def test_a_lesson_may_have_no_anchor_or_two_and_show_the_tables_objects(graph, anchors):
+    asked = {"name": f"with{anchors}", "anchors": anchors, "own_objects": True, "brief": True}
+    query = graph.call("teacher/teach_concept", "TeachConcept", **asked).query
+    assert (query.anchors, len(query.second)) == (anchors, anchors // 2)
+
+
 def test_a_query_has_a_picture_and_markers_and_takes_one_answer(graph):
     meshes = Inbox(graph.runtime, MarkerArray, "teacher/query_markers", 1)
     query = graph.call("teacher/teach_concept", "TeachConcept", name="beside").query

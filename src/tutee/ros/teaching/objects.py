@@ -55,6 +55,7 @@ class ObjectServices:
                 fixed=one.fixed,
                 color=one.color or "",
                 support=int(one.support or 0),
+                hidden=one.hidden,
             )
             for one in sight.objects
         ]
@@ -66,14 +67,17 @@ class ObjectServices:
             for one in sight.objects
         ]
         words = "; ".join(named) or "The table is empty."
-        return {"objects": objects, "relations": relations, "message": words}
+        return {
+            "objects": objects,
+            "relations": relations,
+            "pointed_at": int(sight.pointed_at or 0),
+            "message": words,
+        }
 
     def point(self, request: Any) -> Fields:
         context = self._context
-        context.pointed, scene = (
-            None,
-            context.cell.look(),
-        )  # a miss must not leave the earlier choice
+        context.pointed = None  # a miss must not leave the earlier choice
+        scene = context.cell.look()
         if request.object:
             thing = context.agent.find_object(scene, request.object)
         else:
