@@ -97,6 +97,25 @@ def test_examples_alone_teach_a_word_from_where_the_viewer_stands():
     assert "not learned for sure" in agent.relation("by").caveats()[0]
 
 
+def test_an_unsure_concept_says_so_before_the_arm_moves():
+    said = []
+    agent = tutee.Agent(progress=said.append)
+    agent.demonstrate_concept(
+        table(can=(0.5, -0.15), mug=(0.5, 0)), "@0.5,-0.15", "by", "@0.5,0", True
+    )
+
+    def stop(_plan):
+        raise InterruptedError
+
+    objects = [
+        {"name": name, "category": name, "at": (0.5, y)} for name, y in (("can", 0.2), ("mug", 0))
+    ]
+    cell = open_sim(SceneFile.model_validate({"objects": objects}))
+    with pytest.raises(InterruptedError):
+        agent.place(cell, "@0.5,0.2", "by", "@0.5,0", on_plan=stop)
+    assert any("'by' is not learned for sure" in each for each in said)
+
+
 def test_a_lesson_with_the_users_objects_resumes_and_travels(tmp_path):
     agent, scene = tutee.Agent(), table(can=(0.5, -0.15), bowl=(0.5, 0.15), lemon=(0.35, 0))
     agent.teach_object("bowl", agent.find_object(scene, "@0.5,0.15").cloud)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tutee.agent.base import Context, Part
@@ -110,6 +111,7 @@ class Placing(Part):
         from tutee.motion.executor import Placement
         from tutee.motion.plans import NoGrasp
 
+        step = self._with_doubts_said(step, moves=not plan_only)
         executor, confirmations = self.executor(cell), 0
         with cell.request():
             while True:
@@ -153,6 +155,15 @@ class Placing(Part):
         world = World.of(scene)
         fact = self._reading.fact(world, moving, relation, anchor)
         return Step(fact.subject, (fact,), hold, self._concepts.caveats(world, fact))
+
+    def _with_doubts_said(self, step: Step, *, moves: bool) -> Step:
+        """A concept that is still unsure says so before the arm moves on it."""
+        texts = dict.fromkeys(fact.relation for fact in step.facts if fact.relation != AT)
+        doubts = [doubt for text in texts for doubt in self._concepts.relation(text).caveats()]
+        for doubt in doubts if moves else ():
+            self.progress(doubt)
+        caveats = tuple(dict.fromkeys([*step.caveats, *doubts]))
+        return step if caveats == step.caveats else replace(step, caveats=caveats)
 
     def stages(self, cell: Cell) -> Stages:
         return cell.stages or self.local_stages(cell.settings)

@@ -60,7 +60,7 @@ class StoredLesson:
 
     def write_answer(self, change: Change, answer: Answer) -> None:
         bodies = dict(zip(_ROLES, answer.query.state.bodies, strict=False))
-        data = {"label": answer.label, "variants": answer.query.variants}
+        data: dict[str, Any] = {"label": answer.label, "variants": answer.query.variants}
         data |= {role: bodies[role].category for role in bodies}
         arrays = {
             f"{role}.{part}": getattr(bodies[role], part)

@@ -19,6 +19,7 @@ _CLEARANCE = 0.015
 _FROM_EDGE = 0.04
 _GUESSES = 500
 _A_METRE, _A_RADIAN = 0.06, 0.004  # costs, beside the log of the chance that the concept holds
+_A_METRE_UP = 5.0
 _IMPOSSIBLE = 100.0
 _SURE = 0.8
 
@@ -101,6 +102,8 @@ def _search(
     def cost(places: Floats) -> Floats:
         motions, lacking = place(places)
         effort = _A_METRE * length(places[:, :2] - start[:2]) + _A_RADIAN * np.abs(places[:, 2])
+        # As low as it goes, or it would be left on a slope.
+        effort += _A_METRE_UP * (motions[:, 2, :3] @ start + motions[:, 2, 3] - start[2])
         total: Floats = effort - merit(motions) + (lacking > 0) * _IMPOSSIBLE + 10 * lacking
         return total
 
@@ -112,4 +115,4 @@ def _search(
     places[1, :2] = start[:2]
     spread = np.array([0.004, 0.004, 0.04])
     tried, costs = cem(cost, places, rng, iterations=3, samples=40, elites=3, extra_spread=spread)
-    return place(tried[:1])[0][0] if costs[0] < _IMPOSSIBLE else None
+    return place(tried[:1])[0][0] if costs[0] < _IMPOSSIBLE / 2 else None

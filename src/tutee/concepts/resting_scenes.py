@@ -118,7 +118,8 @@ def _hides(near: Skin, far: Skin) -> Mask:
     across, up = near.outer[..., 1], near.outer[..., 2] - _SLOPE * near.outer[..., 0]
     x, y, z = far.centre.T
     hidden: Mask = (x < near.centre[:, 0]) & (z - _SLOPE * x < up.max(axis=1))
-    return hidden & (across.min(axis=1) < y) & (y < across.max(axis=1))
+    hidden &= (across.min(axis=1) < y) & (y < across.max(axis=1))
+    return hidden
 
 
 def _headings(rng: np.random.Generator, count: int) -> Floats:

@@ -153,6 +153,8 @@ def _thresholds(key: str, typical: Measures, only_usual: bool) -> Floats:
         broad = (values + np.linspace(values[0], values[-1] + 1e-6, 300)) / 2
         broad = np.linspace(0.1, max(values[-1] - 0.05, 0.2), 300) if unit is ANGLE else broad
     broad = np.maximum(broad, _LEAST_GAPS.get(key, -np.inf))
-    usual = np.linspace(*habit[2:4], int(300 * _HABITUAL / (1 - _HABITUAL))) if habit else []
-    quantiles: Floats = np.quantile(np.concatenate([broad, usual]), LEVELS)
+    if habit:
+        count = int(len(broad) * _HABITUAL / (1 - _HABITUAL))
+        broad = np.concatenate([broad, np.linspace(habit.low, habit.high, count)])
+    quantiles: Floats = np.quantile(broad, LEVELS)
     return quantiles

@@ -159,7 +159,8 @@ class Skin:
         low = np.maximum(sunk - _SUNK, np.minimum(clear, 3 * (self.depth - _OPEN)))
         inside = np.minimum(np.minimum(walls, mostly), low)
         standing = np.minimum(self.under(other), sunk + _RESTS)
-        return np.where(marking, standing, inside)
+        margin: Floats = np.where(marking, standing, inside)
+        return margin
 
     def carries(self, other: Skin) -> Floats:
         """Whether the other is on this one: on its top, or in a shallow well such as a plate's."""

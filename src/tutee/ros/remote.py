@@ -181,7 +181,13 @@ class RemoteExecutor:
 
     def confirm(self, plan: Plan) -> None:
         if plan is not self._agreed:
-            self._rig.ask(question(self._ids[plan], intent(plan), object=int(plan.step.moving)))
+            self._rig.ask(
+                question(
+                    self._ids[plan],
+                    " ".join([*plan.step.caveats, intent(plan)]),
+                    object=int(plan.step.moving),
+                )
+            )
 
     def carry_out(self, plan: Plan, *, retry: bool = True) -> Placement:
         if plan not in self._ids:

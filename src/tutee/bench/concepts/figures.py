@@ -68,7 +68,7 @@ def concept_pictures(taught: Mapping[str, tuple[Concept, Cases]]) -> Figure:
     rng = np.random.default_rng(0)
     for place, (name, (concept, cases)) in enumerate(taught.items(), 1):
         index = int(np.argmax([len(anchor.cloud or ()) for _, anchor in cases.shapes[:20]]))
-        (moving, anchor), true = cases.shapes[index], cases.pairs.state(index)
+        (moving, anchor), true = cases.shapes[index], cases.states.state(index)
         centre = true.anchor.pose[:3, 3]
         places, turns = centre + rng.uniform(-0.22, 0.22, (1500, 3)), random_rotations(rng, 1500)
         motions = motion_about(true.moving.pose[:3, 3], turns, places)

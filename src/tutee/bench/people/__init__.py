@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -90,7 +91,7 @@ def run(options: Options) -> Report:
     if options.data and (answers := options.data / "people" / "blocks.csv").is_file():
         tables.append(agreement(answers))
     options.save(_plot(tables[1], marks), "curves")
-    results = {table.title: [table.header, *table.rows] for table in tables}
+    results: dict[str, Any] = {table.title: [table.header, *table.rows] for table in tables}
     results["lessons"] = [
         [name, *map(asdict, own)] for group in records.values() for name, own in group.items()
     ]
@@ -112,7 +113,7 @@ def _headline(
         rows.append(
             (group, len(own), count, *figures, refused, len(early) / len(own), _share(right))
         )
-    header = "Teachers", "Lessons", "Answers", "Accuracy", "Worst", "Under 0.8"
+    header: tuple[str, ...] = "Teachers", "Lessons", "Answers", "Accuracy", "Worst", "Under 0.8"
     header += "Ever refused", "Enough by 25", "Then over 0.9"
     return ResultTable("Wavering teachers", header, rows)
 

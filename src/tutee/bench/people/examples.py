@@ -73,7 +73,8 @@ def _published(shown: Floats, offsets: Floats, metres: float, radians: float, cu
     sharpness = min(abs(mean) * (2 - abs(mean) ** 2) / (1.000001 - abs(mean) ** 2), radians**-2)
     squares = (apart @ np.linalg.inv(spread) * apart).sum(axis=1)
     squares += 2 * sharpness * (1 - np.cos(np.angle(turns / mean)))
-    return (squares < cut**2).astype(float)
+    holds: Floats = squares < cut**2
+    return holds
 
 
 def _cylindrical(offsets: Floats) -> tuple[Floats, Floats]:

@@ -25,7 +25,8 @@ def scalars() -> Entries:
         return dot(way, unit(span)[..., ::-1] * (-1, 1))
 
     def off_line(m: Geometry) -> Floats:
-        return np.abs(sideways(m))
+        off: Floats = np.abs(sideways(m))
+        return off
 
     def progress(m: Geometry) -> Floats:
         way, _, span = ways(m)
@@ -33,7 +34,8 @@ def scalars() -> Entries:
         return share
 
     def off_middle(m: Geometry) -> Floats:
-        return np.abs(2 * progress(m) - 1)
+        off: Floats = np.abs(2 * progress(m) - 1)
+        return off
 
     def from_middle(m: Geometry) -> Floats:
         return length(ways(m)[0] + ways(m)[1]) / 2

@@ -164,7 +164,11 @@ class Execution:
 
         def ask(plan: Plan) -> None:
             proposal = self._proposals.add(words, plan, is_open=True)
-            raise question(proposal.id, intent(plan), **_fields(Placement(plan, plan.score)))
+            raise question(
+                proposal.id,
+                " ".join([*plan.step.caveats, intent(plan)]),
+                **_fields(Placement(plan, plan.score)),
+            )
 
         with self._request(job, goal.caller), self._recording():
             if goal.plan_id and not goal.plan_only:
