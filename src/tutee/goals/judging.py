@@ -91,12 +91,15 @@ class FactJudge:
     def objective(self, world: World, moving: int, facts: Sequence[Fact]) -> Objective:
         """That all of these hold once `moving` was moved."""
         parts: list[Objective] = []
+        together = {moving, *world.carried_by(moving)}
         for fact in facts:
             match fact.anchors:
                 case (Spot() as spot,):
                     parts.append(AtSpot(world.entity(moving).shape.centre, spot))
                 case (Tabletop(),):
                     pass  # where everything goes that is not asked to go elsewhere
+                case (int() as anchor,) if {fact.subject, anchor} <= together:
+                    pass  # what lies in a container goes with it
                 case _:
                     role = [fact.subject, *fact.anchors].index(moving)
                     parts.append(InRole(self._situation(world, fact), role))

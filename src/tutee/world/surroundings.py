@@ -19,7 +19,7 @@ from tutee.world.holes import maybe_glass
 from tutee.world.terrain import CELL, Terrain
 
 _CLUTTER_HEIGHTS = (0.012, 1.3)
-_BESIDE = np.ones((5, 81), np.uint8)
+_BESIDE = np.ones((5, 81), np.uint8)  # pixels
 
 
 @dataclass(frozen=True, eq=False)
