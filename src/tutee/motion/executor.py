@@ -19,7 +19,12 @@ from tutee.motion.plans import Plan, plan_from_hand, plan_step
 from tutee.motion.stages import Stages
 from tutee.motion.step import Step
 from tutee.motion.supervised_arm import SupervisedArm
-from tutee.motion.verdict import bystanders_moved, verdict_on_held, verdict_on_placed
+from tutee.motion.verdict import (
+    bystanders_moved,
+    require_standing,
+    verdict_on_held,
+    verdict_on_placed,
+)
 from tutee.robot.arm import Trajectory
 from tutee.robot.settings import Settings
 from tutee.world.world import World
@@ -104,10 +109,12 @@ class _Attempts:
         self._failures: Counter[str] = Counter()
         self._shunned: list[Callable[[Grasp], bool]] = []
         self._picks = 0
+        self._first: Plan | None = None
         self._seen: World | None = None  # from home, since the arm last moved
 
     def run(self, plan: Plan) -> Placement:
         while plan.moves:
+            self._first = self._first or (plan if plan.goal is not None else None)
             start = self._rig.state().joints
             try:
                 return self._attempt(plan)
@@ -175,7 +182,7 @@ class _Attempts:
         """To over the goal. Returns the plan to go on with."""
         rig = self._rig
         Handling(rig, plan).carry()
-        if not (plan.delicate and measure_again(rig)):
+        if not (plan.delicate and measure_again(rig, plan)):
             return plan
         try:
             better = plan_from_hand(plan, self._stages, rig)
@@ -224,6 +231,10 @@ class _Attempts:
                     f"{_first_sentence(cause)}. Object {number} is no longer in view. "
                     "Check with `tutee look`.",
                 ) from cause
+        if self._first and not self._rig.held:
+            require_standing(world, self._first)
+        if cause.reason == "dropped":
+            step = replace(step, caveats=(*step.caveats, "It slipped from the hand on the way."))
         try:
             plan = plan_step(world, step, self._stages, self._rig, allowed)
         except CannotDo as error:

@@ -11,7 +11,7 @@ from scipy.spatial import cKDTree
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.camera import Frame
-from tutee.geometry.poses import transform
+from tutee.geometry.poses import invert, transform
 from tutee.motion.space import robot_points
 from tutee.robot.arm import Trajectory
 from tutee.robot.kinematics import Kinematics
@@ -22,6 +22,7 @@ from tutee.world.world import World
 BERTH = 0.08  # nothing new may be this near to where the arm or its load is yet to pass
 _KNOWN = (0.015, 0.012, 0.012)  # margins within which a reading belongs to what was there
 _AROUND_PLACED = (0.035, 0.025, 0.0)  # it may have settled
+_AROUND_LOAD = 0.025
 _FEWEST_POINTS = 6
 _LARGEST_OBJECT = 0.3  # an arm is longer, or does not rest on the table
 _ON_THE_TABLE = 0.04
@@ -59,6 +60,15 @@ class Lookout:
         if len(points) and self.placed:
             points = points[self.placed.gaps(points, *_AROUND_PLACED) > 0]
         return points
+
+
+def beside_the_load(points: Floats, tcp: Floats, load: Floats) -> Floats:
+    """Without those that may be the load itself, swung about the line between the fingers."""
+    local = transform(invert(tcp), points)
+    across = np.abs(local[:, 1] - local[:, 1].clip(load[:, 1].min(), load[:, 1].max()))
+    around = length(local[:, ::2]) - length(load[:, ::2]).max()
+    others: Floats = points[np.maximum(across, around) > _AROUND_LOAD]
+    return others
 
 
 def in_the_way(

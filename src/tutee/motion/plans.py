@@ -210,7 +210,7 @@ class _Planning:
         choose = partial(chooser.choose, goals=places, hold=step.hold, in_hand=bool(held))
         choice = choose(grasps)
         if not choice and not held and step.anchor is not None:
-            choice = choose(for_a_tight_place(grasps))
+            choice = choose(for_a_tight_place(grasps[:24], self.shape))
         others = [] if choice else pitched(grasps, self.shape)
         if others and not held:
             at_start = usable(chooser.router, step.moving, others, np.eye(4)[None])[:, 0]

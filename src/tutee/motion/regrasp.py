@@ -20,6 +20,7 @@ _PITCHES = np.radians([a for step in range(20, 181, 20) for a in (step, -step)][
 _PITCHED_GRASPS = 16
 _PITCH_DOUBT = 0.8  # its score is kept only in part, since the pads meet other surface
 _LEAST_SLACK = 0.014  # between the open fingers and the object
+_SHALLOWER, _LEAST_DEPTH = (0.006, 0.012, 0.02), 0.006
 _FROM_ABOVE = 0.1  # the most that an approach may point upward
 
 
@@ -45,9 +46,22 @@ def pitched(grasps: Sequence[Grasp], shape: Shape) -> list[Grasp]:
     return found
 
 
-def for_a_tight_place(grasps: Sequence[Grasp]) -> list[Grasp]:
-    """With the fingers less open, as inside a container."""
-    return [replace(one, opening=min(one.opening, one.width + _LEAST_SLACK)) for one in grasps]
+def for_a_tight_place(grasps: Sequence[Grasp], shape: Shape) -> list[Grasp]:
+    """With the fingers less open, and also held higher up, to reach into a container."""
+    found = []
+    for grasp in grasps:
+        narrow = replace(grasp, opening=min(grasp.opening, grasp.width + _LEAST_SLACK))
+        found.append(narrow)
+        local = transform(invert(grasp.world_from_tcp), shape.surface)
+        between = local[(np.abs(local[:, 0]) < 0.008) & (np.abs(local[:, 1]) < narrow.opening / 2)]
+        for back in _SHALLOWER:
+            # The object must still be as wide there, or the pads would squeeze it out.
+            across = between[np.abs(between[:, 2] + back) < 0.005, 1]
+            deep = between[:, 2].min(initial=0) < -back - _LEAST_DEPTH
+            if deep and len(across) and np.ptp(across) > 0.9 * grasp.width - 0.002:
+                pose = grasp.world_from_tcp @ make_pose(position=(0, 0, -back))
+                found.append(replace(narrow, world_from_tcp=pose, score=grasp.score * _PITCH_DOUBT))
+    return found
 
 
 def usable(router: Router, object_id: int, grasps: Sequence[Grasp], motions: Floats) -> Floats:

@@ -21,6 +21,7 @@ _BESIDE_OTHERS = (0.01, 0.0, -1.0)  # a soft arm misses by up to 5 mm, and a far
 _ROOMY = (0.025, 0.0, -1.0)
 _SCRAPING = 0.014  # a drop of more than this, within 5 mm of it, is a wall or a rim
 _TALL = 0.45  # radians of tilt that topple what cannot lean in a container
+_WELL_INSIDE = 0.6  # of its height; less, and over a deep hollow it only plugs the rim
 _ON_THE_FLOOR = 0.01
 _LEVEL, _EDGE = 0.0045, 0.02  # around its weight, a top falls by less, or ends
 _DEEPEST_DISH = 0.025  # under the middle of what lies across it; a deeper one has only its rim
@@ -49,6 +50,7 @@ class Face:
         spacing = max(0.007, float(np.ptp(points[:, :2], axis=0).max()) / 22)
         self._underside = points[one_per_cell(points * (1, 1, 0), spacing)]
         self._height = -float(points[0, 2])
+        self._tallness = float(np.ptp(points[:, 2]))
         foot = points[points[:, 2] < np.quantile(points[:, 2], 0.03) + 1.5 * _CONTACT]
         self._footing = float((foot[:, :2] @ _BEARINGS.T).max(axis=0).min())
 
@@ -122,6 +124,8 @@ class Face:
         # It may lean on the walls, but must not slide down one. A wall within 5 mm bears it too.
         inside += np.maximum(-footing_on(support.layer(*_NEAREST)), 0)
         hollow = bases - support.layer().take(support.cells(places))
+        wedged = (hollow > _DEEPEST_DISH) & (rim - bases < _WELL_INSIDE * self._tallness)
+        inside += _UNFIT * wedged
         if self.steadiness < _TALL:  # it must stand on the floor
             inside += toppling + np.maximum(hollow - _ON_THE_FLOOR, 0)
 

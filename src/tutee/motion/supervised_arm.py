@@ -17,7 +17,7 @@ from tutee.geometry.poses import invert, transform
 from tutee.grasping.grasp import Grasp
 from tutee.motion.checks import ARRIVED, check_trajectory
 from tutee.motion.guarded import resumed
-from tutee.motion.lookout import Lookout, in_the_way, looks_like_an_object
+from tutee.motion.lookout import Lookout, beside_the_load, in_the_way, looks_like_an_object
 from tutee.motion.planner import BuiltInPlanner, Planner
 from tutee.motion.routes import OVERSHOOT, Router
 from tutee.motion.touch import Touch
@@ -292,6 +292,8 @@ class SupervisedArm:
         state = self.arm.state()
         self._glimpsed = state.stamp
         new = lookout.newcomers(frame)
+        if load is not None and len(new):
+            new = beside_the_load(new, self.kinematics.tcp(state.joints), load)
         blocked = in_the_way(new, rest, self.kinematics, state.width, load)
         # The hand that moves an object is waited for, before the arm sets off to look again.
         if not blocked or looks_like_an_object(new):

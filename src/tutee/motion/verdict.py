@@ -15,7 +15,7 @@ from tutee.world.evidence import contradicts, shows
 from tutee.world.shape import Shape
 from tutee.world.world import World
 
-_SEEN = 0.15  # the share of an object that a view must confirm
+_SEEN, _SEEN_WELL = 0.15, 0.6  # the share of an object that a view must confirm
 _PLAIN = 0.98
 _LID = 0.012  # the most that a lid lies below its rim
 _SHIFTED = 0.02
@@ -24,6 +24,7 @@ _LOWER, _LOWER_SHARE = 0.02, 0.3  # a top that has sunk by both has fallen over
 
 def verdict_on_placed(world: World, plan: Plan, stages: Stages) -> float:
     """The least score of the step's facts in this later world. Fails unless all plainly hold."""
+    assert plan.goal is not None
     step = plan.step
     for number in {step.moving, *(one for fact in step.facts for one in fact.objects)}:
         if number not in world.entities:
@@ -32,13 +33,19 @@ def verdict_on_placed(world: World, plan: Plan, stages: Stages) -> float:
             )
     if world.entity(step.moving).evidence < _SEEN:
         raise _hidden(step.moving)
-    if _fell_over(world, plan):
-        if plan.tips:
-            raise CannotDo("not_achieved", "The object fell over as it was let go. Ask again.")
-        raise CannotDo("toppled", f"Object {step.moving} fell over as it was let go. Stand it up.")
+    require_standing(world, plan)
+    if plan.tips and _sunk(world, plan.step.moving, plan.shape.moved(plan.goal)):
+        raise CannotDo("not_achieved", "The object fell over as it was let go. Ask again.")
     score = _require_facts(world, plan, stages)
     _require_known_way_up(world, plan)
     return score
+
+
+def require_standing(world: World, plan: Plan) -> None:
+    """What was to stay the same way up must not have fallen over, wherever it now is."""
+    number = plan.step.moving
+    if not (plan.tips or plan.halfway) and _sunk(world, number, plan.shape):
+        raise CannotDo("toppled", f"Object {number} has fallen over. Stand it up again.")
 
 
 def verdict_on_held(rig: SupervisedArm, plan: Plan, stages: Stages) -> float:
@@ -80,13 +87,11 @@ def _require_facts(world: World, plan: Plan, stages: Stages) -> float:
     return score
 
 
-def _fell_over(world: World, plan: Plan) -> bool:
-    assert plan.goal is not None
-    meant = plan.shape.moved(plan.goal)
-    top = float(meant.corners[:, 2].max())
-    seen = float(np.quantile(world.entity(plan.step.moving).cloud.points[:, 2], 0.995))
-    sunk = top - seen > max(_LOWER, _LOWER_SHARE * (top - meant.base))
-    return sunk and contradicts(world.frame, meant.surface)
+def _sunk(world: World, number: int, meant: Shape) -> bool:
+    """Whether it stands far less tall than it should."""
+    entity, height = world.entity(number), float(np.ptp(meant.corners[:, 2]))
+    seen = float(np.quantile(entity.cloud.points[:, 2], 0.995)) - entity.shape.base
+    return entity.evidence > _SEEN_WELL and height - seen > max(_LOWER, _LOWER_SHARE * height)
 
 
 def _require_known_way_up(world: World, plan: Plan) -> None:

@@ -1,0 +1,103 @@
+"""Where a held object really is in the hand, from the readings that can only be of it."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+from scipy.spatial import cKDTree
+from scipy.spatial.transform import Rotation
+
+from tutee.geometry.arrays import Floats, length
+from tutee.geometry.camera import Frame
+from tutee.geometry.poses import (
+    invert,
+    make_pose,
+    motion_about,
+    rotation_angle,
+    rotation_from_vector,
+    transform,
+)
+from tutee.motion.supervised_arm import Held
+from tutee.world.terrain import Terrain
+
+_OF_OTHERS = (0.012, 0.01, 0.01)  # margins within which a reading is of the table or of another
+_FEWEST_READINGS, _MOST_READINGS = 40, 300
+_UNEXPLAINED = 0.015
+_PIVOTS = np.radians(np.arange(-120, 121, 4))
+_CLEARLY_BETTER, _NOISE = 0.75, 0.001  # of the misfit as it is believed to hang
+_ASKEW, _ASIDE = np.radians(4), 0.006
+_GOOD_FIT = 0.004
+
+
+class LoadView:
+    """One frame of the load. Everything is in the TCP frame. `others` is the table without it."""
+
+    def __init__(self, frame: Frame, held: Held, tcp: Floats, others: Terrain) -> None:
+        assert frame.world_from_camera is not None
+        depth, rays = frame.depth[::2, ::2], frame.intrinsics.rays()[::2, ::2]
+        points = transform(frame.world_from_camera, rays[depth > 0] * depth[depth > 0, None])
+        points = points[length(points - tcp[:3, 3]) < length(held.load).max() + _UNEXPLAINED]
+        points = points[others.gaps(points, *_OF_OTHERS) > 0]
+        self.points = points[:: len(points) // _MOST_READINGS + 1]  # in the world
+        self._readings, self._held = transform(invert(tcp), self.points), held
+
+    @property
+    def seen(self) -> bool:
+        return len(self._readings) >= _FEWEST_READINGS
+
+    def pivot(self) -> float:
+        """How far it has turned about the line between the fingers; 0 unless that is plain."""
+        if not self.seen:
+            return 0.0
+        now = self._misfits(np.eye(4)).mean()
+        if now < _GOOD_FIT * _CLEARLY_BETTER:
+            return 0.0
+        # Of two turns that fit alike, the smaller is the likelier.
+        misfits = self._misfits(about_fingers(_PIVOTS)).mean(axis=-1) + _NOISE * np.abs(_PIVOTS)
+        clear = misfits.min() < _CLEARLY_BETTER * now
+        return float(_PIVOTS[misfits.argmin()]) if clear else 0.0
+
+    def motion(self, pivot: float = 0.0) -> Floats | None:
+        """Its whole motion in the hand, refined from a pivot; None if it has hardly moved."""
+        start = about_fingers(pivot)
+        if not self.seen:
+            return None
+        back, misfits = invert(start), []
+        for _ in range(20):
+            distances, nearest = self._tree.query(transform(back, self._readings))
+            kept = distances <= np.quantile(distances, 0.85)
+            misfits.append(distances[kept].mean())
+            seen, known = self._readings[kept], self._tree.data[nearest[kept]]
+            turn = Rotation.align_vectors(known - known.mean(axis=0), seen - seen.mean(axis=0))[0]
+            back = motion_about(seen.mean(axis=0), turn.as_matrix(), known.mean(axis=0))
+        better = misfits[-1] < min(_CLEARLY_BETTER * misfits[0], _GOOD_FIT)
+        motion = invert(back) if better else start
+        middle = self._tree.data.mean(axis=0)
+        moved = (
+            rotation_angle(motion) > _ASKEW or length(transform(motion, middle) - middle) > _ASIDE
+        )
+        return motion if moved else None
+
+    def unexplained(self, motion: Floats | None) -> Floats:
+        """World points that are not of the load, if it has moved so."""
+        stray: Floats = self.points[
+            self._misfits(np.eye(4) if motion is None else motion) >= _UNEXPLAINED
+        ]
+        return stray
+
+    def _misfits(self, motions: Floats) -> Floats:
+        back = transform(invert(motions), self._readings)
+        distances = self._tree.query(back, distance_upper_bound=_UNEXPLAINED)[0]
+        capped: Floats = np.minimum(distances, _UNEXPLAINED)
+        return capped
+
+    @cached_property
+    def _tree(self) -> cKDTree:
+        """The hull stands in for the underside, which was never seen and may now be in view."""
+        shape, to_hand = self._held.shape, invert(self._held.grasp.world_from_tcp)
+        return cKDTree(transform(to_hand, np.vstack([shape.surface, shape.skin])))
+
+
+def about_fingers(angles: Floats | float) -> Floats:
+    return make_pose(rotation_from_vector(np.multiply.outer(angles, (0.0, 1.0, 0.0))))
