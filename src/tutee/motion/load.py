@@ -26,6 +26,7 @@ _OFF_PLAN = 0.012  # a smaller miss of the goal is corrected over it, with no ne
 _NEARER_THE_WEIGHT = 0.015
 _LEFT_BEHIND = 0.12  # the share of the readings that, still on the table, are another object
 _SAME_SURFACE = 0.005
+_THIN_WALL = 0.02  # the fingers close further as they square one up
 _SLIPPING = 0.003  # by which the fingers have closed further during the lift
 
 
@@ -54,24 +55,30 @@ def inspect_load(rig: SupervisedArm, plan: Plan, lookout: Lookout) -> Hang:
     held, view = rig.require_held(), _view(rig, plan)
     gripped, angle = held.grasp.world_from_tcp, view.pivot()
     pivoted = abs(angle) >= _NOTICEABLE
+    raised = False
     if plan.tips:
         twist = np.cross(held.shape.centre_of_mass - gripped[:3, 3], UP) @ gripped[:3, 1]
-        if (pivoted or abs(twist) > _SURE_TO_PIVOT) and _let_it_hang(rig, lookout):
-            view = _view(rig, plan)
-            angle = view.pivot()
+        if raised := (pivoted or abs(twist) > _SURE_TO_PIVOT) and _let_it_hang(rig, lookout):
+            # The hand may hide it now. One that had begun to turn has then gone all the way.
+            turning, view = pivoted or not view.seen, _view(rig, plan)
+            if view.seen:
+                angle = view.pivot()
+            elif turning:
+                weight = transform(invert(gripped), held.shape.centre_of_mass)
+                angle = _angle_between(weight, -UP @ rig.tcp()[:3, :3])
     elif pivoted:
         hanging = transform(rig.tcp() @ about_fingers(angle), held.load)
         drags = hanging[:, 2].min() < plan.shape.base + _CLEAR_OF_TABLE / 2  # and would turn on
         if (drags or abs(angle) > _HARMLESS) and not _part_stayed(view, angle, plan):
             heavy_side = np.sign(angle) * np.cross(-UP, gripped[:3, 1])
             return Hang(False, False, Hang.pivoted(), heavy_side, gripped[:3, 3])
-    elif held.grasp.width - rig.state().width > _SLIPPING:
+    elif rig.state().width < held.grasp.width - _SLIPPING and held.grasp.width > _THIN_WALL:
         return Hang(False, False, CannotDo("pivoted", "The object began to slip. Ask again."))
     if not plan.tips and _part_stayed(view, angle, plan):
         words = f"Part of object {plan.step.moving} stayed behind, so it is two things that touch."
         return Hang(False, False, CannotDo("two_objects", f"{words} Move them apart."))
     moved = _note(rig, view.motion(angle))
-    return Hang(not (moved or _off_plan(rig, plan)), not plan.tips)
+    return Hang(not (moved or raised or _off_plan(rig, plan)), not plan.tips)
 
 
 def measure_again(rig: SupervisedArm, plan: Plan) -> bool:
@@ -96,6 +103,11 @@ def _let_it_hang(rig: SupervisedArm, lookout: Lookout) -> bool:
     rig.follow(straight(path, rig.kinematics, rig.settings), lookout)
     rig.arm.wait(_SWINGING)
     return True
+
+
+def _angle_between(start: Floats, end: Floats) -> float:
+    """About the line between the fingers, for two directions in the TCP frame."""
+    return float(np.arctan2(np.cross(start, end)[1], start[::2] @ end[::2]))
 
 
 def _part_stayed(view: LoadView, angle: float, plan: Plan) -> bool:

@@ -62,7 +62,7 @@ class LoadView:
         """Its whole motion in the hand, refined from a pivot; None if it has hardly moved."""
         start = about_fingers(pivot)
         if not self.seen:
-            return None
+            return start if pivot else None
         back, misfits = invert(start), []
         for _ in range(20):
             distances, nearest = self._tree.query(transform(back, self._readings))
