@@ -113,6 +113,8 @@ class Placing(Part):
 
         step = self._with_doubts_said(step, moves=not plan_only)
         executor, confirmations = self.executor(cell), 0
+        for caveat in [] if plan_only else step.caveats:
+            self.progress(caveat)
         with cell.request():
             while True:
                 try:

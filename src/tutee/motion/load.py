@@ -89,7 +89,7 @@ def measure_again(rig: SupervisedArm, plan: Plan) -> bool:
 
 def _view(rig: SupervisedArm, plan: Plan) -> LoadView:
     number = plan.step.moving
-    others = plan.world.terrain.without(number)
+    others = plan.world.terrain.without(number, *plan.world.carried_by(number))
     return LoadView(rig.glance(), rig.require_held(), rig.tcp(), others)
 
 

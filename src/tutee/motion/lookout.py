@@ -36,6 +36,12 @@ class Lookout:
     relied_on: tuple[int, ...] = ()
     placed: Terrain | None = None
 
+    def riding_in(self, number: int) -> Floats:
+        """Corners of what lies in or on an object, and so goes with it."""
+        world = self.world
+        riders = world.carried_by(number) if number in world.entities else ()
+        return np.vstack([np.empty((0, 3)), *(world.entity(one).shape.corners for one in riders)])
+
     def after_moving(self, number: int, to: Floats | None = None) -> Lookout:
         """The object has left its place, and may now have these surface points."""
         return replace(

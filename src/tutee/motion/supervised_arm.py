@@ -288,6 +288,10 @@ class SupervisedArm:
     def _blocker(self, lookout: Lookout, rest: Sequence[tuple[Trajectory, float]]) -> Floats | None:
         """The points of all that is new, if any of it is in the way."""
         load = self._load()
+        if self.held and len(riders := lookout.riding_in(self.held.thing.id)):
+            load = np.vstack(
+                [self.held.load, transform(invert(self.held.grasp.world_from_tcp), riders)]
+            )
         frame = self.eyes.glimpse(load)
         state = self.arm.state()
         self._glimpsed = state.stamp
