@@ -25,6 +25,7 @@ _OF_OTHERS = (0.012, 0.01, 0.01)  # margins within which a reading is of the tab
 _FEWEST_READINGS, _MOST_READINGS = 40, 300
 _UNEXPLAINED = 0.015
 _PIVOTS = np.radians(np.arange(-120, 121, 4))
+_TILTS = np.radians([(x, y, 0) for x in range(-36, 37, 9) for y in range(-27, 28, 9)])
 _CLEARLY_BETTER, _NOISE = 0.75, 0.001  # of the misfit as it is believed to hang
 _ASKEW, _ASIDE = np.radians(4), 0.006
 _GOOD_FIT = 0.004
@@ -63,6 +64,11 @@ class LoadView:
         start = about_fingers(pivot)
         if not self.seen:
             return start if pivot else None
+        # A cup that is held by its rim tips about the other axis too.
+        starts = make_pose(rotation_from_vector(_TILTS)) @ start
+        rough = self._misfits(starts).mean(axis=-1) + _NOISE * length(_TILTS)
+        if rough.min() < _CLEARLY_BETTER * self._misfits(start).mean():
+            start = starts[rough.argmin()]
         back, misfits = invert(start), []
         for _ in range(20):
             distances, nearest = self._tree.query(transform(back, self._readings))

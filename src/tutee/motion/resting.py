@@ -126,8 +126,8 @@ class Face:
         hollow = bases - support.layer().take(support.cells(places))
         wedged = (hollow > _DEEPEST_DISH) & (rim - bases < _WELL_INSIDE * self._tallness)
         inside += _UNFIT * wedged
-        if self.steadiness < _TALL:  # it must stand on the floor
-            inside += toppling + np.maximum(hollow - _ON_THE_FLOOR, 0)
+        if self.steadiness < _TALL:  # it must stand on the floor, also if it is set 5 mm off
+            inside += toppling + np.maximum(hollow + np.maximum(scraping, 0) - _ON_THE_FLOOR, 0)
 
         unfit = (hollow > _DEEPEST_DISH) | ~self._level_around(places, bases, support)
         uneven = np.clip(1 - footing / max(self._footing, 0.005), 0, 1)

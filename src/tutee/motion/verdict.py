@@ -18,6 +18,7 @@ from tutee.world.world import World
 _SEEN, _SEEN_WELL = 0.15, 0.6  # the share of an object that a view must confirm
 _PLAIN = 0.98
 _LID = 0.012  # the most that a lid lies below its rim
+_DEEP = 0.03  # such a hollow cannot be missed, unless it no longer opens upward
 _SHIFTED = 0.02
 _LOWER, _LOWER_SHARE = 0.02, 0.3  # a top that has sunk by both has fallen over
 
@@ -44,7 +45,12 @@ def verdict_on_placed(world: World, plan: Plan, stages: Stages) -> float:
 def require_standing(world: World, plan: Plan) -> None:
     """What was to stay the same way up must not have fallen over, wherever it now is."""
     number = plan.step.moving
-    if not (plan.tips or plan.halfway) and _sunk(world, number, plan.shape):
+    if plan.tips or plan.halfway:
+        return
+    was, now = plan.world.entity(number), world.entity(number)
+    vessel = was.hollow is not None and was.hollow.depth > _DEEP
+    spilt = vessel and now.evidence > _SEEN_WELL and now.hollow is None
+    if spilt or _sunk(world, number, plan.shape):
         raise CannotDo("toppled", f"Object {number} has fallen over. Stand it up again.")
 
 
