@@ -96,6 +96,12 @@ def test_the_first_leaves_the_second_room_in_a_tray(agent):
     assert (np.abs(np.array(ends)[:, :2] - (0.5, -0.1)) < (0.07, 0.035)).all()
 
 
+def test_low_things_go_in_before_tall_ones_can_bar_the_hand(agent):
+    tall, low = cube("red", 0.5, 0.15, size=(0.05, 0.05, 0.16)), cube("green", 0.5, 0.3)
+    cell = table(thing("blue", "tray", 0.5, -0.1, seed=7), tall, low)
+    assert plan(agent, cell, "put everything in the blue one")[0] == ["green", "red"]
+
+
 def test_a_cup_is_sorted_into_the_tray_of_its_colour(agent):
     cell = table(thing("blue", "tray", 0.5, -0.1, seed=7), thing("blue2", "cup", 0.5, 0.2))
     _, (end,) = plan(agent, cell, "sort everything by colour")

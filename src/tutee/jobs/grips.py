@@ -9,7 +9,7 @@ from tutee.geometry.poses import yaw_rotation
 from tutee.jobs.footprints import ANGLES, TURNS, Footprint
 from tutee.robot.hand import BODY_BOXES, FINGER_BOXES, MAX_WIDTH, PALM_DEPTH, TIP_REACH
 
-_BITE = 0.02  # from the object's top down to the middle of the fingertips
+_BITE = 0.025  # from the object's top down to the middle of the fingertips
 _SLACK = 0.008  # beside each finger
 _WIDEST = MAX_WIDTH - 0.006
 _PIT = 0.012
@@ -48,7 +48,7 @@ def grips(points: Floats) -> Footprint:
     return Footprint.of(corners @ closings[:, None].swapaxes(-1, -2))
 
 
-def struck(hands: Footprint, others: Footprint, margin: float = 0.004) -> Mask:
+def struck(hands: Footprint, others: Footprint, margin: float = 0.008) -> Mask:
     """(..., G, M): whether each grip touches each of the others."""
     return np.asarray((hands.gaps(others) < margin).any(axis=-2))
 

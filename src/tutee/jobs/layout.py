@@ -25,7 +25,7 @@ _NO_HAND_ROOM, _CROWDED = 3.0, 0.8
 _ROOMY, _OUT_OF_THE_WAY = 0.035, 0.08
 _HANDIEST = 0.5  # from the base, for what must be picked up again
 _HANDS_TRIED = 60
-_WALL = 0.006
+_WALL = 0.012
 # If objects do not fit, they are drawn to one side or corner after another.
 _PULLS = (None, *np.radians([45, 200, 115, 290, 0, 150]))
 _PULL_ON_TABLE, _PULL_TO_PACK = 4.0, 30.0
@@ -102,12 +102,12 @@ class Layout:
         raise refusals.no_parking(start.names, number)
 
     def _in_order(self) -> list[int]:
-        """Spots leave no choice and come first; then the large, which are hardest to fit."""
+        """Spots leave no choice and come first; then the low, whose hand needs the most room."""
         spots = {f.subject for f in self._facts if any(isinstance(a, Spot) for a in f.anchors)}
 
         def urgency(number: int) -> tuple[int, bool, float]:
-            widths = footprint_of(self._start.world, number).widths
-            return -self._search.failures[number], number not in spots, -float(widths.mean())
+            shape = self._start.world.entity(number).shape
+            return -self._search.failures[number], number not in spots, shape.top - shape.base
 
         ordered: list[int] = []
         visited = set()
@@ -194,9 +194,7 @@ class Layout:
         start, named = self._start, {one for fact in facts for one in fact.objects}
         harmless = {number, *self.beneath(found.support), *start.riding_in(number)}
         # What is in a container is not taken out to make room: the container is full.
-        sunk = found.support is not None and (
-            found.footprints.base.min() < footprint_of(self.world, found.support).top - _WALL
-        )
+        sunk = found.support is not None and bool(self.world.entity(found.support).hollow)
         rows = [(one, p.footprint, np.inf) for one, p in self.places.items() if one not in harmless]
         for other, footprint in start.footprints.items():
             if other in self._carried:
@@ -255,7 +253,7 @@ class Layout:
             return np.ones(hands.base.shape[:-1], bool)
         walls = footprint_of(self.world, support)
         inside = (hands.reach < walls.reach - _WALL).all(axis=-1)
-        return np.asarray((inside | (hands.base > walls.top)).all(axis=-1))
+        return np.asarray((inside | (hands.base > walls.top + _WALL / 3)).all(axis=-1))
 
 
 def lay_out(start: Start, facts: Sequence[Fact], leaving: Collection[int] = ()) -> Layout:

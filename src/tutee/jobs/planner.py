@@ -191,7 +191,7 @@ def _steps(start: Start, facts: Sequence[Fact], layout: Layout) -> Iterator[Plan
         ]
         turn = ANGLES[place.liked.turn] - 2 * np.pi * (place.liked.turn > TURNS // 2)
         step = Step(number, tuple(true))
-        if later or not true:
+        if later or not true or (place.support and start.riding_in(place.support)):
             step = replace(step, liked=np.array([x, y, turn]))
             step = replace(step, reserved=np.vstack([step.reserved, *later]))
         yield PlannedStep(step, words, place.motion)
@@ -221,6 +221,12 @@ def _needs(start: Start, facts: Sequence[Fact], layout: Layout) -> dict[int, Nee
         for other in _fewest(others, struck(place.hands, ends)):
             if number not in layout.beneath(other):
                 needs[other].better_after.append(number)
+        its.better_after += [
+            one
+            for one in others
+            if place.support is not None and places[one].support == place.support
+            if places[one].footprint.top < place.footprint.top - _FLAT / 2
+        ]
     for fact in facts:
         if fact.subject in needs:
             needs[fact.subject].better_after += [one for one in fact.objects[1:] if one in needs]

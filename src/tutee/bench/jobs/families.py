@@ -75,6 +75,13 @@ def pack(table: Setting) -> Order:
     return Order(f"Put everything in {_the(tray)}.", wanted, len(names) - there, bystanders=False)
 
 
+def clear_table(table: Setting) -> Order:
+    size = table.rng.uniform((0.28, 0.2, 0.04), (0.32, 0.23, 0.06))
+    box, things = table.tray(int(table.rng.integers(5, 8)), size)
+    wanted = [Wanted("in", table.put(mesh), (box,)) for mesh, _ in things]
+    return Order(f"Clear the table into {_the(box)}.", wanted, len(wanted), bystanders=False)
+
+
 def take_out(table: Setting) -> Order:
     tray, things = table.tray(int(table.rng.integers(2, 4)))
     stays, *names = (table.put(mesh, at) for mesh, at in things)
@@ -142,7 +149,7 @@ FAMILIES: dict[str, Callable[[Setting], Order]] = {
     family.__name__.replace("_", " "): family
     for family in (
         *(taken_spot, swap, pack, stack, from_under, place_setting, take_out),
-        *(between, invert_stack, follow, line_up, sort, ring),
+        *(between, invert_stack, follow, line_up, sort, ring, clear_table),
     )
 }
 

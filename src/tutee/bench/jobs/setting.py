@@ -97,9 +97,13 @@ class Setting:
             z += block.size[2]
         return names
 
-    def tray(self, count: int) -> tuple[str, list[tuple[Mesh, tuple[float, ...]]]]:
+    def tray(
+        self, count: int, size: Floats | None = None
+    ) -> tuple[str, list[tuple[Mesh, tuple[float, ...]]]]:
         """With so many things, and places in it that prove that they fit together."""
         tray, yaw = generate("tray", int(self.rng.integers(10**6))), self.rng.normal(np.pi / 2, 0.3)
+        if size is not None:
+            tray = Mesh(tray.vertices * size / tray.size, tray.faces)
         long, short, _ = tray.size / 2
         turn = yaw_rotation(yaw)[:2, :2]
         ends = [(turn @ (way * (long - 0.8 * short), 0), 1.25 * short) for way in (-1, 1)]
