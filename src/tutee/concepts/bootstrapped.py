@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -113,6 +114,7 @@ class Bootstrapper:
         self._seen: dict[bytes, SeenExample] = {}
 
     def next_query(self, answers: Sequence[Answer], examples: Sequence[TableExample] = ()) -> Query:
+        import_module("sklearn.gaussian_process")  # now, not while the person waits for the end
         given = answers or examples
         return self._learner.next_query(self._evidence(answers, examples) if given else None)
 
@@ -148,7 +150,7 @@ class Bootstrapper:
         belief = self.belief(answers, examples, thorough=True)
         vet(belief)
         model, head = belief.model, CloudHead()
-        if model.reads_axes and model.anchors < 2 and not self._settings.everyday:
+        if model.needs_head and self.stage.shown < 3 and not self._settings.everyday:
             progress("Labelling simulated views, and training the cloud model on them.")
             rng = np.random.default_rng(self._settings.seed)
             views = (bank or Bank(self.stage)).label(

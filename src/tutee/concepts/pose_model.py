@@ -49,8 +49,16 @@ class PoseModel:
 
     @cached_property
     def reads_axes(self) -> bool:
-        """Whether it depends on how an object is turned, which a view often leaves open."""
+        """Whether it depends on how an object is turned."""
         return self.field is not None or any(each.sides for each in self.typical_rule.conditions)
+
+    @property
+    def needs_head(self) -> bool:
+        """Whether views often leave it open, in a way that floating objects can show."""
+        touches = {"held", "carried", "off_table"} & {
+            each.key for each in self.typical_rule.conditions
+        }
+        return (self.reads_axes or self.typical_rule.lifts) and not touches
 
     @cached_property
     def typical_rule(self) -> Rule:
