@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import threading
+from functools import partial
 from typing import Any
 
 from tutee_ros import msg, srv
 
+from tutee.errors import CannotDo
 from tutee.formats.files import write_whole
+from tutee.robot.arm import ArmState
 from tutee.ros import cell, convert, markers
 from tutee.ros.convert_world import frame_message, world_message
 from tutee.ros.devices.camera import RosCamera
@@ -27,7 +30,7 @@ class Segmentation:
         self._file = cell.own_state_file(runtime, cell.NUMBER_FILE)
         self._last = int(self._file.read_bytes() or 0) if self._file.exists() else 0
         settings = cell.settings_from(runtime.parameters)
-        self._eyes = CameraEyes(camera, joints.state, settings, Tracker(after=self._last))
+        self._eyes = CameraEyes(camera, partial(_state, joints, camera), settings, Tracker(after=self._last))
         self._lock = threading.Lock()
         self._scenes = runtime.node.create_publisher(msg.Scene, "~/scene", 1)
         runtime.serve(srv.Observe, "~/observe", self.observe)
@@ -53,6 +56,14 @@ class Segmentation:
         with self._lock:
             self._eyes.moved(request.id, convert.pose_from(request.motion))
         return {}
+
+
+def _state(joints: JointStates, camera: RosCamera) -> ArmState:
+    try:
+        return joints.state()
+    except CannotDo:
+        camera.read()  # someone who asks to look is told of the camera's fault first
+        raise
 
 
 start = Segmentation
