@@ -40,7 +40,7 @@ def eventually(probe, patience=SLOWEST):
 def run_tutee(*words, status=0, prefix=(), typed=""):
     command = [*prefix, TUTEE, *map(str, words), "--json"]
     done = subprocess.run(command, input=typed, capture_output=True, text=True, timeout=2 * SLOWEST)
-    assert done.returncode == status, done.stdout + done.stderr
+    assert done.returncode == status and done.stdout.startswith("{"), done.stdout + done.stderr
     return json.loads(done.stdout)
 
 

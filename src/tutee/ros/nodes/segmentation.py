@@ -30,7 +30,9 @@ class Segmentation:
         self._file = cell.own_state_file(runtime, cell.NUMBER_FILE)
         self._last = int(self._file.read_bytes() or 0) if self._file.exists() else 0
         settings = cell.settings_from(runtime.parameters)
-        self._eyes = CameraEyes(camera, partial(_state, joints, camera), settings, Tracker(after=self._last))
+        self._eyes = CameraEyes(
+            camera, partial(_state, joints, camera), settings, Tracker(after=self._last)
+        )
         self._lock = threading.Lock()
         self._scenes = runtime.node.create_publisher(msg.Scene, "~/scene", 1)
         runtime.serve(srv.Observe, "~/observe", self.observe)
