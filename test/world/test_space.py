@@ -6,6 +6,8 @@ from perception_rooms import BLUE, GREEN, RED, YELLOW, Watched, block, put
 
 import tutee
 from tutee.geometry.poses import make_pose
+from tutee.goals.facts import Fact
+from tutee.goals.judging import FactJudge
 from tutee.grasping.judge import Judge
 from tutee.grasping.search import search
 from tutee.shapes.library import generate
@@ -96,6 +98,15 @@ def test_a_container_has_its_floor_and_holds_what_is_imagined_in_it(category):
     inside = world.moved(cube, make_pose(position=middle - (0, 0.25, -floor)))
     assert inside.support_of(cube) == inside.container_of(cube) == number
     assert inside.contents_of(number) == [cube] and not inside.standing_on(number)
+
+
+def test_moving_a_container_keeps_its_contents_in_it(tmp_path):
+    world, (bowl, cube) = Watched().look(put("bowl", 0, 0), put(CUBE, 0, 0, BLUE, z=0.01))
+    judge, away = FactJudge(tutee.Agent(tmp_path).relation), make_pose(position=(0, 0.3, 0))
+    facts = [Fact("in", cube, (bowl,))]
+    assert judge.objective(world, bowl, facts).scores(away[None]) == 1
+    assert judge.objective(world, cube, facts).scores(away[None]) < 0.5
+    assert judge.score(world.moved(bowl, away), facts[0]) > 0.8
 
 
 def test_what_lies_under_a_bowls_flare_is_not_in_it():
