@@ -74,6 +74,9 @@ def program() -> int:
     # Small matrices gain nothing from threads, and imports leave little garbage to look for.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)
+    if "--json" in sys.argv:  # native code, such as Fast DDS, prints past `sys.stdout`
+        sys.stdout = os.fdopen(os.dup(1), "w", buffering=1)
+        os.dup2(2, 1)
     try:
         return main()
     finally:
