@@ -8,10 +8,11 @@ from typing import Any
 
 from tutee.agent.agent import Agent
 from tutee.errors import BadInput
-from tutee.perception.scene import Scene, SceneObject
+from tutee.perception.scene import SceneObject
 from tutee.ros import cell
 from tutee.ros.remote import RemoteCell
 from tutee.ros.runtime import Fields, NodeRuntime
+from tutee.world.world import World
 
 
 class TeacherContext:
@@ -20,7 +21,7 @@ class TeacherContext:
         self.agent = Agent(cell.open_memory_folder(runtime), progress=runtime.say)
         failed = cell.own_state_file(runtime, cell.FAILED)
         self.cell = RemoteCell(runtime, cell.settings_from(runtime.parameters), failed)
-        self.pointed: tuple[Scene, SceneObject] | None = None
+        self.pointed: tuple[World, SceneObject] | None = None
         self.lock = threading.Lock()  # the agent's learners serve one caller at a time
 
     def serve(self, kind: Any, name: str, handler: Callable[[Any], Fields]) -> None:
@@ -36,7 +37,7 @@ class TeacherContext:
             return typed
         return str(self.require_pointed()[1].id)
 
-    def require_pointed(self) -> tuple[Scene, SceneObject]:
+    def require_pointed(self) -> tuple[World, SceneObject]:
         if self.pointed is None:
             raise BadInput(
                 "nothing_pointed_at",
