@@ -65,7 +65,7 @@ TWO_CUPS = table(
 )
 FOUR_CUPS = table(
     entry("tray", "tray", 0.48, 0.02, 7, BLUE),
-    entry("there", "cup", 0.48, 0.135, 0, YELLOW),
+    entry("there", "cup", 0.43, 0.135, 0, YELLOW),
     entry("a", "cup", 0.36, 0.3, 3, RED),
     entry("b", "cup", 0.56, 0.3, 4, GREEN),
     entry("c", "cup", 0.38, -0.28, 0, RED),
@@ -108,7 +108,7 @@ def test_two_cups_teach_four_and_one_that_is_there_stays(agent, cli, tmp_path):
     reply = cli("task", "do", "tidy", "--sim", saved(FOUR_CUPS, tmp_path / "four.yaml"))
     now = centres(reply["true_poses"])
     assert len(reply["done"]) == 3 and len(reply["skipped"]) == 1
-    assert np.allclose(now["there"][:2], (0.48, 0.135), atol=0.005)
+    assert np.allclose(now["there"][:2], (0.43, 0.135), atol=0.005)
     assert all(np.linalg.norm(now[cup] - now["tray"]) < 0.15 for cup in "abc")
 
 
@@ -132,7 +132,7 @@ def test_every_cup_is_not_said_to_hold_beside_an_object_that_it_cannot_name(agen
 
 
 def test_prompted_steps_and_one_cup_of_two_is_this_cup(agent, cli, tmp_path, monkeypatch):
-    typed = "place cup beside tray\nPlace @0.42,0.25 near the tray\n\n"
+    typed = "place cup nera tray\nPlace @0.42,0.25 near the tray\n\n"
     monkeypatch.setattr("sys.stdin", io.StringIO(typed))
     reply = cli("task", "teach", "one", "--sim", saved(TWO_CUPS, tmp_path / "two.yaml"))
     assert reply["goal"].startswith("this cup") and len(reply["steps"]) == 1
