@@ -14,6 +14,7 @@ from tutee.sim.physics import Physics
 
 _FALLEN = math.cos(math.radians(45))
 _TURNED = math.cos(math.radians(30))
+_FLICKER = 0.05  # seconds
 _ROLLS = 1.2  # what turns over with less rise or fall of its weight than this, only rolled
 
 
@@ -70,6 +71,7 @@ class Referee:
             for prop in world.props
         }
         self._touched: set[str] = set()
+        self._leaving: dict[str, tuple[float, float]] = {}  # when it began, and the gap then
         self._grip: _Grip | None = None
         self.restart()
         world.watchers.append(self._watch)
@@ -109,10 +111,21 @@ class Referee:
             if held and not self._grip:
                 self._take(held)
             self._touched = touched
-            self._fall = max([self._fall, *(world.footing(name)[0] for name in left)])
+            self._note_falls(left, held)
             self._on_person = max(self._on_person, world.person.force())
             for name in world.turning():
                 self._stances[name].note(self._rotation(name)[2])
+
+    def _note_falls(self, left: set[str], held: str | None) -> None:
+        """A contact that flickers for a tick or two, within closed fingers, is no letting go."""
+        now = self._world.time
+        for name in left - self._leaving.keys():
+            self._leaving[name] = now, self._world.footing(name)[0]
+        for name, (since, _) in list(self._leaving.items()):
+            if name == held:
+                del self._leaving[name]
+            elif now - since > _FLICKER or not self._world.drive.gripping:
+                self._fall = max(self._fall, self._leaving.pop(name)[1])
 
     def _accept(self, name: str) -> None:
         self._stances[name].allow(self._rotation(name)[2])
