@@ -16,6 +16,7 @@ from tutee.world.shape import Shape
 
 _GAP = 0.0015  # the hand must have room with the object this far over its support
 TIPPED = 0.9  # the cosine of a tilt
+_LEVEL_ON_THE_WAY = np.cos(np.radians(20))
 _PER_METRE_OF_LEVER = 40.0
 _TAUGHT_BONUS = 20.0
 _MOST_POSES_SOLVED = 150
@@ -68,6 +69,7 @@ class Chooser:
         costs += _PER_METRE_OF_LEVER * np.outer(np.maximum(levers - LEAST_LEVER, 0), tipped)
         fits: dict[int, Floats] = {}
         solved = sought = 0
+        swinging: Choice | None = None
         for flat in np.argsort(costs, axis=None)[: np.isfinite(costs).sum()]:
             row, goal = divmod(int(flat), len(goals))
             grasp = grasps[row]
@@ -96,9 +98,17 @@ class Chooser:
                 fits[row][:] = False
                 continue
             put = self.router.put(*job, lines, above) if lines else self.router.hold(*job, above)
-            if put:
+            if put and (tipped[goal] or hold or self._stays_level(put)):
                 return Choice(grasp, goal, pick, put)
-        return None
+            if put:
+                swinging = swinging or Choice(grasp, goal, pick, put)
+        return swinging
+
+    def _stays_level(self, put: Put) -> bool:
+        """On a way that turns the wrist over, a load would spill, or swing in the fingers."""
+        hand = self.router.kinematics.tcp(put.travel.positions)[:, :3, :3]
+        tilts = (hand @ hand[-1].T)[:, 2, 2]
+        return bool(tilts.min() > min(tilts[0], 1.0) * _LEVEL_ON_THE_WAY)
 
     def _pair_costs(self, grasps: Sequence[Grasp], poses: Floats) -> Floats:
         """Infinite where the hand would come from below, or is plainly out of reach."""

@@ -14,7 +14,7 @@ from tutee.errors import CannotDo
 from tutee.grasping.grasp import Grasp
 from tutee.motion.handling import SETTLING, Handling, lift
 from tutee.motion.leeway import Leeway
-from tutee.motion.load import Hang, inspect_load, measure_again
+from tutee.motion.load import Hang, hangs_askew, inspect_load, measure_again
 from tutee.motion.plans import Plan, plan_from_hand, plan_step
 from tutee.motion.stages import Stages
 from tutee.motion.step import Step
@@ -169,11 +169,15 @@ class _Attempts:
         if hang.failure is None:
             if hang.as_planned:
                 return plan
+            better = None
             with suppress(CannotDo):
-                if self._covers(better := plan_from_hand(plan, self._stages, self._rig)):
-                    return better
+                better = plan_from_hand(plan, self._stages, self._rig)
+            if better and self._covers(better):
+                return better
             if hang.harmless:
                 return plan
+            if better:  # putting back what has swung is the greater risk
+                raise CannotDo(_UNFINISHED, "The object turned in the hand. Ask again.")
         handling.put_back()
         self._shun(hang)
         raise hang.failure or Hang.pivoted()
@@ -182,13 +186,15 @@ class _Attempts:
         """To over the goal. Returns the plan to go on with."""
         rig = self._rig
         Handling(rig, plan).carry()
-        if not (plan.delicate and measure_again(rig, plan)):
+        if not measure_again(rig, plan):
             return plan
         try:
-            better = plan_from_hand(plan, self._stages, rig)
+            better: Plan | None = plan_from_hand(plan, self._stages, rig)
         except CannotDo:
-            return plan  # lowering feels for an early landing; a stop fails the next command too
-        if (better.halfway and not plan.halfway) or not self._covers(better):
+            better = None  # a stop fails the next command too
+        if not better or (better.halfway and not plan.halfway) or not self._covers(better):
+            if hangs_askew(rig, plan):
+                raise CannotDo(_UNFINISHED, "The object turned in the hand. Ask again.")
             return plan
         Handling(rig, better).carry()
         return better

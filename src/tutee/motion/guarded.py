@@ -11,28 +11,30 @@ from tutee.robot.arm import Trajectory
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.settings import Settings
 
-_CREEP = 0.022  # metres a second; meeting the table at 0.06 trips the reflex by its impact
+# Metres a second. An impact of 0.022 on the table can trip the reflex where the arm is heaviest.
+# A finger that meets a loose object has more give.
+LANDING, REACHING = 0.012, 0.022
 _BRISK, _PER_SPEED = 0.14, 0.5  # metres a second at most, and at full speed if that is less
 _ACCELERATION = 0.3
-_SLOWING = 1.3  # metres a second for each metre, so that a slightly early contact is gentle too
+_SLOWING = 1.5  # metres a second for each metre, so that a slightly early contact is gentle too
 _KNOTS = 31
 _RAMP = 0.7  # seconds, back up to speed
 
 
-def creep_speed(settings: Settings) -> float:
-    return min(_CREEP, _PER_SPEED * settings.speed)
+def top_speed(settings: Settings) -> float:
+    return min(_BRISK, _PER_SPEED * settings.speed)
 
 
-def creeping(path: Floats, slow: float, kinematics: Kinematics, settings: Settings) -> Trajectory:
-    """Along a straight path, whose last `slow` metres are slow enough to touch something."""
+def creeping(
+    path: Floats, slow: float, creep: float, kinematics: Kinematics, settings: Settings
+) -> Trajectory:
+    """Along a straight path, whose last `slow` metres go at the speed `creep`."""
     ends = kinematics.tcp(path[[0, -1]])[:, :3, 3]
     whole = max(float(length(ends[1] - ends[0])), 1e-4)
     gone = whole * (1 - np.cos(np.linspace(0, np.pi, _KNOTS))) / 2
-    braking = (creep_speed(settings) + _SLOWING * np.maximum(whole - slow - gone, 0)) ** 2
+    braking = (creep + _SLOWING * np.maximum(whole - slow - gone, 0)) ** 2
     from_ends = 2 * _ACCELERATION * np.minimum(gone, np.maximum(whole - gone, 0))
-    speeds = np.sqrt(np.minimum(braking, from_ends)).clip(
-        0, min(_BRISK, _PER_SPEED * settings.speed)
-    )
+    speeds = np.sqrt(np.minimum(braking, from_ends)).clip(0, top_speed(settings))
     times = np.append(0, np.cumsum(2 * np.diff(gone) / (speeds[1:] + speeds[:-1])))
     curve = CubicSpline(np.linspace(0, whole, len(path)), path)
     return within_limits(Trajectory(times, curve(gone), curve(gone, 1) * speeds[:, None]), settings)

@@ -9,10 +9,17 @@ import numpy as np
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.poses import invert, make_pose, transform
-from tutee.motion.guarded import bridged, creep_speed, creeping
+from tutee.motion.guarded import LANDING, REACHING, bridged, creeping, top_speed
 from tutee.motion.lookout import Lookout
 from tutee.motion.plans import Plan
-from tutee.motion.routes import OVERSHOOT, UP, landing_range, reaching_range, straight
+from tutee.motion.routes import (
+    OVERSHOOT,
+    SLOWEST_LANDING,
+    UP,
+    landing_range,
+    reaching_range,
+    straight,
+)
 from tutee.motion.supervised_arm import Held, SupervisedArm
 from tutee.motion.touch import Touch
 from tutee.robot.arm import Trajectory
@@ -46,7 +53,7 @@ class Handling:
         self.lookout.require_in_place(rig.glance())
 
         target, slow = grasp.world_from_tcp[:3, 3], reaching_range(plan.shape, grasp)
-        touched = self._feel_towards(target, grasp.world_from_tcp[:3, 2], slow)
+        touched = self._feel_towards(target, grasp.world_from_tcp[:3, 2], slow, REACHING)
         reached = rig.tcp()
         if touched and length(reached[:3, 3] - target) > _SHORT_OF_GRASP:
             self._leave_along(-reached[:3, 2], way_in.positions[0])
@@ -73,7 +80,7 @@ class Handling:
         rig, plan = self._rig, self._plan
         assert plan.pick and plan.grasp
         target = plan.grasp.world_from_tcp[:3, 3] - OVERSHOOT * UP
-        if not self._feel_towards(target, -UP, float(rig.tcp()[2, 3] - target[2])):
+        if not self._feel_towards(target, -UP, float(rig.tcp()[2, 3] - target[2]), LANDING):
             raise _unsupported()
         self._let_go(plan.pick.approach.positions[0])
 
@@ -89,9 +96,10 @@ class Handling:
         held = rig.require_held()
         goal = (plan.goal @ held.grasp.world_from_tcp)[:3, 3]
         early = landing_range(plan.shape, held.grasp, plan.goal)
+        slow = min(early, SLOWEST_LANDING)
         if landed_early_before:  # and the place was since seen to be clear: the load hangs low
-            early = float(rig.tcp()[2, 3] - goal[2])
-        if not self._feel_towards(goal - OVERSHOOT * UP, -UP, early + OVERSHOOT):
+            early = slow = float(rig.tcp()[2, 3] - goal[2])
+        if not self._feel_towards(goal - OVERSHOOT * UP, -UP, slow + OVERSHOOT, LANDING):
             raise _unsupported()
         reached = rig.tcp()
         above = float(reached[2, 3] - goal[2])
@@ -116,7 +124,7 @@ class Handling:
         self.lookout = replace(self.lookout, relied_on=()).after_moving(held.thing.id, placed)
         self._leave_along(-reached[:3, 2], end)
 
-    def _feel_towards(self, target: Floats, direction: Floats, slow: float) -> bool:
+    def _feel_towards(self, target: Floats, direction: Floats, slow: float, creep: float) -> bool:
         """Along `direction`, the last `slow` metres gently. Whether the hand was held back."""
         rig = self._rig
         start = rig.starting_joints()
@@ -127,8 +135,8 @@ class Handling:
         if length(aside) > _SIDESTEP:
             rig.follow(self._straight(self._line(start, aside)), self.lookout)
             start, shift = rig.starting_joints(), shift - aside
-        way = creeping(self._line(start, shift), slow, rig.kinematics, rig.settings)
-        touch = Touch(way, rig.kinematics, slow, creep_speed(rig.settings))
+        way = creeping(self._line(start, shift), slow, creep, rig.kinematics, rig.settings)
+        touch = Touch(way, rig.kinematics, slow, min(creep, top_speed(rig.settings)))
         rig.follow(way, self.lookout, touch=touch)
         return touch.felt
 

@@ -69,15 +69,16 @@ def inspect_load(rig: SupervisedArm, plan: Plan, lookout: Lookout) -> Hang:
     elif pivoted:
         hanging = transform(rig.tcp() @ about_fingers(angle), held.load)
         drags = hanging[:, 2].min() < plan.shape.base + _CLEAR_OF_TABLE / 2  # and would turn on
-        if (drags or abs(angle) > _HARMLESS) and not _part_stayed(view, angle, plan):
+        if (drags or abs(angle) > _HARMLESS) and not _part_stayed(view, about_fingers(angle), plan):
             heavy_side = np.sign(angle) * np.cross(-UP, gripped[:3, 1])
             return Hang(False, False, Hang.pivoted(), heavy_side, gripped[:3, 3])
     elif rig.state().width < held.grasp.width - _SLIPPING and held.grasp.width > _THIN_WALL:
         return Hang(False, False, CannotDo("pivoted", "The object began to slip. Ask again."))
-    if not plan.tips and _part_stayed(view, angle, plan):
+    motion = view.motion(angle)
+    if not plan.tips and _part_stayed(view, motion, plan):
         words = f"Part of object {plan.step.moving} stayed behind, so it is two things that touch."
         return Hang(False, False, CannotDo("two_objects", f"{words} Move them apart."))
-    moved = _note(rig, view.motion(angle))
+    moved = _note(rig, motion)
     return Hang(not (moved or raised or _off_plan(rig, plan)), not plan.tips)
 
 
@@ -85,6 +86,13 @@ def measure_again(rig: SupervisedArm, plan: Plan) -> bool:
     """Whether the load has swung on its way to over the goal. Nothing moves."""
     view = _view(rig, plan)
     return _note(rig, view.motion(view.pivot()))
+
+
+def hangs_askew(rig: SupervisedArm, plan: Plan) -> bool:
+    """Whether it is too far from the way up that it should have at the goal to be let go."""
+    assert plan.goal is not None
+    now = rig.tcp() @ invert(rig.require_held().grasp.world_from_tcp)
+    return bool((now @ invert(plan.goal))[2, 2] < np.cos(1.5 * _NOTICEABLE))
 
 
 def _view(rig: SupervisedArm, plan: Plan) -> LoadView:
@@ -110,8 +118,8 @@ def _angle_between(start: Floats, end: Floats) -> float:
     return float(np.arctan2(np.cross(start, end)[1], start[::2] @ end[::2]))
 
 
-def _part_stayed(view: LoadView, angle: float, plan: Plan) -> bool:
-    stray = view.unexplained(about_fingers(angle))
+def _part_stayed(view: LoadView, motion: Floats | None, plan: Plan) -> bool:
+    stray = view.unexplained(motion)
     if not view.seen or len(stray) < _LEFT_BEHIND * len(view.points):
         return False
     was = cKDTree(plan.world.entity(plan.step.moving).cloud.points)

@@ -17,7 +17,7 @@ from tutee.motion.choice import TIPPED, Choice, Chooser
 from tutee.motion.leeway import leeway_in_words
 from tutee.motion.planner import BuiltInPlanner
 from tutee.motion.regrasp import for_a_tight_place, halfway, pitched, promising, usable
-from tutee.motion.routes import LEAST_LEVER, Pick, Put, Router, lever
+from tutee.motion.routes import Pick, Put, Router
 from tutee.motion.stages import Places, Stages
 from tutee.motion.step import Step
 from tutee.motion.supervised_arm import SupervisedArm
@@ -28,7 +28,6 @@ from tutee.world.shape import Shape
 from tutee.world.world import World
 
 _WORTH_TURNING = 0.7  # radians; after a smaller turn, the same grasps are found again
-_RAISED = 0.005
 _WORTH_MOVING = 0.05  # how much surer a goal must be than the world as it is
 
 
@@ -66,13 +65,6 @@ class Plan:
     def tips(self) -> bool:
         """Whether the object ends another way up."""
         return self.goal is not None and bool(self.goal[2, 2] < TIPPED)
-
-    @property
-    def delicate(self) -> bool:
-        """Whether it may swing on the way, or topple or slide off if it is set down askew."""
-        raised = self.goal is not None and self.shape.moved(self.goal).base > _RAISED
-        swings = self.grasp is not None and lever(self.shape, self.grasp) > LEAST_LEVER
-        return not self.step.hold and (self.tips or raised or swings)
 
     @property
     def reach_checked(self) -> bool:

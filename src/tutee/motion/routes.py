@@ -10,7 +10,7 @@ import numpy as np
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.poses import invert, make_pose, transform
 from tutee.grasping.grasp import APPROACH_LENGTH, Grasp
-from tutee.motion.guarded import creeping
+from tutee.motion.guarded import LANDING, REACHING, creeping
 from tutee.motion.planner import Planner
 from tutee.motion.space import AMPLE, TIGHT, Space
 from tutee.motion.timing import along, joined
@@ -26,6 +26,7 @@ UP = np.array([0.0, 0.0, 1.0])
 OVERSHOOT = 0.022  # the way down is aimed this far past the goal: a soft arm must lag to press
 LEAST_LEVER = 0.025  # weight that acts this far from the fingers can tilt a load
 _LEAST_LOWERING, _LOWERING = 0.06, 0.1
+SLOWEST_LANDING = 0.018  # from this far above the goal
 _RETREAT = 0.08
 _MAY_LAND, _MAY_LAND_IF_UNSURE = 0.012, 0.03  # this far above the goal
 _LADEN = 0.6  # of the speed; faster, a bottle that hangs by its neck is flung away
@@ -120,7 +121,9 @@ class Router:
         travel = self.travel(start, back[-1], self.space(grasp.opening))
         if travel is None:
             return None
-        way_in = creeping(back[::-1], reaching_range(shape, grasp), self.kinematics, self.settings)
+        way_in = creeping(
+            back[::-1], reaching_range(shape, grasp), REACHING, self.kinematics, self.settings
+        )
         return Pick(travel, way_in, self._straight(up))
 
     def put(
@@ -143,7 +146,9 @@ class Router:
         if leave is None:
             return None
         slow = landing_range(shape, grasp, motion)
-        lower = creeping(up[::-1], slow, self.kinematics, self.settings)
+        lower = creeping(
+            up[::-1], min(slow, SLOWEST_LANDING), LANDING, self.kinematics, self.settings
+        )
         return Put(travel, lower, self._straight(out), leave)
 
     def hold(

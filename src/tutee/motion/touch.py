@@ -14,7 +14,7 @@ from tutee.robot.kinematics import Kinematics
 _FIRM = 3.0  # counts if the hand has slowed as well
 _HARD = 7.0  # counts in any direction; the reflex is at 20
 _NOW, _JUST_BEFORE, _BASELINE = 0.04, 0.12, 1.2  # seconds
-_STALLED_FOR = 0.14  # without a force to go by; the hand then presses with about 7 N
+_STALLED_OVER = 0.003  # metres not gone, without a force to go by; it then presses with about 7 N
 _LONGEST_UNWATCHED = 0.065
 _UNDER_WAY, _SLOW_TO_START = 0.003, 0.7  # joint friction holds the hand back at first
 
@@ -74,7 +74,7 @@ class Touch:
         under_way = self._left[0] - self._left[-1] > _UNDER_WAY or elapsed > _SLOW_TO_START
         if not under_way or self._left[-1] < 2 * _UNDER_WAY or elapsed > self._duration:
             return False
-        return self._speed(_STALLED_FOR) < 0.2 * self._slowest
+        return self._speed(_STALLED_OVER / self._slowest) < 0.2 * self._slowest
 
     def _since(self, ago: float) -> int:
         return bisect_left(self._times, self._times[-1] - ago)

@@ -133,7 +133,8 @@ def _on_anchor(simulation: Simulation, relation: str) -> Iterator[Floats]:
         there = transform(motion, own)
         under = relief.cells(there)
         lowest, with_room = ((of[under] - there[:, 2]).max() for of in (relief.heights, widened))
-        if relation == "in" and with_room - lowest > 2 * _ROOM_INSIDE:
+        on_the_rim = lowest + own[:, 2].min() - relief.heights[relief.cells(middle)] > _STAYS[0]
+        if relation == "in" and (on_the_rim or with_room - lowest > 2 * _ROOM_INSIDE):
             continue
         if (usable if relation == "in" else relief.heights > 0)[under][foot].all():
             motion[2, 3] = lowest + 0.001

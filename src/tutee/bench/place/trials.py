@@ -25,7 +25,7 @@ from tutee.sim.props import make_prop
 from tutee.sim.simulation import Simulation
 
 RELATIONS = ("near", "at", "on", "in", "upright")
-_METHOD = b"trials-3"  # change it with how trials are drawn, or stale ones are served
+_METHOD = b"trials-4"  # change it with how trials are drawn, or stale ones are served
 _ANCHORS = {
     "on": ("box", "book", "can", "plate", "tray"),
     "in": ("bowl", "cup", "mug", "pan", "pot"),
