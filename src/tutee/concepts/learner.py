@@ -37,7 +37,7 @@ _FIELD_FROM, _FIELD_PRIOR = 30, 0.05
 _SEARCH_FROM = 8  # answers that are all alike, after which most queries try something new
 _ENOUGH_DOUBT = 0.035
 _ENOUGH_SENSE = 1.0
-_CHECK_FROM, _SENSE_AN_ANSWER, _AMPLE_SENSE = 12, 0.22, 4.0
+_CHECK_FROM, _SENSE_AN_ANSWER, _AMPLE_SENSE = 12, 0.22, 7.0
 _PREDICTABLE = 0.85
 # Teachers with no concept: a coin, and one who always gives the same answer but for slips.
 _COINS = np.array([0.04, 0.12, 0.3, 0.4, 0.5, 0.6, 0.7, 0.88, 0.96])

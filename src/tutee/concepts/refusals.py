@@ -6,9 +6,9 @@ from tutee.concepts.scenes import Stage
 from tutee.errors import CannotDo
 
 # Well-chosen queries are coin tosses to the learner too, so only a longer lesson can be judged.
-_ANSWERS_TO_JUDGE, _LOG_ODDS_OF_SENSE = 30, 0.7
-_ANSWERS_TO_SUSPECT, _LOG_ODDS_OF_NONSENSE = 20, -1.5
-_ANSWERS_TO_SEE_SLIPS, _MOST_SLIPS = 12, 0.15
+_ANSWERS_TO_JUDGE = 30
+_ANSWERS_TO_SEE_SLIPS, _MOST_SLIPS = 18, 0.15
+_LOG_ODDS_OF_SENSE = 0.0
 
 
 def check_both_labels(lesson: StoredLesson, stage: Stage) -> None:
@@ -27,9 +27,7 @@ def check_sense(lesson: StoredLesson, stage: Stage, belief: Belief) -> None:
     if odd <= _MOST_SLIPS * count:
         found = f"{count - odd} of the {count} answers were {_usual(labels)}"
         raise _all_alike(lesson, stage, f"{found}, and the rest look like slips")
-    if count >= _ANSWERS_TO_JUDGE or (
-        count >= _ANSWERS_TO_SUSPECT and sense < _LOG_ODDS_OF_NONSENSE
-    ):
+    if count >= _ANSWERS_TO_JUDGE:
         raise CannotDo(
             "answers_random",
             f"The {count} answers look no different from coin tosses, so {lesson.name!r} is not "

@@ -73,7 +73,7 @@ def run(options: Options) -> Report:
             journal.lesson("pixels", stages[2], left_by_pixels(stages[2]), left, [20], seed)
         )
         for own_seed in range(_COINS * seed, _COINS * (seed + 1)):
-            coins.append(journal.lesson("coin", stages[2], toss, None, [20, 30], own_seed))
+            coins.append(journal.lesson("coin", stages[2], toss, None, [30], own_seed))
     options.progress("Showing examples")
     released = json.loads(_RELEASED.read_text())
     tables = [
@@ -83,7 +83,7 @@ def run(options: Options) -> Report:
         ResultTable(
             "Coin tosses",
             ("Answers", "Lessons", "Refused"),
-            [(n, len(coins), _share([n in each.refused for each in coins])) for n in (20, 30)],
+            [(n, len(coins), _share([n in each.refused for each in coins])) for n in (30,)],
         ),
         _from_examples(states[2], tests[2], meshes, lessons // 3 + 1, words_a_group, rng),
         _speed([each for group in records.values() for own in group.values() for each in own]),
