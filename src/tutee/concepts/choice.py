@@ -10,6 +10,7 @@ from tutee.concepts.rules import Rule
 from tutee.geometry.arrays import Floats, Mask
 
 CLEAR = 0.8  # a teacher who is this consistent about a scene has an opinion on it
+_FEW = 12  # scenes; a rule that holds in fewer is hardly a concept
 _SIZE_WEIGHT = 5.0
 _SHORTLIST = 24  # the most novel of all would be the most outlandish
 
@@ -42,7 +43,7 @@ class Ballot:
         """Each rule's clear yeses weigh 1 in all, as do its noes, so that narrow concepts count."""
         votes = self.votes[:, judged]
         sides = [(votes > CLEAR).astype(np.float32), (votes < 1 - CLEAR).astype(np.float32)]
-        return [side / (side.sum(axis=1, keepdims=True) + 3) for side in sides]
+        return [side / (side.sum(axis=1, keepdims=True) + _FEW) for side in sides]
 
 
 def something_new(

@@ -34,7 +34,9 @@ _RULES_KEPT = 32
 _REFERENCES = 200
 _EXAMPLES_LEAD, _EXAMPLES_COUNT = 5, 20  # answers, until which examples set the prior, and matter
 _FIELD_FROM, _FIELD_PRIOR = 30, 0.05
-_SEARCH_FROM = 8  # answers that are all alike, after which most queries try something new
+# Answers that are all alike but for slips, after which every other query tries something new,
+# and after which objects may float.
+_SEARCH_FROM, _FLOAT_FROM, _A_SLIP_IN = 5, 16, 12
 _ENOUGH_DOUBT = 0.035
 _ENOUGH_SENSE = 1.0
 _CHECK_FROM, _SENSE_AN_ANSWER, _AMPLE_SENSE = 12, 0.22, 7.0
@@ -76,15 +78,17 @@ class Learner:
         asked = Measures(evidence.states)
         posterior = self._infer(evidence, thorough=False)
         rules, count = posterior.samples, len(evidence)
-        stuck = len(set(evidence.labels[evidence.answered])) < 2 and count >= _SEARCH_FROM
-        aloft = self._aloft(rules, evidence) or (stuck and count >= 2 * _SEARCH_FROM)
+        yeses = int(evidence.labels.sum())
+        rarer = min(yeses, int(evidence.answered.sum()) - yeses)
+        stuck = count >= _SEARCH_FROM and rarer <= count // _A_SLIP_IN
+        aloft = self._aloft(rules, evidence) or (stuck and count >= _FLOAT_FROM)
         scenes, judged = self._candidates(
             rules, evidence, rng, aloft=aloft and self._floating is not None
         )
         measures = Measures(scenes.states)
         fit = self._fit_to_ask(rules, scenes, measures, evidence)
         if stuck and count % 2:
-            close = np.where(measures.distance < 0.3, 1, 0.1)
+            close = np.where((measures.distance < 0.3) | scenes.at_rest, 1, 0.1)
             return self.stage.query(scenes, something_new(measures, asked, rng, fit * close))
 
         ballot = Ballot(rules, measures)

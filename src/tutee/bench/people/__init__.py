@@ -127,9 +127,9 @@ def _curves(
     for group, own in records.items():
         long = [each for lessons in own.values() for each in lessons[:_LONG_LESSONS]]
         rows.append([group, *(_share([each.accuracies[n] for each in long]) for n in marks)])
-        if set(own) <= set(released):
-            before = (_share([released[name][str(n)] for name in own]) for n in marks)
-            rows.append([f"{group}, 0.1.0", *before])
+        if known := [name for name in own if name in released]:
+            before = (_share([released[name][str(n)] for name in known]) for n in marks)
+            rows.append([f"{group}, 0.1.0 ({len(known)} words)", *before])
     return ResultTable("Accuracy by answers", ["Teachers", *map(str, marks)], rows)
 
 
