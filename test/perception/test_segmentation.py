@@ -134,3 +134,11 @@ def test_the_picture_marks_the_objects_and_little_else(has_color):
     changed = (np.asarray(draw_scene(scene, {1: "mug"})) != np.asarray(bare)).any(axis=2)
     assert changed[scene.labels > 0].mean() > 0.95
     assert changed[scene.labels == 0].mean() < 0.01
+
+
+def test_a_painted_part_whose_readings_lie_at_two_heights_has_no_top():
+    from tutee.perception.grouping.blocks import _has_square_top
+
+    points = np.random.default_rng(0).uniform(0, 0.04, (20, 3)).astype(np.float32)
+    points[:, 2] = np.repeat([0.0, 0.1], [17, 3])
+    assert _has_square_top(points) in (None, False)

@@ -119,7 +119,7 @@ def _plain_kinds(paints: Floats, inner: Mask) -> Ints | None:
 def _has_square_top(points: Floats) -> bool | None:
     """None where no top is in view, as under another block."""
     sides = cv2.minAreaRect(points[:, :2].copy())[1]
-    level = np.quantile(points[:, 2], 0.85)
+    level = np.quantile(points[:, 2], 0.85, method="nearest")  # a reading, so the top has one
     top = points[np.abs(points[:, 2] - level) < _TOP, :2].copy()
     top_sides = cv2.minAreaRect(top)[1]
     area = cv2.contourArea(cv2.convexHull(top))
