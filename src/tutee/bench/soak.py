@@ -75,7 +75,7 @@ def _place_one(stack: Stack, rng: np.random.Generator) -> str:
         else:
             done = agent.place(stack.cell, moving.id, "at", spot.tolist())
     except TuteeError as error:
-        stack.rig.home()
+        stack.cell.require_rig().home()
         return error.reason
     return "placed" if done.picks else ""
 

@@ -120,4 +120,5 @@ class FactJudge:
             if isinstance(one, int | Region)
         ]
         subject = world.entity(fact.subject).estimate
-        return self._relation(fact.relation).bind(subject, *anchors, viewer=world.viewer)
+        anchor, second, *_ = *anchors, None, None
+        return self._relation(fact.relation).bind(subject, anchor, second, world.viewer)

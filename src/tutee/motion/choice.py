@@ -18,6 +18,7 @@ _GAP = 0.0015  # the hand must have room with the object this far over its suppo
 TIPPED = 0.9  # the cosine of a tilt
 _LEVEL_ON_THE_WAY = np.cos(np.radians(20))
 _PER_METRE_OF_LEVER = 40.0
+_THIN_WALL = 0.02
 _TAUGHT_BONUS = 20.0
 _MOST_POSES_SOLVED = 150
 _MOST_PATHS_SOUGHT = 8
@@ -151,7 +152,9 @@ class Chooser:
 
 
 def grasp_cost(grasp: Grasp) -> float:
-    return float(-2 * np.log(max(grasp.score, 1e-6)) - _TAUGHT_BONUS * grasp.taught)
+    # Fingers that close up and down press the object on the table, which can trip the reflex.
+    pressing = abs(grasp.world_from_tcp[2, 1]) * (grasp.width > _THIN_WALL)
+    return float(pressing - 2 * np.log(max(grasp.score, 1e-6)) - _TAUGHT_BONUS * grasp.taught)
 
 
 def released(motions: Floats) -> Floats:

@@ -58,7 +58,7 @@ def inspect_load(rig: SupervisedArm, plan: Plan, lookout: Lookout) -> Hang:
     raised = False
     if plan.tips:
         twist = np.cross(held.shape.centre_of_mass - gripped[:3, 3], UP) @ gripped[:3, 1]
-        if raised := (pivoted or abs(twist) > _SURE_TO_PIVOT) and _let_it_hang(rig, lookout):
+        if raised := (pivoted or abs(float(twist)) > _SURE_TO_PIVOT) and _let_it_hang(rig, lookout):
             # The hand may hide it now. One that had begun to turn has then gone all the way.
             turning, view = pivoted or not view.seen, _view(rig, plan)
             if view.seen:

@@ -67,18 +67,12 @@ class LoadView:
         # A cup that is held by its rim tips about the other axis too.
         starts = make_pose(rotation_from_vector(_TILTS)) @ start
         rough = self._misfits(starts).mean(axis=-1) + _NOISE * length(_TILTS)
-        if rough.min() < _CLEARLY_BETTER * self._misfits(start).mean():
-            start = starts[rough.argmin()]
-        back, misfits = invert(start), []
-        for _ in range(20):
-            distances, nearest = self._tree.query(transform(back, self._readings))
-            kept = distances <= np.quantile(distances, 0.85)
-            misfits.append(distances[kept].mean())
-            seen, known = self._readings[kept], self._tree.data[nearest[kept]]
-            turn = Rotation.align_vectors(known - known.mean(axis=0), seen - seen.mean(axis=0))[0]
-            back = motion_about(seen.mean(axis=0), turn.as_matrix(), known.mean(axis=0))
-        better = misfits[-1] < min(_CLEARLY_BETTER * misfits[0], _GOOD_FIT)
-        motion = invert(back) if better else start
+        turned, misfit = self._fit(starts[rough.argmin()], turning=True)
+        # An error of calibration looks like a shift, and a turn would explain some of it.
+        shifted, without_turn = self._fit(start, turning=False)
+        motion = turned if misfit < _CLEARLY_BETTER * without_turn else shifted
+        if min(misfit, without_turn) > _GOOD_FIT:
+            motion = start
         middle = self._tree.data.mean(axis=0)
         moved = (
             rotation_angle(motion) > _ASKEW or length(transform(motion, middle) - middle) > _ASIDE
@@ -91,6 +85,20 @@ class LoadView:
             self._misfits(np.eye(4) if motion is None else motion) >= _UNEXPLAINED
         ]
         return stray
+
+    def _fit(self, start: Floats, *, turning: bool) -> tuple[Floats, float]:
+        """By iterated closest points: the motion, and how far the readings then lie from it."""
+        back = invert(start)
+        for _ in range(16 if turning else 6):
+            placed = transform(back, self._readings)
+            distances, nearest = self._tree.query(placed)
+            kept = distances <= np.quantile(distances, 0.85)
+            seen, known = placed[kept], self._tree.data[nearest[kept]]
+            here, there, turn = seen.mean(axis=0), known.mean(axis=0), np.eye(3)
+            if turning:
+                turn = Rotation.align_vectors(known - there, seen - here)[0].as_matrix()
+            back = motion_about(here, turn, there) @ back
+        return invert(back), float(distances[kept].mean())
 
     def _misfits(self, motions: Floats) -> Floats:
         back = transform(invert(motions), self._readings)

@@ -297,10 +297,10 @@ def _focus(world: World, step: Step) -> Floats:
     shape = world.entity(step.moving).shape
     offset: Floats = (shape.centre_of_mass - shape.centre) * (1, 1, 0)
     if step.liked is not None:
-        return offset + np.append(step.liked[:2], 0)
+        return np.asarray(offset + np.append(step.liked[:2], 0))
     for anchor in (anchor for fact in step.facts for anchor in fact.anchors):
         if isinstance(anchor, Spot | Region):
-            return offset + np.array([anchor.x, anchor.y, 0.0])
+            return np.asarray(offset + np.array([anchor.x, anchor.y, 0.0]))
     return shape.centre_of_mass if step.anchor is None else world.entity(step.anchor).centre
 
 

@@ -10,6 +10,7 @@ from tutee.geometry.poses import make_pose
 from tutee.robot.description import joint_origin
 
 MAX_WIDTH = 0.08
+MOVE_SPEED, GRASP_SPEED = 0.1, 0.05  # of the width, in metres a second
 TIP_REACH = 0.0095  # of the fingertips beyond the TCP
 PALM_DEPTH = 0.0374  # of the palm's face behind the TCP
 

@@ -9,7 +9,7 @@ import numpy as np
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats
 from tutee.robot.arm import ArmState, Trajectory
-from tutee.robot.hand import MAX_WIDTH
+from tutee.robot.hand import GRASP_SPEED, MAX_WIDTH, MOVE_SPEED
 from tutee.sim.force import ForceEstimate
 from tutee.sim.model import DAMPING, STIFFNESS, TIMESTEP
 
@@ -98,6 +98,8 @@ class Drive:
         """With a force they close past `width` until something stops them, and keep pressing."""
         limit = force or _FREE_FORCE
         self._model.actuator_forcerange[7:] = -limit, limit
+        # The drag of the hand's screw drive is what holds each finger to half of that speed.
+        self._model.dof_damping[7:9] = 2 * limit / (GRASP_SPEED if force else MOVE_SPEED)
         self._data.ctrl[7:] = -0.003 if force else np.clip(width, 0, MAX_WIDTH) / 2
         self._fingers_since = self._data.time
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import mujoco
@@ -32,7 +33,7 @@ def check_layout(props: Sequence[Prop]) -> None:
                 f"{TABLE.high[0]} and y {TABLE.low[1]} to {TABLE.high[1]}. `at` is in metres.",
             )
         level = (spans[:index, 0] < spans[index].mean()) & (spans[:index, 1] > spans[index, 0])
-        below = [props[other] for other in np.flatnonzero(level) if _is_over(prop, props[other])]
+        below = [other for other in compress(props, level) if _is_over(prop, other)]
         if len(below) >= MOST_ON_ONE_SPOT:
             raise BadInput(
                 "bad_scene",

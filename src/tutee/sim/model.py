@@ -135,7 +135,8 @@ def _add_person(spec: Any) -> None:
 
 
 def _quaternion(pose: Floats) -> Floats:
-    return np.roll(Rotation.from_matrix(pose[:3, :3]).as_quat(), 1)
+    quaternion: Floats = np.roll(Rotation.from_matrix(pose[:3, :3]).as_quat(), 1)
+    return quaternion
 
 
 def _shell_inertia(prop: Prop) -> tuple[Floats, Floats]:

@@ -12,7 +12,8 @@ _FRICTION = np.array([1.0, 1.0, 1.0, 1.0, 0.5, 0.4, 0.3])  # Nm; assumed, not me
 
 
 def joint_friction(rough: Rough | None) -> Floats:
-    return _FRICTION * (rough.friction if rough else 0.0)
+    friction: Floats = _FRICTION * (rough.friction if rough else 0.0)
+    return friction
 
 
 def base_lean(rough: Rough | None) -> Floats:

@@ -10,13 +10,12 @@ import time
 from typing import Any
 
 from tutee.errors import CannotDo
-from tutee.robot.hand import MAX_WIDTH
+from tutee.robot.hand import GRASP_SPEED, MAX_WIDTH, MOVE_SPEED
 from tutee.ros.calls import ActionCaller
 from tutee.ros.devices.franka_types import driver_type
 from tutee.ros.devices.gripper import run_fingers
 from tutee.ros.runtime import NodeRuntime
 
-_MOVE_SPEED, _GRASP_SPEED = 0.1, 0.05
 _REPORT_DELAY = 0.2  # the driver polls the width, so it trails the end of a command
 
 
@@ -34,11 +33,11 @@ class FrankaGripper:
         self.peers = [action.peer for action in self._actions.values()]
 
     def move(self, width: float) -> None:
-        self._run("Move", self._types["Move"].Goal(width=float(width), speed=_MOVE_SPEED))
+        self._run("Move", self._types["Move"].Goal(width=float(width), speed=MOVE_SPEED))
 
     def grasp(self, force: float) -> None:
         """Any width counts, empty fingers too. The caller measures it."""
-        goal = self._types["Grasp"].Goal(width=0.0, speed=_GRASP_SPEED, force=float(force))
+        goal = self._types["Grasp"].Goal(width=0.0, speed=GRASP_SPEED, force=float(force))
         goal.epsilon.inner = goal.epsilon.outer = 1.1 * MAX_WIDTH
         self._run("Grasp", goal)
 
