@@ -14,6 +14,7 @@ from tutee.grasping.grasp import Grasp
 from tutee.motion.load_pose import LoadView, about_fingers
 from tutee.motion.lookout import Lookout
 from tutee.motion.plans import Plan
+from tutee.motion.resting import Face
 from tutee.motion.routes import UP, straight
 from tutee.motion.supervised_arm import SupervisedArm
 
@@ -26,6 +27,7 @@ _OFF_PLAN = 0.012  # a smaller miss of the goal is corrected over it, with no ne
 _NEARER_THE_WEIGHT = 0.015
 _LEFT_BEHIND = 0.12  # the share of the readings that, still on the table, are another object
 _SAME_SURFACE = 0.005
+_STILL_SLIPPING = 0.0002
 _THIN_WALL = 0.02  # the fingers close further as they square one up
 _SLIPPING = 0.003  # by which the fingers have closed further during the lift
 
@@ -72,7 +74,7 @@ def inspect_load(rig: SupervisedArm, plan: Plan, lookout: Lookout) -> Hang:
         if (drags or abs(angle) > _HARMLESS) and not _part_stayed(view, about_fingers(angle), plan):
             heavy_side = np.sign(angle) * np.cross(-UP, gripped[:3, 1])
             return Hang(False, False, Hang.pivoted(), heavy_side, gripped[:3, 3])
-    elif rig.state().width < held.grasp.width - _SLIPPING and held.grasp.width > _THIN_WALL:
+    elif held.grasp.width > _THIN_WALL and _slips(rig, held.grasp.width):
         return Hang(False, False, CannotDo("pivoted", "The object began to slip. Ask again."))
     motion = view.motion(angle)
     if not plan.tips and _part_stayed(view, motion, plan):
@@ -92,7 +94,8 @@ def hangs_askew(rig: SupervisedArm, plan: Plan) -> bool:
     """Whether it is too far from the way up that it should have at the goal to be let go."""
     assert plan.goal is not None
     now = rig.tcp() @ invert(rig.require_held().grasp.world_from_tcp)
-    return bool((now @ invert(plan.goal))[2, 2] < np.cos(1.5 * _NOTICEABLE))
+    recovers = np.clip(0.7 * Face(plan.shape, plan.goal[:3, :3]).steadiness, _NOTICEABLE, _HARMLESS)
+    return bool((now @ invert(plan.goal))[2, 2] < np.cos(recovers))
 
 
 def _view(rig: SupervisedArm, plan: Plan) -> LoadView:
@@ -111,6 +114,15 @@ def _let_it_hang(rig: SupervisedArm, lookout: Lookout) -> bool:
     rig.follow(straight(path, rig.kinematics, rig.settings), lookout)
     rig.arm.wait(_SWINGING)
     return True
+
+
+def _slips(rig: SupervisedArm, gripped: float) -> bool:
+    """One that has slid as far as a lip or a cap, and stays there, is held well enough."""
+    width = rig.state().width
+    if gripped - width < _SLIPPING:
+        return False
+    rig.arm.wait(_SWINGING)
+    return gripped - width > 2 * _SLIPPING or width - rig.state().width > _STILL_SLIPPING
 
 
 def _angle_between(start: Floats, end: Floats) -> float:
