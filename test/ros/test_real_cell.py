@@ -96,6 +96,10 @@ def test_doctor_calibrate_and_record(cli, tmp_path):
 
         write_mounting(calibration, "fr3_link0", OPTICAL, TRUTH)
         assert len(cli("doctor", "--robot", profile)["checks"]) == 16
+        simulator._publish_joints.__self__._running.remove("fr3_arm_controller")
+        faults = failed(cli("doctor", "--robot", profile, status=1))
+        assert faults["controller"]["reason"] == "controller_inactive"
+        cli("recover", "--robot", profile)
         assert cli("record", "after", "--robot", profile)["calibrated"]
         assert len(cli("look", "--frame", "after")["objects"]) <= 1  # the arm is none
 
@@ -130,3 +134,8 @@ def test_a_profile_starts_no_simulator_and_a_parameter_file_tightens_it(cli, cap
     assert described["nodes"] == list(graph.STACK)
     assert "speed:=0.1" in described["ros_arguments"]["execution"]
     assert not described["parameters"]["arm.imitated"] and described["base_frame"] == "fr3_link0"
+
+
+def test_an_azure_kinect_beside_an_fr3_is_said_to_need_humble(cli):
+    reply = cli("profile", "init", "--robot", "fr3", "--camera", "azure_kinect")
+    assert "Humble" in reply["message"]
