@@ -88,10 +88,10 @@ function lessonScene({ moving, anchor, second, table, focus, region }, subject) 
       ...marks.map(({ side, points }) => ({ points, color: MARK_INKS[side], width: 1.5, dashed: true })),
     ],
     labels: [
-      { at: edge(...toRobot.map((part) => (0.8 * part) / Math.hypot(...toRobot))), text: "the robot’s side", kind: "faint" },
+      { at: edge(...toRobot.map((part) => (1.6 * part) / Math.hypot(...toRobot))), text: "the robot’s side", kind: "faint" },
       { at: edge(0.5, -0.75), text: "your left", kind: "faint" },
       { at: edge(0.5, 0.75), text: "your right", kind: "faint" },
-      { at: edge(0.9, 0), text: "you are here", kind: "faint" },
+      { at: edge(0.75, 0), text: "you are here", kind: "faint" },
       ...marks.map(({ side, points }) => ({ at: points[1], text: side, kind: `mark ${side}` })),
     ],
     dragged: subject.dragged,
