@@ -62,12 +62,10 @@ def inspect_load(rig: SupervisedArm, plan: Plan, lookout: Lookout) -> Hang:
         twist = np.cross(held.shape.centre_of_mass - gripped[:3, 3], UP) @ gripped[:3, 1]
         if raised := (pivoted or abs(float(twist)) > _SURE_TO_PIVOT) and _let_it_hang(rig, lookout):
             # The hand may hide it now. One that had begun to turn has then gone all the way.
-            turning, view = pivoted or not view.seen, _view(rig, plan)
-            if view.seen:
-                angle = view.pivot()
-            elif turning:
-                weight = transform(invert(gripped), held.shape.centre_of_mass)
-                angle = _angle_between(weight, -UP @ rig.tcp()[:3, :3])
+            view, weight = _view(rig, plan), transform(invert(gripped), held.shape.centre_of_mass)
+            hanging_angle = _angle_between(weight, -UP @ rig.tcp()[:3, :3])
+            assumed = pivoted and not view.seen and view.allows(hanging_angle)
+            angle = hanging_angle if assumed else view.pivot()
     elif pivoted:
         hanging = transform(rig.tcp() @ about_fingers(angle), held.load)
         drags = hanging[:, 2].min() < plan.shape.base + _CLEAR_OF_TABLE / 2  # and would turn on

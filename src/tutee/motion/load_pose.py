@@ -19,6 +19,7 @@ from tutee.geometry.poses import (
     transform,
 )
 from tutee.motion.supervised_arm import Held
+from tutee.perception.view import View
 from tutee.world.terrain import Terrain
 
 _OF_OTHERS = (0.012, 0.01, 0.01)  # margins within which a reading is of the table or of another
@@ -29,6 +30,8 @@ _TILTS = np.radians([(x, y, 0) for x in range(-36, 37, 9) for y in range(-27, 28
 _CLEARLY_BETTER, _NOISE = 0.75, 0.001  # of the misfit as it is believed to hang
 _ASKEW, _ASIDE = np.radians(4), 0.006
 _GOOD_FIT = 0.004
+_SEEN_THROUGH = 0.15  # a share
+_FLAT = 0.042
 
 
 class LoadView:
@@ -42,6 +45,7 @@ class LoadView:
         points = points[others.gaps(points, *_OF_OTHERS) > 0]
         self.points = points[:: len(points) // _MOST_READINGS + 1]  # in the world
         self._readings, self._held = transform(invert(tcp), self.points), held
+        self._tcp, self._view = tcp, View(frame)
 
     @property
     def seen(self) -> bool:
@@ -49,8 +53,9 @@ class LoadView:
 
     def pivot(self) -> float:
         """How far it has turned about the line between the fingers; 0 unless that is plain."""
-        if not self.seen:
-            return 0.0
+        if not self.seen:  # then it is somewhere that the camera cannot see
+            hidden = _PIVOTS[[self.allows(angle) for angle in _PIVOTS]]
+            return 0.0 if self.allows(0.0) or not len(hidden) else float(np.median(hidden))
         now = self._misfits(np.eye(4)).mean()
         if now < _GOOD_FIT * _CLEARLY_BETTER:
             return 0.0
@@ -59,10 +64,17 @@ class LoadView:
         clear = misfits.min() < _CLEARLY_BETTER * now
         return float(_PIVOTS[misfits.argmin()]) if clear else 0.0
 
+    def allows(self, pivot: float) -> bool:
+        """False if the camera sees through where it would then be."""
+        skin = transform(invert(self._held.grasp.world_from_tcp), self._held.shape.skin)
+        there = transform(self._tcp @ about_fingers(pivot), skin[:: len(skin) // 200 + 1])
+        return bool(np.mean(self._view.look_up(there, slack=2)[0] < -_UNEXPLAINED) < _SEEN_THROUGH)
+
     def motion(self, pivot: float = 0.0) -> Floats | None:
         """Its whole motion in the hand, refined from a pivot; None if it has hardly moved."""
         start = about_fingers(pivot)
-        if not self.seen:
+        # Too little of a flat thing shows between the fingers to tell more than that.
+        if not self.seen or np.ptp(self._held.shape.corners[:, 2]) < _FLAT:
             return start if pivot else None
         # A cup that is held by its rim tips about the other axis too.
         starts = make_pose(rotation_from_vector(_TILTS)) @ start

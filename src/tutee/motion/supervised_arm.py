@@ -28,6 +28,7 @@ from tutee.robot.settings import Settings
 from tutee.world.entity import Entity
 from tutee.world.eyes import Eyes
 from tutee.world.shape import Shape
+from tutee.world.terrain import NO_DEPTH
 from tutee.world.world import World
 
 EMPTY = 0.0008  # fingers nearer than this hold nothing; a cup's wall may be 2 mm
@@ -67,6 +68,7 @@ class SupervisedArm:
         self._opening: float | None = None  # what the empty fingers were last sent to
         self._sent: Floats | None = None  # the joints that the controller was last told to hold
         self._world: World | None = None  # as last seen
+        self._from_home: World | None = None  # as last seen with the arm out of the way
         self._glimpsed = -np.inf
         self._stop = threading.Event()
         self._busy = threading.RLock()
@@ -160,15 +162,23 @@ class SupervisedArm:
         """To where the arm looks from, with whatever it holds; None if it is there."""
         state = self.state()
         if self.at_home():
+            self._from_home = world or self._from_home
             return None
-        router, held = self.router(world or self.look()), self.held
-        space = router.space(state.width)
-        if held:
-            space = router.around(held.thing.id, held.grasp, held.shape)
-        way = router.back_off(self.starting_joints(), np.array(self.settings.look_joints), space)
-        if way is None:
-            raise CannotDo("no_path", "The arm's way home is blocked. Clear it.")
-        return way
+        terrain, held = (world or self.look()).terrain, self.held
+        start, home = self.starting_joints(), np.array(self.settings.look_joints)
+        # The arm's own shadow in a stereo camera can pass for a glass that hems it in.
+        without_shadow = terrain.without(NO_DEPTH)
+        if self._from_home and NO_DEPTH in self._from_home.terrain.bodies:
+            holes = self._from_home.terrain.bodies[NO_DEPTH]
+            without_shadow = without_shadow.including(NO_DEPTH, holes)
+        for known in (terrain, without_shadow):
+            router = Router(known, self.settings, self.planner)
+            space = router.space(state.width)
+            if held:
+                space = router.around(held.thing.id, held.grasp, held.shape)
+            if way := router.back_off(start, home, space):
+                return way
+        raise CannotDo("no_path", "The arm's way home is blocked. Clear it.")
 
     def home(self) -> None:
         with self.request():
