@@ -71,6 +71,13 @@ def test_an_object_on_anothers_spot_goes_straight_to_its_own_place(agent, row):
     assert colors == ["green", "blue"] and green[0] > 0.55
 
 
+def test_an_anchor_that_will_stand_where_a_cup_does_is_not_taken_to_be_in_it(agent):
+    cell = table(thing("red", "cup", 0.5, -0.1), cube("blue", 0.45, 0.25, size=(0.03, 0.03, 0.12)))
+    sentence = "put the blue one at 0.5,-0.1 and the red one right of the blue one"
+    colors, ((x, y, _), _) = plan(agent, cell, sentence)
+    assert colors == ["red", "blue"] and abs(x - 0.5) < 0.6 * (y + 0.1)
+
+
 def test_a_tower_is_built_from_the_bottom_whatever_the_sentences_order(agent, row):
     sentence = "put the red one on the green one and the green one on the blue one"
     colors, ends = plan(agent, row, sentence)

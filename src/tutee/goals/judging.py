@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -88,10 +88,12 @@ class FactJudge:
                 return float(world.support_of(fact.subject) is None)
         return self._situation(world, fact).score()
 
-    def objective(self, world: World, moving: int, facts: Sequence[Fact]) -> Objective:
-        """That all of these hold once `moving` was moved."""
+    def objective(
+        self, world: World, moving: int, facts: Sequence[Fact], riders: Iterable[int] | None = None
+    ) -> Objective:
+        """That all of these hold once `moving` was moved with its `riders`: all that it carries."""
         parts: list[Objective] = []
-        together = {moving, *world.carried_by(moving)}
+        together = {moving, *(world.carried_by(moving) if riders is None else riders)}
         for fact in facts:
             match fact.anchors:
                 case (Spot() as spot,):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -64,10 +64,12 @@ class Sampler:
         facts: Sequence[Fact],
         judge: FactJudge,
         settings: Settings,
+        riders: Iterable[int] = (),
     ) -> None:
+        """`riders` go with it. Others may overlap it in this world, as it has not left yet."""
         self._world, self._number, self._settings = world, number, settings
         self._ground, self._shape = ground, world.entity(number).shape
-        self._objective = judge.objective(world, number, facts)
+        self._objective = judge.objective(world, number, facts, riders)
         self._own = [one for fact in facts if fact.subject == number for one in fact.anchors]
         self._others = list(dict.fromkeys(o for f in facts for o in f.objects if o != number))
         self._alone = bool(facts) and not any(fact.anchors for fact in facts)

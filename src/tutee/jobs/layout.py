@@ -132,7 +132,7 @@ class Layout:
             self._make_leave({number})
             self.places[number] = place = self._place(number, facts)
             self.world = self.world.including(start.world.entity(number).moved(place.motion))
-            for rider in start.riding_in(number) - self._leaving:
+            for rider in self._riders(number):
                 self._carried[rider] = number
                 self.world = self.world.including(start.world.entity(rider).moved(place.motion))
         self._settled.add(number)
@@ -183,9 +183,20 @@ class Layout:
         poses = tuple(self.places[one].motion.tobytes() for one in others if one in self.places)
         key = (number, tuple(facts), poses, density)
         if key not in cache:
-            sampler = Sampler(self.world, start.ground, number, facts, start.judge, start.settings)
+            sampler = Sampler(
+                self.world,
+                start.ground,
+                number,
+                facts,
+                start.judge,
+                start.settings,
+                self._riders(number),
+            )
             cache[key] = sampler.candidates(start.hindsight.liked.get(number), density)
         return cache[key]
+
+    def _riders(self, number: int) -> set[int]:
+        return self._start.riding_in(number) - self._leaving
 
     def _obstacles(
         self, number: int, facts: list[Fact], found: Candidates
@@ -216,7 +227,9 @@ class Layout:
         for fact in self._facts:
             later = set(fact.objects) - known
             if number in fact.objects and later == {fact.subject} and not later & self._leaving:
-                objective = self._start.judge.objective(self.world, number, [fact])
+                objective = self._start.judge.objective(
+                    self.world, number, [fact], self._riders(number)
+                )
                 costs -= _EXTRA_MOVE / 2 * (objective.scores(found.motions) > SURE)
         if (pull := self._search.pull) is not None:
             regions = any(isinstance(one, Region) for fact in facts for one in fact.anchors)

@@ -41,7 +41,8 @@ class Sightings:
             return False
         score = self._judge.score(world, fact)
         centres = np.array([world.entity(one).shape.centre for one in fact.objects])
-        if score > SURE or (score > 0.5 and fact in self._held):
+        just_confirmed = fact in self._held and self._held[fact] is None
+        if score > SURE or (score > 0.5 and just_confirmed):
             self._held[fact] = centres
             return True
         then = self._held.get(fact)
