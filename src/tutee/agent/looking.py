@@ -42,7 +42,7 @@ class HeldRelation:
 
 
 @dataclass(frozen=True, eq=False)
-class Sight:
+class Inventory:
     scene: Scene
     objects: tuple[SeenObject, ...]
     relations: tuple[HeldRelation, ...]  # those that hold beyond doubt
@@ -60,10 +60,10 @@ class Looking(Part):
         self._objects = objects
         self._concepts = concepts
 
-    def look(self, cell: Cell) -> Sight:
+    def look(self, cell: Cell) -> Inventory:
         return self.describe_scene(cell.look())
 
-    def describe_scene(self, scene: Scene) -> Sight:
+    def describe_scene(self, scene: Scene) -> Inventory:
         world = World.of(scene)
         known = tuple(sorted(world.entities.values(), key=lambda one: one.id))
         answers = self._objects.name_objects(replace(world, objects=known, hidden=()))
@@ -81,7 +81,7 @@ class Looking(Part):
             )
             for one in known
         )
-        return Sight(world, objects, self._held_relations(world))
+        return Inventory(world, objects, self._held_relations(world))
 
     def _held_relations(self, world: World) -> tuple[HeldRelation, ...]:
         concepts = [self._concepts.concept(name) for name in self._concepts.concept_names()]

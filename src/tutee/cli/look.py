@@ -14,7 +14,7 @@ from tutee.cli.source import with_source
 
 if TYPE_CHECKING:
     from tutee.agent.cell import Cell
-    from tutee.agent.looking import SeenObject, Sight
+    from tutee.agent.looking import SeenObject, Inventory
 
 
 @click.command(cls=Command)
@@ -46,7 +46,7 @@ def _object_line(seen: SeenObject) -> str:
     return ", ".join([f"{seen.id:>2}  {place}  {size} cm  {name}", *filter(None, notes)])
 
 
-def _relation_lines(sight: Sight) -> list[str]:
+def _relation_lines(sight: Inventory) -> list[str]:
     names = {seen.id: f"{seen.category or 'object'} {seen.id}" for seen in sight.objects}
     return [
         f"{names[held.moving]} is {held.concept}{f' {names[held.anchor]}' if held.anchor else ''} "

@@ -14,10 +14,10 @@ from tutee.formats.camera_files import (
     from_matrix,
     read_camera_info,
 )
-from tutee.formats.clouds import CLOUD_SUFFIXES, in_metres, read_points
 from tutee.formats.files import reading, typed_path, unsupported
 from tutee.formats.images import assemble_frame, check_depth, read_image
 from tutee.formats.numpy_files import COLOR_KEYS, POINT_KEYS, first_of, points_in, read_arrays
+from tutee.formats.point_files import CLOUD_SUFFIXES, in_metres, read_points
 from tutee.formats.projection import frame_from_points
 from tutee.formats.units import Unit
 from tutee.geometry.arrays import Floats, Ints

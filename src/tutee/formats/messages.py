@@ -10,9 +10,9 @@ from scipy.spatial.transform import Rotation
 
 from tutee.errors import BadInput
 from tutee.formats.camera_files import Region, from_ros, windowed
-from tutee.formats.clouds import in_metres
 from tutee.formats.files import check_count
 from tutee.formats.images import assemble_frame, decode_image
+from tutee.formats.point_files import in_metres
 from tutee.formats.points import RawPoints, from_fields
 from tutee.formats.projection import view_of_points
 from tutee.geometry.arrays import Floats, Ints

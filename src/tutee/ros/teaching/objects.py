@@ -9,7 +9,7 @@ from typing import Any
 from geometry_msgs.msg import PointStamped, Vector3
 from tutee_ros import msg, srv
 
-from tutee.agent.looking import Sight
+from tutee.agent.looking import Inventory
 from tutee.errors import BadInput, TuteeError
 from tutee.geometry.cloud import Cloud
 from tutee.geometry.poses import transform
@@ -139,7 +139,7 @@ class ObjectServices:
         self._context.runtime.say(words)
 
 
-def _drawing(sight: Sight) -> Iterator[Any]:
+def _drawing(sight: Inventory) -> Iterator[Any]:
     centres = {one.id: one.centre for one in sight.objects}
     for one in sight.objects:
         if one.category:
