@@ -14,7 +14,7 @@ from tutee.cli.source import with_source
 
 if TYPE_CHECKING:
     from tutee.agent.cell import Cell
-    from tutee.agent.looking import SeenObject, Inventory
+    from tutee.agent.looking import Inventory, SeenObject
 
 
 @click.command(cls=Command)
