@@ -24,8 +24,8 @@ _KNOWN = (0.015, 0.012, 0.012)  # margins within which a reading belongs to what
 _AROUND_PLACED = (0.035, 0.025, 0.0)  # it may have settled
 _AROUND_LOAD = 0.025
 _FEWEST_POINTS = 6
-_LARGEST_OBJECT = 0.3  # an arm is longer, or does not rest on the table
-_ON_THE_TABLE = 0.04
+_LARGEST_OBJECT = 0.3  # an arm is longer, or rests on nothing
+_RESTING = 0.04
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +67,13 @@ class Lookout:
             points = points[self.placed.gaps(points, *_AROUND_PLACED) > 0]
         return points
 
+    def looks_like_an_object(self, points: Floats) -> bool:
+        """Something that lies there and can be planned around, unlike a person's arm."""
+        low, high = np.quantile(points, [0.02, 0.98], axis=0)
+        under = [self.world.terrain, *filter(None, [self.placed])]
+        lowest = min(terrain.gaps(points, *_AROUND_PLACED).min() for terrain in under)
+        return bool(lowest < _RESTING and length(high - low) < _LARGEST_OBJECT)
+
 
 def beside_the_load(points: Floats, tcp: Floats, load: Floats) -> Floats:
     """Without those that may be the load itself, swung about the line between the fingers."""
@@ -100,9 +107,3 @@ def in_the_way(
     tree = cKDTree(swept.reshape(-1, 3), balanced_tree=False, compact_nodes=False)
     near = np.isfinite(tree.query(points, distance_upper_bound=BERTH)[0])
     return bool(near.sum() >= _FEWEST_POINTS)
-
-
-def looks_like_an_object(points: Floats) -> bool:
-    """Something that was put down and can be planned around, unlike a person's arm."""
-    low, high = np.quantile(points, [0.02, 0.98], axis=0)
-    return bool(low[2] < _ON_THE_TABLE and length(high - low) < _LARGEST_OBJECT)

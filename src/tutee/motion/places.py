@@ -38,6 +38,7 @@ _FAULTY = 1000.0  # a cost above this cannot be carried out
 _FAULTY_IN_SEARCH = 6.0  # so that the search is still drawn to a narrow place that fits
 _MARGIN_WORTH = 6.0
 _UNSEEN_COST, _RESERVED_COST, _PER_METRE_OFF_PLAN = 2.0, 3.5, 60.0
+_PER_METRE_OFF_MIDDLE = 15.0
 _MARKED_COST = 1.0
 _PER_METRE, _PER_RADIAN = 1.5, 0.08
 
@@ -159,7 +160,7 @@ class PlaceSearch:
                 + 0.8 * rest.risk
                 + (0 if liked_yaw is None else 2 - 2 * np.cos(places[:, 2] - liked_yaw))
                 + _UNSEEN_COST * self._unseen(rest.outline) * ~rest.raised
-                + self._unlike_planned(places, rest)
+                + self._unliked(places, rest)
                 + _MARKED_COST * _covers(self._marks, rest.outline) * ~rest.raised
             )
 
@@ -181,9 +182,12 @@ class PlaceSearch:
         turned = best[:, None] + np.arange(1, 12)[:, None] * (0, 0, np.pi / 6)
         return evaluate(np.vstack([places[:250], *turned]))
 
-    def _unlike_planned(self, places: Floats, rest: Rest) -> Floats:
+    def _unliked(self, places: Floats, rest: Rest) -> Floats:
         """A job's plan has left this object a place, and needs the rest for later ones."""
         liked, cost = self._step.liked, np.zeros(len(places))
+        if liked is None and self._support_id is not None:  # off its middle, a dish may tip
+            middle = self._world.entity(self._support_id).shape.centre_of_mass
+            cost += _PER_METRE_OFF_MIDDLE * length(places[:, :2] - middle[:2])
         if liked is not None:
             centres = transform(rest.motions, self._centre[None])[:, 0, :2]
             cost += np.minimum(_PER_METRE_OFF_PLAN * length(centres - liked[:2]), 2.0)

@@ -17,7 +17,7 @@ from tutee.geometry.poses import invert, transform
 from tutee.grasping.grasp import Grasp
 from tutee.motion.checks import ARRIVED, check_trajectory
 from tutee.motion.guarded import resumed
-from tutee.motion.lookout import Lookout, beside_the_load, in_the_way, looks_like_an_object
+from tutee.motion.lookout import Lookout, beside_the_load, in_the_way
 from tutee.motion.planner import BuiltInPlanner, Planner
 from tutee.motion.routes import OVERSHOOT, Router
 from tutee.motion.touch import Touch
@@ -249,7 +249,7 @@ class SupervisedArm:
                 if blocked_at < since + _STILL_AFTER <= now:
                     self.eyes.glance()  # to a bumped camera, the arm itself looks like a newcomer
                 blocked_at = now
-                if now - since > _PATIENCE_WITH_AN_OBJECT and looks_like_an_object(blocker):
+                if now - since > _PATIENCE_WITH_AN_OBJECT and lookout.looks_like_an_object(blocker):
                     raise CannotDo(
                         "scene_changed", "Something was put in the way. Keep clear, and ask again."
                     )
@@ -310,7 +310,7 @@ class SupervisedArm:
             new = beside_the_load(new, self.kinematics.tcp(state.joints), load)
         blocked = in_the_way(new, rest, self.kinematics, state.width, load)
         # The hand that moves an object is waited for, before the arm sets off to look again.
-        if not blocked or looks_like_an_object(new):
+        if not blocked or lookout.looks_like_an_object(new):
             lookout.require_in_place(frame)
         return new if blocked else None
 
