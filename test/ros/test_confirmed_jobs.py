@@ -18,7 +18,8 @@ def test_a_swap_goes_on_through_its_confirmations_and_waits_for_a_hand(tmp_path)
     (tmp_path / "scene.yaml").write_text(SCENE)
     words = "--sim", tmp_path / "scene.yaml", "-p", "confirm=true", "-p", "speed=0.3"
     with apart("built_in", tmp_path), Graph.started(tmp_path, *words) as graph:
-        sentence = "swap the leftmost object and the rightmost object"
+        one, other = (graph.number(f"@0.5,{y}") for y in (-0.15, 0.15))
+        sentence = f"swap {one} and {other}"
         result, intents = graph.act("teacher/do", "Do", sentence=sentence).result, []
         other = graph.act("teacher/do", "Do", sentence="pick up 1", plan_id=result.plan_id).result
         assert other.reason == "plan_mismatch"

@@ -75,6 +75,7 @@ def entities(draw, in_view=True):
         draw(numbers), Cloud(seen, colors, draw(points)), draw(points), draw(points)
     )
     shape, estimate = draw(shapes), replace(ShapeEstimate.exact(draw(bodies)), cloud=thing.cloud)
+    estimate = replace(estimate, surface=shape.whole)
     return Entity.given(thing, shape, estimate, in_view, draw(shares))
 
 

@@ -66,9 +66,10 @@ class _Timer:
         """With no program to stop it, the client is killed."""
         self._moving.clear()
         with self._start(_PROGRAM, "grasp", "try", "1", "--ros") as client:
-            if not self._moving.wait(_PATIENCE):
-                client.kill()
-                raise CannotDo("no_motion", "The arm never set off.")
+            while not self._moving.wait(0.1):
+                if client.poll() is not None:
+                    words = client.communicate()[1].decode()
+                    raise CannotDo("no_motion", f"The arm never set off. {words}")
             time.sleep(0.5)
             self._halted.clear()
             began = time.perf_counter()
@@ -81,4 +82,4 @@ class _Timer:
 
     def _start(self, code: str, *words: str) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-c", code, "--namespace", self._namespace, *words]
-        return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
