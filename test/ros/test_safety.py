@@ -91,6 +91,15 @@ def test_the_arm_halts_however_its_client_ends(graph):
         assert graph.rests() and short_of_home(graph) and still_holds(graph, number)
 
 
+def test_fingers_left_half_open_by_a_stop_are_empty_to_a_client_too(graph):
+    graph.pace(SETTING_OFF)
+    outcome = graph.later(graph.act, "execution/lift", "Place", moving=MUG)
+    graph.wait_for_motion()
+    graph.call("execution/stop", "Command")
+    assert outcome.result().result.reason == "stopped" and graph.joints()[2] < 0.075
+    graph.stack.cell.rig.require_empty_hand()
+
+
 def test_stop_on_the_stacks_host_needs_no_ros(graph):
     code = "from tutee.cli.main import main; import sys; main(['stop']); print(*sys.modules)"
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout

@@ -53,6 +53,10 @@ class DurableArm(SupervisedArm):
     def stopping(self) -> Event:
         return self._stop
 
+    @property
+    def opening(self) -> float | None:
+        return self._opening
+
     def state(self) -> ArmState:
         try:
             state = super().state()

@@ -143,7 +143,8 @@ class RemoteArm(SupervisedArm):
             yield caller
 
     def learn_hand(self) -> None:
-        self.held = held_from(self._watched.get(whole=True).hand)
+        hand = self._watched.get(whole=True).hand
+        self.held, self._opening = held_from(hand), next(iter(hand.opening), None)
 
 
 class RemoteExecutor:

@@ -17,7 +17,7 @@ from tutee.agent.cell import Cell
 from tutee.errors import BadInput, CannotDo
 from tutee.motion.executor import Placement
 from tutee.motion.plans import NoGrasp, Plan
-from tutee.motion.supervised_arm import EMPTY
+from tutee.motion.supervised_arm import EMPTY, FINGER_TOLERANCE
 from tutee.robot.arm import Trajectory
 from tutee.robot.hand import MAX_WIDTH
 from tutee.ros import cell, convert, markers
@@ -135,9 +135,13 @@ class Execution:
 
     def get_arm(self, request: Any) -> Fields:
         state = self._arm.state()
-        held = self._rig.held if EMPTY <= state.width <= MAX_WIDTH - EMPTY else None
+        held = self._rig.held
+        if held and not EMPTY <= state.width <= max(
+            MAX_WIDTH - EMPTY, held.grasp.width + FINGER_TOLERANCE
+        ):
+            held = None
         return {
-            "hand": hand_message(held if request.whole else None),
+            "hand": hand_message(held if request.whole else None, self._rig.opening),
             "joints": np.asarray(state.joints, float),
             "width": float(state.width),
             "error": state.error,
