@@ -42,7 +42,7 @@ class _Timer:
     def __init__(self, stack: Stack) -> None:
         from action_msgs.msg import GoalStatus, GoalStatusArray
 
-        self._namespace = stack.runtime.node.get_namespace()
+        self._namespace, self._rig = stack.runtime.node.get_namespace(), stack.cell.rig
         self._moving, self._halted = threading.Event(), threading.Event()
 
         cancelled: set[bytes] = set()
@@ -64,6 +64,7 @@ class _Timer:
 
     def time(self, stop: str) -> float:
         """With no program to stop it, the client is killed."""
+        self._rig.home()  # so that the next motion is the long one to the object
         self._moving.clear()
         with self._start(_PROGRAM, "grasp", "try", "1", "--ros") as client:
             while not self._moving.wait(0.1):
