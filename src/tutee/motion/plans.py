@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import compress
 
 import numpy as np
 
@@ -202,7 +203,9 @@ class _Planning:
         choose = partial(chooser.choose, goals=places, hold=step.hold, in_hand=bool(held))
         choice = choose(grasps)
         if not choice and not held and step.anchor is not None:
-            choice = choose(for_a_tight_place(grasps[:24], self.shape))
+            tight = for_a_tight_place(grasps, self.shape)
+            fits = usable(chooser.router, step.moving, tight, np.eye(4)[None])[:, 0]
+            choice = choose(list(compress(tight, fits))) if fits.any() else None
         others = [] if choice else pitched(grasps, self.shape)
         if others and not held:
             at_start = usable(chooser.router, step.moving, others, np.eye(4)[None])[:, 0]

@@ -4,23 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from tutee.geometry.arrays import Floats, unit
-from tutee.geometry.poses import invert, make_pose, rotation_from_vector, transform
+from tutee.geometry.poses import (
+    invert,
+    make_pose,
+    rotation_from_axes,
+    rotation_from_vector,
+    transform,
+)
 from tutee.grasping.grasp import Grasp
 from tutee.motion.choice import TIPPED, released
-from tutee.motion.routes import Router
+from tutee.motion.routes import UP, Router
 from tutee.motion.stages import Places
-from tutee.robot.hand import hand_boxes
+from tutee.robot.hand import MAX_WIDTH, hand_boxes
 from tutee.world.shape import Shape
 
 _PITCHES = np.radians([a for step in range(20, 181, 20) for a in (step, -step)][:-1])
 _PITCHED_GRASPS = 16
 _PITCH_DOUBT = 0.8  # its score is kept only in part, since the pads meet other surface
-_LEAST_SLACK = 0.014  # between the open fingers and the object
-_SHALLOWER, _LEAST_DEPTH = (0.006, 0.012, 0.02), 0.006
+_LEAST_SLACK = 0.011  # between the open fingers and the object
+_NARROWED = 20  # grasps
+_SHALLOW = (0.004, 0.01, 0.018)  # from the top to the middle of the pads
+_PAD, _STRAIGHT, _LEVEL_FINGERS = 0.008, 0.88, 0.35
 _FROM_ABOVE = 0.1  # the most that an approach may point upward
 
 
@@ -47,21 +56,30 @@ def pitched(grasps: Sequence[Grasp], shape: Shape) -> list[Grasp]:
 
 
 def for_a_tight_place(grasps: Sequence[Grasp], shape: Shape) -> list[Grasp]:
-    """With the fingers less open, and also held higher up, to reach into a container."""
-    found = []
-    for grasp in grasps:
-        narrow = replace(grasp, opening=min(grasp.opening, grasp.width + _LEAST_SLACK))
-        found.append(narrow)
-        local = transform(invert(grasp.world_from_tcp), shape.surface)
-        between = local[(np.abs(local[:, 0]) < 0.008) & (np.abs(local[:, 1]) < narrow.opening / 2)]
-        for back in _SHALLOWER:
-            # The object must still be as wide there, or the pads would squeeze it out.
-            across = between[np.abs(between[:, 2] + back) < 0.005, 1]
-            deep = between[:, 2].min(initial=0) < -back - _LEAST_DEPTH
-            if deep and len(across) and np.ptp(across) > 0.9 * grasp.width - 0.002:
-                pose = grasp.world_from_tcp @ make_pose(position=(0, 0, -back))
-                found.append(replace(narrow, world_from_tcp=pose, score=grasp.score * _PITCH_DOUBT))
+    """With the fingers less open, and also by the very top, to reach into a container."""
+    found = [_narrowed(grasp) for grasp in grasps[:_NARROWED]]
+    top = float(np.quantile(shape.surface[:, 2], 0.99))
+    level = [grasp for grasp in grasps if abs(grasp.world_from_tcp[2, 1]) < _LEVEL_FINGERS]
+    for grasp, depth in product(level[:_NARROWED], _SHALLOW):
+        pose = grasp.world_from_tcp
+        upright = rotation_from_axes(-UP, np.cross(pose[:3, 1], -UP))
+        pose = make_pose(upright, (*shape.centre[:2], top - depth))
+        local = transform(invert(pose), shape.surface)
+        between = local[np.abs(local[:, 0]) < _PAD]
+        at_pads = between[np.abs(between[:, 2]) < _PAD, 1]
+        higher = between[between[:, 2] < 0, 1]
+        if not len(at_pads) or not len(higher) or np.ptp(at_pads) > MAX_WIDTH - _LEAST_SLACK / 2:
+            continue
+        # From what narrows upward, such as a dome, the pads would slip off.
+        if np.ptp(higher) > _STRAIGHT * np.ptp(at_pads):
+            pose = pose @ make_pose(position=(0, (at_pads.min() + at_pads.max()) / 2, 0))
+            score = grasp.score * _PITCH_DOUBT * (1 - 0.002 / depth)
+            found.append(_narrowed(Grasp(pose, float(np.ptp(at_pads)), score)))
     return found
+
+
+def _narrowed(grasp: Grasp) -> Grasp:
+    return replace(grasp, opening=min(grasp.opening, grasp.width + _LEAST_SLACK))
 
 
 def usable(router: Router, object_id: int, grasps: Sequence[Grasp], motions: Floats) -> Floats:
