@@ -34,7 +34,7 @@ def _towers(_: World, order: list[int]) -> list[Fact]:
 def _pairs(_: World, order: list[int]) -> list[Fact]:
     return [
         Fact(relation, one, (other,))
-        for one, other in zip(order[::2], order[1::2], strict=True)
+        for one, other in zip(order[::2], order[1::2], strict=False)
         for relation in ("next to", "left of")
     ]
 
