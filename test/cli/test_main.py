@@ -89,7 +89,7 @@ def test_bad_usage_is_one_json_object(cli, command):
 
 
 def test_a_fault_is_one_json_object_too(monkeypatch, capsys):
-    monkeypatch.setattr("tutee.memory.store.Memory.undo", lambda _: 1 / 0)
+    monkeypatch.setattr("tutee.memory.store.Memory.undo", lambda *_, **__: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         front.main(["undo", "--json"])
     assert json.loads(capsys.readouterr().out)["reason"] == "internal_error"

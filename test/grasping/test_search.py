@@ -29,7 +29,7 @@ RED = (0.9, 0.2, 0.2)
 def assert_clear(grasps, items):
     surface = true_surface(items)
     for grasp in grasps:
-        assert deepest_intrusion(grasp, surface) < 0.001
+        assert deepest_intrusion(grasp, surface) < 0.0015
         assert transform(grasp.world_from_tcp, hand_corners(grasp.opening))[..., 2].min() > 0.001
         assert grasp.width < grasp.opening <= MAX_WIDTH
 

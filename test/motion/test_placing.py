@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 import pytest
 from PIL import Image
-from placing_tables import block, centre, pointing_at, shaped, table
+from placing_tables import block, centre, pointing_at, reason_of, shaped, table
 
 import tutee
 from tutee.concepts.builtin import BUILTIN
@@ -101,7 +101,7 @@ def test_inside_a_bowl(agent):
 
 @pytest.mark.parametrize("tipped", [(0, 1.57, 0), (1.57, 0, 0)])
 def test_a_lying_bottle_is_stood_up(agent, tipped):
-    cell, world, _ = table(shaped("bottle", (0.5, 0), 3, rotation_from_vector(tipped)))
+    cell, world, _ = table(shaped("bottle", (0.5, 0), 1, rotation_from_vector(tipped)))
     place(agent, cell, "bottle", "upright")
     assert holds(world, "upright", "bottle")
 
@@ -115,8 +115,7 @@ def test_an_upturned_cup_is_stood_up_with_a_regrasp(agent):
 
 def test_a_plain_can_is_stood_up_but_not_claimed_to_be_the_right_way_up(agent):
     cell, world, _ = table(shaped("can", (0.5, 0), 0, rotation_from_vector((1.57, 0, 0))))
-    with pytest.raises(CannotDo, match="top from its bottom"):
-        place(agent, cell, "can", "upright")
+    assert reason_of(place, agent, cell, "can", "upright") == "cannot_tell"
     assert abs(world.true_poses()["can"][2, 2]) > 0.99
 
 

@@ -140,7 +140,7 @@ def test_without_isaac_gym_nothing_falls_back(cli, chosen, monkeypatch):
         renderers.view_renderer()
     monkeypatch.setenv("TUTEE_RENDERER", "cpu")
     monkeypatch.setenv("TUTEE_ISAAC_GYM_PYTHON", sys.executable)
-    teach = "concept", "teach", "near", "--teacher", "builtin:near"
+    teach = "concept", "teach", "upright", "--teacher", "builtin:upright"
     reply = cli("--renderer", "isaac_gym", *teach, status=1)
     assert reply["reason"] == "no_isaac_gym"
     assert "developer.nvidia.com/isaac-gym" in reply["message"]

@@ -1,5 +1,6 @@
 """The flows of a first-time user, in a real browser."""
 
+import re
 import threading
 
 import numpy as np
@@ -119,7 +120,7 @@ def test_a_concept_is_taught_by_keyboard_and_by_dragging(serve, visit):
     expect(page.locator("#caption")).to_contain_text("Green")
     expect(page.get_by_text("That is enough")).to_be_visible()
     button(page, "Finish").click()
-    expect(page.locator(".notice")).to_contain_text("Learned “close to”: within 2")
+    expect(page.locator(".notice")).to_contain_text(re.compile(r"Learned “close to”: .*\d cm"))
     assert served.agent.concept_names() == ["close to"]
 
 

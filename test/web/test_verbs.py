@@ -61,7 +61,7 @@ def test_renaming_keeps_grasps_with_their_affordance_and_tasks_working(own_memor
     assert [vars(each) for each in agent.list_affordances()] == [
         {"name": "edge", "views": 1, "grasps": 1}
     ]
-    with pytest.raises(BadInput, match="'lay' uses 'mat'"):
+    with pytest.raises(BadInput, match="'lay' uses the region 'mat'"):
         agent.rename("region", "mat", "cloth")
     agent.forget("task", "lay")
     with pytest.raises(BadInput, match="is a category"):

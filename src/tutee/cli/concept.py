@@ -97,7 +97,7 @@ def teach(
     else:
         new = fresh or not agent.concepts.has_lesson_to_resume(name, more=more)
         said = options["anchors"] is not None or (features and features.single_object is not None)
-        if new and not said and sys.stdin.isatty():
+        if new and not (said or options["anchor"]) and sys.stdin.isatty():
             options["anchors"] = ask_anchors(name)
         settings = lesson_settings(features=features, **options)
         lesson = agent.begin_lesson(

@@ -14,7 +14,7 @@ from tutee.robot.kinematics import Kinematics
 _FIRM = 3.0  # counts if the hand has slowed as well
 _HARD = 7.0  # counts in any direction; the reflex is at 20
 _NOW, _JUST_BEFORE, _BASELINE = 0.04, 0.12, 1.2  # seconds
-_STALLED_OVER = 0.003  # metres not gone, without a force to go by; it then presses with about 7 N
+_STALLED_OVER = 0.0015  # metres not gone, with no force to go by; near its base that is 9 N
 _LONGEST_UNWATCHED = 0.065
 _UNDER_WAY, _SLOW_TO_START = 0.003, 0.7  # joint friction holds the hand back at first
 

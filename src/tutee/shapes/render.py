@@ -112,8 +112,11 @@ class FixedView:
             return None
         rays = np.empty((*directions.shape[:2], 6), np.float32)
         rays[..., :3], rays[..., 3:] = eye, _turned(directions, turn)
+        # Copied below, since Open3D fails a process that ends while its own arrays are alive.
         hits = caster.cast_rays(rays, nthreads=1)
-        return _Layer(window, hits["t_hit"].numpy(), hits["primitive_normals"].numpy(), turn)
+        return _Layer(
+            window, hits["t_hit"].numpy().copy(), hits["primitive_normals"].numpy().copy(), turn
+        )
 
 
 def _turned(image: Floats, rotation: Floats) -> Floats:
