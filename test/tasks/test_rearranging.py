@@ -20,8 +20,9 @@ def teach(agent, *steps, props=(RED, GREEN)):
 
 def store(agent, *moves):
     """As memory format 1 has a lesson with the two cubes."""
+    as_seen = [0.051, 0.044, 0.045]
     things = [
-        {"id": n, "category": None, "hue": hue, "size": [0.042] * 3, "position": at}
+        {"id": n, "category": None, "hue": hue, "size": as_seen, "position": at}
         for n, hue, at in (("1", 0.0, [0.45, -0.15]), ("2", 129.0, [0.5, 0.15]))
     ]
     steps = [dict(zip(("moving", "relation", "anchor", "lasts"), m, strict=True)) for m in moves]
