@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from tutee.errors import BadInput
-from tutee.formats.clouds import CLOUD_SUFFIXES, read_cloud
+from tutee.formats.clouds import read_cloud
 from tutee.formats.meshes import read_mesh
+from tutee.formats.point_files import CLOUD_SUFFIXES
 from tutee.geometry.mesh import Mesh
 from tutee.objects.protocol import Views
 from tutee.objects.rendered import rendered_view
