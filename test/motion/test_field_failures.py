@@ -138,6 +138,13 @@ def test_a_dropped_object_is_noticed_and_fetched(agent, setup):
     assert arrived(world)
 
 
+def test_an_object_that_falls_onto_its_goal_is_no_success(agent, setup):
+    cell, world, arm = setup
+    arm.before[CARRY] = shove(world, "cube", *SPOT)
+    assert reason_of(place, agent, cell) == "dropped"
+    assert arrived(world)
+
+
 @pytest.mark.parametrize("slide", [-0.02, -0.008, 0.008])
 def test_an_object_that_slid_in_the_hand_is_let_go_as_it_lands(agent, setup, slide):
     cell, world, arm = setup

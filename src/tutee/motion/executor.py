@@ -130,6 +130,9 @@ class _Attempts:
                 if (grasp := plan.grasp) and error.reason in _BAD_GRASP:
                     self._shunned.append(grasp.resembles)
                 plan = self._plan_again(plan.step, error)
+                if error.reason == "dropped" and not plan.moves:
+                    words = "The object fell from the hand, and landed as asked. Check it."
+                    raise CannotDo("dropped", words) from error
         return Placement(plan, plan.score, self._picks, plan.world)
 
     def _attempt(self, plan: Plan) -> Placement:

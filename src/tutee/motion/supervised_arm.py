@@ -230,6 +230,8 @@ class SupervisedArm:
             if not self._follow_while_clear(way, lookout, ahead, touch):
                 return
             self.arm.wait(_BETWEEN_GLIMPSES)
+            if self.held:
+                self.require_held()
             way, self._glimpsed = resumed(way, self.state().joints, self.settings), -np.inf
             if touch:
                 touch.restart(way)
@@ -237,11 +239,13 @@ class SupervisedArm:
 
     def await_clear_way(self, lookout: Lookout, ways: Sequence[Trajectory]) -> None:
         rest = [(way, 0.0) for way in ways]
-        since = self.state().stamp
+        held, since = self.held, self.state().stamp
         blocked_at = -np.inf
         while True:
             blocker = self._blocker(lookout, rest)
             now = self.state().stamp
+            if held:  # what fell from the hand looks like a newcomer
+                self.require_held()
             if blocker is None:
                 if now - blocked_at > _CLEAR_FOR:
                     return
