@@ -111,7 +111,7 @@ class Placing(Part):
         from tutee.motion.executor import Placement
         from tutee.motion.plans import NoGrasp
 
-        step = self._with_doubts_said(step, moves=not plan_only)
+        step = self._with_doubts(step)
         executor, confirmations = self.executor(cell), 0
         for caveat in [] if plan_only else step.caveats:
             self.progress(caveat)
@@ -158,12 +158,10 @@ class Placing(Part):
         fact = self._reading.fact(world, moving, relation, anchor)
         return Step(fact.subject, (fact,), hold, self._concepts.caveats(world, fact))
 
-    def _with_doubts_said(self, step: Step, *, moves: bool) -> Step:
-        """A concept that is still unsure says so before the arm moves on it."""
+    def _with_doubts(self, step: Step) -> Step:
+        """With a caveat for each concept that is still unsure."""
         texts = dict.fromkeys(fact.relation for fact in step.facts if fact.relation != AT)
         doubts = [doubt for text in texts for doubt in self._concepts.relation(text).caveats()]
-        for doubt in doubts if moves else ():
-            self.progress(doubt)
         caveats = tuple(dict.fromkeys([*step.caveats, *doubts]))
         return step if caveats == step.caveats else replace(step, caveats=caveats)
 

@@ -233,7 +233,7 @@ class _Attempts:
         if self._seen is None:
             self._go_home(cause)
         world = self._seen or self._rig.survey()
-        for number in {step.moving, *(one for fact in step.facts for one in fact.objects)}:
+        for number in step.objects:
             if number not in world.entities:
                 raise CannotDo(
                     "object_lost",

@@ -38,8 +38,7 @@ class Handling:
 
     def __init__(self, rig: SupervisedArm, plan: Plan) -> None:
         self._rig, self._plan = rig, plan
-        named = {number for fact in plan.step.facts for number in fact.objects}
-        self.lookout = Lookout(plan.world, tuple(named | {plan.step.moving}))
+        self.lookout = Lookout(plan.world, plan.step.objects)
         if rig.held:
             self.lookout = self.lookout.after_moving(plan.step.moving)
 

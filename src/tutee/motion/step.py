@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -30,23 +30,17 @@ class Step:
         return self.hold and not self.facts
 
     @property
+    def objects(self) -> tuple[int, ...]:
+        """The moving one, and then each other that the facts name."""
+        named = (one for fact in self.facts for one in fact.objects)
+        return tuple(dict.fromkeys([self.moving, *named]))
+
+    @property
     def anchor(self) -> int | None:
         """The first other object that the facts name."""
-        others = (one for fact in self.facts for one in fact.objects if one != self.moving)
-        return next(others, None)
+        return next(iter(self.objects[1:]), None)
 
     @property
     def spot(self) -> Spot | None:
         anchors = (anchor for fact in self.facts for anchor in fact.anchors)
         return next((anchor for anchor in anchors if isinstance(anchor, Spot)), None)
-
-    def renumbered(self, numbers: dict[int, int]) -> Step:
-        facts = [
-            Fact(
-                fact.relation,
-                numbers.get(fact.subject, fact.subject),
-                tuple(numbers.get(a, a) if isinstance(a, int) else a for a in fact.anchors),
-            )
-            for fact in self.facts
-        ]
-        return replace(self, moving=numbers.get(self.moving, self.moving), facts=tuple(facts))

@@ -27,7 +27,7 @@ def verdict_on_placed(world: World, plan: Plan, stages: Stages) -> float:
     """The least score of the step's facts in this later world. Fails unless all plainly hold."""
     assert plan.goal is not None
     step = plan.step
-    for number in {step.moving, *(one for fact in step.facts for one in fact.objects)}:
+    for number in step.objects:
         if number not in world.entities:
             raise CannotDo(
                 "object_lost", f"Object {number} is no longer in view. Check with `tutee look`."
@@ -58,7 +58,7 @@ def verdict_on_held(rig: SupervisedArm, plan: Plan, stages: Stages) -> float:
     """The same for an object that stays in the hand."""
     frame, held = rig.glance(), rig.require_held()
     world = plan.world.moved(held.thing.id, rig.tcp() @ invert(held.grasp.world_from_tcp))
-    others = {one for fact in plan.step.facts for one in fact.objects} - {held.thing.id}
+    others = plan.step.objects[1:]
     if any(contradicts(frame, world.entity(one).cloud.points) for one in others):
         raise CannotDo("scene_changed", "An object moved after the plan was made. Ask again.")
     surface = world.entity(held.thing.id).shape.surface

@@ -34,13 +34,6 @@ def shows(frame: Frame, surface: Floats) -> bool:
     return bool(seen > 0.08 and seen_through < 0.25 * seen)
 
 
-def agreement(frame: Frame, surfaces: Floats) -> Floats:
-    """For each of N guesses at a surface: the share seen, less twice the share seen through."""
-    seen = np.abs(lead(frame, surfaces, 1)) < _SURFACE / 2
-    shares: Floats = (seen - 2.0 * (lead(frame, surfaces, 5) > _SURFACE / 2)).mean(axis=-1)
-    return shares
-
-
 def contradicts(frame: Frame, surface: Floats) -> bool:
     """Whether the camera sees through where this surface should be. Being hidden is no proof."""
     return bool(np.mean(lead(frame, surface, 5) > _SURFACE) > 0.08)
