@@ -1,6 +1,8 @@
 from .agent.agent import Agent as Agent
 from .agent.cell import open_recording as open_recording
 from .agent.cell import open_sim as open_sim
+from .agent.own_cell import open_cell as open_cell
+from .devices.arm import Arm as Arm
 from .errors import BadInput as BadInput
 from .errors import CannotDo as CannotDo
 from .errors import TuteeError as TuteeError
@@ -8,9 +10,14 @@ from .formats.clouds import read_cloud as read_cloud
 from .formats.frames import read_frame as read_frame
 from .geometry.bodies import Body as Body
 from .geometry.bodies import State as State
+from .geometry.camera import Camera as Camera
 from .geometry.camera import Frame as Frame
 from .geometry.camera import Intrinsics as Intrinsics
 from .geometry.cloud import Cloud as Cloud
 from .mapping.item import Item as Item
 from .mapping.mapper import Mapper as Mapper
 from .perception.segmentation import segment as segment
+from .robot.arm import ArmState as ArmState
+from .robot.arm import Trajectory as Trajectory
+from .robot.settings import Box as Box
+from .robot.settings import Settings as Settings

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from tutee.errors import BadInput
 from tutee.geometry.camera import Camera, Frame
-from tutee.robot.arm import Arm
+from tutee.robot.arm import Driver
 from tutee.robot.settings import Settings
 from tutee.world.world import World
 
@@ -36,7 +36,7 @@ class Cell:
     confirm: Callable[[Plan], None] | None = None  # returns if the plan may go ahead, or raises
 
     @property
-    def arm(self) -> Arm | None:
+    def arm(self) -> Driver | None:
         return self.rig.arm if self.rig else None
 
     def look(self) -> World:
@@ -56,6 +56,23 @@ class Cell:
     def request(self) -> AbstractContextManager[None]:
         """Keeps the arm to one caller, and spans all that one `rig.stop()` ends."""
         return self.rig.request() if self.rig else nullcontext()
+
+    def stop(self) -> None:
+        """From any thread. The arm halts, the hand stays as it is, and the request fails."""
+        self.require_rig().stop()
+
+    def home(self) -> None:
+        """Move the arm to where it looks from, with whatever it holds."""
+        self.require_rig().home()
+
+    def release(self) -> None:
+        """Open the hand where it is."""
+        self.require_rig().release()
+
+    def recover(self) -> None:
+        """Let the arm move again after a reflex."""
+        with self.request():
+            self.require_rig().arm.recover()
 
     def require_rig(self) -> SupervisedArm:
         if self.rig is None:

@@ -21,7 +21,7 @@ from tutee.motion.lookout import Lookout, beside_the_load, in_the_way
 from tutee.motion.planner import BuiltInPlanner, Planner
 from tutee.motion.routes import OVERSHOOT, Router
 from tutee.motion.touch import Touch
-from tutee.robot.arm import Arm, ArmState, Trajectory
+from tutee.robot.arm import ArmState, Driver, Trajectory
 from tutee.robot.hand import MAX_WIDTH
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.settings import Settings
@@ -59,7 +59,7 @@ class Held:
 
 class SupervisedArm:
     def __init__(
-        self, arm: Arm, eyes: Eyes, settings: Settings, planner: Planner | None = None
+        self, arm: Driver, eyes: Eyes, settings: Settings, planner: Planner | None = None
     ) -> None:
         self.arm, self.eyes, self.settings = arm, eyes, settings
         self.planner = planner or BuiltInPlanner()

@@ -62,7 +62,7 @@ class Trajectory:
         return self.at(np.interp(shares * travelled[-1], travelled, probes))
 
 
-class Arm(Protocol):
+class Driver(Protocol):
     """Each command returns when it is over, and raises `CannotDo` if the driver aborts it.
 
     Returning proves nothing: callers compare `state` with what they asked for.

@@ -11,12 +11,12 @@ from tutee_ros import msg
 
 from tutee.errors import BadInput
 from tutee.goals.facts import Anchor, Fact, Goal, Region, Spot, Tabletop
+from tutee.motion.intent import intent
 from tutee.motion.plans import Plan
 from tutee.motion.step import Step
 from tutee.robot.arm import Trajectory
 from tutee.ros import convert
 from tutee.ros.convert_world import shape_from, shape_message, world_from, world_message
-from tutee.ros.proposals import intent
 from tutee.ros.rest import fields_but, rest_from, rest_message
 from tutee.world.world import World
 

@@ -12,7 +12,6 @@ from tutee.errors import CannotDo
 
 if TYPE_CHECKING:
     from tutee.motion.executor import Placement
-    from tutee.motion.plans import Plan
 
 _KEPT = 4
 
@@ -78,25 +77,6 @@ def question(plan_id: str, words: str, **details: Any) -> CannotDo:
         f"{words} To go ahead, send the request again with plan_id: {plan_id}",
         **{**details, "plan_id": plan_id, "intent": words},
     )
-
-
-def intent(plan: Plan) -> str:
-    """All that a person agrees to by confirming it."""
-    subject = f"Object {plan.step.moving}"
-    if not plan.moves:
-        return f"{subject} is as asked already (score {plan.score:.2f}). Nothing needs to move."
-    subject += " (@{:.2f},{:.2f})".format(*plan.shape.centre)
-    seconds = sum(leg.duration for leg in plan.trajectories)
-    if plan.grasp is None:
-        words = "The arm would back off, to see the table"
-    elif plan.goal is None:
-        words = f"{subject} would be lifted"
-    else:
-        x, y, _ = plan.shape.moved(plan.goal).centre
-        rest = f"rest {where}" if (where := plan.rests_on) else "stay in the hand"
-        why = ", to take another grasp" if plan.halfway else ""
-        words = f"{subject} would go to {x:.2f},{y:.2f} and {rest}{why}"
-    return " ".join(filter(None, [f"{words}, in {seconds:.0f} s.", plan.leeway]))
 
 
 def _among(proposals: Sequence[Proposal | None], plan_id: str) -> Proposal:

@@ -16,6 +16,7 @@ from tutee_ros import action, srv
 from tutee.agent.cell import Cell
 from tutee.errors import CannotDo
 from tutee.motion.executor import Placement
+from tutee.motion.intent import intent
 from tutee.motion.plans import NoGrasp, Plan
 from tutee.motion.step import Step
 from tutee.motion.supervised_arm import SupervisedArm
@@ -28,7 +29,7 @@ from tutee.ros.eyes import RosEyes
 from tutee.ros.failures import keeping_the_frame
 from tutee.ros.hand import held_from
 from tutee.ros.hotline import on_the_line
-from tutee.ros.proposals import intent, question
+from tutee.ros.proposals import question
 from tutee.ros.rest import rest_from
 from tutee.ros.runtime import NodeRuntime
 from tutee.world.world import World

@@ -1,4 +1,4 @@
-"""A joint trajectory controller and a gripper as an `Arm`."""
+"""A joint trajectory controller and a gripper as a `Driver`."""
 
 from __future__ import annotations
 

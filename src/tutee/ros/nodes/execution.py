@@ -16,6 +16,7 @@ from tutee.agent.agent import Agent
 from tutee.agent.cell import Cell
 from tutee.errors import BadInput, CannotDo
 from tutee.motion.executor import Placement
+from tutee.motion.intent import intent
 from tutee.motion.plans import NoGrasp, Plan
 from tutee.motion.supervised_arm import EMPTY, FINGER_TOLERANCE
 from tutee.robot.arm import Trajectory
@@ -30,7 +31,7 @@ from tutee.ros.failures import keeping_the_frame
 from tutee.ros.hand import DurableArm, hand_message
 from tutee.ros.hotline import Hotline
 from tutee.ros.moveit.choice import open_motion
-from tutee.ros.proposals import Proposals, intent, question
+from tutee.ros.proposals import Proposals, question
 from tutee.ros.rest import fields_but, rest_message
 from tutee.ros.runtime import ALIVE, Fields, Job, NodeRuntime
 from tutee.ros.stages import RosStages

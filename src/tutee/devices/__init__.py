@@ -1,0 +1,1 @@
+"""A user's own camera and arm, made safe to build a cell on."""
