@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +21,7 @@ class SceneObject:
     cloud: Cloud  # in the world frame, with the camera as its viewpoint
     centre: Floats  # of the upright box around what is seen
     size: Floats  # of that box: long side, short side, height
+    furniture: bool = field(default=False, kw_only=True)  # it looks like a bin or a cabinet
 
     @cached_property
     def color(self) -> str | None:
@@ -36,10 +37,10 @@ class SceneObject:
 
     @property
     def fixed(self) -> bool:
-        """Whether it is too large for the arm to move, as a bin is."""
+        """Whether it is furniture, or else too large for the arm to move."""
         long, short, height = self.size
         bulky = short > _BULKY_WIDTH and long * short * height > _BULKIEST
-        return bool(bulky or short > _WIDEST or max(long, height) > _LONGEST)
+        return bool(self.furniture or bulky or short > _WIDEST or max(long, height) > _LONGEST)
 
 
 @dataclass(frozen=True, eq=False)

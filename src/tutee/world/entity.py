@@ -33,7 +33,8 @@ class Entity(SceneObject):
     @staticmethod
     def seen(scene: Scene, thing: SceneObject) -> Entity:
         belief = Belief(scene, thing.id, thing.cloud)
-        return Entity(thing.id, thing.cloud, thing.centre, thing.size, belief)
+        parts = thing.id, thing.cloud, thing.centre, thing.size
+        return Entity(*parts, belief, furniture=thing.furniture)
 
     @staticmethod
     def given(
@@ -42,9 +43,10 @@ class Entity(SceneObject):
         estimate: ShapeEstimate,
         in_view: bool = True,
         evidence: float = 1.0,
+        furniture: bool = False,
     ) -> Entity:
         parts = thing.id, thing.cloud, thing.centre, thing.size
-        return Entity(*parts, Stated(shape, estimate), None, in_view, evidence)
+        return Entity(*parts, Stated(shape, estimate), None, in_view, evidence, furniture=furniture)
 
     @cached_property
     def shape(self) -> Shape:
@@ -67,7 +69,8 @@ class Entity(SceneObject):
         """As it would be after this rigid motion in the world frame, which no view confirms."""
         cloud = self.cloud.transformed(motion)
         whole = motion if self.motion is None else motion @ self.motion
-        return Entity(self.id, cloud, *upright_box(cloud.points), self.belief, whole, False, 0.0)
+        parts = self.id, cloud, *upright_box(cloud.points)
+        return Entity(*parts, self.belief, whole, False, 0.0, furniture=self.furniture)
 
     def out_of_view(self) -> Entity:
         return replace(self, in_view=False, evidence=0.0) if self.in_view else self
