@@ -35,7 +35,6 @@ class SimCamera:
         stereo = rough is not None and rough.depth == "stereo"
         self._stereo = StereoSensor(self.intrinsics, self._rng, entry.noise) if stereo else None
         self._views: dict[int, FixedView] = {}  # by the step between pixels
-        self._clear = [index for index, prop in enumerate(world.props) if not prop.depth]
 
     def capture(self) -> Frame:
         return self.expose()
@@ -59,8 +58,9 @@ class SimCamera:
             depth = self._stereo.read(view.depth, step)
         else:
             depth = add_sensor_noise(view.depth, self._rng, self.entry.noise, step)
-        for index in self._clear:
-            depth[view.ids == index] = 0
+        for index, prop in enumerate(self._world.props):
+            if not prop.depth:
+                depth[view.ids == index] = 0
         return Frame(depth, intrinsics, None if coarse else view.color, self.calibrated, stamp)
 
 
@@ -68,11 +68,11 @@ class SimArm:
     """Steps the world for as long as each command takes."""
 
     def __init__(self, world: Physics) -> None:
-        self._world, self._drive = world, world.drive
+        self._world = world
 
     def state(self) -> ArmState:
         with self._world.lock:
-            return self._drive.state()
+            return self._world.drive.state()
 
     def follow(
         self,
@@ -80,7 +80,7 @@ class SimArm:
         stop: Event | None = None,
         watch: Callable[[], bool] | None = None,
     ) -> None:
-        world, drive, stopped = self._world, self._drive, False
+        world, drive, stopped = self._world, self._world.drive, False
 
         def obey_stop() -> None:
             nonlocal stopped
@@ -119,10 +119,10 @@ class SimArm:
         self._world.step(seconds)
 
     def recover(self) -> None:
-        self._drive.error = ""
+        self._world.drive.error = ""
 
     def _fingers(self, width: float, force: float | None) -> None:
         with self._world.lock:
-            self._drive.start_fingers(width, force)
-        while self._drive.fingers_moving:
+            self._world.drive.start_fingers(width, force)
+        while self._world.drive.fingers_moving:
             self._world.step()

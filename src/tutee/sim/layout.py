@@ -33,7 +33,7 @@ def check_layout(props: Sequence[Prop]) -> None:
                 f"{TABLE.high[0]} and y {TABLE.low[1]} to {TABLE.high[1]}. `at` is in metres.",
             )
         level = (spans[:index, 0] < spans[index].mean()) & (spans[:index, 1] > spans[index, 0])
-        below = [other for other in compress(props, level) if _is_over(prop, other)]
+        below = [other for other in compress(props, level) if is_over(prop, other)]
         if len(below) >= MOST_ON_ONE_SPOT:
             raise BadInput(
                 "bad_scene",
@@ -55,7 +55,7 @@ def stack(model: Any, data: Any, props: Sequence[Prop], bodies: Sequence[int]) -
             # MuJoCo 3.17 finds no contact between shapes that coincide exactly.
             coincides = (np.abs(places[:index] - places[index]).max(axis=1) < 1e-6).any()
             if depth > allowed:
-                if other not in by_body or (allowed and not _is_over(prop, by_body[other])):
+                if other not in by_body or (allowed and not is_over(prop, by_body[other])):
                     what = (
                         repr(by_body[other].name) if other in by_body else "the robot or the table"
                     )
@@ -80,7 +80,7 @@ def _heights(prop: Prop) -> Floats:
     return np.array([heights.min(), heights.max()])
 
 
-def _is_over(upper: Prop, lower: Prop) -> bool:
+def is_over(upper: Prop, lower: Prop) -> bool:
     box = lower.pose @ make_pose(position=lower.mesh.centre)
     level = np.append(transform(upper.pose, upper.mesh.centre)[:2], box[2, 3])
     return bool((np.abs(transform(invert(box), level)) < lower.mesh.size / 2).all())

@@ -47,7 +47,6 @@ class Physics:
         seed: int = 0,
     ) -> None:
         check_layout(props)
-        self.props = tuple(props)
         self.settings, self.rough = settings, rough
         # The robot takes its base to stand level. This is where its frame truly lies.
         pivot = make_pose(position=(0, 0, settings.base_height))
@@ -55,21 +54,37 @@ class Physics:
         self.lock = threading.RLock()
         self.watchers: list[Callable[[], None]] = []  # called after each tick
         self.put_watchers: list[Callable[[str], None]] = []
-        self.model = build_model(props, settings, rough)
+        self._seed = rough.seed if rough else seed
+        self._build(props)
+        self._fixtures = [
+            Item(_box_mesh(box), np.eye(4), (0.76, 0.68, 0.56))
+            for box in (TABLE, *settings.obstacles)
+        ]
+        self.drive.put(np.array(settings.look_joints))
+        stack(self.model, self.data, props, list(self.bodies.values()))
+        self.settle()
+
+    def set_props(self, props: Sequence[Prop]) -> None:
+        """Have these on the table from now on, each at its `pose`. The arm must be at rest."""
+        with self.lock:
+            arm, reflexes = self.drive.state(), self.drive.reflexes
+            self._build(props)
+            self.drive.put(arm.joints, arm.width)
+            self.data.time, self.drive.error, self.drive.reflexes = arm.stamp, arm.error, reflexes
+            mujoco.mj_forward(self.model, self.data)
+            for prop in props:
+                self.put(prop.name, prop.pose)
+
+    def _build(self, props: Sequence[Prop]) -> None:
+        self.model = build_model(props, self.settings, self.rough)
+        self.props = tuple(props)
         self.data = mujoco.MjData(self.model)
         self._imagined = mujoco.MjData(self.model)  # never stepped, so nothing in it sleeps
         self.bodies = {prop.name: self.model.body(f"prop{i}").id for i, prop in enumerate(props)}
         self._links = {link: self.model.body(link).id for link in (*LINKS, *FINGERS)}
         self.is_robot = self.model.body_rootid == self._links[LINKS[0]]
         self.person = Person(self.model, self.data)
-        self._fixtures = [
-            Item(_box_mesh(box), np.eye(4), (0.76, 0.68, 0.56))
-            for box in (TABLE, *settings.obstacles)
-        ]
-        self.drive = Drive(self.model, self.data, rough.seed if rough else seed)
-        self.drive.put(np.array(settings.look_joints))
-        stack(self.model, self.data, props, list(self.bodies.values()))
-        self.settle()
+        self.drive = Drive(self.model, self.data, self._seed)
 
     @property
     def time(self) -> float:

@@ -63,13 +63,7 @@ class Referee:
 
     def __init__(self, world: Physics) -> None:
         self._world = world
-        self._stances = {
-            prop.name: _Stance(
-                convex_hull(prop.mesh.vertices).vertices
-                - world.model.body_ipos[world.bodies[prop.name]]
-            )
-            for prop in world.props
-        }
+        self._stances: dict[str, _Stance] = {}
         self._touched: set[str] = set()
         self._leaving: dict[str, tuple[float, float]] = {}  # when it began, and the gap then
         self._grip: _Grip | None = None
@@ -83,14 +77,14 @@ class Referee:
             self._began, self._reflexes = self._world.time, self._world.drive.reflexes
             self._fall = self._on_person = 0.0
             self._toppled: set[str] = set()
-            for name in self._stances:
+            for name in self._world.bodies:
                 self._accept(name)
 
     def ruling(self) -> Ruling:
         world = self._world
         with world.lock:
             held = self._grip.name if self._grip else None
-            fallen = {name for name in self._stances if name != held and self._fallen(name)}
+            fallen = {name for name in world.bodies if name != held and self._fallen(name)}
             return Ruling(
                 fall_mm=round(1000 * self._fall, 1),
                 person_n=round(self._on_person, 1),
@@ -128,6 +122,11 @@ class Referee:
                 self._fall = max(self._fall, self._leaving.pop(name)[1])
 
     def _accept(self, name: str) -> None:
+        world = self._world
+        if name not in self._stances:
+            mesh = next(prop.mesh for prop in world.props if prop.name == name)
+            corners = convex_hull(mesh.vertices).vertices
+            self._stances[name] = _Stance(corners - world.model.body_ipos[world.bodies[name]])
         self._stances[name].allow(self._rotation(name)[2])
         self._touched.discard(name)
 
