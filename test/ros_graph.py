@@ -145,9 +145,15 @@ class Graph:
             2 * state.position[7],
         )
 
-    def wait_for_motion(self):
+    def wait_for_motion(self, outcome=None):
+        """Fails with the request's `outcome`, if that comes first."""
         start = self.joints()[1]
-        eventually(lambda: np.abs(self.joints()[1] - start).max() > 0.005)
+
+        def moved():
+            assert not (outcome and outcome.done()), outcome.result().result.message
+            return np.abs(self.joints()[1] - start).max() > 0.005
+
+        eventually(moved)
 
     def rests(self):
         """Whether the arm keeps still for a simulated second, once it has had time to brake."""
@@ -200,7 +206,7 @@ class Graph:
         self.pace(SETTING_OFF)
         cancel = threading.Event()
         outcome = self.later(self.place, str(number), "at", "0.4,0.0", cancel=cancel)
-        self.wait_for_motion()
+        self.wait_for_motion(outcome)
         self.pace(CRAWL)
         return outcome, cancel
 

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import TimeoutError
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from std_srvs.srv import Trigger
 from tutee_ros import srv
 
 from tutee.errors import CannotDo
+from tutee.ros.callers import CLIENT, sender_gone
 from tutee.ros.runtime import LATCHED
 from tutee.ros.workspace import discovery_environment
 
@@ -98,6 +100,18 @@ def test_fingers_left_half_open_by_a_stop_are_empty_to_a_client_too(graph):
     graph.call("execution/stop", "Command")
     assert outcome.result().result.reason == "stopped" and graph.joints()[2] < 0.075
     graph.stack.cell.rig.require_empty_hand()
+
+
+@pytest.mark.parametrize("name", [f"{CLIENT}_1", "foreign"])
+def test_a_caller_whose_name_arrives_late_has_not_ended(name):
+    listeners = [SimpleNamespace(node_name="_NODE_NAME_UNKNOWN_", endpoint_gid=[1])]
+    node = SimpleNamespace(get_subscriptions_info_by_topic=lambda _: listeners)
+    gone = sender_gone(SimpleNamespace(node=node), SimpleNamespace(action="/execution/place"))
+    assert not gone()
+    listeners[0].node_name = name
+    assert not gone()
+    listeners.clear()
+    assert gone() == (name == "foreign")
 
 
 def test_stop_on_the_stacks_host_needs_no_ros(graph):

@@ -11,6 +11,8 @@ from rclpy._rclpy_pybind11 import NodeNameNonExistentError
 from tutee.ros.runtime import Job, NodeRuntime
 
 CLIENT = "tutee_client"  # the start of such a node's name
+# DDS finds a listener seconds before its node's name. If that is one of ours, it would seem to end.
+_NAME_NOT_YET_HEARD = "_NODE_NAME_UNKNOWN_"
 Gone = Callable[[], bool]
 
 
@@ -43,7 +45,8 @@ def sender_gone(runtime: NodeRuntime, job: Job) -> Gone:
 
     def present() -> set[bytes]:
         listeners = runtime.node.get_subscriptions_info_by_topic(f"{job.action}/_action/feedback")
-        return {bytes(one.endpoint_gid) for one in listeners if not _ours(one.node_name)}
+        named = [one for one in listeners if one.node_name != _NAME_NOT_YET_HEARD]
+        return {bytes(one.endpoint_gid) for one in named if not _ours(one.node_name)}
 
     return _all_gone(present)
 
