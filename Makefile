@@ -2,18 +2,18 @@ BIN := .venv/bin
 .PHONY: demo setup ros tools lint test test-python test-ros
 
 demo:
-	@scripts/setup.sh
+	@scripts/setup.sh bags exr
 	$(BIN)/tutee demo
 
 setup:
-	@scripts/setup.sh bench train voice
+	@scripts/setup.sh bags exr bench train voice
 
 ros:
-	@scripts/setup.sh ros
+	@scripts/setup.sh bags ros
 	@scripts/ros.sh
 
 tools:
-	@scripts/setup.sh dev ros train voice
+	@scripts/setup.sh bags exr dev ros train voice
 
 lint: tools
 	$(BIN)/ruff check .

@@ -10,14 +10,14 @@ RUN packages=(moveit pymoveit2 control-msgs controller-manager-msgs rviz2) \
     && if [[ $ROS_DISTRO == jazzy ]]; then packages+=(moveit-py); fi \
     && apt-get update \
     && apt-get install -y --no-install-recommends "${packages[@]/#/ros-$ROS_DISTRO-}" \
-        python3-venv libegl1 libgl1 libgomp1 libidn2-0 libudev1 libusb-1.0-0 libx11-6 \
+        python3-venv \
     && rm -rf /var/lib/apt/lists/*
 
 WORKDIR /opt/tutee
 COPY . src/tutee
 # hadolint ignore=SC1090
 RUN python3 -m venv venv \
-    && venv/bin/pip install --no-cache-dir --constraint src/tutee/constraints.txt ./src/tutee \
+    && venv/bin/pip install --no-cache-dir --constraint src/tutee/constraints.txt './src/tutee[bags]' \
     && source "/opt/ros/$ROS_DISTRO/setup.bash" \
     && colcon build --base-paths src/tutee src/tutee/standins/tutee_standins \
         --cmake-args -DTUTEE_PYTHON=/opt/tutee/venv/bin/python \

@@ -5,8 +5,11 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 python=${PYTHON:-python3}
 
-# Open3D links these, even with no display.
-packages=(libegl1 libgl1 libgomp1 libidn2-0 libudev1 libusb-1.0-0 libx11-6)
+packages=()
+if [[ " $* " =~ \ (bench|dev)\  ]]; then
+  # Open3D links these, even with no display.
+  packages=(libegl1 libgl1 libgomp1 libidn2-0 libudev1 libusb-1.0-0 libx11-6)
+fi
 "$python" -c 'import ensurepip' 2>/dev/null || packages+=(python3-venv)
 scripts/system-packages.sh "${packages[@]}"
 

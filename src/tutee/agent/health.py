@@ -13,7 +13,7 @@ import numpy as np
 
 from tutee.errors import CannotDo, TuteeError
 
-_LIBRARIES = ("cv2", "frankik", "manifold3d", "mujoco", "numba", "onnxruntime", "open3d", "scipy")
+_LIBRARIES = ("cv2", "embreex", "frankik", "manifold3d", "mujoco", "numba", "onnxruntime", "scipy")
 _REINSTALL = "In tutee's folder, run: rm -r .venv && make setup"
 
 
@@ -51,9 +51,8 @@ def _libraries() -> str:
         try:
             import_module(name)
         except (ImportError, OSError) as error:
-            # `make setup` also installs the system's libraries that Open3D links.
-            fix = "Run: make setup" if "shared object" in str(error) else _REINSTALL
-            raise CannotDo("missing_library", f"{name} does not load ({error}). {fix}") from error
+            words = f"{name} does not load ({error}). {_REINSTALL}"
+            raise CannotDo("missing_library", words) from error
     return f"All load in Python {platform.python_version()}."
 
 

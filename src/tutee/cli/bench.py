@@ -8,6 +8,7 @@ import click
 
 from tutee.bench.run import BENCHMARKS, Options
 from tutee.cli.reply import Command, Reply, progress, to_json
+from tutee.errors import needs_extra
 
 
 @click.command(cls=Command, epilog=f"NAME is one of: {', '.join(BENCHMARKS)}.")
@@ -53,7 +54,9 @@ def bench(
     out = out / name
     out.mkdir(parents=True, exist_ok=True)
     options = Options(size or "standard", data, seed, out, progress, **placing)
-    report = import_module(f"tutee.bench.{name}").run(options)
+    with needs_extra("bench"):
+        import_module("matplotlib")  # now, and not after an hour's run
+        report = import_module(f"tutee.bench.{name}").run(options)
     (out / "results.json").write_text(to_json(report.results, indent=1))
     tables = "\n\n".join(str(table) for table in report.tables)
     return Reply(

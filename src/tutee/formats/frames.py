@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from tutee.errors import BadInput
+from tutee.errors import BadInput, needs_extra
 from tutee.formats.camera_files import (
     BOP_LISTING,
     CameraInfo,
@@ -50,7 +50,8 @@ def read_frame(
     path = typed_path(path)
     with reading(path, "a recorded frame"):
         if path.suffix.lower() in _BAG_SUFFIXES or (path.is_dir() and _holds_bag(path)):
-            from tutee.formats.bags import read_bag
+            with needs_extra("bags"):
+                from tutee.formats.bags import read_bag
 
             return read_bag(path, topic)
         path = _depth_in(path) if path.is_dir() else path

@@ -8,7 +8,7 @@ from typing import IO
 import numpy as np
 from PIL import Image
 
-from tutee.errors import BadInput
+from tutee.errors import BadInput, needs_extra
 from tutee.formats.camera_files import CameraInfo
 from tutee.formats.files import MOST_POINTS, check_count, parsing, reading
 from tutee.formats.numpy_files import read_arrays
@@ -46,7 +46,8 @@ def decode_image(source: Path | str, file: Path | IO[bytes], mode: str | None = 
 
 def _read_exr(path: Path) -> Floats:
     """Its depth: the channel Z, or the one picture that all its channels but alpha hold."""
-    import OpenEXR
+    with needs_extra("exr"):
+        import OpenEXR
 
     low, high = OpenEXR.File(str(path), header_only=True).header()["dataWindow"]
     check_count(path, math.prod(map(int, high.astype(int) - low + 1)), "pixels")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import cache
-from importlib.metadata import distribution
 from itertools import product
 from pathlib import Path
 from xml.etree import ElementTree
@@ -19,16 +18,14 @@ from tutee.robot.parts_cache import cached_parts
 
 LINKS = (*(f"panda_link{number}" for number in range(8)), "panda_hand")
 FINGERS = ("panda_leftfinger", "panda_rightfinger")
+_URDF = Path(__file__).with_name("panda") / "panda.urdf"
 
 
 def urdf() -> ElementTree.Element:
     """A copy to edit, with the paths of its meshes resolved."""
-    share = Path(str(distribution("example-robot-data").locate_file("cmeel.prefix/share")))
-    robot = ElementTree.parse(
-        share / "example-robot-data/robots/panda_description/urdf/panda.urdf"
-    ).getroot()
+    robot = ElementTree.parse(_URDF).getroot()
     for mesh in robot.iter("mesh"):
-        mesh.set("filename", str(share / mesh.attrib["filename"].removeprefix("package://")))
+        mesh.set("filename", str(_URDF.parent / mesh.attrib["filename"]))
     return robot
 
 
@@ -67,21 +64,13 @@ def skin(link: str) -> Mesh:
 
 
 def _read_skin(link: str) -> list[Floats]:
-    import trimesh
-
     visual = _read_only_urdf().findall(f"link[@name='{link}']/visual")[0]
-    shell = trimesh.load_mesh(visual.findall("geometry/mesh")[0].attrib["filename"])
-    shell.merge_vertices(merge_tex=True, merge_norm=True)
-    return [transform(_origin(visual), np.array(shell.vertices)), np.array(shell.faces, float)]
+    shell = read_mesh(visual.findall("geometry/mesh")[0].attrib["filename"], unit="m")
+    return [transform(_origin(visual), shell.vertices), shell.faces.astype(float)]
 
 
 def _key(part: str) -> bytes:
-    return f"{part} of {_version()}".encode()
-
-
-@cache
-def _version() -> str:
-    return distribution("example-robot-data").version
+    return part.encode() + _URDF.read_bytes()
 
 
 def _origin(element: ElementTree.Element) -> Floats:

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import product
 from typing import Any
 
 import cv2
 import numpy as np
+from embreex.mesh_construction import TriangleMesh
+from embreex.rtcore import EmbreeDevice
+from embreex.rtcore_scene import EmbreeScene
 
 from tutee.geometry.arrays import Floats, Ints, unit
 from tutee.geometry.camera import Intrinsics
@@ -59,12 +62,15 @@ class _Layer:
 
     window: tuple[slice, slice]
     distance: Floats
-    mesh_normals: Floats
+    mesh_normals: Floats  # of any length, and anything at all where nothing was hit
     mesh_from_camera: Floats  # a rotation
 
     @cached_property
     def normals(self) -> Floats:
-        return _turned(self.mesh_normals, self.mesh_from_camera.T)
+        turned = _turned(self.mesh_normals, self.mesh_from_camera.T)
+        with np.errstate(all="ignore"):
+            normals: Floats = turned / np.sqrt(np.einsum("ijk,ijk->ij", turned, turned))[..., None]
+        return normals
 
 
 class FixedView:
@@ -110,13 +116,11 @@ class FixedView:
         directions = self._directions[window]
         if not directions.size:
             return None
-        rays = np.empty((*directions.shape[:2], 6), np.float32)
-        rays[..., :3], rays[..., 3:] = eye, _turned(directions, turn)
-        # Copied below, since Open3D fails a process that ends while its own arrays are alive.
-        hits = caster.cast_rays(rays, nthreads=1)
-        return _Layer(
-            window, hits["t_hit"].numpy().copy(), hits["primitive_normals"].numpy().copy(), turn
-        )
+        rays = _turned(directions, turn).reshape(-1, 3)
+        hits = caster.run(np.tile(eye.astype(np.float32), (len(rays), 1)), rays, output=True)
+        distance = np.where(hits["primID"] < 0, np.float32(np.inf), hits["tfar"])
+        shape = directions.shape
+        return _Layer(window, distance.reshape(shape[:2]), hits["Ng"].reshape(shape), turn)
 
 
 def _turned(image: Floats, rotation: Floats) -> Floats:
@@ -124,16 +128,16 @@ def _turned(image: Floats, rotation: Floats) -> Floats:
     return turned
 
 
-@lru_cache(maxsize=400)  # Open3D crashes when about a thousand casters are alive
+@cache
+def _device() -> Any:
+    return EmbreeDevice()
+
+
+@lru_cache(maxsize=400)
 def _caster(mesh: Mesh) -> tuple[Any, Floats]:
     """Built once a mesh, with its box's corners: rays move into the mesh's frame."""
-    import open3d
-
-    caster = open3d.t.geometry.RaycastingScene(nthreads=1)
-    caster.add_triangles(
-        open3d.core.Tensor(np.ascontiguousarray(mesh.vertices, np.float32)),
-        open3d.core.Tensor(np.ascontiguousarray(mesh.faces, np.uint32)),
-    )
+    caster = EmbreeScene(_device())
+    TriangleMesh(caster, mesh.vertices.astype(np.float32), mesh.faces.astype(np.int32))
     return caster, mesh.centre + mesh.size * np.array([*product((-0.5, 0.5), repeat=3)])
 
 
