@@ -59,6 +59,7 @@ class Frame:
     stamp: float = 0.0
     world_from_base: Floats | None = None  # the arm's base as last measured; None if as set up
     masked: Mask | None = None  # HxW: readings that were left out, such as the robot's own
+    hand_from_camera: Floats | None = None  # of a camera on the wrist, in the TCP frame
 
     def points(self) -> Floats:
         """HxWx3 in the optical frame; zero where there is no reading."""

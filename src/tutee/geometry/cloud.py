@@ -56,6 +56,11 @@ class Cloud:
             points, np.vstack(colors) if len(colors) == len(clouds) else None, clouds[0].viewpoint
         )
 
+    @property
+    def views(self) -> tuple[Cloud, ...]:
+        """What each camera saw, the fullest first."""
+        return (self,)
+
     def __len__(self) -> int:
         return len(self.points)
 
@@ -69,9 +74,26 @@ class Cloud:
 
     def to_arrays(self) -> dict[str, Floats]:
         """For storage; `Cloud(**arrays)` reads it back."""
-        return {
-            name: part.astype(np.float32) for name, part in vars(self).items() if part is not None
-        }
+        parts = {"points": self.points, "colors": self.colors, "viewpoint": self.viewpoint}
+        return {name: part.astype(np.float32) for name, part in parts.items() if part is not None}
+
+
+class MergedCloud(Cloud):
+    """One object as several cameras saw it. It has the first one's viewpoint."""
+
+    _views: tuple[Cloud, ...]
+
+    def __init__(self, views: Sequence[Cloud]) -> None:
+        whole = Cloud.joined(views)
+        super().__init__(whole.points, whole.colors, whole.viewpoint)
+        object.__setattr__(self, "_views", tuple(views))
+
+    @property
+    def views(self) -> tuple[Cloud, ...]:
+        return self._views
+
+    def transformed(self, new_from_old: Floats) -> Cloud:
+        return MergedCloud([view.transformed(new_from_old) for view in self._views])
 
 
 def _numbers(name: str, values: ArrayLike) -> Floats:

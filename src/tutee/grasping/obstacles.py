@@ -9,7 +9,7 @@ import numpy as np
 
 from tutee.geometry.arrays import Floats, Ints, Mask
 from tutee.world.grid import Grid, grown, skin, thinned
-from tutee.world.sight import Sight
+from tutee.world.sight import ObjectView, Sight
 from tutee.world.solid import Solid, footprint, overhang
 
 OWN = 0  # the object itself, which may lie between the fingers
@@ -39,7 +39,9 @@ class Obstacles:
 def find_obstacles(solid: Solid, object_id: int, sight: Sight, tops: Floats) -> Obstacles:
     """`tops` are points on things that are known of, but not in the image."""
     grid = Grid.around(solid.surface, _SURROUNDINGS, 0.008, 400_000)
-    others, reached = _things_in_view(grid, object_id, sight)
+    each = [_things_in_view(grid, object_id, view) for view in sight.each]
+    others = np.concatenate([points for points, _ in each])
+    reached = np.any([cells for _, cells in each], axis=0)
     hidden = sight.look_up(grid.centres())[0] > grid.step / 2
     hidden[..., 0] = False  # the table's own noise
     taken = (hidden & reached) | grid.under(grid.heights(tops[grid.holds(tops)]))
@@ -56,7 +58,7 @@ def find_obstacles(solid: Solid, object_id: int, sight: Sight, tops: Floats) -> 
     )
 
 
-def _things_in_view(grid: Grid, object_id: int, sight: Sight) -> tuple[Floats, Mask]:
+def _things_in_view(grid: Grid, object_id: int, sight: ObjectView) -> tuple[Floats, Mask]:
     """The points of all but the object, and the cells that anything may reach into unseen."""
     rows, columns = 2 * np.argwhere(sight.depth[::2, ::2] > 0).T
     points, labels = sight.points_at(rows, columns), sight.labels[rows, columns]
@@ -81,7 +83,7 @@ def _things_in_view(grid: Grid, object_id: int, sight: Sight) -> tuple[Floats, M
     reached |= grid.under(grid.heights(points[cut_off & others]), _HIDDEN_REACH)
     own_way_on = grid.under(grid.heights(points[cut_off & ~others]), _HIDDEN_REACH / 2)
     if own_way_on.any():
-        reached[own_way_on] |= ~sight.on_object(sight.look_up(grid.centres_of(own_way_on))[1])
+        reached[own_way_on] |= ~sight.outline.take(sight.look_up(grid.centres_of(own_way_on))[1])
     return points[others], reached
 
 

@@ -50,6 +50,12 @@ class Scene:
     labels: Ints  # HxW; 0 where there is no object
     objects: tuple[SceneObject, ...]
     table_outline: Floats  # Kx2, the convex outline of the table as seen, anticlockwise
+    merged: tuple[Scene, ...] = field(default=(), kw_only=True)  # its views, if it has several
+
+    @property
+    def views(self) -> tuple[Scene, ...]:
+        """What each camera saw, with the same numbers. `frame` and `labels` are the first's."""
+        return self.merged or (self,)
 
     @property
     def calibrated(self) -> bool:

@@ -36,8 +36,8 @@ class Belief:
 
     scene: Scene
     number: int
-    cloud: Cloud  # the fullest single view
-    other_views: Cloud | None = None  # what they add to that
+    cloud: Cloud  # of the fullest single look
+    other_views: Cloud | None = None  # what other looks add to that
     beneath: Sequence[Callable[[], Shape]] = ()  # of the objects that it may stand on
 
     @cached_property
@@ -66,7 +66,8 @@ class Belief:
     def estimate(self) -> ShapeEstimate:
         from tutee.perception.shape.estimate import estimate_shape
 
-        return replace(estimate_shape(self.cloud, on_table=True), surface=self.shape.whole)
+        fullest = self.cloud.views[0]  # the encoder has learned from single views
+        return replace(estimate_shape(fullest, on_table=True), surface=self.shape.whole)
 
     @cached_property
     def seen_sparsely(self) -> Cloud:

@@ -2,18 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Protocol
 
+import numpy as np
+
+from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Camera, Frame
+from tutee.perception.scene import Scene
 from tutee.perception.segmentation import segment
 from tutee.robot.arm import ArmState
 from tutee.robot.settings import Settings
+from tutee.world.alignment import MOST_SHIFT, aligned, contradicted
+from tutee.world.merging import merged
 from tutee.world.tracking import Tracker
 from tutee.world.viewpoint import Viewpoint
 from tutee.world.world import World
+
+# The share of an object that another view sees through: of most objects, if two calibrations
+# disagree, and of any, if the table has changed. Aligned views of one table give under 0.05.
+_DISAGREES, _CHANGED = 0.25, 0.12
+# A view from the wrist lasts for the looks and confirmations that lead up to one grasp.
+_KEPT_LOOKS, _KEPT_SECONDS, _MOST_KEPT = 6, 120.0, 3
+_SAME_PLACE = 0.04  # metres or radians
 
 
 class Eyes(Protocol):
@@ -32,7 +46,7 @@ class Eyes(Protocol):
         ...
 
     def look(self, held: Floats | None = None) -> World:
-        """The world with a new view folded in. Its frame may shift a little."""
+        """The world with a new view from each camera folded in. Its frame may shift a little."""
         ...
 
     def moved(self, object_id: int, motion: Floats) -> None:
@@ -40,27 +54,112 @@ class Eyes(Protocol):
         ...
 
 
+@dataclass(frozen=True, eq=False)
+class _Kept:
+    view: Scene
+    look: int  # that took it
+
+
 class CameraEyes:
+    """The main camera is the first fixed one. It watches during motion, and the others join it."""
+
     def __init__(
         self,
-        camera: Camera,
+        cameras: Sequence[Camera],
         arm_state: Callable[[], ArmState] | None,
         settings: Settings,
         tracker: Tracker | None = None,
     ) -> None:
-        self._viewpoint, self._viewer = Viewpoint(camera, arm_state, settings), settings.viewer
+        self._viewpoints = [Viewpoint(camera, arm_state, settings) for camera in cameras]
+        self._viewer, self._is_live = settings.viewer, arm_state is not None
         self._tracker = tracker or Tracker()
+        self._kept: list[_Kept] = []  # from the wrist, at other places
+        self._looks = 0
 
     def glance(self, held: Floats | None = None) -> Frame:
-        return self._viewpoint.glance(held)
+        return self._main().glance(held)
 
     def glimpse(self, held: Floats | None = None) -> Frame:
-        return self._viewpoint.glimpse(held)
+        return self._main().glimpse(held)
 
     def look(self, held: Floats | None = None) -> World:
-        frame, new_from_old = self._viewpoint.look(held)
-        world = self._tracker.update(segment(frame), new_from_old, holding=held is not None)
-        return replace(world, viewer=self._viewer)
+        taken = {one: one.look(held) for one in self._viewpoints}
+        first, *others = sorted(self._viewpoints, key=lambda one: one.wrist is not None)
+        frame, new_from_old = taken[first]
+        if others and self._is_live:
+            self._require_pose(first, frame)
+        views = [segment(frame)]
+        for other in others:
+            views += self._joining(other, taken[other][0], views[0])
+        views += self._still_true(views) if held is None else []
+        world = self._tracker.update(merged(views), new_from_old, holding=held is not None)
+        wrist = next((one.wrist for one in self._viewpoints if one.wrist), None)
+        return replace(world, viewer=self._viewer, wrist=wrist)
 
     def moved(self, object_id: int, motion: Floats) -> None:
+        self._kept.clear()
         self._tracker.moved(object_id, motion)
+
+    def _main(self) -> Viewpoint:
+        """Nothing moves while any camera is known to be far off."""
+        if len(self._viewpoints) == 1:
+            return self._viewpoints[0]
+        for one in self._viewpoints:
+            with self._naming(one):
+                one.require_true()
+        return next((one for one in self._viewpoints if not one.wrist), self._viewpoints[0])
+
+    def _joining(self, camera: Viewpoint, frame: Frame, main: Scene) -> list[Scene]:
+        """Its view, laid onto the main one. One on the wrist may be turned from the table."""
+        self._require_pose(camera, frame)
+        with self._naming(camera):
+            try:
+                view = aligned(segment(frame), main)
+            except CannotDo:
+                if camera.wrist:
+                    return []
+                raise
+            if np.median(contradicted(view, main) or [0]) > _DISAGREES:
+                raise CannotDo(
+                    "bad_calibration",
+                    f"It sees the objects over {100 * MOST_SHIFT:g} cm from where the main camera "
+                    "does. Check that both show the same table, and calibrate them again.",
+                )
+        return [view]
+
+    def _still_true(self, views: Sequence[Scene]) -> list[Scene]:
+        """The wrist's views from other places, while nothing in them is seen to have changed."""
+        self._looks += 1
+        new = [view for view in views if view.frame.hand_from_camera is not None]
+        kept = []
+        for one in self._kept:
+            age = views[0].frame.stamp - one.view.frame.stamp
+            if self._looks - one.look > _KEPT_LOOKS or age > _KEPT_SECONDS:
+                continue
+            if any(_is_same_place(one.view, view) for view in new):
+                continue
+            view = aligned(one.view, views[0])
+            if max([0, *(share for by in views for share in contradicted(view, by))]) < _CHANGED:
+                kept.append(_Kept(view, one.look))
+        self._kept = [*kept, *(_Kept(view, self._looks) for view in new)][-_MOST_KEPT:]
+        return [one.view for one in kept]
+
+    def _require_pose(self, camera: Viewpoint, frame: Frame) -> None:
+        if frame.world_from_camera is None:
+            raise CannotDo(
+                "no_calibration",
+                f"The pose of camera {self._viewpoints.index(camera) + 1} is unknown, and several "
+                "cameras need one each. Calibrate it, or leave it out.",
+            )
+
+    @contextmanager
+    def _naming(self, camera: Viewpoint) -> Iterator[None]:
+        try:
+            yield
+        except CannotDo as error:
+            words = f"Camera {self._viewpoints.index(camera) + 1}: {error.message}"
+            raise CannotDo(error.reason, words, **error.details) from error
+
+
+def _is_same_place(one: Scene, other: Scene) -> bool:
+    return bool(np.abs(one.world_from_camera - other.world_from_camera).max() < _SAME_PLACE)

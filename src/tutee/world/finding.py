@@ -14,10 +14,11 @@ from tutee.geometry.cloud import Cloud
 from tutee.geometry.poses import invert, transform
 from tutee.perception.colors import tints
 from tutee.perception.scene import Scene
-from tutee.perception.view import View, square
+from tutee.perception.view import square
 from tutee.world.belief import Belief
 from tutee.world.entity import Entity
 from tutee.world.registration import FAR, FREE, LEVEL, SLIDING, Model, levelled, tilt_of
+from tutee.world.sight import Views
 
 ON_SHAPE = 0.007  # a reading this near to a known shape is explained by it
 _SAMPLES = 300  # of each segment
@@ -32,18 +33,18 @@ _OTHER_TINT = 0.14
 
 
 class Readings:
-    """One view's segments, and a few points of each."""
+    """One look's segments, and a few points of each."""
 
     def __init__(self, scene: Scene) -> None:
-        self.scene, self.view = scene, View(scene.frame, scene.world_from_camera)
+        self.scene, self.view = scene, Views.of(scene)
         clouds = [spread(one.cloud, _SAMPLES) for one in scene.objects]
         self.samples = Cloud.joined(clouds)
         self.segments: Ints = np.repeat([one.id for one in scene.objects], list(map(len, clouds)))
 
     @cached_property
     def _labelled(self) -> Mask:
-        near: Mask = cv2.dilate((self.scene.labels > 0).view(np.uint8), square(5)).ravel() > 0
-        return near
+        each = [(view.labels > 0).view(np.uint8) for view in self.scene.views]
+        return np.concatenate([cv2.dilate(mask, square(5)).ravel() > 0 for mask in each])
 
     def refute(self, points: Floats) -> Mask:
         """Points of an object that are not there."""
@@ -99,18 +100,24 @@ class Fit:
         return self.refuted < (_MOST_IF_PLACED if self.placed else _MOST_SEEN_THROUGH)
 
     @cached_property
-    def _silhouette(self) -> Ints:
-        """For points all over its silhouette: the pixel that confirms each, or 0."""
-        view = self.readings.view
-        front = view.foremost(transform(self.matrix, self.model.points), 0.005)
-        behind, pixels = view.look_up(front, slack=0)
-        confirming: Ints = pixels * (np.abs(behind) < 0.015)
+    def _silhouettes(self) -> list[Ints]:
+        """In each view, for points all over its silhouette: the pixel that confirms each, or 0."""
+        points, confirming = transform(self.matrix, self.model.points), []
+        for view in self.readings.view.each:
+            behind, pixels = view.look_up(view.foremost(points, 0.005), slack=0)
+            confirming.append(pixels * (np.abs(behind) < 0.015))
         return confirming
 
-    def share_shown(self, labels: Ints, label: int) -> float:
-        """Of its silhouette, by pixels with this label. Its ragged edge is not held against it."""
-        shown = (labels.ravel()[self._silhouette] == label) & (self._silhouette > 0)
-        return min(float(shown.mean()) / 0.8, 1.0)
+    def share_shown(self, scene: Scene, label: int | None = None) -> float:
+        """Of its silhouette in the best view, by pixels with this label or with any.
+
+        Its ragged edge is not held against it.
+        """
+        shares = []
+        for view, pixels in zip(scene.views, self._silhouettes, strict=True):
+            labels = view.labels.take(pixels) * (pixels > 0)
+            shares.append(np.mean(labels > 0 if label is None else labels == label))
+        return min(float(max(shares)) / 0.8, 1.0)
 
     def misfit(self, which: Mask) -> float:
         return float(np.mean(np.minimum(self.distances[which], ON_SHAPE) ** 2))
@@ -172,7 +179,7 @@ def _has_other_color(fit: Fit, mine: Mask) -> bool:
     local = transform(invert(fit.matrix), samples.points[mine])
     distances, matches = fit.belief.seen_side.nearest(local, 0.004)
     on = np.isfinite(distances)
-    if on.sum() < 20 or fit.share_shown(fit.readings.scene.labels > 0, True) < 0.3:
+    if on.sum() < 20 or fit.share_shown(fit.readings.scene) < 0.3:
         return False
     changes = tints(samples.colors[mine][on]) - tints(known.colors[matches[on]])
     return bool(length(np.median(changes, axis=0)) > _OTHER_TINT)

@@ -15,7 +15,8 @@ _TALLEST = 0.25
 _NARROWEST = 0.018  # metres, of a hole and of a glass's foot
 _OVERHANG = 0.02  # of a glass, past its foot
 _WIDEST_BASELINE = 0.095  # between a depth camera's two eyes
-_NEAREST_ROBOT = 0.35  # the depth that masked pixels are taken to have had
+# The depth that masked pixels are taken to have had, for a fixed camera and one on the wrist.
+_NEAREST_ROBOT, _NEAREST_FINGER = 0.35, 0.07
 _FLANK = 0.02  # of a round object, which slopes away too steeply to give depth
 _RAGGED = 4  # pixels
 _LEAST_TABLE = 0.2  # of a hole's border; with less it is a dark or shiny part of an object
@@ -94,9 +95,8 @@ def _is_on_an_object(scene: Scene, border: Ints, broad: bool) -> bool:
 def _shadows(scene: Scene, empty: Mask, flank: float) -> Mask:
     """Runs along a row that are no wider than the step in depth beside them can cast."""
     frame = scene.frame
-    depth = (
-        frame.depth if frame.masked is None else np.where(frame.masked, _NEAREST_ROBOT, frame.depth)
-    )
+    robot = _NEAREST_ROBOT if frame.hand_from_camera is None else _NEAREST_FINGER
+    depth = frame.depth if frame.masked is None else np.where(frame.masked, robot, frame.depth)
     edges = np.diff(np.pad(empty, ((0, 0), (1, 1))).view(np.int8), axis=1)
     (rows, starts), (_, ends) = np.nonzero(edges > 0), np.nonzero(edges < 0)
     # The pixel next to a hole often flies, so the one a little further is asked too.

@@ -27,9 +27,9 @@ def match(
 ) -> dict[int, int]:
     """Numbers by index in `found`. `arrived` says of each that its place was seen empty before."""
     costs = np.full((len(found), len(missing) + len(found)), _NEW_OBJECT_COST)
-    tints_missing = [_tint(one.thing) for one in missing] if found else []
+    tints_missing = [tint_of(one.thing) for one in missing] if found else []
     for row, new in enumerate(found):
-        tint = _tint(new)
+        tint = tint_of(new)
         for column, (old, its) in enumerate(zip(missing, tints_missing, strict=True)):
             color = 0.0 if tint is None or its is None else float(length(tint - its)) / 0.2
             costs[row, column] = _cost(new, old, color, arrived[row])
@@ -51,6 +51,6 @@ def _cost(new: SceneObject, missing: Missing, color: float, arrived: bool) -> fl
     return min(moved, 0.15 + 0.5 * distance / reach + 0.5 * color + 0.5 * growth + missing.doubt)
 
 
-def _tint(thing: SceneObject) -> Floats | None:
+def tint_of(thing: SceneObject) -> Floats | None:
     colors = thing.cloud.colors
     return None if colors is None else tints(colors[:: len(colors) // 200 + 1]).mean(axis=0)

@@ -1,4 +1,4 @@
-"""The whole object, guessed from one view of it."""
+"""The whole object, guessed from the views of it."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ def guess_solid(seen: Floats, sight: Sight, top: Floats | None = None) -> Solid:
     mirrored, revealed = _mirrored(seen, sight, hollow) if top is None else (top, 1.0)
     surface = np.concatenate([seen, mirrored])
 
-    doubt = overhang(seen, sight.eye)
+    doubt = min(overhang(seen, eye) for eye in sight.eyes)
     top_unseen = doubt == _UNBOUNDED
     if not top_unseen:
         doubt *= 1 - 0.8 * revealed

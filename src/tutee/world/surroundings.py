@@ -1,4 +1,4 @@
-"""All of a view that is no object: clutter, space without depth, and table that was not seen."""
+"""All of a look that is no object: clutter, space without depth, and table that was not seen."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from functools import cached_property
 
 import cv2
 import numpy as np
+from scipy.spatial import cKDTree
 
 from tutee.geometry.arrays import Floats, Mask
 from tutee.geometry.hulls import one_per_cell
@@ -16,10 +17,12 @@ from tutee.perception.scene import Scene
 from tutee.perception.view import View, square
 from tutee.world.entity import Entity
 from tutee.world.holes import maybe_glass
+from tutee.world.sight import Views
 from tutee.world.terrain import CELL, Terrain
 
 _CLUTTER_HEIGHTS = (0.012, 1.3)
 _BESIDE = np.ones((5, 81), np.uint8)  # pixels
+_OF_AN_OBJECT = 0.012  # what one view leaves unlabelled this near to an object, another has named
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +39,7 @@ class Surroundings:
 
     def __init__(self, scene: Scene, entities: Sequence[Entity], earlier: Earlier | None) -> None:
         self._scene, self._entities, self._earlier = scene, entities, earlier
-        self.view = View(scene.frame, scene.world_from_camera)
+        self.view = Views.of(scene)
         middle = np.zeros(2)
         if not scene.calibrated and scene.objects:
             middle = np.median([thing.centre[:2] for thing in scene.objects], axis=0)
@@ -45,14 +48,13 @@ class Surroundings:
     @cached_property
     def clutter(self) -> Floats:
         """Readings above the table that belong to no object, such as a wall or a person's hand."""
-        depth = np.asarray(self._scene.frame.depth, np.float32)
-        nearest, farthest = cv2.erode(depth, square(3)), cv2.dilate(depth, square(3))
-        # Pixels at an edge fly, and those beside an object are its own ragged outline.
-        steady = (nearest > 0) & (farthest - nearest < 0.03)
-        steady &= cv2.dilate((self._scene.labels > 0).view(np.uint8), square(7)) == 0
-        points = self._readings[steady[::2, ::2]]
-        points = points[(points[:, 2] > _CLUTTER_HEIGHTS[0]) & (points[:, 2] < _CLUTTER_HEIGHTS[1])]
+        points = np.vstack([_unlabelled(*view) for view in self._each])
         points = points[self.bare.covers(points)]
+        if self._scene.merged and self._scene.objects and len(points):
+            points = points[one_per_cell(points, CELL)]
+            named = np.vstack([thing.cloud.points[::4] for thing in self._scene.objects])
+            tree = cKDTree(named, balanced_tree=False, compact_nodes=False)
+            points = points[np.isinf(tree.query(points, distance_upper_bound=_OF_AN_OBJECT)[0])]
         if self._earlier:
             before = self._earlier.clutter
             points = np.vstack([points, before[self._behind_robot(before)]])
@@ -62,15 +64,15 @@ class Surroundings:
     @cached_property
     def no_depth(self) -> Floats:
         """The top of all the space that a thing which gives no depth may fill."""
-        points = maybe_glass(self._scene, self.view, self._readings, self.bare)
+        each = zip(self._each, self.view.each, strict=True)
+        points = np.vstack([maybe_glass(one, view, at, self.bare) for (one, at), view in each])
+        if self._scene.merged and len(points):
+            points = self._not_seen_through(points)
         if self._earlier and len(before := self._earlier.no_depth):
-            # Where something hides it now, it stays, up to the height that is still not seen.
-            probes = before[:, None] * np.linspace((1, 1, 0), (1, 1, 1), 25)
+            probes = _columns(before)  # where something hides it now, it stays
             behind = self.view.look_up(probes, slack=0)[0]
             hidden = (self._behind_robot(probes) | (behind > _CLUTTER_HEIGHTS[0])).any(axis=1)
-            heights = (probes[..., 2] * ~(behind < 0)).max(axis=1)
-            heights = np.minimum(heights + CELL, before[:, 2])
-            points = np.vstack([points, np.column_stack([before[:, :2], heights])[hidden]])
+            points = np.vstack([points, self._not_seen_through(before[hidden])])
         highest_first = points[np.argsort(-points[:, 2])]
         tops: Floats = highest_first[
             np.unique(self.bare.cells(highest_first), return_index=True)[1]
@@ -106,19 +108,47 @@ class Surroundings:
         return np.asarray(self.view.look_up(places)[0] < 0)
 
     @cached_property
-    def _readings(self) -> Floats:
-        """Of every second row and column, in the world; the camera's place where there is none."""
-        frame = self._scene.frame
-        points = frame.intrinsics.decimated(2).rays() * frame.depth[::2, ::2, None]
-        return transform(self._scene.world_from_camera.astype(np.float32), points)
+    def _each(self) -> list[tuple[Scene, Floats]]:
+        """Each view, with the readings of every second row and column, in the world."""
+        each = []
+        for view in self._scene.views:
+            points = view.frame.intrinsics.decimated(2).rays() * view.frame.depth[::2, ::2, None]
+            each.append((view, transform(view.world_from_camera.astype(np.float32), points)))
+        return each
+
+    def _not_seen_through(self, tops: Floats) -> Floats:
+        """Each column, down to the height at which no camera sees through it."""
+        probes = _columns(tops)
+        heights = (probes[..., 2] * ~(self.view.look_up(probes, slack=0)[0] < 0)).max(axis=1)
+        lowered = np.column_stack([tops[:, :2], np.minimum(heights + CELL, tops[:, 2])])
+        kept: Floats = lowered[heights > 0]
+        return kept
 
     def _behind_robot(self, points: Floats) -> Mask:
-        masked = self._scene.frame.masked
-        if masked is None:
-            return np.zeros(points.shape[:-1], bool)
-        # Beside the mask, a stereo camera has a shadow.
-        behind, pixels = self.view.look_up(points, slack=0)
-        hidden: Mask = np.isnan(behind) & (
-            cv2.dilate(masked.view(np.uint8), _BESIDE).take(pixels) > 0
-        )
-        return hidden
+        hidden = np.any([_masked(view, points) for view in self.view.each], axis=0)
+        return np.asarray(hidden & np.isnan(self.view.look_up(points, slack=0)[0]))
+
+
+def _columns(tops: Floats) -> Floats:
+    return tops[:, None] * np.linspace((1, 1, 0), (1, 1, 1), 25)
+
+
+def _unlabelled(view: Scene, readings: Floats) -> Floats:
+    depth = np.asarray(view.frame.depth, np.float32)
+    nearest, farthest = cv2.erode(depth, square(3)), cv2.dilate(depth, square(3))
+    # Pixels at an edge fly, and those beside an object are its own ragged outline.
+    steady = (nearest > 0) & (farthest - nearest < 0.03)
+    steady &= cv2.dilate((view.labels > 0).view(np.uint8), square(7)) == 0
+    points = readings[steady[::2, ::2]]
+    low, high = _CLUTTER_HEIGHTS
+    raised: Floats = points[(points[:, 2] > low) & (points[:, 2] < high)]
+    return raised
+
+
+def _masked(view: View, points: Floats) -> Mask:
+    if view.frame.masked is None:
+        return np.zeros(points.shape[:-1], bool)
+    # Beside the mask, a stereo camera has a shadow.
+    near = cv2.dilate(view.frame.masked.view(np.uint8), _BESIDE)
+    near[0, 0] = 0  # which stands for all that is outside the image
+    return np.asarray(near.take(view.look_up(points, slack=0)[1]) > 0)

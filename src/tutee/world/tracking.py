@@ -9,16 +9,16 @@ import numpy as np
 
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.cloud import Cloud
-from tutee.geometry.hulls import one_per_cell
 from tutee.geometry.poses import make_pose
 from tutee.perception.scene import Scene, SceneObject, upright_box
-from tutee.perception.view import View
 from tutee.world.belief import Belief
 from tutee.world.entity import Entity
 from tutee.world.finding import ON_SHAPE, Fit, Readings, find, spread
 from tutee.world.likeness import Missing, match
 from tutee.world.registration import Model, tilt_of
 from tutee.world.regrouping import regroup
+from tutee.world.segments import area, renumbered, together
+from tutee.world.sight import Views
 from tutee.world.world import World
 
 _MOST_GONE = 40  # objects that get their old number if they return
@@ -39,7 +39,7 @@ class Tracker:
 
     def __init__(self, after: int = 0) -> None:
         self._world: World | None = None
-        self._before: View | None = None
+        self._before: Views | None = None
         self._placed: set[int] = set()  # moved, and not seen since
         self._gone: dict[int, _Gone] = {}  # the longest gone first; a held object is among them
         self._last_seen: dict[int, int] = {}
@@ -70,17 +70,13 @@ class Tracker:
             old = self._shifted(old, new_from_old)
         readings = Readings(scene)
         fits = find(readings, list(old.entities.values()), self._placed)
-        groups = regroup(readings, fits, self._before)
-        things = {label: _thing(label, pieces) for label, pieces in groups.pieces.items()}
+        views = regroup(readings, fits, self._before)
+        things = {thing.id: thing for thing in together(views).objects}
         numbers = self._number(things, old, fits, holding)
-        lookup = np.zeros(max(map(abs, things), default=0) * 2 + 1, np.int32)
-        lookup[list(numbers)] = list(numbers.values())
-        seen = [replace(things[label], id=number) for label, number in numbers.items()]
-        seen.sort(key=lambda thing: thing.id)
-        scene = replace(scene, labels=lookup[groups.labels], objects=tuple(seen))
+        scene = together([renumbered(view, numbers) for view in views])
 
         found = {number: fit for number, fit in fits.items() if number in things}
-        entities = [self._entity(scene, one, found.get(one.id)) for one in seen]
+        entities = [self._entity(scene, one, found.get(one.id)) for one in scene.objects]
         hidden = self._hidden(old, {one.id: one for one in entities}, fits, readings)
         world = replace(World.of(scene, entities, hidden), earlier=earlier)
         self._remember(old, world, readings.view)
@@ -88,7 +84,7 @@ class Tracker:
 
     def _shifted(self, old: World, new_from_old: Floats) -> World:
         if before := self._before:
-            self._before = View(before.frame, new_from_old @ before.world_from_camera)
+            self._before = before.shifted(new_from_old)
         for number, gone in self._gone.items():
             self._gone[number] = replace(gone, entity=gone.entity.moved(new_from_old))
         moved = tuple(one.moved(new_from_old) for one in old.entities.values())
@@ -98,7 +94,7 @@ class Tracker:
         self, things: Mapping[int, SceneObject], old: World, fits: Mapping[int, Fit], holding: bool
     ) -> dict[int, int]:
         """The number for each label."""
-        strangers = [thing for label, thing in things.items() if label < 0]
+        strangers = [things[label] for label in sorted(things, reverse=True) if label < 0]
         # What is merely hidden has most likely stayed, and what left may be in the hand.
         missing = [
             Missing(one, 0.3 if stays else 0.0, stays or holding)
@@ -124,14 +120,14 @@ class Tracker:
         fresh = Entity.seen(scene, thing)
         if fit is None:
             return replace(fresh, evidence=self._share_of_former(thing))
-        shown = fit.share_shown(scene.labels, thing.id)
+        shown = fit.share_shown(scene, thing.id)
         news = np.isinf(fit.distances_of(spread(thing.cloud, 400).points, ON_SHAPE)).mean()
         tipped = tilt_of(fit.matrix) > _TIPPED and self._share_of_former(thing) > _MOSTLY_SHOWN
         # On another side it is better seen afresh, as is a shape that hardly fits.
         if tipped or (fit.placed and news > _MISFIT):
             return replace(fresh, evidence=self._share_of_former(thing))
         fullest = fit.belief.cloud.transformed(fit.matrix)
-        is_fuller = shown > _MOSTLY_SHOWN or _area(thing.cloud) > _area(fullest)
+        is_fuller = shown > _MOSTLY_SHOWN or area(thing.cloud) > area(fullest)
         cloud = thing.cloud if is_fuller else fullest
         belief, pose = fit.belief, fit.pose
         if news > _NEWS:
@@ -145,7 +141,7 @@ class Tracker:
     def _share_of_former(self, thing: SceneObject) -> float:
         """How much of an object is seen, if it does not lie as it did."""
         former = self._world.entities.get(thing.id) if self._world else None
-        return min(1.0, _area(thing.cloud) / (0.7 * _area(former.cloud))) if former else 1.0
+        return min(1.0, area(thing.cloud) / (0.7 * area(former.cloud))) if former else 1.0
 
     def _hidden(
         self, old: World, seen: Mapping[int, Entity], fits: Mapping[int, Fit], readings: Readings
@@ -166,7 +162,7 @@ class Tracker:
                 hidden.append(one.out_of_view())
         return hidden
 
-    def _remember(self, old: World, world: World, view: View) -> None:
+    def _remember(self, old: World, world: World, view: Views) -> None:
         self._looks += 1
         for number, one in old.entities.items():
             self._gone[number] = _Gone(one.out_of_view(), self._looks)
@@ -176,12 +172,3 @@ class Tracker:
         self._last_seen = {n: self._last_seen[n] for n in (*world.entities, *self._gone)}
         self._placed &= {one.id for one in world.hidden}
         self._world, self._before = world, view
-
-
-def _thing(label: int, pieces: list[Cloud]) -> SceneObject:
-    cloud = Cloud.joined(pieces)
-    return SceneObject(label, cloud, *upright_box(cloud.points))
-
-
-def _area(cloud: Cloud) -> int:
-    return len(one_per_cell(cloud.points, 0.006))

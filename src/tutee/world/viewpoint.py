@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
+from tutee.errors import BadInput
 from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Camera, Frame, glimpse
+from tutee.geometry.poses import is_rigid
 from tutee.perception.calibration.figure import Sighting
 from tutee.perception.calibration.upkeep import Upkeep
 from tutee.perception.segmentation import readable_frame
@@ -15,8 +18,11 @@ from tutee.robot.arm import ArmState
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.mask import MARGIN, robot_mask
 from tutee.robot.settings import Settings
+from tutee.world.world import WristCamera
 
 _AT_REST = 0.002  # radians between the joints before and after a frame
+_ON_THE_MOVE = 0.01  # radians, which shift the view of a wrist camera by about 5 mm
+_FARTHEST_FROM_HAND = 0.5  # of a camera on the wrist
 
 
 class Viewpoint:
@@ -27,6 +33,19 @@ class Viewpoint:
     ) -> None:
         self._camera, self._arm_state, self._settings = camera, arm_state, settings
         self._upkeep = Upkeep(settings)
+        self._as_set_up = Kinematics(replace(settings, mount=None))
+        self._heard = False
+        self._wrist: WristCamera | None = None
+
+    @property
+    def wrist(self) -> WristCamera | None:
+        """None for a fixed camera. Only a frame says which it is."""
+        if not self._heard:
+            self._note(self._camera.capture())
+        return self._wrist
+
+    def require_true(self) -> None:
+        self._upkeep.require_true()
 
     def glance(self, held: Floats | None = None) -> Frame:
         frame, _ = self._take(self._camera.capture, held, learn=True)
@@ -49,9 +68,13 @@ class Viewpoint:
         anchor: bool = False,
     ) -> tuple[Frame, Floats | None]:
         if self._arm_state is None:
+            self._heard = True
             return capture(), None
         before, frame, after = self._arm_state(), capture(), self._arm_state()
         frame = readable_frame(frame)
+        self._note(frame)
+        if frame.world_from_camera is None and frame.hand_from_camera is not None:
+            frame = self._located(frame, before, after)
         if frame.world_from_camera is None:
             return frame, None
         new_from_old = None
@@ -64,3 +87,24 @@ class Viewpoint:
         kinematics = Kinematics(self._settings.mounted(frame.world_from_base))
         mask = robot_mask(frame, kinematics, before, held, until=after, margin=margin)
         return frame.without(mask), new_from_old
+
+    def _note(self, frame: Frame) -> None:
+        if (pose := frame.hand_from_camera) is not None:
+            pose = np.asarray(pose, float)
+            if not is_rigid(pose) or np.abs(pose[:3, 3]).max() > _FARTHEST_FROM_HAND:
+                raise BadInput(
+                    "bad_frame", "A frame's hand_from_camera must be a 4x4 pose, in metres."
+                )
+            if self._wrist is None or frame.intrinsics.width >= self._wrist.intrinsics.width:
+                self._wrist = WristCamera(pose, frame.intrinsics)
+        self._heard = True
+
+    def _located(self, frame: Frame, before: ArmState, after: ArmState) -> Frame:
+        """By the joints at its stamp. Taken on the move at an unknown time, it shows nothing."""
+        share, span = 0.0, after.stamp - before.stamp
+        if span > 0 and before.stamp <= frame.stamp <= after.stamp:
+            share = (frame.stamp - before.stamp) / span
+        elif np.abs(after.joints - before.joints).max() > _ON_THE_MOVE:
+            frame = frame.without(np.ones(frame.depth.shape, bool))
+        tcp = self._as_set_up.tcp(before.joints + share * (after.joints - before.joints))
+        return replace(frame, world_from_camera=tcp @ frame.hand_from_camera)

@@ -1,4 +1,4 @@
-"""The robot's one model of the table: the latest view, and every entity that it knows of."""
+"""The robot's one model of the table: the latest views, and every entity that it knows of."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats, Ints, Mask
+from tutee.geometry.camera import Intrinsics
 from tutee.geometry.poses import rotation_angle, transform
 from tutee.perception.scene import Scene
 from tutee.world.belief import Belief
@@ -33,6 +34,12 @@ class Occupancy(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
+class WristCamera:
+    hand_from_camera: Floats  # in the TCP frame
+    intrinsics: Intrinsics
+
+
+@dataclass(frozen=True, eq=False)
 class World(Scene):
     """A value: looking again, or imagining a move, gives another."""
 
@@ -40,6 +47,7 @@ class World(Scene):
     hidden: tuple[Entity, ...] = ()  # remembered, or imagined elsewhere
     viewer: tuple[float, float] = (1.2, 0.0)  # where the person stands
     earlier: Earlier | None = None
+    wrist: WristCamera | None = None
 
     @staticmethod
     def of(
@@ -52,7 +60,7 @@ class World(Scene):
             seen = [Entity.seen(scene, thing) for thing in scene.objects]
         objects = with_supports(scene, seen, hidden)
         view = scene.frame, scene.world_from_camera, scene.labels
-        return World(*view, objects, scene.table_outline, tuple(hidden))
+        return World(*view, objects, scene.table_outline, tuple(hidden), merged=scene.merged)
 
     @cached_property
     def entities(self) -> dict[int, Entity]:
@@ -80,7 +88,7 @@ class World(Scene):
         from tutee.world.surroundings import Surroundings
 
         view = self.frame, self.world_from_camera, self.labels
-        scene = Scene(*view, self.objects, self.table_outline)
+        scene = Scene(*view, self.objects, self.table_outline, merged=self.merged)
         return Surroundings(scene, list(self.entities.values()), self.earlier)
 
     @cached_property

@@ -31,7 +31,7 @@ class Segmentation:
         self._last = int(self._file.read_bytes() or 0) if self._file.exists() else 0
         settings = cell.settings_from(runtime.parameters)
         self._eyes = CameraEyes(
-            camera, partial(_state, joints, camera), settings, Tracker(after=self._last)
+            [camera], partial(_state, joints, camera), settings, Tracker(after=self._last)
         )
         self._lock = threading.Lock()
         self._scenes = runtime.node.create_publisher(msg.Scene, "~/scene", 1)

@@ -1,0 +1,115 @@
+"""Several views of one moment as one scene, in which each object appears once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from tutee.geometry.arrays import Floats, Ints, length
+from tutee.geometry.cloud import Cloud
+from tutee.perception.scene import Scene, SceneObject
+from tutee.perception.view import View
+from tutee.world.finding import spread
+from tutee.world.likeness import tint_of
+from tutee.world.registration import Model
+from tutee.world.segments import Owners, renumbered, shared_out, together
+
+_SAMPLES, _MODEL_POINTS = 300, 2500  # of each segment
+_SAME_SURFACE = 0.005  # between two aligned cameras' readings
+_SHARED = 0.15  # of either segment; the seam with a neighbour is less
+_TOP, _TOP_WORTH = 0.01, 0.4  # opposite cameras share only the top of a tall, thin thing
+_TOUCHING, _APART = 0.008, 0.015
+_CRUMB = 0.025  # a smaller segment that touches an object is a piece of it
+_SAME_TINT = 0.08
+
+
+def merged(views: Sequence[Scene]) -> Scene:
+    """The views are aligned already. Where two segment a thing differently, the earlier decides."""
+    done = list(views[:1])
+    for view in views[1:]:
+        known = {thing.id: thing for thing in together(done).objects}
+        models = {n: Model(spread(one.cloud, _MODEL_POINTS).points) for n, one in known.items()}
+        links = _links(view, done, known)
+        linked = {number for numbers in links.values() for number in numbers}
+        claims: dict[int, Owners] = {}
+        same = {number: number for number in known}
+        for segment in view.objects:
+            owners = links[segment.id] or _touched(segment, known, models, linked)
+            for one, other in combinations(owners, 2):
+                if _are_pieces(known[one], known[other], models[one]):
+                    same = {n: same[one] if to == same[other] else to for n, to in same.items()}
+            new = max(same, default=0) + 1
+            claims[segment.id] = {n: _distance_to(models[n]) for n in owners} or {new: length}
+            same |= {} if owners else {new: new}
+        done = [renumbered(one, same) for one in (*done, shared_out(view, claims))]
+    return together(done)
+
+
+def _links(
+    view: Scene, earlier: Sequence[Scene], known: Mapping[int, SceneObject]
+) -> dict[int, list[int]]:
+    """For each segment, the known objects with which it shares a surface, the most first."""
+    shares = np.zeros((view.labels.max() + 1, max(known, default=0) + 1))
+    rows, columns = shares.shape
+    own = View(view.frame, view.world_from_camera)
+    for other in earlier:
+        theirs = View(other.frame, other.world_from_camera)
+        for one in view.objects:
+            found = _shares(one.cloud, theirs, other.labels, columns)
+            shares[one.id] = np.maximum(shares[one.id], found)
+        for one in other.objects:
+            found = _shares(one.cloud, own, view.labels, rows)
+            shares[:, one.id] = np.maximum(shares[:, one.id], found)
+    shares[:, 0] = 0
+    return {
+        one.id: [int(n) for n in np.argsort(-shares[one.id]) if shares[one.id, n] > _SHARED]
+        for one in view.objects
+    }
+
+
+def _shares(cloud: Cloud, view: View, labels: Ints, count: int) -> Floats:
+    """For each label of the other view: how much of the cloud it shows."""
+    heights = cloud.points[:, 2]
+    top = cloud.select(heights > np.quantile(heights, 0.99) - _TOP)
+    shares = []
+    for part, worth in ((cloud, 1.0), (top, _TOP_WORTH)):
+        behind, pixels = view.look_up(spread(part, _SAMPLES).points, slack=0)
+        votes = labels.take(pixels[np.abs(behind) < _SAME_SURFACE])
+        shares.append(worth * np.bincount(votes, minlength=count) / len(behind))
+    most: Floats = np.max(shares, axis=0)
+    return most
+
+
+def _touched(
+    segment: SceneObject,
+    known: Mapping[int, SceneObject],
+    models: Mapping[int, Model],
+    linked: set[int],
+) -> list[int]:
+    """The object, if any, of which a segment that no earlier view shows is the far side."""
+    points, contact = spread(segment.cloud, _SAMPLES).points, {}
+    for number, one in known.items():
+        as_tall = abs(_top_of(one) - _top_of(segment)) < _APART and number not in linked
+        if as_tall or (segment.size.max() < _CRUMB and not one.fixed):
+            contact[number] = np.isfinite(models[number].distances(points, _TOUCHING)).mean()
+    best = max(contact, key=lambda number: contact[number], default=None)
+    return [best] if best is not None and contact[best] > 0.03 else []
+
+
+def _are_pieces(one: SceneObject, other: SceneObject, model: Model) -> bool:
+    """Of two that a later view shows as one: whether they were parted only by what hid the join."""
+    points = spread(other.cloud, _MODEL_POINTS).points
+    if one.fixed != other.fixed or np.isfinite(model.distances(points, _APART)).any():
+        return False
+    first, second = tint_of(one), tint_of(other)
+    return first is not None and second is not None and bool(length(first - second) < _SAME_TINT)
+
+
+def _distance_to(model: Model) -> Callable[[Floats], Floats]:
+    return lambda points: model.distances(points, np.inf)
+
+
+def _top_of(thing: SceneObject) -> float:
+    return float(thing.centre[2] + thing.size[2] / 2)
