@@ -171,22 +171,11 @@ def test_a_spoiled_frame_is_not_blamed_on_the_calibration(spoil, reason):
     assert caught.value.reason == reason
 
 
-class WristCamera(SimCamera):
-    """Beside the hand, looking past the fingers."""
-
-    def capture(self):
-        world = self._world
-        tcp = Kinematics(world.settings).tcp(world.drive.state().joints)
-        nominal = tcp @ make_pose(rotation_from_vector((0, -0.25, 0)), (0.08, 0, -0.14))
-        self.world_from_camera = world.world_from_nominal @ nominal
-        self.calibrated = nominal @ calibration_error(world.rough)
-        return super().capture()
-
-
 @pytest.mark.parametrize("seed", range(30, 33))
 def test_a_camera_on_the_wrist_is_corrected_by_the_fingers_and_the_table(seed):
     sim, _ = rough_cell(seed)
-    sim.camera = WristCamera(sim.world, CameraEntry(fov_deg=75))
+    beside = CameraEntry(wrist=True, at=(0.08, 0, -0.14), look_at=(0, 0, 0.17), fov_deg=75)
+    sim.cameras = [SimCamera(sim.world, beside)]
     eyes = Viewpoint(sim.camera, sim.world.drive.state, sim.world.settings)
     hover(sim, np.array([0.45, 0.0, 0.45]))
     looked = world_from_truth(sim, eyes.look()[0])

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tutee.errors import BadInput
-from tutee.geometry.camera import Camera, Frame
+from tutee.geometry.camera import Frame
 from tutee.robot.arm import Driver
 from tutee.robot.settings import Settings
 from tutee.world.world import World
 
 if TYPE_CHECKING:
+    from tutee.agent.recording import Source
     from tutee.formats.scene_file import SceneFile
     from tutee.motion.executor import Executor
     from tutee.motion.plans import Plan
@@ -98,22 +98,15 @@ def open_sim(
     if not isinstance(scene, Simulation):
         scene = Simulation.load(scene, settings or SIM_SETTINGS, seed)
     arm, settings = SimArm(scene.world), scene.world.settings
-    eyes = CameraEyes(scene.camera, arm.state, settings)
+    eyes = CameraEyes(scene.cameras, arm.state, settings)
     return Cell(eyes, settings, SupervisedArm(arm, eyes, settings), simulation=scene)
 
 
-def open_recording(frame: str | os.PathLike[str] | Frame, settings: Settings | None = None) -> Cell:
-    from tutee.formats.frames import read_frame
+def open_recording(frame: Source | Sequence[Source], settings: Settings | None = None) -> Cell:
+    """One frame or recording, or a list of calibrated views of one table."""
+    from tutee.agent.recording import recorded_cameras
     from tutee.world.eyes import CameraEyes
 
-    recording = _Recording(frame if isinstance(frame, Frame) else read_frame(Path(frame)))
+    sources = [frame] if isinstance(frame, str | os.PathLike | Frame) else list(frame)
     settings = settings or Settings()
-    return Cell(CameraEyes(recording, None, settings), settings)
-
-
-@dataclass(frozen=True)
-class _Recording(Camera):
-    frame: Frame
-
-    def capture(self) -> Frame:
-        return self.frame
+    return Cell(CameraEyes(recorded_cameras(sources), None, settings), settings)

@@ -37,7 +37,7 @@ def open_cell(
         raise BadInput("bad_camera", "Give a list of one or more cameras, as in cameras=[camera].")
     checked = [OwnCamera(camera, lambda: driver.state().stamp) for camera in cameras]
     driver.state()  # which says what is wrong with it, before anything relies on it
-    eyes = CameraEyes(checked[0], driver.state, settings)
+    eyes = CameraEyes(checked, driver.state, settings)
     rig = ConfirmedArm(driver, eyes, settings)
     if confirm is None:
         confirm = not driver.simulated

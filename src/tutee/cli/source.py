@@ -52,7 +52,10 @@ def confirmation(yes: bool) -> Callable[[CannotDo], None]:
 def _source(command: Handler, *, required: bool, moves: bool) -> Handler:
     @click.option("--sim", type=_FILE, metavar="SCENE.yaml", help="Simulate this scene afresh.")
     @click.option(
-        "--frame", type=click.Path(path_type=Path), help="Use a recording; nothing moves."
+        "--frame",
+        type=click.Path(path_type=Path),
+        multiple=True,
+        help="Use a recording; nothing moves. Repeat it for calibrated views of one table.",
     )
     @click.option(
         "--save-scene",
@@ -63,7 +66,7 @@ def _source(command: Handler, *, required: bool, moves: bool) -> Handler:
     @wraps(command)
     def run(
         sim: Path | None,
-        frame: Path | None,
+        frame: tuple[Path, ...],
         save_scene: Path | None,
         yes: bool = False,
         **rest: Any,
@@ -79,7 +82,7 @@ def _source(command: Handler, *, required: bool, moves: bool) -> Handler:
         from tutee.agent.cell import open_recording, open_sim
 
         if source := sim or frame:
-            cell = open_sim(source) if sim else open_recording(source)
+            cell = open_sim(sim) if sim else open_recording(frame)
         else:
             cell = remote = open_stack().cell
             remote.rig.ask, remote.executor.progress = confirmation(yes), progress

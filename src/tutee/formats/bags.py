@@ -42,21 +42,42 @@ def read_bag(path: Path, topic: str | None) -> Frame:
     """`path` is the bag's folder, or one of its .mcap or .db3 files."""
     with reading(path, "a ROS 2 bag"), open_bag(path) as reader:
         bag = _Bag(reader)
-        topic = topic or _choose(path, bag)
+        topic, *others = [topic] if topic else _cameras(path, bag)
+        if others:
+            raise _ambiguous(path, [topic, *others], "Record one, or pass its `topic`.")
         if topic not in bag.first:
             raise Unknown("topic", topic, bag.first)
-        arrival, message, world_from_message = _first_located(path, bag, topic)
-        if bag.types[topic] == _CLOUD:
-            frame, message_from_camera = frame_from_cloud(topic, message)
-        else:
-            info = _info_of(bag, topic)
-            if info is None:
-                raise BadInput(
-                    "missing_intrinsics",
-                    f"{path} has no camera intrinsics for {topic}. Record its camera_info too.",
-                )
-            frame = frame_from_images(topic, message, info, _color_of(bag, arrival, message))
-            message_from_camera = np.eye(4)
+        return _first_frame(path, bag, topic)
+
+
+def read_cameras(path: Path) -> list[Frame]:
+    """The first frame of each camera. Several must each have their pose in the bag."""
+    with reading(path, "a ROS 2 bag"), open_bag(path) as reader:
+        bag = _Bag(reader)
+        topics = _cameras(path, bag)
+        frames = [_first_frame(path, bag, topic) for topic in topics]
+    if len(frames) > 1 and any(frame.world_from_camera is None for frame in frames):
+        raise _ambiguous(path, topics, "Record one, or also /tf and /tf_static with their poses.")
+    return frames
+
+
+def _ambiguous(path: Path, topics: list[str], advice: str) -> BadInput:
+    return BadInput("ambiguous_frame", f"{path} has several cameras: {', '.join(topics)}. {advice}")
+
+
+def _first_frame(path: Path, bag: _Bag, topic: str) -> Frame:
+    arrival, message, world_from_message = _first_located(path, bag, topic)
+    if bag.types[topic] == _CLOUD:
+        frame, message_from_camera = frame_from_cloud(topic, message)
+    else:
+        info = _info_of(bag, topic)
+        if info is None:
+            raise BadInput(
+                "missing_intrinsics",
+                f"{path} has no camera intrinsics for {topic}. Record its camera_info too.",
+            )
+        frame = frame_from_images(topic, message, info, _color_of(bag, arrival, message))
+        message_from_camera = np.eye(4)
     if world_from_message is None:
         return frame
     return replace(frame, world_from_camera=world_from_message @ message_from_camera)
@@ -98,7 +119,7 @@ class _Bag:
                 return
 
 
-def _choose(path: Path, bag: _Bag) -> str:
+def _cameras(path: Path, bag: _Bag) -> list[str]:
     depths = [
         topic
         for topic in bag.topics(*_IMAGES)
@@ -109,6 +130,9 @@ def _choose(path: Path, bag: _Bag) -> str:
     usable = [topic for topic in usable if bag.types[topic] == _IMAGES[0]] or usable
     usable = [topic for topic in usable if not topic.endswith("/compressed")] or usable
     aligned = [topic for topic in usable if any(word in topic for word in _ALIGNED)]
+    # A camera's topics share all but their last two parts, as in /left/camera/depth/image_rect_raw.
+    covered = {topic.rsplit("/", 2)[0] for topic in aligned}
+    aligned += [one for one in usable if covered and one.rsplit("/", 2)[0] not in covered | {""}]
     found = aligned or usable or bag.topics(_CLOUD) or depths[:1]
     if not found:
         others = ", ".join(sorted(bag.types)) or "nothing"
@@ -117,12 +141,7 @@ def _choose(path: Path, bag: _Bag) -> str:
             f"{path} holds no depth image or point cloud, only: {others}. "
             "Record the camera's depth and camera_info topics.",
         )
-    if len(found) > 1:
-        raise BadInput(
-            "ambiguous_frame",
-            f"{path} has several cameras: {', '.join(found)}. Record one, or pass its `topic`.",
-        )
-    return found[0]
+    return found
 
 
 def _info_of(bag: _Bag, topic: str) -> Any | None:

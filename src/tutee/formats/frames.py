@@ -1,6 +1,8 @@
 """Recorded frames: a folder, a depth image, a cloud file or a ROS 2 bag."""
 
+import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +24,7 @@ from tutee.formats.projection import frame_from_points
 from tutee.formats.units import Unit
 from tutee.geometry.arrays import Floats, Ints
 from tutee.geometry.camera import Frame
+from tutee.geometry.poses import is_rigid
 
 _DEPTH_SUFFIXES = (".png", ".tif", ".tiff", ".pgm", ".pfm", ".exr")
 _COLOR_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".ppm", ".bmp", ".npy")
@@ -49,7 +52,7 @@ def read_frame(
     """
     path = typed_path(path)
     with reading(path, "a recorded frame"):
-        if path.suffix.lower() in _BAG_SUFFIXES or (path.is_dir() and _holds_bag(path)):
+        if _is_bag(path):
             with needs_extra("bags"):
                 from tutee.formats.bags import read_bag
 
@@ -71,6 +74,25 @@ def read_frame(
     raise unsupported(
         path, "a frame", "a depth PNG, TIFF or EXR, PCD, PLY, NPY, NPZ or a ROS 2 bag"
     )
+
+
+def read_views(path: str | os.PathLike[str], posed: bool = False) -> list[Frame]:
+    """A frame for each camera. With `posed`, one that has no pose takes a pose.txt beside it."""
+    path = typed_path(Path(path))
+    with reading(path, "a recorded frame"):
+        if _is_bag(path):
+            with needs_extra("bags"):
+                from tutee.formats.bags import read_cameras
+
+            return read_cameras(path)
+    frame, file = read_frame(path), (path if path.is_dir() else path.parent) / "pose.txt"
+    if not posed or frame.world_from_camera is not None or not file.exists():
+        return [frame]
+    with reading(file, "a 4x4 matrix"):
+        pose = np.loadtxt(file.read_text("utf-8-sig").replace(",", " ").splitlines())
+    if not is_rigid(pose):
+        raise BadInput("bad_pose", f"{file} must hold world_from_camera: a rigid 4x4 matrix.")
+    return [replace(frame, world_from_camera=pose)]
 
 
 def write_frame(folder: Path | str, frame: Frame) -> None:
@@ -96,6 +118,10 @@ def _is_image(array: Floats) -> bool:
 
 def _files_in(folder: Path) -> list[Path]:
     return sorted(file for file in folder.iterdir() if not file.name.startswith("."))
+
+
+def _is_bag(path: Path) -> bool:
+    return path.suffix.lower() in _BAG_SUFFIXES or (path.is_dir() and _holds_bag(path))
 
 
 def _holds_bag(folder: Path) -> bool:

@@ -5,33 +5,31 @@ from __future__ import annotations
 import math
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, TypeAdapter, field_serializer, field_validator, model_validator
 
 from tutee.formats.config import Config, write_yaml
 from tutee.formats.units import Unit
 
-MOST_OBJECTS = 60
+MOST_OBJECTS, MOST_FIXTURES, MOST_CAMERAS = 60, 12, 4
 HIGHEST = 2.0  # metres above the table
 
 Triple = tuple[float, float, float]
 Share = Annotated[float, Field(ge=0, le=1)]
 Metres = Annotated[float, Field(ge=-10, le=10)]
+Side = Annotated[float, Field(ge=0.01, le=1.5)]
+
+# As a RealSense on Franka's bracket: beside the palm, looking the way that the fingers point.
+_ON_THE_WRIST = {"at": (0.06, 0.0, -0.09), "look_at": (0.06, 0.0, 0.3), "fov_deg": 87.0}
+_FROM_THE_HAND = 0.04, 0.3  # metres from its axis, and from the fingertips
 
 
-class ObjectEntry(Config):
+class _Standing(Config):
     name: str = Field(min_length=1)
-    mesh: str | None = None  # relative to the scene file
-    unit: Unit | None = None
-    category: str | None = None
-    seed: int = Field(default=0, ge=0)  # which of the category's generated shapes
     at: list[float] = Field(min_length=2, max_length=3)  # box centre's x, y; lowest point's z
-    yaw_deg: float = 0.0  # applied after `rpy_deg`
-    rpy_deg: Triple = (0.0, 0.0, 0.0)
-    mass: float | None = Field(default=None, ge=0.001, le=50)
+    yaw_deg: float = 0.0  # applied after an object's `rpy_deg`
     color: tuple[Share, Share, Share] | str | None = None
-    depth: bool = True  # false for glass, of which the camera gets no depth
 
     @model_validator(mode="before")
     @classmethod
@@ -43,11 +41,45 @@ class ObjectEntry(Config):
         return entry
 
     @model_validator(mode="after")
+    def _is_near(self) -> _Standing:
+        if not all(abs(height) <= HIGHEST for height in self.at[2:]):
+            raise ValueError(f"{self.name!r} is over {HIGHEST:g} m up or down. `at` is in metres")
+        return self
+
+
+class FixtureEntry(_Standing):
+    """A shelf or a drawer opens toward +x, until it is turned."""
+
+    kind: Literal["platform", "bin", "shelf", "drawer"]
+    size: tuple[Side, Side, Side]  # from back to front, across, and up; of a drawer's cabinet
+    open: float | None = Field(default=None, ge=0)  # metres by which a drawer is pulled out
+
+    @property
+    def pulled_out(self) -> float:
+        return 0.8 * self.size[0] if self.open is None else self.open
+
+    @model_validator(mode="after")
+    def _can_be_built(self) -> FixtureEntry:
+        if self.kind != "platform" and min(self.size) < 0.04:
+            raise ValueError(f"each side of a {self.kind} must be at least 0.04 m")
+        if self.open is not None and (self.kind != "drawer" or self.open > self.size[0]):
+            raise ValueError("only a drawer is `open`, and by no more than its depth, in metres")
+        return self
+
+
+class ObjectEntry(_Standing):
+    mesh: str | None = None  # relative to the scene file
+    unit: Unit | None = None
+    category: str | None = None
+    seed: int = Field(default=0, ge=0)  # which of the category's generated shapes
+    rpy_deg: Triple = (0.0, 0.0, 0.0)
+    mass: float | None = Field(default=None, ge=0.001, le=50)
+    depth: bool = True  # false for glass, of which the camera gets no depth
+
+    @model_validator(mode="after")
     def _has_a_shape(self) -> ObjectEntry:
         if not (self.mesh or self.category):
             raise ValueError(f"give {self.name!r} a `mesh` file or a built-in `category`")
-        if not all(abs(height) <= HIGHEST for height in self.at[2:]):
-            raise ValueError(f"{self.name!r} is over {HIGHEST:g} m up or down. `at` is in metres")
         return self
 
 
@@ -58,10 +90,24 @@ class CameraEntry(Config):
     width: int = Field(default=640, ge=64, le=2048)
     height: int = Field(default=480, ge=48, le=2048)
     noise: float = Field(default=1.0, ge=0, le=10)  # 1 is about a Kinect
+    wrist: bool = False  # then `at` and `look_at` are in the TCP frame
+
+    @model_validator(mode="before")
+    @classmethod
+    def _aim_from_the_wrist(cls, entry: object) -> object:
+        if isinstance(entry, dict) and TypeAdapter(bool).validate_python(entry.get("wrist", False)):
+            return {**_ON_THE_WRIST, **entry}
+        return entry
 
     @model_validator(mode="after")
     def _can_see(self) -> CameraEntry:
-        if self.at[2] <= 0 or math.dist(self.at, self.look_at) < 0.05:
+        least, most = _FROM_THE_HAND
+        if self.wrist and not (least <= math.hypot(*self.at[:2]) <= math.hypot(*self.at) <= most):
+            raise ValueError(
+                f"on the wrist, `at` is measured from the fingertips: put it within {most} m of "
+                f"them, and {least} m or more to the side"
+            )
+        if (self.at[2] <= 0 and not self.wrist) or math.dist(self.at, self.look_at) < 0.05:
             raise ValueError("put the camera above the table, and away from what it looks at")
         return self
 
@@ -93,10 +139,31 @@ class EventEntry(Config):
 
 class SceneFile(Config):
     objects: list[ObjectEntry] = Field(max_length=MOST_OBJECTS)
+    fixtures: list[FixtureEntry] = Field(default=[], max_length=MOST_FIXTURES)
     camera: CameraEntry = CameraEntry()
+    cameras: list[CameraEntry] = Field(default=[], max_length=MOST_CAMERAS)  # in place of `camera`
     viewer: tuple[Metres, Metres] | None = None  # where the person stands, if not as in `Settings`
     rough: Rough | None = None
     events: list[EventEntry] = Field(default=[], max_length=MOST_OBJECTS)
+
+    @property
+    def all_cameras(self) -> list[CameraEntry]:
+        return self.cameras or [self.camera]
+
+    @field_serializer("camera", "cameras")
+    def _as_typed(self, given: CameraEntry | list[CameraEntry]) -> Any:
+        """The defaults of a camera on the wrist are not those of its fields."""
+        if isinstance(given, list):
+            return [self._as_typed(one) for one in given]
+        return given.model_dump(mode="json", exclude_unset=True)
+
+    @model_validator(mode="after")
+    def _cameras_fit(self) -> SceneFile:
+        if self.cameras and "camera" in self.model_fields_set:
+            raise ValueError("give either `camera` or `cameras`")
+        if sum(entry.wrist for entry in self.cameras) > 1:
+            raise ValueError("only one camera may ride on the wrist")
+        return self
 
     @field_validator("rough", mode="before")
     @classmethod
@@ -105,7 +172,7 @@ class SceneFile(Config):
 
     @model_validator(mode="after")
     def _names_differ(self) -> SceneFile:
-        for name, count in Counter(entry.name for entry in self.objects).items():
+        for name, count in Counter(one.name for one in (*self.objects, *self.fixtures)).items():
             if count > 1:
                 raise ValueError(f"{count} objects are named {name!r}; give each its own name")
         names = [entry.name for entry in self.objects]

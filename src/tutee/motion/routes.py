@@ -83,7 +83,9 @@ class Router:
         rise = max(LIFT, 0.005 - float(laden.headroom(pose, AMPLE)))
         for joints in self._solutions(pose, near, self.around(object_id, grasp), None):
             back = self._line(joints, -APPROACH_LENGTH * pose[:3, 2], self.around(object_id, grasp))
-            if back is not None and empty.free(back[-1:], TIGHT)[0]:
+            if back is None or not empty.clears_camera(self.kinematics.tcp(back)).all():
+                continue
+            if empty.free(back[-1:], TIGHT)[0]:
                 up = self._line(joints, rise * UP, laden)
                 if up is not None:
                     return back, up

@@ -10,13 +10,14 @@ import numpy as np
 from tutee.geometry.arrays import Floats, Mask
 from tutee.robot.kinematics import HAND, Kinematics
 from tutee.robot.settings import Settings
-from tutee.robot.surface import hand_points, hits_itself, link_points
+from tutee.robot.surface import camera_points, hand_points, hits_itself, link_points
 from tutee.world.terrain import Terrain
 
 # Beside an object, above one, and over the table.
 TIGHT = (0.005, 0.002, 0.0)
 AMPLE = (0.025, 0.025, 0.015)
 _FOR_LINKS = (0.03, 0.015, 0.008)  # sideways, this also covers the gaps between their points
+_FOR_CAMERA = (0.01, 0.005, 0.008)
 _FROM_FIXTURES = 0.03
 _MOVING_LINKS = range(2, HAND)
 
@@ -56,7 +57,9 @@ class Space:
         links = self.kinematics.links(joints)
         tcp = links[:, HAND] @ self.kinematics.hand_from_tcp
         load = None if self.load is None else placed(tcp, self.load[:: len(self.load) // 60 + 1])
-        free: Mask = ~hits_itself(links, load)
+        free: Mask = ~hits_itself(links, load) & self.clears_camera(tcp)
+        if (camera := self.kinematics.model.hand.camera_corners) is not None:
+            free &= ~hits_itself(links, placed(tcp, camera))
         parts = [(tcp, self._end, margins)]
         parts += [(links[:, link], _link_part(link), _FOR_LINKS) for link in _MOVING_LINKS]
         for poses, part, kept in parts:
@@ -72,6 +75,14 @@ class Space:
                     clear &= self.terrain.gaps(points, *kept).min(axis=1) > 0
                 free[near] = clear
         return free
+
+    def clears_camera(self, world_from_tcp: Floats) -> Mask:
+        """For N poses. The search for a grasp clears the hand, but not a camera on it."""
+        points = camera_points(self.kinematics.model.hand)
+        if not len(points):
+            return np.ones(len(world_from_tcp), bool)
+        gaps = self.terrain.gaps(placed(world_from_tcp, points), *_FOR_CAMERA)
+        return np.asarray(gaps.min(axis=1) > 0)
 
     @cached_property
     def _end(self) -> _Part:

@@ -134,9 +134,15 @@ class SupervisedArm:
         return bool(np.abs(self.arm.state().joints - self.settings.look_joints).max() < ARRIVED)
 
     def look(self) -> World:
-        self._world = self.eyes.look(self._load())
-        self.remount(self._world.frame)
-        return self._world
+        world = self.eyes.look(self._load())
+        self.adopt(world)
+        return world
+
+    def adopt(self, world: World) -> None:
+        """The look on which the next motion is planned, which need not be this one's latest."""
+        self._world = world
+        self.settings = self.settings.carrying(world.wrist and world.wrist.hand_from_camera)
+        self.remount(world.frame)
 
     def glance(self) -> Frame:
         """It shows the load too."""

@@ -53,6 +53,14 @@ class Hand:
     """The Franka Hand as it is fitted. Longer fingers move the TCP out with their tips."""
 
     finger_extension: float = 0.0
+    camera: tuple[float, ...] = ()  # x, y, z of each corner of one that it carries
+
+    @cached_property
+    def camera_corners(self) -> Floats | None:
+        """Around the camera, and its bracket to the flange."""
+        if not self.camera:
+            return None
+        return np.vstack([np.reshape(self.camera, (-1, 3)), -self.hand_from_tcp[:3, 3]])
 
     @cached_property
     def hand_from_tcp(self) -> Floats:

@@ -43,6 +43,8 @@ def robot_mask(
     camera_from_tcp = links[:, HAND] @ kinematics.hand_from_tcp
     for finger in np.hstack([kinematics.model.hand.fingers(one.width) for one in (state, until)]):
         _cover(mask, frame, transform(camera_from_tcp, finger), margin)
+    if (camera := kinematics.model.hand.camera_corners) is not None:
+        _cover(mask, frame, transform(camera_from_tcp, camera), margin)
     if held is not None:
         _cover(mask, frame, transform(camera_from_tcp, held), margin + _HELD_MARGIN)
     return mask

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
 from tutee.errors import BadInput
 from tutee.geometry.arrays import Floats, Mask
-from tutee.geometry.poses import make_pose
+from tutee.geometry.poses import make_pose, transform
 from tutee.robot.hand import Hand
 from tutee.robot.limits import PANDA, READY, Joints, Limits
 from tutee.robot.model import MODELS, RobotModel
@@ -45,6 +46,10 @@ class Settings:
     grip_force: float = 60.0  # newtons
     attempts: int = 3
     viewer: tuple[float, float] = (1.2, 0.0)  # where the person stands, for left and right
+    # Of a camera on the wrist, in its optical frame. This holds a RealSense D435, whichever of its
+    # lenses is the origin. None if it takes no room, as in some simulators.
+    camera_body: Box | None = Box((-0.08, -0.015, -0.03), (0.08, 0.015, 0.003))
+    wrist_camera: tuple[float, ...] | None = field(default=None, repr=False)  # set by `carrying`
     mount: tuple[float, ...] | None = field(default=None, repr=False)  # set by `mounted`
 
     def __post_init__(self) -> None:
@@ -64,9 +69,12 @@ class Settings:
     @cached_property
     def model(self) -> RobotModel:
         """Of the arm whose `limits` these are."""
-        return replace(
-            MODELS[self.limits.arm], limits=self.limits, hand=Hand(self.finger_extension)
-        )
+        camera: tuple[float, ...] = ()
+        if self.wrist_camera and (body := self.camera_body):
+            corners = np.array([*product(*zip(body.low, body.high, strict=True))])
+            camera = tuple(transform(np.reshape(self.wrist_camera, (4, 4)), corners).flat)
+        hand = Hand(self.finger_extension, camera)
+        return replace(MODELS[self.limits.arm], limits=self.limits, hand=hand)
 
     @property
     def world_from_base(self) -> Floats:
@@ -80,3 +88,9 @@ class Settings:
         if world_from_base is None:
             return self
         return replace(self, mount=tuple(world_from_base.ravel().tolist()))
+
+    def carrying(self, hand_from_camera: Floats | None) -> Settings:
+        """With a camera at this pose in the TCP frame. None changes nothing."""
+        if hand_from_camera is None:
+            return self
+        return replace(self, wrist_camera=tuple(hand_from_camera.ravel().tolist()))

@@ -32,11 +32,20 @@ def _palm_and_finger(hand: Hand) -> tuple[Floats, Floats]:
     return palm, np.vstack([finger.vertices, surface_points(finger, _FINGER_SPACING)])
 
 
+@cache
+def camera_points(hand: Hand) -> Floats:
+    """In the TCP frame; none if it carries no camera."""
+    corners = hand.camera_corners
+    if corners is None:
+        return np.empty((0, 3))
+    return np.vstack([corners, surface_points(convex_hull(corners), _PALM_SPACING)])
+
+
 def hand_points(kinematics: Kinematics, opening: float) -> Floats:
     """In the TCP frame."""
     palm, finger = _palm_and_finger(kinematics.model.hand)
     finger = finger + np.array([0, opening / 2, 0])
-    return np.vstack([finger, finger * (1, -1, 1), palm])
+    return np.vstack([finger, finger * (1, -1, 1), palm, camera_points(kinematics.model.hand)])
 
 
 def hits_itself(links: Floats, load: Floats | None = None) -> Mask:

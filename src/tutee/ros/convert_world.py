@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,8 +11,8 @@ from geometry_msgs.msg import Vector3
 from tutee_ros import msg
 
 from tutee.geometry.camera import Frame, Intrinsics
-from tutee.geometry.cloud import Cloud
-from tutee.perception.scene import SceneObject
+from tutee.geometry.cloud import Cloud, MergedCloud
+from tutee.perception.scene import Scene, SceneObject
 from tutee.ros.convert import (
     header,
     packed,
@@ -24,11 +25,12 @@ from tutee.ros.convert import (
 )
 from tutee.ros.rest import fields_but, rest_from, rest_message
 from tutee.world.entity import Entity
+from tutee.world.segments import with_cloud
 from tutee.world.shape import Shape
 from tutee.world.world import World
 
 _OF_FRAME = "depth", "intrinsics", "color", "world_from_camera", "stamp"
-_OF_WORLD = "frame", "world_from_camera", "labels", "objects", "table_outline", "hidden"
+_OF_WORLD = "frame", "world_from_camera", "labels", "objects", "table_outline", "hidden", "merged"
 _OF_ENTITY = "id", "cloud", "centre", "size", "belief", "motion"
 
 
@@ -51,7 +53,8 @@ def entity_message(entity: Entity) -> Any:
     estimate = entity.estimate
     if entity.in_view:
         estimate = replace(estimate, cloud=None, surface=None)
-    rest = {"viewpoint": entity.cloud.viewpoint, "estimate": estimate}
+    views = tuple((len(view), view.viewpoint) for view in entity.cloud.views)
+    rest = {"views": views, "estimate": estimate}
     return msg.SceneObject(
         id=int(entity.id),
         centre=point_message(entity.centre),
@@ -66,11 +69,15 @@ def entity_message(entity: Entity) -> Any:
 def entity_from(message: Any) -> Entity:
     rest = rest_from(message.rest)
     colors = rows(message.colors) if len(message.colors) else None
-    cloud = Cloud(rows(message.points), colors, rest.pop("viewpoint"))
+    points, views, start = rows(message.points), [], 0
+    for count, viewpoint in rest.pop("views"):
+        part, start = slice(start, start + count), start + count
+        views.append(Cloud(points[part], None if colors is None else colors[part], viewpoint))
+    cloud = MergedCloud(views) if views[1:] else views[0]
     thing = SceneObject(message.id, cloud, xyz(message.centre), xyz(message.size))
     shape = shape_from(message.shape[0])
     if rest["in_view"]:
-        rest["estimate"] = replace(rest["estimate"], cloud=cloud, surface=shape.whole)
+        rest["estimate"] = replace(rest["estimate"], cloud=views[0], surface=shape.whole)
     return Entity.given(thing, shape, **rest)
 
 
@@ -94,7 +101,12 @@ def frame_from(message: Any) -> Frame:
 
 
 def world_message(world: World, base_frame: str, *, color: bool = True) -> Any:
-    message = frame_message(world.frame, base_frame, color=color, **fields_but(world, *_OF_WORLD))
+    rest = fields_but(world, *_OF_WORLD)
+    rest["others"] = tuple(
+        replace(view, objects=(), labels=view.labels.astype(np.min_scalar_type(view.labels.max())))
+        for view in world.views[1:]
+    )
+    message = frame_message(world.frame, base_frame, color=color, **rest)
     message.labels = packed(world.labels, "I")
     message.objects = [entity_message(entity) for entity in world.objects]
     message.hidden = [entity_message(entity) for entity in world.hidden]
@@ -105,15 +117,31 @@ def world_message(world: World, base_frame: str, *, color: bool = True) -> Any:
 def world_from(message: Any) -> World:
     rest = rest_from(message.rest)
     frame = _frame(message, rest)
-    return World(
+    main = Scene(
         frame,
         pose_from(message.camera),
         np.asarray(message.labels).view(np.int32).reshape(frame.depth.shape),
         tuple(map(entity_from, message.objects)),
         rows(message.table_outline, 2),
-        hidden=tuple(map(entity_from, message.hidden)),
-        **rest,
     )
+    others = rest.pop("others", ())
+    views = [_showing(view, main.objects) for view in (main, *others)] if others else []
+    hidden = tuple(map(entity_from, message.hidden))
+    return World(**fields_but(main, "merged"), hidden=hidden, merged=tuple(views), **rest)
+
+
+def _showing(view: Scene, objects: Sequence[SceneObject]) -> Scene:
+    """With what this camera saw of each, which travels in the objects' own messages."""
+    eye, shown = view.world_from_camera[:3, 3], set(np.flatnonzero(np.bincount(view.labels.flat)))
+    things = [
+        with_cloud(
+            SceneObject(one.id, one.cloud, one.centre, one.size, furniture=one.furniture),
+            min(one.cloud.views, key=lambda cloud: float(np.linalg.norm(cloud.viewpoint - eye))),
+        )
+        for one in objects
+        if one.id in shown
+    ]
+    return replace(view, labels=view.labels.astype(np.int32), objects=tuple(things))
 
 
 def _frame(message: Any, rest: dict[str, Any]) -> Frame:

@@ -16,7 +16,6 @@ from tutee.robot.arm import ArmState
 from tutee.ros import convert
 from tutee.ros.convert_world import entity_from, entity_message
 from tutee.ros.rest import fields_but, rest_from, rest_message
-from tutee.world.world import World
 
 _STILL_OPEN = 0.001
 
@@ -67,11 +66,6 @@ class DurableArm(SupervisedArm):
             return state
         finally:
             self._keep()
-
-    def adopt(self, world: World) -> None:
-        """A look that was not this one's latest, but on which the next motion was planned."""
-        self._world = world
-        self.remount(world.frame)
 
     def open(self, width: float) -> None:
         try:

@@ -9,8 +9,9 @@ import numpy as np
 
 from tutee.errors import CannotDo
 from tutee.formats.scene_file import CameraEntry
+from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Frame, Intrinsics
-from tutee.geometry.poses import invert, look_at
+from tutee.geometry.poses import invert, look_at, make_pose, rotation_from_axes
 from tutee.robot.arm import ArmState, Trajectory
 from tutee.shapes.render import FixedView
 from tutee.shapes.sensor import StereoSensor, add_sensor_noise
@@ -21,16 +22,24 @@ LATENCY = 0.06  # seconds from a frame's exposure until a program has it
 
 
 class SimCamera:
-    """Sees from `world_from_camera`. Its frames have the pose that a calibration would give."""
+    """Sees from `world_from_camera`. Its frames have the pose that a calibration would give.
 
-    def __init__(self, world: Physics, entry: CameraEntry | None = None, seed: int = 0) -> None:
+    That is `calibrated`: against the base or, on the wrist, against the TCP.
+    """
+
+    def __init__(
+        self, world: Physics, entry: CameraEntry | None = None, seed: int = 0, number: int = 0
+    ) -> None:
         self._world, rough = world, world.rough
         self.entry = entry = entry or CameraEntry()
         self.intrinsics = Intrinsics.from_fov(entry.width, entry.height, entry.fov_deg)
-        self.world_from_camera = look_at(entry.at, entry.look_at)
-        # A calibration finds the camera against the arm's base, which may lean.
-        nominal_from_camera = invert(world.world_from_nominal) @ self.world_from_camera
-        self.calibrated = nominal_from_camera @ calibration_error(rough)
+        self.world_from_camera = self._mount = mount_of(entry)
+        if entry.wrist:
+            self.world_from_camera = world.tcp_pose() @ self._mount
+        # A calibration finds a fixed camera against the arm's base, which may lean.
+        found = self._mount if entry.wrist else invert(world.world_from_nominal) @ self._mount
+        self.calibrated = found @ calibration_error(rough, number)
+        seed += 1000 * number
         self._rng = np.random.default_rng([seed, rough.seed] if rough else seed)
         stereo = rough is not None and rough.depth == "stereo"
         self._stereo = StereoSensor(self.intrinsics, self._rng, entry.noise) if stereo else None
@@ -49,7 +58,9 @@ class SimCamera:
         """A frame of this instant, which takes none of the world's time."""
         step = self.intrinsics.glimpse_step if coarse else 1
         with self._world.lock:
-            stamp, items = self._world.time, self._world.items()
+            stamp, items = self._world.time, self._world.items(from_wrist=self.entry.wrist)
+            if self.entry.wrist:
+                self.world_from_camera = self._world.tcp_pose() @ self._mount
         intrinsics = self.intrinsics.decimated(step)
         if step not in self._views or not self._views[step].stands_at(self.world_from_camera):
             self._views[step] = FixedView(intrinsics, self.world_from_camera)
@@ -61,7 +72,18 @@ class SimCamera:
         for index, prop in enumerate(self._world.props):
             if not prop.depth:
                 depth[view.ids == index] = 0
-        return Frame(depth, intrinsics, None if coarse else view.color, self.calibrated, stamp)
+        color = None if coarse else view.color
+        if self.entry.wrist:
+            return Frame(depth, intrinsics, color, None, stamp, hand_from_camera=self.calibrated)
+        return Frame(depth, intrinsics, color, self.calibrated, stamp)
+
+
+def mount_of(entry: CameraEntry) -> Floats:
+    """Its pose in the world, or in the TCP frame with the fingers at the bottom of its image."""
+    if not entry.wrist:
+        return look_at(entry.at, entry.look_at)
+    forward, up = np.subtract(entry.look_at, entry.at), np.multiply(entry.at, (1, 1, 0))
+    return make_pose(rotation_from_axes(forward, np.cross(forward, up)), entry.at)
 
 
 class SimArm:

@@ -13,6 +13,7 @@ from tutee.errors import BadInput
 from tutee.geometry.arrays import Floats
 from tutee.geometry.poses import invert, make_pose, transform
 from tutee.robot.settings import Box
+from tutee.sim.fixtures import Fixture
 from tutee.sim.props import Prop
 
 TABLE = Box((-0.3, -0.8, -0.04), (1.0, 0.8, 0.0))
@@ -22,16 +23,13 @@ _LEAST_LIFT = 0.002
 _ARM = 9  # entries of `qpos` before the props' seven each
 
 
-def check_layout(props: Sequence[Prop]) -> None:
+def check_layout(props: Sequence[Prop], fixtures: Sequence[Fixture]) -> None:
     """What can be refused before the slow work of building a model."""
     spans = np.array([_heights(prop) for prop in props])
+    for fixture in fixtures:
+        _require_on_table(fixture.name, fixture.pose[:3, 3])
     for index, prop in enumerate(props):
-        if not TABLE.contains(transform(prop.pose, prop.mesh.centre) * (1, 1, 0)):
-            raise BadInput(
-                "bad_scene",
-                f"{prop.name!r} is off the table, which spans x {TABLE.low[0]} to "
-                f"{TABLE.high[0]} and y {TABLE.low[1]} to {TABLE.high[1]}. `at` is in metres.",
-            )
+        _require_on_table(prop.name, transform(prop.pose, prop.mesh.centre))
         level = (spans[:index, 0] < spans[index].mean()) & (spans[:index, 1] > spans[index, 0])
         below = [other for other in compress(props, level) if is_over(prop, other)]
         if len(below) >= MOST_ON_ONE_SPOT:
@@ -42,19 +40,39 @@ def check_layout(props: Sequence[Prop]) -> None:
             )
 
 
-def stack(model: Any, data: Any, props: Sequence[Prop], bodies: Sequence[int]) -> None:
-    """Lift each prop in `data.qpos` until it is clear of those before it."""
+def _require_on_table(name: str, centre: Floats) -> None:
+    if not TABLE.contains(centre * (1, 1, 0)):
+        raise BadInput(
+            "bad_scene",
+            f"{name!r} is off the table, which spans x {TABLE.low[0]} to "
+            f"{TABLE.high[0]} and y {TABLE.low[1]} to {TABLE.high[1]}. `at` is in metres.",
+        )
+
+
+def stack(
+    model: Any, data: Any, props: Sequence[Prop], bodies: Sequence[int], fixtures: Sequence[Fixture]
+) -> None:
+    """Lift each prop in `data.qpos` until it is clear of the fixtures and of those before it."""
     places = data.qpos[_ARM:].reshape(-1, 7)[:, :3]
     given = places.copy()
     places[:] = np.outer(np.arange(len(props)) + 1, (0, 0, 100))  # each waits its turn far away
     by_body = dict(zip(bodies, props, strict=True))
+    fixed = {model.body(f"fixture{index}").id: one for index, one in enumerate(fixtures)}
+    for body, fixture in fixed.items():
+        if _deepest_overlap(model, data, body)[1] > 0:
+            raise BadInput("bad_scene", f"{fixture.name!r} overlaps the robot. Change its `at`.")
     for index, (body, prop) in enumerate(by_body.items()):
         places[index], allowed = given[index], _TOUCHING
         while True:
             other, depth = _deepest_overlap(model, data, body)
             # MuJoCo 3.17 finds no contact between shapes that coincide exactly.
             coincides = (np.abs(places[:index] - places[index]).max(axis=1) < 1e-6).any()
-            if depth > allowed:
+            if depth > allowed and other in fixed:
+                if not fixed[other].is_under(transform(prop.pose, prop.mesh.centre)):
+                    words = f"{prop.name!r} overlaps {fixed[other].name!r}. Change its `at`."
+                    raise BadInput("bad_scene", words)
+                depth, allowed = _LEAST_LIFT, 0  # a longer step could pass through a board
+            elif depth > allowed:
                 if other not in by_body or (allowed and not is_over(prop, by_body[other])):
                     what = (
                         repr(by_body[other].name) if other in by_body else "the robot or the table"

@@ -13,10 +13,12 @@ from scipy.spatial.transform import Rotation
 from tutee.formats.scene_file import Rough
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.hulls import convex_hull
+from tutee.geometry.poses import transform
 from tutee.robot.description import FINGERS, LINKS, urdf
 from tutee.robot.settings import Settings
 from tutee.sim import person
 from tutee.sim.convex import convex_parts
+from tutee.sim.fixtures import Fixture
 from tutee.sim.props import Prop
 from tutee.sim.roughness import base_lean, joint_friction
 
@@ -34,7 +36,9 @@ _PLAIN = (0.5, 0.002, 0.0003)
 _TABLE, _SOLID = 1, 2
 
 
-def build_model(props: Sequence[Prop], settings: Settings, rough: Rough | None) -> Any:
+def build_model(
+    props: Sequence[Prop], settings: Settings, rough: Rough | None, fixtures: Sequence[Fixture]
+) -> Any:
     """The arm's 7 joints and 2 fingers come first in `qpos` and `ctrl`, then each prop."""
     spec = _robot(settings, rough)
     option = spec.option
@@ -50,15 +54,21 @@ def build_model(props: Sequence[Prop], settings: Settings, rough: Rough | None) 
     plane = spec.worldbody.add_geom(type=mujoco.mjtGeom.mjGEOM_PLANE, size=(0, 0, 1))
     _contact(plane, 0, _TABLE)
     for box in settings.obstacles:
-        low, high = np.array(box.low), np.array(box.high)
-        geom = spec.worldbody.add_geom(
-            type=mujoco.mjtGeom.mjGEOM_BOX, pos=(low + high) / 2, size=(high - low) / 2
-        )
-        _contact(geom, _SOLID, _SOLID)
+        _add_box(spec.worldbody, np.array(box.low), np.array(box.high))
     for index, prop in enumerate(props):
         _add_prop(spec, f"prop{index}", prop)
+    for index, fixture in enumerate(fixtures):
+        place, turn = fixture.pose[:3, 3], _quaternion(fixture.pose)
+        body = spec.worldbody.add_body(name=f"fixture{index}", pos=place, quat=turn)
+        for low, high in fixture.boards:
+            _add_box(body, low, high)
     _add_person(spec)
     return spec.compile()
+
+
+def _add_box(body: Any, low: Floats, high: Floats) -> None:
+    kind = mujoco.mjtGeom.mjGEOM_BOX
+    _contact(body.add_geom(type=kind, pos=(low + high) / 2, size=(high - low) / 2), _SOLID, _SOLID)
 
 
 def _robot(settings: Settings, rough: Rough | None) -> Any:
@@ -71,6 +81,11 @@ def _robot(settings: Settings, rough: Rough | None) -> Any:
     spec = mujoco.MjSpec.from_string(ElementTree.tostring(robot, encoding="unicode"))
     spec.body(LINKS[0]).pos[2] = settings.base_height
     spec.body(LINKS[0]).quat = _quaternion(base_lean(rough))
+
+    if (camera := settings.model.hand.camera_corners) is not None:
+        corners = transform(settings.model.hand.hand_from_tcp, camera)
+        spec.add_mesh(name="camera", uservert=corners.ravel())
+        spec.body(LINKS[-1]).add_geom(type=mujoco.mjtGeom.mjGEOM_MESH, meshname="camera", mass=0)
 
     for name in (*LINKS, *FINGERS):
         body = spec.body(name)

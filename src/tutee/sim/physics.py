@@ -22,6 +22,7 @@ from tutee.robot.description import FINGERS, LINKS, skin
 from tutee.robot.settings import Box, Settings
 from tutee.shapes.render import Item
 from tutee.sim.drive import Drive
+from tutee.sim.fixtures import Fixture
 from tutee.sim.layout import TABLE, check_layout, stack
 from tutee.sim.model import TICK, TIMESTEP, build_model
 from tutee.sim.person import PARTS, SKIN, Person
@@ -45,9 +46,10 @@ class Physics:
         settings: Settings = SIM_SETTINGS,
         rough: Rough | None = None,
         seed: int = 0,
+        fixtures: Sequence[Fixture] = (),
     ) -> None:
-        check_layout(props)
-        self.settings, self.rough = settings, rough
+        check_layout(props, fixtures)
+        self.settings, self.rough, self.fixtures = settings, rough, tuple(fixtures)
         # The robot takes its base to stand level. This is where its frame truly lies.
         pivot = make_pose(position=(0, 0, settings.base_height))
         self.world_from_nominal = pivot @ make_pose(base_lean(rough)) @ invert(pivot)
@@ -60,8 +62,11 @@ class Physics:
             Item(_box_mesh(box), np.eye(4), (0.76, 0.68, 0.56))
             for box in (TABLE, *settings.obstacles)
         ]
+        self._fixtures += [Item(one.mesh(), one.pose, one.color) for one in fixtures]
+        camera = settings.model.hand.camera_corners
+        self._camera = None if camera is None else convex_hull(camera)
         self.drive.put(np.array(settings.look_joints))
-        stack(self.model, self.data, props, list(self.bodies.values()))
+        stack(self.model, self.data, props, list(self.bodies.values()), fixtures)
         self.settle()
 
     def set_props(self, props: Sequence[Prop]) -> None:
@@ -76,7 +81,7 @@ class Physics:
                 self.put(prop.name, prop.pose)
 
     def _build(self, props: Sequence[Prop]) -> None:
-        self.model = build_model(props, self.settings, self.rough)
+        self.model = build_model(props, self.settings, self.rough, self.fixtures)
         self.props = tuple(props)
         self.data = mujoco.MjData(self.model)
         self._imagined = mujoco.MjData(self.model)  # never stepped, so nothing in it sleeps
@@ -129,6 +134,10 @@ class Physics:
 
     def hand_pose(self) -> Floats:
         return self._pose(self._links[LINKS[-1]])
+
+    def tcp_pose(self) -> Floats:
+        pose: Floats = self.hand_pose() @ self.settings.model.hand.hand_from_tcp
+        return pose
 
     def touched(self) -> set[str]:
         """The props that the robot touches."""
@@ -186,7 +195,7 @@ class Physics:
             for watcher in self.put_watchers:
                 watcher(name)
 
-    def items(self) -> list[Item]:
+    def items(self, *, from_wrist: bool = False) -> list[Item]:
         """What a camera could see: the props in order, then the table, a person and the robot."""
         with self.lock:
             poses = self.true_poses()
@@ -197,6 +206,8 @@ class Physics:
                     Item(_box_mesh(Box(tuple(-size / 2), tuple(size / 2))), hand @ pose, SKIN)
                     for pose, size in PARTS
                 ]
+            if self._camera and not from_wrist:
+                items.append(Item(self._camera, self.tcp_pose(), (0.6, 0.6, 0.62)))
             for link, body in self._links.items():
                 shade = 0.25 if link in FINGERS else 0.95
                 items.append(Item(skin(link), self._pose(body), (shade,) * 3))

@@ -14,7 +14,7 @@ from scipy.spatial.transform import Rotation
 
 from tutee.errors import BadInput
 from tutee.formats.meshes import read_mesh
-from tutee.formats.scene_file import ObjectEntry
+from tutee.formats.scene_file import ObjectEntry, Triple
 from tutee.geometry.arrays import Floats
 from tutee.geometry.hulls import convex_hull, volume_and_centroid
 from tutee.geometry.mesh import Mesh
@@ -79,7 +79,7 @@ def prop_from_entry(entry: ObjectEntry, folder: Path) -> Prop:
         entry.at,
         yaw_rotation(np.radians(entry.yaw_deg)) @ tilt,
         mass=entry.mass,
-        color=_named_color(entry.color) if isinstance(entry.color, str) else entry.color,
+        color=color_of(entry.color),
         category=entry.category or "",
         depth=entry.depth,
     )
@@ -106,7 +106,9 @@ def moved_entry(
     return entry.model_copy(update=changes)
 
 
-def _named_color(name: str) -> tuple[float, float, float]:
+def color_of(name: str | Triple | None) -> Triple | None:
+    if not isinstance(name, str):
+        return name
     try:
         red, green, blue = ImageColor.getrgb(name)[:3]
     except ValueError as error:

@@ -24,10 +24,10 @@ def base_lean(rough: Rough | None) -> Floats:
     return rotation_from_vector(np.radians(rough.tilt_deg) * axis)
 
 
-def calibration_error(rough: Rough | None) -> Floats:
+def calibration_error(rough: Rough | None, camera: int = 0) -> Floats:
     """The true camera from the camera as it was calibrated."""
     if rough is None:
         return np.eye(4)
-    axis, way = unit(np.random.default_rng([rough.seed, 3]).standard_normal((2, 3)))
+    axis, way = unit(np.random.default_rng([rough.seed, 3 + 10 * camera]).standard_normal((2, 3)))
     turn = rotation_from_vector(np.radians(rough.calibration_deg) * axis)
     return make_pose(turn, rough.calibration_mm / 1000 * way)

@@ -11,8 +11,9 @@ from typing import Any
 from tutee.formats.config import read_config
 from tutee.formats.scene_file import CameraEntry, EventEntry, Rough, SceneFile, write_scene_file
 from tutee.robot.settings import Settings
-from tutee.sim.devices import SimCamera
+from tutee.sim.devices import SimCamera, mount_of
 from tutee.sim.events import Events
+from tutee.sim.fixtures import fixture_from_entry
 from tutee.sim.physics import SIM_SETTINGS, Physics
 from tutee.sim.props import Prop, moved_entry, prop_from_entry
 from tutee.sim.referee import Referee
@@ -22,16 +23,23 @@ class Simulation:
     def __init__(
         self,
         world: Physics,
-        camera: SimCamera,
+        cameras: Sequence[CameraEntry],
+        seed: int = 0,
         scene: SceneFile | None = None,
         folder: Path = Path(),
         events: Sequence[EventEntry] = (),
     ) -> None:
-        self.world, self.camera = world, camera
+        self.world = world
+        self.cameras = [SimCamera(world, one, seed, number) for number, one in enumerate(cameras)]
         self.scene = scene  # None for a world that was built in code
         self.folder = folder  # that the scene's paths are relative to
         self.events = Events(world, events)
         self.referee = Referee(world)
+
+    @property
+    def camera(self) -> SimCamera:
+        """The main one: the first that is fixed, if any is."""
+        return min(self.cameras, key=lambda camera: camera.entry.wrist)
 
     @staticmethod
     def of(
@@ -40,11 +48,11 @@ class Simulation:
         *,
         rough: Rough | None = None,
         events: Sequence[EventEntry] = (),
-        camera: CameraEntry | None = None,
+        cameras: Sequence[CameraEntry] = (CameraEntry(),),
         seed: int = 0,
     ) -> Simulation:
-        world = Physics(props, settings, rough, seed)
-        return Simulation(world, SimCamera(world, camera, seed), events=events)
+        world = Physics(props, _with_camera(settings, cameras), rough, seed)
+        return Simulation(world, cameras, seed, events=events)
 
     @staticmethod
     def load(
@@ -56,8 +64,9 @@ class Simulation:
             scene, folder = read_config(Path(source), SceneFile), Path(source).absolute().parent
         props = [prop_from_entry(entry, folder) for entry in scene.objects]
         settings = replace(settings, viewer=scene.viewer or settings.viewer)
-        world = Physics(props, settings, scene.rough, seed)
-        return Simulation(world, SimCamera(world, scene.camera, seed), scene, folder, scene.events)
+        cameras, fixtures = scene.all_cameras, list(map(fixture_from_entry, scene.fixtures))
+        world = Physics(props, _with_camera(settings, cameras), scene.rough, seed, fixtures)
+        return Simulation(world, cameras, seed, scene, folder, scene.events)
 
     def truth(self) -> dict[str, Any]:
         """What a reply has in simulation."""
@@ -72,3 +81,7 @@ class Simulation:
             for entry, prop in zip(self.scene.objects, self.world.props, strict=True)
         ]
         write_scene_file(path, self.scene.model_copy(update={"objects": entries}))
+
+
+def _with_camera(settings: Settings, cameras: Sequence[CameraEntry]) -> Settings:
+    return settings.carrying(next((mount_of(one) for one in cameras if one.wrist), None))

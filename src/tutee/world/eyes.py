@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
 from typing import Protocol
 
 import numpy as np
 
-from tutee.errors import CannotDo
+from tutee.errors import BadInput, CannotDo
 from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Camera, Frame
 from tutee.perception.scene import Scene
@@ -83,14 +85,14 @@ class CameraEyes:
         return self._main().glimpse(held)
 
     def look(self, held: Floats | None = None) -> World:
-        taken = {one: one.look(held) for one in self._viewpoints}
-        first, *others = sorted(self._viewpoints, key=lambda one: one.wrist is not None)
-        frame, new_from_old = taken[first]
+        first, *others = self._in_order
+        frame, new_from_old = first.look(held)
+        frames = [other.look(held)[0] for other in others]  # as nearly at once as can be
         if others and self._is_live:
             self._require_pose(first, frame)
         views = [segment(frame)]
-        for other in others:
-            views += self._joining(other, taken[other][0], views[0])
+        for other, its in zip(others, frames, strict=True):
+            views += self._joining(other, its, views[0])
         views += self._still_true(views) if held is None else []
         world = self._tracker.update(merged(views), new_from_old, holding=held is not None)
         wrist = next((one.wrist for one in self._viewpoints if one.wrist), None)
@@ -100,14 +102,26 @@ class CameraEyes:
         self._kept.clear()
         self._tracker.moved(object_id, motion)
 
+    @cached_property
+    def _in_order(self) -> list[Viewpoint]:
+        """The main one first."""
+        cameras = self._viewpoints
+        if len(cameras) == 1:
+            return cameras
+        wrists = [one.wrist for one in cameras if one.wrist]
+        if len(wrists) > 1:
+            raise BadInput("bad_camera", "Only one camera may ride on the wrist.")
+        for camera, wrist in product(cameras, wrists):
+            camera.expect(wrist)
+        return sorted(cameras, key=lambda one: one.wrist is not None)
+
     def _main(self) -> Viewpoint:
         """Nothing moves while any camera is known to be far off."""
-        if len(self._viewpoints) == 1:
-            return self._viewpoints[0]
-        for one in self._viewpoints:
+        main, *others = self._in_order
+        for one in others:
             with self._naming(one):
                 one.require_true()
-        return next((one for one in self._viewpoints if not one.wrist), self._viewpoints[0])
+        return main
 
     def _joining(self, camera: Viewpoint, frame: Frame, main: Scene) -> list[Scene]:
         """Its view, laid onto the main one. One on the wrist may be turned from the table."""

@@ -136,7 +136,8 @@ class Tracker:
             known = known.select(apart & ~fit.readings.refute(known.points))
             others = known if is_fuller else Cloud.joined([known, thing.cloud])
             belief, pose = Belief(scene, thing.id, cloud, others), None
-        return Entity(thing.id, cloud, *upright_box(cloud.points), belief, pose, True, shown)
+        parts = thing.id, cloud, *upright_box(cloud.points)
+        return Entity(*parts, belief, pose, True, shown, furniture=thing.furniture)
 
     def _share_of_former(self, thing: SceneObject) -> float:
         """How much of an object is seen, if it does not lie as it did."""

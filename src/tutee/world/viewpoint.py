@@ -44,6 +44,10 @@ class Viewpoint:
             self._note(self._camera.capture())
         return self._wrist
 
+    def expect(self, wrist: WristCamera) -> None:
+        """Its body is left out of the frames too."""
+        self._settings = self._settings.carrying(wrist.hand_from_camera)
+
     def require_true(self) -> None:
         self._upkeep.require_true()
 
