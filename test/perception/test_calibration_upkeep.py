@@ -10,7 +10,6 @@ from tutee.agent.cell import open_sim
 from tutee.errors import BadInput, CannotDo
 from tutee.formats.scene_file import CameraEntry, Rough
 from tutee.geometry.poses import invert, make_pose, rotation_from_vector, transform
-from tutee.robot.kinematics import Kinematics
 from tutee.robot.settings import Settings
 from tutee.shapes.render import render
 from tutee.sim.calibration import hand_error, hover

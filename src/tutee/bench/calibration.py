@@ -8,7 +8,6 @@ from tutee.bench.run import Options, Report, ResultTable
 from tutee.errors import CannotDo
 from tutee.formats.scene_file import CameraEntry, Rough, SceneFile
 from tutee.sim.calibration import hand_error, hover, rehearse
-from tutee.sim.devices import SimCamera
 from tutee.sim.simulation import Simulation
 from tutee.world.viewpoint import Viewpoint
 
@@ -32,9 +31,9 @@ def run(options: Options) -> Report:
         options.progress(f"Calibrating {count} cameras with noise {noise:g}.")
         errors = []
         for seed in rng.integers(2**31, size=count).tolist():
-            camera = SimCamera(table.world, _camera(rng, noise))
+            camera = _camera(rng, noise)
             try:
-                found, miss, turn = rehearse(Simulation(table.world, camera), _VIEWS, seed)
+                found, miss, turn = rehearse(Simulation(table.world, [camera]), _VIEWS, seed)
             except CannotDo:
                 continue
             angles = np.degrees([turn, found.angle_error]).tolist()

@@ -48,9 +48,11 @@ class Simulation:
         *,
         rough: Rough | None = None,
         events: Sequence[EventEntry] = (),
-        cameras: Sequence[CameraEntry] = (CameraEntry(),),
+        camera: CameraEntry | None = None,
+        cameras: Sequence[CameraEntry] = (),
         seed: int = 0,
     ) -> Simulation:
+        cameras = cameras or [camera or CameraEntry()]
         world = Physics(props, _with_camera(settings, cameras), rough, seed)
         return Simulation(world, cameras, seed, events=events)
 

@@ -17,7 +17,6 @@ from tutee.grasping.grasp import Grasp
 from tutee.motion.handling import lift
 from tutee.motion.plans import plan_lift
 from tutee.shapes.render import render
-from tutee.sim.devices import SimCamera
 from tutee.sim.physics import Physics
 from tutee.sim.props import Prop
 from tutee.sim.simulation import Simulation
@@ -87,5 +86,5 @@ class LiftScene:
         return Outcome(failure, grasp, turn, picks)
 
     def _cell(self) -> Cell:
-        camera = SimCamera(self.world, self._camera, self._seed)
-        return open_sim(Simulation(self.world, camera, SceneFile(objects=[]), Path()))
+        cameras = [self._camera]
+        return open_sim(Simulation(self.world, cameras, self._seed, SceneFile(objects=[]), Path()))
