@@ -5,6 +5,7 @@ Each message on that connection names a method of `Benchmark` and its arguments.
 
 from __future__ import annotations
 
+import gc
 import sys
 import time
 from multiprocessing.connection import Connection
@@ -14,9 +15,36 @@ import mujoco
 import numpy as np
 from libero.libero import benchmark
 from libero.libero.envs import OffScreenRenderEnv
+from robosuite.environments import base
 from robosuite.utils import camera_utils
+from robosuite.utils.binding_utils import MjSim
 
 _PAD_OVERLAP = 0.001  # the pads touch while the fingers' joints are still this far apart
+
+
+class QuickSim(MjSim):  # type: ignore[misc]
+    """The same physics at half the cost, and one model for the tasks that share it."""
+
+    _latest: tuple[str, Any] = "", None
+
+    @classmethod
+    def from_xml_string(cls, xml: str) -> Any:
+        if xml != cls._latest[0]:
+            cls._latest = "", None
+            gc.collect()  # freed any later, its graphics would take the new ones with them
+            cls._latest = xml, super().from_xml_string(xml)
+        return cls._latest[1]
+
+    stepping = False
+
+    def forward(self) -> None:
+        """robosuite asks for this twice in each step, which has just done it."""
+        if not self.stepping:
+            super().forward()
+
+    def step(self) -> None:
+        mujoco.mj_step2(self.model._model, self.data._data)
+        mujoco.mj_step1(self.model._model, self.data._data)
 
 
 class Benchmark:
@@ -24,13 +52,15 @@ class Benchmark:
         self._env: Any = None
         self._states: Any = None
 
+    def suites(self) -> list[str]:
+        return list(benchmark.get_benchmark_dict())
+
     def tasks(self, suite: str) -> int:
         return int(benchmark.get_benchmark(suite)().n_tasks)
 
     def load(self, suite: str, task: int) -> str:
         """Returns the sentence of the task's own file; in `_task` suites the registry's is stale."""
-        if self._env is not None:
-            self._env.close()
+        self._env = None
         tasks = benchmark.get_benchmark(suite)()
         self._states = tasks.get_task_init_states(task)
         self._env = OffScreenRenderEnv(
@@ -45,6 +75,9 @@ class Benchmark:
             self._env.env.modify_observable(name, "active", name == "robot0_joint_pos")
         return str(self._env.language_instruction)
 
+    def states(self) -> int:
+        return len(self._states)
+
     def begin(self, state: int) -> None:
         self._env.seed(state)  # furniture is placed by the reset, and is no part of a state
         self._env.reset()
@@ -52,7 +85,9 @@ class Benchmark:
 
     def step(self, action: list[float]) -> tuple[Any, float]:
         """Returns the joints, and the width between the pads."""
+        self._env.sim.stepping = True
         self._env.step(np.array(action))
+        self._env.sim.stepping = False
         robot, positions = self._env.robots[0], self._env.sim.data.qpos
         one, other = positions[robot._ref_gripper_joint_pos_indexes]
         return positions[robot._ref_joint_pos_indexes], max(float(one - other) - _PAD_OVERLAP, 0.0)
@@ -60,7 +95,6 @@ class Benchmark:
     def calibration(self, camera: str) -> tuple[Any, float]:
         """Its optical frame in that of the arm's base, and its vertical field of view."""
         sim = self._env.sim
-        sim.forward()
         pose = camera_utils.get_camera_extrinsic_matrix(sim, camera)
         pose[:3, 3] -= sim.data.get_body_xpos("robot0_link0")
         return pose, float(sim.model.cam_fovy[sim.model.camera_name2id(camera)])
@@ -102,6 +136,7 @@ class Benchmark:
 
 
 def main() -> None:
+    base.MjSim = QuickSim
     connection, served = Connection(int(sys.argv[1])), Benchmark()
     while True:
         try:
