@@ -34,7 +34,7 @@ from tutee.world.world import World
 EMPTY = 0.0008  # fingers nearer than this hold nothing; a cup's wall may be 2 mm
 FINGER_TOLERANCE = 0.004
 # Seconds, by the robot's clock:
-_BETWEEN_GLIMPSES = 0.1  # from the end of one to the start of the next
+_PAUSE = 0.1  # before it looks again, once it has halted
 _STILL_AFTER = 1.0  # a halt
 _CLEAR_FOR = 0.6  # before it goes on
 _PATIENCE, _PATIENCE_WITH_AN_OBJECT = 20.0, 3.0
@@ -231,11 +231,11 @@ class SupervisedArm:
         """
         lookout = lookout or Lookout(self._world or self.look())
         for _ in range(_MOST_HALTS):
-            if self.state().stamp - self._glimpsed > 3 * _BETWEEN_GLIMPSES:
+            if self.state().stamp - self._glimpsed > 3 * self.settings.glimpse_period:
                 self.await_clear_way(lookout, [way, *ahead])
             if not self._follow_while_clear(way, lookout, ahead, touch):
                 return
-            self.arm.wait(_BETWEEN_GLIMPSES)
+            self.arm.wait(_PAUSE)
             if self.held:
                 self.require_held()
             way, self._glimpsed = resumed(way, self.state().joints, self.settings), -np.inf
@@ -265,7 +265,7 @@ class SupervisedArm:
                     )
                 if now - since > _PATIENCE:
                     raise _blocked()
-            self.arm.wait(2 * _BETWEEN_GLIMPSES)
+            self.arm.wait(2 * _PAUSE)
 
     def _follow_while_clear(
         self, way: Trajectory, lookout: Lookout, ahead: Sequence[Trajectory], touch: Touch | None
@@ -282,7 +282,7 @@ class SupervisedArm:
             if (touch and touch(state)) or (held and state.width < EMPTY):
                 return True
             feels = touch and touch.imminent
-            if not feels and state.stamp - self._glimpsed >= _BETWEEN_GLIMPSES:
+            if not feels and state.stamp - self._glimpsed >= self.settings.glimpse_period:
                 # A controller starts late, so the arm may be behind the clock.
                 done = min(max(state.stamp - began.stamp - 0.3, 0), way.duration)
                 rest = [(way, done), *((later, 0.0) for later in ahead)]

@@ -45,6 +45,7 @@ class Settings:
     base_height: float = 0.0  # of the base above the table, as on a mounting plate
     grip_force: float = 60.0  # newtons
     attempts: int = 3
+    glimpse_period: float = 0.1  # seconds between looks during a motion; more only if fenced in
     viewer: tuple[float, float] = (1.2, 0.0)  # where the person stands, for left and right
     # Of a camera on the wrist, in its optical frame. This holds a RealSense D435, whichever of its
     # lenses is the origin. None if it takes no room, as in some simulators.
@@ -57,7 +58,8 @@ class Settings:
         rules = {
             "speed must be above 0 and at most 1": 0 < self.speed <= 1,
             "grip_force must be from 30 to 70 N": 30 <= self.grip_force <= 70,
-            "finger_extension must be from 0 to 0.1 m": 0 <= self.finger_extension <= 0.1,
+            "finger_extension must be from -0.01 to 0.1 m": -0.01 <= self.finger_extension <= 0.1,
+            "glimpse_period must be from 0.1 to 10 s": 0.1 <= self.glimpse_period <= 10,
             "attempts must be at least 1": self.attempts >= 1,
             "look_joints must be seven angles within the joint limits": len(joints) == 7
             and all(a < q < b for a, q, b in zip(limits.lower, joints, limits.upper, strict=True)),
