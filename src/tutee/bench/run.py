@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -18,6 +18,7 @@ BENCHMARKS = (
     "grasps",
     "place",
     "jobs",
+    "libero",
     "tasks",
     "mapping",
     "ros",
@@ -40,7 +41,13 @@ class Options:
     trials: int | None = None
     methods: tuple[str, ...] = ()
     frictions: tuple[float, ...] = ()
-    resume: bool = False
+    resume: bool = False  # `libero` too
+    # Only `libero` has these.
+    suites: tuple[str, ...] = ()
+    tasks: tuple[int, ...] = ()
+    first: int | None = None
+    episodes: int | None = None
+    film: Path | None = None
 
     def by_size(self, *, quick: T, standard: T, full: T) -> T:
         return {"quick": quick, "standard": standard, "full": full}[self.size]
@@ -72,3 +79,4 @@ class ResultTable:
 class Report:
     tables: Sequence[ResultTable]
     results: dict[str, Any]  # written as JSON
+    summary: dict[str, Any] = field(default_factory=dict)  # further fields of the reply

@@ -10,6 +10,13 @@ from tutee.bench.run import BENCHMARKS, Options
 from tutee.cli.reply import Command, Reply, progress, to_json
 from tutee.errors import needs_extra
 
+_TAKERS = {
+    **dict.fromkeys(("--trials", "--method"), ("place", "jobs")),
+    "--friction": ("place",),
+    "--resume": ("place", "jobs", "libero"),
+    **dict.fromkeys(("--suite", "--task", "--first", "--episodes", "--film"), ("libero",)),
+}
+
 
 @click.command(cls=Command, epilog=f"NAME is one of: {', '.join(BENCHMARKS)}.")
 @click.argument("name", type=click.Choice(BENCHMARKS), metavar="NAME")
@@ -42,26 +49,34 @@ from tutee.errors import needs_extra
     multiple=True,
     help="For place: of the joints.",
 )
-@click.option("--resume", is_flag=True, help="For place and jobs: go on with the run in --out.")
+@click.option("--resume", is_flag=True, help="For place, jobs and libero: go on with --out.")
+@click.option("--suite", "suites", multiple=True, help="For libero: such as libero_object_swap.")
+@click.option("--task", "tasks", type=click.IntRange(0), multiple=True, help="For libero: 0 to 9.")
+@click.option("--first", type=click.IntRange(0), help="For libero: the first initial state.")
+@click.option("--episodes", type=click.IntRange(1), help="For libero: how many of each task.")
+@click.option(
+    "--film",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="For libero: a GIF of the first episode.",
+)
 def bench(
-    name: str, size: str | None, data: Path | None, seed: int, out: Path, **placing: Any
+    name: str, size: str | None, data: Path | None, seed: int, out: Path, **own: Any
 ) -> Reply:
     """Measure one part of tutee beside its baseline."""
-    if name not in ("place", "jobs") and any(placing.values()):
-        raise click.UsageError("--trials, --method and --resume are for `place` and `jobs`.")
-    if name != "place" and placing["frictions"]:
-        raise click.UsageError("--friction is for `place`.")
+    for option in bench.params:
+        given = own.get(option.name or "")
+        if (given or type(given) is int) and name not in (takers := _TAKERS[option.opts[0]]):
+            raise click.UsageError(f"{option.opts[0]} is for `{'` and `'.join(takers)}`.")
     out = out / name
     out.mkdir(parents=True, exist_ok=True)
-    options = Options(size or "standard", data, seed, out, progress, **placing)
+    options = Options(size or "standard", data, seed, out, progress, **own)
     with needs_extra("bench"):
         import_module("matplotlib")  # now, and not after an hour's run
         report = import_module(f"tutee.bench.{name}").run(options)
     (out / "results.json").write_text(to_json(report.results, indent=1))
     tables = "\n\n".join(str(table) for table in report.tables)
-    return Reply(
-        f"{tables}\n\nResults and plots are in {out}", {"results": report.results, "out": out}
-    )
+    fields = {**report.summary, "results": report.results, "out": out}
+    return Reply(f"{tables}\n\nResults and plots are in {out}", fields)
 
 
 COMMANDS = [bench]

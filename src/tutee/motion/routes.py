@@ -17,6 +17,7 @@ from tutee.motion.timing import along, joined
 from tutee.robot.arm import Trajectory
 from tutee.robot.hand import TIP_REACH
 from tutee.robot.kinematics import Kinematics
+from tutee.robot.model import MODELS
 from tutee.robot.settings import Settings
 from tutee.world.shape import Shape
 from tutee.world.terrain import Terrain
@@ -72,7 +73,10 @@ class Router:
         space = Space(self._rest[object_id], self.settings, self.kinematics, grasp.opening)
         if shape is None:
             return space
-        gently = replace(self.settings, speed=_LADEN * self.settings.speed)
+        # An arm whose limits are set lower than its maker's is that much gentler already.
+        limits = self.settings.limits
+        lowered = max(np.divide(limits.velocity, MODELS[limits.arm].limits.velocity))
+        gently = replace(self.settings, speed=min(_LADEN / lowered, 1.0) * self.settings.speed)
         load = transform(invert(grasp.world_from_tcp), shape.skin)
         return replace(space, settings=gently, load=load)
 

@@ -30,12 +30,7 @@ class Recorder:
     def save(self, path: Path) -> None:
         """A GIF in real time, which ends on the world as it is now."""
         pictures = [_draw(*moment) for moment in (*self._moments, self._now())]
-        # One palette for all frames: nothing flickers, and only what moves is stored.
-        palette = pictures[-1].quantize(255)
-        first, *rest = [p.quantize(palette=palette, dither=Image.Dither.NONE) for p in pictures]
-        durations = [round(1000 * _INTERVAL)] * len(rest) + [_LAST_FRAME_MS]
-        path.parent.mkdir(parents=True, exist_ok=True)
-        first.save(path, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+        save_animation(path, pictures, _INTERVAL)
 
     def _watch(self) -> None:
         if self._world.time >= self._due:
@@ -44,6 +39,15 @@ class Recorder:
 
     def _now(self) -> tuple[list[Item], str]:
         return self._world.items(), self.caption
+
+
+def save_animation(path: Path, pictures: list[Image.Image], interval: float) -> None:
+    # One palette for all frames: nothing flickers, and only what moves is stored.
+    palette = pictures[-1].quantize(255)
+    first, *rest = [p.quantize(palette=palette, dither=Image.Dither.NONE) for p in pictures]
+    durations = [round(1000 * interval)] * len(rest) + [_LAST_FRAME_MS]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    first.save(path, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
 
 
 def _draw(items: list[Item], caption: str) -> Image.Image:

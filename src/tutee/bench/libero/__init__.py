@@ -32,7 +32,9 @@ def run(options: Options) -> Report:
     suites = list(dict.fromkeys(map(_suite, options.suites or _USUAL[: 1 if quick else None])))
     tasks = sorted(set(options.tasks)) or range(1 if quick else _TASKS)
     first = _FIRST_REPORTED if options.first is None else options.first
-    states = range(first, first + (options.episodes or options.by_size(quick=1, standard=2, full=20)))
+    states = range(
+        first, first + (options.episodes or options.by_size(quick=1, standard=2, full=20))
+    )
     if states[-1] >= _STATES or tasks[-1] >= _TASKS:
         message = f"Tasks go from 0 to {_TASKS - 1}, and initial states from 0 to {_STATES - 1}."
         raise BadInput("bad_usage", message)

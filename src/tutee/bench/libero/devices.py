@@ -130,17 +130,20 @@ def cell_around(libero: Libero, arm: LiberoArm) -> Cell:
     base_from_front, front_deg = libero("calibration", FRONT)
     base_from_wrist, wrist_deg = libero("calibration", WRIST)
     on_hand = invert(Kinematics(SETTINGS).tcp(arm.state().joints)) @ base_from_wrist
-    table = _commonest_height(LiberoCamera(libero, FRONT, front_deg, base_from_front).glimpse())
+    unlevelled = LiberoCamera(libero, FRONT, front_deg, base_from_front)
+    table = _commonest_height(unlevelled.frame(WIDTH, HEIGHT, colored=False))
     settings = replace(SETTINGS, base_height=-table)
     cameras = [
         LiberoCamera(libero, FRONT, front_deg, settings.world_from_base @ base_from_front),
         LiberoCamera(libero, WRIST, wrist_deg, hand_from_camera=on_hand),
     ]
-    return open_cell(cameras, arm, settings)
+    cell = open_cell(cameras, arm, settings)
+    cell.release()  # these fingers stop 3 mm short of open, as if they held something
+    return cell
 
 
 def _commonest_height(frame: Frame) -> float:
     assert frame.world_from_camera is not None
-    heights = transform(frame.world_from_camera, frame.points().reshape(-1, 3))[:, 2]
+    heights = transform(frame.world_from_camera, frame.points()[::4, ::4].reshape(-1, 3))[:, 2]
     levels, counts = np.unique(heights.round(2), return_counts=True)
     return float(np.median(heights[np.abs(heights - levels[counts.argmax()]) < 0.01]))

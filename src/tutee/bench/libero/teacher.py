@@ -39,7 +39,9 @@ def teach(agent: Agent, libero: Libero, suite: str) -> None:
         libero("load", suite, task)
         libero("begin", 0)
         world = cell_around(libero, LiberoArm(libero)).look()
-        for kind, cloud in true_views(world, *libero("labels", FRONT, WIDTH, HEIGHT), libero("places")):
+        for kind, cloud in true_views(
+            world, *libero("labels", FRONT, WIDTH, HEIGHT), libero("places")
+        ):
             views[kind].append(cloud)
     name_objects(agent, views)
     for name, patch in REGIONS.get(suite, {}).items():

@@ -52,14 +52,11 @@ class Benchmark:
         self._env: Any = None
         self._states: Any = None
 
-    def suites(self) -> list[str]:
-        return list(benchmark.get_benchmark_dict())
-
     def tasks(self, suite: str) -> int:
         return int(benchmark.get_benchmark(suite)().n_tasks)
 
     def load(self, suite: str, task: int) -> str:
-        """Returns the sentence of the task's own file; in `_task` suites the registry's is stale."""
+        """Returns the sentence of the task's own file; in `_task` suites the list's is stale."""
         self._env = None
         tasks = benchmark.get_benchmark(suite)()
         self._states = tasks.get_task_init_states(task)
@@ -74,9 +71,6 @@ class Benchmark:
             self._env.env.modify_observable(name, "enabled", False)
             self._env.env.modify_observable(name, "active", name == "robot0_joint_pos")
         return str(self._env.language_instruction)
-
-    def states(self) -> int:
-        return len(self._states)
 
     def begin(self, state: int) -> None:
         self._env.seed(state)  # furniture is placed by the reset, and is no part of a state
