@@ -30,9 +30,10 @@ _LEAST_LOWERING, _LOWERING = 0.06, 0.1
 SLOWEST_LANDING = 0.018  # from this far above the goal
 _RETREAT = 0.08
 _MAY_LAND, _MAY_LAND_IF_UNSURE = 0.012, 0.03  # this far above the goal
-_LADEN = 0.6  # of the speed; faster, a bottle that hangs by its neck is flung away
+# Faster than both, a simulated bottle that hung by its neck was flung away.
+_LADEN, _ALWAYS_GENTLE = 0.6, 0.3  # a share of the speed setting, and a setting itself
 _SOLUTIONS_TRIED = 3
-_NEAR_THINGS = 0.25  # metres a second, on average and at full speed, on the straight parts
+_NEAR_THINGS = 0.15  # metres a second on average, at most, on the way out from among the objects
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,9 +75,10 @@ class Router:
         if shape is None:
             return space
         # An arm whose limits are set lower than its maker's is that much gentler already.
-        limits = self.settings.limits
+        limits, speed = self.settings.limits, self.settings.speed
         lowered = max(np.divide(limits.velocity, MODELS[limits.arm].limits.velocity))
-        gently = replace(self.settings, speed=min(_LADEN / lowered, 1.0) * self.settings.speed)
+        gentle = max(_LADEN * speed, _ALWAYS_GENTLE) / lowered
+        gently = replace(self.settings, speed=min(gentle, speed))
         load = transform(invert(grasp.world_from_tcp), shape.skin)
         return replace(space, settings=gently, load=load)
 
@@ -222,7 +224,7 @@ def landing_range(shape: Shape, grasp: Grasp, motion: Floats) -> float:
 
 
 def straight(path: Floats, kinematics: Kinematics, settings: Settings) -> Trajectory:
-    """Slower than the joints allow, since it ends or starts among the objects."""
+    """It starts among the objects, so it may be slower than the joints allow."""
     ends = kinematics.tcp(path[[0, -1]])[:, :3, 3]
-    slowest = float(length(ends[1] - ends[0])) / (_NEAR_THINGS * settings.speed)
+    slowest = float(length(ends[1] - ends[0])) / _NEAR_THINGS
     return along(path, settings, least_duration=slowest)
