@@ -10,6 +10,16 @@ macro(generate_interfaces)
   rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces} DEPENDENCIES ${ARGN})
   ament_export_dependencies(rosidl_default_runtime)
 
+  # Most of the time goes into reading the same headers for each interface. Only the wheels' pinned
+  # generators are known to write sources that compile as one file.
+  set(support ${PROJECT_NAME}__rosidl_typesupport)
+  if(NOT DEFINED ENV{ROS_DISTRO})
+    set_target_properties(${support}_c ${support}_cpp ${support}_fastrtps_c ${support}_fastrtps_cpp
+      PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    target_precompile_headers(${support}_introspection_cpp
+      PRIVATE <algorithm> <array> <memory> <string> <vector>)
+  endif()
+
   # ROS's wheels export include folders that only their builder had.
   get_directory_property(targets IMPORTED_TARGETS)
   foreach(target IN LISTS targets)
