@@ -28,7 +28,8 @@ test: tools
 	$(MAKE) test-ros
 
 test-python: lint
-	OMP_NUM_THREADS=1 $(BIN)/pytest --ignore test/ros --numprocesses=auto --maxprocesses=4 --dist=loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --ignore test/ros --ignore test/examples --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 test-ros:
-	scripts/isolated.sh $(BIN)/pytest test/ros
+	@scripts/franka-sim.sh
+	scripts/isolated.sh $(BIN)/pytest test/ros test/examples

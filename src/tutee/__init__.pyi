@@ -1,6 +1,8 @@
 from .agent.agent import Agent as Agent
 from .agent.cell import open_recording as open_recording
 from .agent.cell import open_sim as open_sim
+from .agent.conformance import check_cell as check_cell
+from .agent.own_cell import locate_camera as locate_camera
 from .agent.own_cell import open_cell as open_cell
 from .devices.arm import Arm as Arm
 from .errors import BadInput as BadInput

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import platform
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from importlib import import_module
 from pathlib import Path
 
@@ -25,6 +25,28 @@ class Finding:
     ok: bool
     message: str
     reason: str = ""
+
+
+@dataclass(frozen=True)
+class Report:
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def ok(self) -> bool:
+        return all(one.ok for one in self.findings)
+
+    def __str__(self) -> str:
+        return "\n".join(
+            f"{'ok  ' if one.ok else 'FAIL'}  {one.check}: {one.message}" for one in self.findings
+        )
+
+    def require_ok(self) -> None:
+        if failed := [one.check for one in self.findings if not one.ok]:
+            raise CannotDo(
+                "checks_failed",
+                f"The checks:\n{self}\nFix: {', '.join(failed)}.",
+                checks=[asdict(one) for one in self.findings],
+            )
 
 
 def examine(check: str, probe: Callable[[], str]) -> Finding:

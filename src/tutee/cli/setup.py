@@ -12,7 +12,7 @@ import click
 
 from tutee.cli.reply import Command, Group, Reply, open_sensors, progress, root_option, uses_ros
 from tutee.cli.source import with_optional_source
-from tutee.errors import BadInput, CannotDo
+from tutee.errors import BadInput
 
 if TYPE_CHECKING:
     from tutee.agent.cell import Cell
@@ -117,7 +117,7 @@ def record(cell: Cell | None, folder: Path, robot: str | None) -> Reply:
 @_robot_option
 def doctor(robot: str | None) -> Reply:
     """Check the installation, and with --robot the cell. Nothing moves."""
-    from tutee.agent.health import check_installation, examine
+    from tutee.agent.health import Report, check_installation, examine
     from tutee.ros.moveit.installed import ros_summary
 
     with ExitStack() as open_parts:
@@ -128,12 +128,8 @@ def doctor(robot: str | None) -> Reply:
             checkup = Checkup(sensors)
         findings = [*check_installation(root_option("memory")), examine("ROS", ros_summary)]
         findings += checkup.findings() if robot else []
-    lines = [f"{'ok  ' if one.ok else 'FAIL'}  {one.check}: {one.message}" for one in findings]
-    checks = [asdict(one) for one in findings]
-    if failed := [one.check for one in findings if not one.ok]:
-        words = "\n".join(["The checks:", *lines, f"Fix: {', '.join(failed)}."])
-        raise CannotDo("checks_failed", words, checks=checks)
-    return Reply("\n".join(lines), {"checks": checks})
+    (report := Report(findings)).require_ok()
+    return Reply(str(report), {"checks": [asdict(one) for one in findings]})
 
 
 def _calibrated(found: Calibration, more: str, **fields: object) -> Reply:

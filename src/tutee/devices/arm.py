@@ -15,7 +15,9 @@ from tutee.devices.calling import call, require_methods
 from tutee.errors import BadInput, CannotDo, Unknown
 from tutee.robot.arm import ArmState, Trajectory
 from tutee.robot.hand import MAX_WIDTH
+from tutee.robot.limits import PANDA
 from tutee.robot.model import MODELS
+from tutee.robot.settings import Settings
 
 _TICK = 0.01  # seconds between two readings; a touch must be felt within a few of them
 _STILL, _STILL_FOR = 0.01, 0.05  # rad/s, as the trajectory controller has it; seconds
@@ -56,15 +58,17 @@ class Arm(Protocol):
 
 
 class OwnArm:
-    """An `Arm` as a `Driver`."""
+    """An `Arm` as a `Driver`. Its `settings` are the given ones, with its model's limits."""
 
-    def __init__(self, arm: Arm) -> None:
+    def __init__(self, arm: Arm, settings: Settings | None = None) -> None:
         require_methods(arm, Arm)
         self._arm, self.simulated = arm, hasattr(arm, "simulate")
         name = str(getattr(arm, "model", "panda")).casefold()
         if name not in MODELS:
             raise Unknown("arm", name, MODELS)
-        self.limits = MODELS[name].limits
+        self.settings = settings or Settings()
+        if self.settings.limits == PANDA:
+            self.settings = replace(self.settings, limits=MODELS[name].limits)
         self._turn = threading.RLock()
         self._opened, self._simulated_for = time.monotonic(), 0.0
         self._stamp, self._stamped_at = -np.inf, 0.0
@@ -191,12 +195,13 @@ class OwnArm:
             raise _bad_state("holds something that is no finite number")
         if joints.shape != (7,):
             raise _bad_state(f"has {joints.size} joints. Give the arm's seven, without the fingers")
-        outside = np.maximum(self.limits.lower - joints, joints - self.limits.upper)
+        limits = self.settings.limits
+        outside = np.maximum(limits.lower - joints, joints - limits.upper)
         if outside.max() > _SLACK:
             number = int(outside.argmax())
             raise _bad_state(
                 f"has joint {number + 1} at {joints[number]:.2f}, outside the range of the model "
-                f"{self.limits.arm!r}. Give radians, from the base outwards"
+                f"{limits.arm!r}. Give radians, from the base outwards"
             )
         if not -0.005 < width < 1.1 * MAX_WIDTH:
             raise _bad_state(f"has a width of {width:g}. Give the gap in metres, from 0 to 0.08")

@@ -16,10 +16,8 @@ from rclpy._rclpy_pybind11 import NodeNameNonExistentError
 from tutee.agent.health import Finding, examine
 from tutee.errors import CannotDo, TuteeError
 from tutee.geometry.camera import Frame
-from tutee.geometry.poses import invert
+from tutee.perception.calibration.agreement import SeenTable, check_arm_in_view
 from tutee.perception.calibration.figure import Sighting
-from tutee.perception.calibration.upkeep import Upkeep
-from tutee.perception.table import find_table
 from tutee.ros.calls import PATIENCE
 from tutee.ros.cell import settings_from
 from tutee.ros.devices.controller_manager import ControllerManager, controller_name
@@ -28,8 +26,6 @@ from tutee.ros.devices.franka_types import driver_type
 from tutee.ros.moveit.installed import resolve_planner
 from tutee.ros.sensors import Sensors
 
-_MOST_OFFSET, _MOST_TILT_DEG = 0.012, 2.0  # the base may lean, and less is corrected during work
-_WORKING_PLACE = np.array([0.5, 0.0])
 _START_DRIVER = "Start the robot's driver as docs/real-arm.md shows, or correct {} in the profile."
 
 
@@ -164,28 +160,16 @@ class Checkup:
         return f"At {x:.3f}, {y:.3f}, {z:.3f}."
 
     def _table(self) -> str:
-        frame = _given(self._frame)
-        plane = (find_table(frame).table_from_camera @ invert(frame.world_from_camera))[2]
-        height = -(plane[:2] @ _WORKING_PLACE + plane[3]) / plane[2]
-        tilt = np.degrees(np.arccos(min(plane[2], 1.0)))
-        words = f"It is seen at z = {1000 * height:+.0f} mm, and {tilt:.1f} degrees off level."
-        if tilt > _MOST_TILT_DEG or abs(height) > _MOST_OFFSET:
-            level = self._sensors.runtime.parameters["table_height"] + height
-            other = f", or if that is right, set table_height: {level:.3f}" * int(
-                tilt <= _MOST_TILT_DEG
-            )
-            raise CannotDo("bad_calibration", f"{words} Run `tutee calibrate`{other}.")
-        return words
+        table = SeenTable.of(_given(self._frame))
+        if not table.in_place:
+            level = self._sensors.runtime.parameters["table_height"] + table.height
+            other = f", or if that is right, set table_height: {level:.3f}" if table.level else ""
+            raise CannotDo("bad_calibration", f"{table} Run `tutee setup --calibrate`{other}.")
+        return str(table)
 
     def _arm_in_view(self) -> str:
-        """The table cannot show a wrong heading, or a shift along it."""
-        frame, state = _given(self._frame), _given(self._state)
-        upkeep = Upkeep(settings_from(self._sensors.runtime.parameters))
-        upkeep.learn(Sighting(frame, state))
-        upkeep.require_true()
-        if not upkeep.saw_arm:
-            return "Too little of it is in view, so the camera's heading is unchecked."
-        return f"{upkeep}, which is corrected during work."
+        sighting = Sighting(_given(self._frame), _given(self._state))
+        return check_arm_in_view(sighting, settings_from(self._sensors.runtime.parameters))
 
     def _left(self) -> float:
         return self._deadline - time.monotonic()
