@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import numpy as np
+
 from tutee.agent.health import Report, examine
 from tutee.agent.own_cell import Confirm, listed, who_agrees
 from tutee.devices.arm import Arm, OwnArm
@@ -12,6 +14,7 @@ from tutee.devices.arm_checks import ArmChecks
 from tutee.devices.camera import OwnCamera
 from tutee.devices.camera_checks import CameraChecks
 from tutee.errors import BadInput, Unknown
+from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Camera
 from tutee.motion.confirmed_arm import require_agreement
 from tutee.perception.colors import COLORS
@@ -80,8 +83,11 @@ class _Checks:
             return
         arm, agrees = ArmChecks(self._arm, self._settings), who_agrees(confirm, self._arm)
 
+        def in_view(places: Floats) -> Floats:
+            return sum((one.sees(places) for one in self._cameras.values()), np.zeros(len(places)))
+
         def leave() -> str:
-            require_agreement(agrees, arm.plan())
+            require_agreement(agrees, arm.plan(in_view))
             return "The arm may be tried."
 
         if not self._passes("motion", leave):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -22,8 +23,10 @@ from tutee.robot.settings import Settings
 
 # Radians. Each differs, so that swapped joints show, and each is well above `ARRIVED`.
 _NUDGES = np.array([0.2, 0.1, 0.08, 0.14, 0.12, 0.16, 0.18])
-_SECONDS = 1.5  # for that motion, which is under a tenth of full speed
-_RISE = 0.05  # of the hand, in metres
+_FURTHER = 2.5  # times as much takes the hand from the ready pose into a usual camera's view
+_SECONDS, _SPEED = 1.5, 0.1  # of that motion: the least time, and the largest share of full speed
+# Metres. The hand moves by more than a camera's noise, and either up or far above the objects.
+_LEAST_MOVE, _LEAST_RISE, _ABOVE_ALL = 0.06, 0.03, 0.3
 _SLOWEST_STATE = 0.05  # seconds; a touch is judged on readings 0.04 s apart
 _MOST_BIAS = 15.0  # newtons; the reflex is at 20
 _MOST_LAG = 0.4  # seconds; the watch allows for 0.3
@@ -32,7 +35,7 @@ _HALF_OPEN = 0.03
 
 class ArmChecks:
     def __init__(self, arm: OwnArm, settings: Settings) -> None:
-        self._arm, self._settings = arm, replace(settings, speed=min(settings.speed, 0.2))
+        self._arm, self._settings = arm, replace(settings, speed=min(settings.speed, _SPEED))
         self._way: Trajectory | None = None
 
     def state(self) -> str:
@@ -60,21 +63,28 @@ class ArmChecks:
             )
         return "Its stamps are in seconds."
 
-    def plan(self) -> str:
-        """Chooses a small motion of every joint that raises the hand, and says what will happen."""
+    def plan(self, in_view: Callable[[Floats], Floats]) -> str:
+        """Chooses a small motion of every joint, and says what will happen.
+
+        `in_view` counts the cameras that would see each of Nx3 places of the hand.
+        """
         state, kinematics = self._arm.state(), Kinematics(self._settings)
-        ends = state.joints + _NUDGES * np.array(list(product((1, -1), repeat=7)))
-        shifts = kinematics.tcp(ends)[:, :3, 3] - kinematics.tcp(state.joints)[:3, 3]
-        order = np.argsort(length(shifts - (0, _RISE, _RISE)))
-        for index in order[shifts[order, 2] > _RISE / 2]:
+        nudges = _NUDGES * np.array(list(product((1, -1), repeat=7)))
+        ends = state.joints + np.vstack([nudges, _FURTHER * nudges])
+        here, places = kinematics.tcp(state.joints)[:3, 3], kinematics.tcp(ends)[:, :3, 3]
+        moves, rises = length(places - here), places[:, 2] - here[2]
+        clear = ((rises > _LEAST_RISE) | (places[:, 2] > _ABOVE_ALL)) & (moves > _LEAST_MOVE)
+        order = np.lexsort([moves, np.arange(len(ends)) >= len(nudges), -in_view(places)])
+        for index in order[clear[order]]:
             way = self._between(state.joints, ends[index])
             with suppress(CannotDo):
                 check_trajectory(way, state, self._settings)
                 self._way = way
                 return (
                     "The fingers, which must be empty, would open and close. Then the hand would "
-                    f"move {100 * length(shifts[index]):.0f} cm, slowly and upwards, and back. No "
-                    "camera watches this: keep clear, with a hand on the stop button."
+                    f"move {100 * moves[index]:.0f} cm, slowly, to {100 * places[index, 2]:.0f} cm "
+                    "above the table, and back. No camera watches this: clear the way, and keep a "
+                    "hand on the stop button."
                 )
         raise CannotDo("no_path", "The arm has no room for a test. Put it in its ready pose.")
 

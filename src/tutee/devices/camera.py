@@ -37,7 +37,7 @@ class OwnCamera:
     def _checked(self, frame: Any) -> Frame:
         if not isinstance(frame, Frame):
             raise _bad(f"gave a {type(frame).__name__}. Return a tutee.Frame")
-        poses = {name: _pose(frame, name) for name in _POSES if hasattr(frame, name)}
+        poses = {name: _pose(frame, name) for name in _POSES}
         if all(pose is None for pose in poses.values()):
             raise _bad(f"gave no pose. Set the frame's {' or, on the wrist, '.join(_POSES)}")
         # A driver may write its next image over this one.

@@ -14,7 +14,7 @@ from tutee.devices.camera import OwnCamera
 from tutee.errors import BadInput, CannotDo
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.camera import Frame
-from tutee.geometry.poses import invert, make_pose
+from tutee.geometry.poses import invert, make_pose, transform
 from tutee.perception.calibration.agreement import SeenTable, check_arm_in_view
 from tutee.perception.calibration.figure import Sighting, arm_items
 from tutee.perception.colors import color_word
@@ -29,6 +29,7 @@ _LEAST_DEPTH = 0.2  # share of the pixels
 _WIDEST_DEG, _NARROWEST_DEG = 140, 15  # depth cameras see 50 to 120 degrees across
 _CHANGED = 0.02  # metres of depth, well above a camera's noise
 _FEWEST_PIXELS = 40
+_WELL_WITHIN = 0.15  # of the image, from its border: about a hand's height
 _QUEUE = 8  # frames that a driver's queue may hold; OpenCV's has four or five
 _OPENGL = make_pose(np.diag([1.0, -1, -1]))
 _BODY = make_pose(np.array([[0.0, 0, 1], [-1, 0, 0], [0, -1, 0]]))
@@ -60,6 +61,17 @@ class CameraChecks:
         """The view that the later checks go by. The arm must be at rest."""
         self._views.append((self._camera.capture(), self._arm and self._arm.state()))
         return self._views[-1][0]
+
+    def sees(self, places: Floats) -> Floats:
+        """For a hand at each of Nx3 places: 0 outside a fixed camera's image, 1 well within."""
+        frame = self._views[-1][0]
+        if frame.world_from_camera is None:
+            return np.zeros(len(places))
+        lens = frame.intrinsics
+        pixels = lens.project(transform(invert(frame.world_from_camera), places))
+        within = 0.5 - np.abs(pixels / (lens.width, lens.height) - 0.5).max(axis=1)
+        shares: Floats = np.clip(within / _WELL_WITHIN, 0, 1)
+        return shares
 
     def geometry(self) -> str:
         frame, state = self._views[-1]
@@ -115,7 +127,7 @@ class CameraChecks:
             telling[:] = True
         telling &= (before.depth > 0) & (settled.depth > 0)
         if telling.sum() < _FEWEST_PIXELS:
-            return "The arm moved out of view, so the frames' age is unchecked."
+            return "The frames' age is unchecked. For that, begin with the hand in view."
         changed = telling & (np.abs(settled.depth - before.depth) > _CHANGED)
         if changed.sum() < 0.1 * telling.sum():
             raise _bad("The arm moved, and the image did not. `capture` must take a new frame.")
