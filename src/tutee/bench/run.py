@@ -20,6 +20,7 @@ BENCHMARKS = (
     "jobs",
     "libero",
     "tasks",
+    "ipc",
     "mapping",
     "ros",
     "calibration",

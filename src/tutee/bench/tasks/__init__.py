@@ -14,12 +14,11 @@ from tempfile import TemporaryDirectory
 
 from tutee.agent.agent import Agent
 from tutee.bench.run import Options, Report, ResultTable
-from tutee.bench.tasks.baseline import cpu_seconds, find_driver, lama_first
+from tutee.bench.tasks.baseline import find_driver, lama_first, our_command
 from tutee.bench.tasks.problems import DOMAINS, GENERATORS, GROUPS, generate
 from tutee.errors import CannotDo, needs_extra
 
 _TIME_LIMIT = 300  # on the clock, so that a busy machine changes no result
-_COMMAND = "import sys; from tutee.cli.main import program; sys.exit(program())"
 
 
 @dataclass(frozen=True)
@@ -95,18 +94,7 @@ def _run(verbs: Agent, name: str, size: int, problem: Path, driver: Path | None,
         steps = None
     seconds = time.process_time() - start
     length = len(steps) if steps is not None and accepts(domain, problem, steps) else None
-    arguments = [
-        "--memory",
-        str(verbs.memory.folder),
-        "task",
-        "plan",
-        name,
-        "--problem",
-        str(problem),
-    ]
-    as_command = cpu_seconds(
-        ["-c", _COMMAND, *arguments, f"--time-limit={_TIME_LIMIT}"], problem.parent
-    )
+    _, as_command = our_command(verbs.memory.folder, name, problem, _TIME_LIMIT)
     theirs, their_seconds = lama_first(driver, domain, problem, cap) if driver else (None, None)
     their_length = None if theirs is None else len(theirs)
     return Run(name, size, length, seconds, as_command, their_length, their_seconds)
