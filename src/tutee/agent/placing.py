@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 Anchor = Reference | Sequence[float] | None
 OnPlan = Callable[["Plan"], None]
-_MOST_CONFIRMATIONS = 4  # of one step: backing off, two regrasps, and the placement itself
+_MOST_CONFIRMATIONS = 6  # of one step: backing off, two looks, two regrasps, and the placement
 
 
 class Placing(Part):

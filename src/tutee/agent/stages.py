@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 
+from tutee.errors import CannotDo
 from tutee.goals.facts import Fact
 from tutee.goals.judging import AllOf, FactJudge
 from tutee.grasping.grasp import Grasp
-from tutee.motion.places import PlaceSearch
+from tutee.motion.places import PlaceSearch, furniture_under
 from tutee.motion.stages import Places, Stages
 from tutee.motion.step import Step
 from tutee.robot.settings import Settings
@@ -26,7 +29,14 @@ class LocalStages(Stages):
     def places(self, world: World, step: Step) -> Places:
         objective = self._judge.objective(world, step.moving, step.facts)
         support = self._judge.support(step.moving, step.facts)
-        return PlaceSearch(world, step, objective, self._settings, support).places()
+        search = partial(PlaceSearch, world, step, objective, self._settings)
+        ground = furniture_under(world, step) if support is None else None
+        if ground is not None:
+            # A spot under a shelf is on the table. Beside what is in a bin is in the bin.
+            first, support = (None, ground) if step.spot else (ground, None)
+            with suppress(CannotDo):
+                return search(first).places()
+        return search(support).places()
 
     def stops(self, world: World, step: Step) -> Places:
         return PlaceSearch(world, Step(step.moving), AllOf(), self._settings).stops()

@@ -12,6 +12,7 @@ import numpy as np
 
 from tutee.errors import CannotDo
 from tutee.grasping.grasp import Grasp
+from tutee.motion.detour import find_detour
 from tutee.motion.handling import SETTLING, Handling, lift
 from tutee.motion.leeway import Leeway
 from tutee.motion.load import Hang, hangs_askew, inspect_load, measure_again
@@ -21,6 +22,7 @@ from tutee.motion.step import Step
 from tutee.motion.supervised_arm import SupervisedArm
 from tutee.motion.verdict import (
     bystanders_moved,
+    is_seen,
     require_standing,
     verdict_on_held,
     verdict_on_placed,
@@ -141,6 +143,10 @@ class _Attempts:
             self._progress("Backing off, to see the table.")
             rig.follow(plan.withdraw)
             raise CannotDo(_UNFINISHED, "The arm backed off, to see the table. Ask again.")
+        if plan.detour:
+            self._progress("Taking another look with the camera on the wrist.")
+            plan.detour.take(rig)
+            raise CannotDo(_UNFINISHED, "The arm took another look. Ask again.")
         if plan.pick:
             self._progress(f"Picking up object {step.moving}.")
             lookout = Handling(rig, plan).lookout
@@ -213,14 +219,22 @@ class _Attempts:
                 raise
             self._go_home(error)  # it is down, and only the way out has changed
         self._progress("Looking again.")
-        self._seen = rig.look()
-        return self._seen
+        self._seen = world = rig.look()
+        if world.wrist and not is_seen(world, plan.step.moving):
+            assert plan.goal is not None
+            there = plan.shape.moved(plan.goal).skin
+            wanted = there[:: len(there) // 80 + 1]
+            if detour := find_detour(world.without(plan.step.moving), wanted, rig, self._allows):
+                self._seen = None
+                detour.take(rig)
+                self._seen = world = rig.look()
+        return world
 
     def _may_retry(self, error: CannotDo) -> bool:
         failures = self._failures
         failures[error.reason] += 1
         if error.reason == _UNFINISHED:
-            return failures[_UNFINISHED] <= _MOST_UNFINISHED
+            return failures[_UNFINISHED] <= _MOST_UNFINISHED + len(self._rig.looked_at)
         spent = failures.total() - failures[_UNFINISHED] >= self._rig.settings.attempts
         return error.reason in _RETRIED and not spent
 
@@ -261,7 +275,10 @@ class _Attempts:
             self._rig.follow(way)
 
     def _covers(self, plan: Plan) -> bool:
-        return self._leeway is None or self._leeway.covers(plan.trajectories)
+        return self._allows(plan.trajectories)
+
+    def _allows(self, ways: list[Trajectory]) -> bool:
+        return self._leeway is None or self._leeway.covers(ways)
 
     def _shun(self, hang: Hang) -> None:
         if hang.heavy_side is not None:

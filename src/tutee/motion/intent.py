@@ -12,8 +12,11 @@ def intent(plan: Plan) -> str:
         return f"{subject} is as asked already (score {plan.score:.2f}). Nothing needs to move."
     subject += " (@{:.2f},{:.2f})".format(*plan.shape.centre)
     seconds = sum(leg.duration for leg in plan.trajectories)
+    if plan.detour:
+        subject = f"The arm would first take another look with its wrist camera. {subject}"
     if plan.grasp is None:
-        words = "The arm would back off, to see the table"
+        what = "take another look with its wrist camera" if plan.detour else "back off"
+        words = f"The arm would {what}, to see the table"
     elif plan.goal is None:
         words = f"{subject} would be lifted"
     else:

@@ -40,6 +40,7 @@ _MARGIN_WORTH = 6.0
 _UNSEEN_COST, _RESERVED_COST, _PER_METRE_OFF_PLAN = 2.0, 3.5, 60.0
 _PER_METRE_OFF_MIDDLE = 15.0
 _MARKED_COST = 1.0
+_ROOFED_COST, _HEADROOM = 2.5, 0.025  # under a shelf, few grasps fit; it is carried in this high
 _PER_METRE, _PER_RADIAN = 1.5, 0.08
 
 
@@ -61,6 +62,8 @@ class PlaceSearch:
         self._objective, self._settings = objective, settings
         self._terrain = terrain.without(step.moving, *world.contents_of(step.moving))
         self._support, self._others = terrain.only(support), self._terrain.without(support)
+        if support is None:
+            self._others = self._others.for_height(self._shape.top - self._shape.base + _HEADROOM)
         self._support_id = support
         self._sight = Sight(world, step.moving)
         self._rng = np.random.default_rng(0)
@@ -160,6 +163,7 @@ class PlaceSearch:
                 + 0.8 * rest.risk
                 + (0 if liked_yaw is None else 2 - 2 * np.cos(places[:, 2] - liked_yaw))
                 + _UNSEEN_COST * self._unseen(rest.outline) * ~rest.raised
+                + _ROOFED_COST * self._terrain.roofed(rest.outline, 0.05).any(axis=1)
                 + self._unliked(places, rest)
                 + _MARKED_COST * _covers(self._marks, rest.outline) * ~rest.raised
             )
@@ -185,8 +189,9 @@ class PlaceSearch:
     def _unliked(self, places: Floats, rest: Rest) -> Floats:
         """A job's plan has left this object a place, and needs the rest for later ones."""
         liked, cost = self._step.liked, np.zeros(len(places))
-        if liked is None and self._support_id is not None:  # off its middle, a dish may tip
-            middle = self._world.entity(self._support_id).shape.centre_of_mass
+        support = None if self._support_id is None else self._world.entity(self._support_id)
+        if liked is None and support and not support.fixed:  # off its middle, a dish may tip
+            middle = support.shape.centre_of_mass
             cost += _PER_METRE_OFF_MIDDLE * length(places[:, :2] - middle[:2])
         if liked is not None:
             centres = transform(rest.motions, self._centre[None])[:, 0, :2]
@@ -265,6 +270,16 @@ class PlaceSearch:
         kept = np.argsort(costs)
         kept = kept[scores[kept] >= max(POSSIBLE, scores.max() - 0.25)]
         return Places(motions[order[kept]], scores[kept], costs[kept])
+
+
+def furniture_under(world: World, step: Step) -> int | None:
+    """The fixed thing that the step's spot lies on, or that its anchor stands on or in."""
+    if spot := step.spot:
+        point = np.array([spot.x, spot.y, 0.0])
+        fixed = [one.id for one in world.entities.values() if one.fixed]
+        return next((one for one in fixed if world.terrain.only(one).gaps(point) < 0), None)
+    support = None if step.anchor is None else world.support_of(step.anchor)
+    return support if support is not None and world.entity(support).fixed else None
 
 
 def out_of_bounds(

@@ -15,6 +15,7 @@ from tutee.geometry.arrays import Floats
 from tutee.geometry.poses import rotation_angle
 from tutee.grasping.grasp import Grasp
 from tutee.motion.choice import TIPPED, Choice, Chooser
+from tutee.motion.detour import Detour, blind_spots, find_detour, unseen_around
 from tutee.motion.leeway import leeway_in_words
 from tutee.motion.planner import BuiltInPlanner
 from tutee.motion.regrasp import for_a_tight_place, halfway, pitched, promising, usable
@@ -30,6 +31,7 @@ from tutee.world.world import World
 
 _WORTH_TURNING = 0.7  # radians; after a smaller turn, the same grasps are found again
 _WORTH_MOVING = 0.05  # how much surer a goal must be than the world as it is
+_MAY_BE_UNSEEN = ("no_grasp", "out_of_reach", "no_reachable_goal", "object_hidden", "cannot_tell")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +46,12 @@ class Plan:
     put: Put | None = None
     halfway: bool = False  # the goal is only a stop, at which to take another grasp
     withdraw: Trajectory | None = None  # first, back to where the arm looks from, to look again
+    detour: Detour | None = None  # first, another look from the wrist; then it is planned again
     leeway: str = ""  # in words: what the arm may do besides, once the plan is confirmed
 
     @property
     def moves(self) -> bool:
-        return self.grasp is not None or self.withdraw is not None
+        return any(part is not None for part in (self.grasp, self.withdraw, self.detour))
 
     @property
     def rests_on(self) -> str:
@@ -75,7 +78,8 @@ class Plan:
     def trajectories(self) -> list[Trajectory]:
         """In order."""
         parts = [part for part in (self.pick, self.put) if part]
-        legs = [self.withdraw, *(leg for part in parts for leg in vars(part).values())]
+        first = [self.detour.there, self.detour.back] if self.detour else [self.withdraw]
+        legs = [*first, *(leg for part in parts for leg in vars(part).values())]
         return [leg for leg in legs if leg]
 
 
@@ -114,11 +118,28 @@ def plan_step(
     if not planning.held:
         robot.require_empty_hand()
     if (withdraw := robot.way_home(world)) is None:
-        return planning.plan()
+        looks = world.wrist and not planning.held
+        return _with_another_look(planning, world, step, robot) if looks else planning.plan()
     try:
         return replace(planning.plan(), withdraw=withdraw)
     except CannotDo:  # the arm may hide what is needed, so only the next look can tell
         return Plan(world, step, planning.shape, 0.0, withdraw=withdraw)
+
+
+def _with_another_look(planning: _Planning, world: World, step: Step, rig: SupervisedArm) -> Plan:
+    """With a detour, if the plan relies on unseen space or may have failed for want of a view."""
+    try:
+        plan = planning.plan()
+    except CannotDo as error:
+        if error.reason not in _MAY_BE_UNSEEN:
+            raise
+        if (detour := find_detour(world, unseen_around(world, step), rig)) is None:
+            raise
+        return Plan(world, step, planning.shape, 0.0, detour=detour)
+    if plan.grasp is None:
+        return plan
+    wanted = blind_spots(world, step, plan.grasp, plan.goal)
+    return replace(plan, detour=find_detour(world, wanted, rig))
 
 
 def plan_from_hand(plan: Plan, stages: Stages, rig: SupervisedArm) -> Plan:

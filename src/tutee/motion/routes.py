@@ -11,6 +11,7 @@ from tutee.geometry.arrays import Floats, length
 from tutee.geometry.poses import invert, make_pose, transform
 from tutee.grasping.grasp import APPROACH_LENGTH, Grasp
 from tutee.motion.guarded import LANDING, REACHING, creeping
+from tutee.motion.overhangs import LOW_LIFTS, is_roofed, may_rise, way_out
 from tutee.motion.planner import Planner
 from tutee.motion.space import AMPLE, TIGHT, Space
 from tutee.motion.timing import along, joined
@@ -92,7 +93,7 @@ class Router:
             if back is None or not empty.clears_camera(self.kinematics.tcp(back)).all():
                 continue
             if empty.free(back[-1:], TIGHT)[0]:
-                up = self._line(joints, rise * UP, laden)
+                up = self._rise(joints, [rise], laden)
                 if up is not None:
                     return back, up
         return None
@@ -105,9 +106,7 @@ class Router:
         rise = max(_LEAST_LOWERING, 0.005 - float(laden.headroom(pose, AMPLE)))
         liked = max(rise, _LOWERING)
         for joints in self._solutions(pose, near, laden, None):
-            up = self._line(joints, liked * UP, laden)
-            if up is None and liked > rise:
-                up = self._line(joints, rise * UP, laden)
+            up = self._rise(joints, sorted({liked, rise}, reverse=True), laden)
             out = self._line(joints, -_RETREAT * pose[:3, 2], self.around(object_id, grasp))
             if up is None or out is None:
                 continue
@@ -169,13 +168,22 @@ class Router:
         return None
 
     def travel(self, start: Floats, goal: Floats, space: Space) -> Trajectory | None:
-        if space.free(start[None], TIGHT)[0]:
+        if is_roofed(space, self.kinematics.tcp(goal)):
+            way = way_out(space, goal)
+            rest = None if way is None else self.travel(start, way[-1], space)
+            return None if way is None or not rest else joined([rest, self._straight(way[::-1])])
+        if space.free(start[None], TIGHT)[0] and not is_roofed(space, self.kinematics.tcp(start)):
             return self._planner.plan(start, goal, space)
         return self.back_off(start, goal, space)
 
     def back_off(self, start: Floats, goal: Floats, space: Space) -> Trajectory | None:
         """An arm that was stopped among the objects first leaves them the way that it came."""
         tcp = self.kinematics.tcp(start)
+        if is_roofed(space, tcp):
+            way = way_out(space, start)
+            if way is not None and (rest := self._planner.plan(way[-1], goal, space)):
+                return joined([self._straight(way), rest])
+            return self._planner.plan(start, goal, space)
         rise = 0.005 - float(space.headroom(tcp, AMPLE))
         shifts = [] if space.load is not None else [-APPROACH_LENGTH * tcp[:3, 2]]
         for shift in [*shifts, rise * UP] if rise > 0.005 else []:
@@ -196,6 +204,23 @@ class Router:
                     given.append(joints)
                     if len(given) == _SOLUTIONS_TRIED:
                         return
+
+    def _rise(self, start: Floats, heights: list[float], space: Space) -> Floats | None:
+        """Straight up by the first of these heights that works, or by less under an overhang."""
+        tcp = self.kinematics.tcp(start)
+        roofed = is_roofed(space, tcp)
+        for height in [*heights, *LOW_LIFTS] if roofed else heights:
+            if roofed and not may_rise(space, tcp, height):
+                continue
+            if (up := self._line(start, height * UP, space)) is None:
+                continue
+            top = self.kinematics.tcp(up[-1])
+            if not is_roofed(space, top):
+                if not roofed or space.headroom(top, TIGHT) > 0:
+                    return up
+            elif way_out(space, up[-1]) is not None:
+                return up
+        return None
 
     def _line(self, start: Floats, shift: Floats, space: Space) -> Floats | None:
         path = self.kinematics.line(start, shift)

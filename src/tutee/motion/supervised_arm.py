@@ -65,6 +65,7 @@ class SupervisedArm:
         self.planner = planner or BuiltInPlanner()
         self.kinematics = Kinematics(settings)
         self.held: Held | None = None
+        self.looked_at: list[Floats] = []  # with the camera on the wrist, since the last grasp
         self._opening: float | None = None  # what the empty fingers were last sent to
         self._sent: Floats | None = None  # the joints that the controller was last told to hold
         self._world: World | None = None  # as last seen
@@ -177,6 +178,8 @@ class SupervisedArm:
         if self._from_home and NO_DEPTH in self._from_home.terrain.bodies:
             holes = self._from_home.terrain.bodies[NO_DEPTH]
             without_shadow = without_shadow.including(NO_DEPTH, holes)
+        if self._from_home and self._from_home.terrain.cavities:  # which the arm now hides
+            terrain = without_shadow = self._from_home.terrain
         for known in (terrain, without_shadow):
             router = Router(known, self.settings, self.planner)
             space = router.space(state.width)
@@ -210,6 +213,7 @@ class SupervisedArm:
     def close(self, taken: Held) -> bool:
         """Whether the fingers then hold something."""
         self.state()
+        self.looked_at.clear()
         # From here on, assume so until the width says not.
         self.held, self._opening = replace(taken, grasp=replace(taken.grasp, width=MAX_WIDTH)), None
         self.arm.grasp(self.settings.grip_force)

@@ -32,7 +32,7 @@ def verdict_on_placed(world: World, plan: Plan, stages: Stages) -> float:
             raise CannotDo(
                 "object_lost", f"Object {number} is no longer in view. Check with `tutee look`."
             )
-    if world.entity(step.moving).evidence < _SEEN:
+    if not is_seen(world, step.moving):
         raise _hidden(step.moving)
     require_standing(world, plan)
     if plan.tips and _sunk(world, plan.step.moving, plan.shape.moved(plan.goal)):
@@ -40,6 +40,11 @@ def verdict_on_placed(world: World, plan: Plan, stages: Stages) -> float:
     score = _require_facts(world, plan, stages)
     _require_known_way_up(world, plan)
     return score
+
+
+def is_seen(world: World, number: int) -> bool:
+    """Well enough to be judged."""
+    return number in world.entities and world.entity(number).evidence >= _SEEN
 
 
 def require_standing(world: World, plan: Plan) -> None:
@@ -77,7 +82,7 @@ def bystanders_moved(world: World, plan: Plan) -> list[str]:
         for was in plan.world.objects
         if was.id not in riders and was.id in world.entities
         if length(world.entity(was.id).centre - was.centre) > _SHIFTED
-        and contradicts(world.frame, was.cloud.points)
+        and any(contradicts(view.frame, was.cloud.points) for view in world.views)
     ]
 
 

@@ -46,6 +46,7 @@ class Settings:
     grip_force: float = 60.0  # newtons
     attempts: int = 3
     glimpse_period: float = 0.1  # seconds between looks during a motion; more only if fenced in
+    extra_looks: int = 2  # the most that a camera on the wrist is moved for, before one grasp
     viewer: tuple[float, float] = (1.2, 0.0)  # where the person stands, for left and right
     # Of a camera on the wrist, in its optical frame. This holds a RealSense D435, whichever of its
     # lenses is the origin. None if it takes no room, as in some simulators.

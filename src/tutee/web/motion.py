@@ -88,6 +88,8 @@ class Motion:
         words = list(step.caveats)
         if plan.halfway:
             words.append("It must first put the object down, to take hold of it another way.")
+        if plan.detour:
+            words.append("It will first take another look with the camera on its wrist.")
         if plan.withdraw:
             words.append("It will first back off, to see the table.")
         if plan.rests_on:

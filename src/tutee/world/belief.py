@@ -47,6 +47,10 @@ class Belief:
 
     @cached_property
     def solid(self) -> Solid:
+        return self._down_to_the_table.standing_at(self._base)
+
+    @cached_property
+    def _down_to_the_table(self) -> Solid:
         from tutee.world.sight import Sight
         from tutee.world.solid import covered_top, guess_solid
 
@@ -55,12 +59,16 @@ class Belief:
         return guess_solid(self.seen.points, sight, covered_top(self.seen.points, others, sight))
 
     @cached_property
-    def shape(self) -> Shape:
-        from tutee.world.shape import shape_of
+    def _base(self) -> float:
         from tutee.world.support import base_of
 
-        base = base_of(self.solid.surface, (guess() for guess in self.beneath))
-        return shape_of(self.solid, base)
+        return base_of(self._down_to_the_table.surface, (guess() for guess in self.beneath))
+
+    @cached_property
+    def shape(self) -> Shape:
+        from tutee.world.shape import shape_of
+
+        return shape_of(self.solid, self._base)
 
     @cached_property
     def estimate(self) -> ShapeEstimate:

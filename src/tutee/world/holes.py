@@ -95,8 +95,9 @@ def _is_on_an_object(scene: Scene, border: Ints, broad: bool) -> bool:
 def _shadows(scene: Scene, empty: Mask, flank: float) -> Mask:
     """Runs along a row that are no wider than the step in depth beside them can cast."""
     frame = scene.frame
-    robot = _NEAREST_ROBOT if frame.hand_from_camera is None else _NEAREST_FINGER
-    depth = frame.depth if frame.masked is None else np.where(frame.masked, robot, frame.depth)
+    depth = (
+        frame.depth if frame.masked is None else np.where(frame.masked, _NEAREST_ROBOT, frame.depth)
+    )
     edges = np.diff(np.pad(empty, ((0, 0), (1, 1))).view(np.int8), axis=1)
     (rows, starts), (_, ends) = np.nonzero(edges > 0), np.nonzero(edges < 0)
     # The pixel next to a hole often flies, so the one a little further is asked too.
@@ -104,6 +105,9 @@ def _shadows(scene: Scene, empty: Mask, flank: float) -> Mask:
     beside = depth[rows[:, None], columns]
     nearness = 1 / np.where(beside > 0, beside, np.nan)
     step = np.nan_to_num(np.fmax.reduce(nearness, axis=1) - np.fmin.reduce(nearness, axis=1))
+    if frame.masked is not None and frame.hand_from_camera is not None:
+        # A finger's shadow is so wide that it may end at the image's edge, or at the arm's base.
+        step[frame.masked[rows[:, None], columns].any(axis=1)] = 1 / _NEAREST_FINGER
     at_object = (scene.labels[rows[:, None], columns] > 0).any(axis=1)
     widest = _RAGGED + flank * at_object + _WIDEST_BASELINE * frame.intrinsics.fx * step
     cast = ends - starts <= widest

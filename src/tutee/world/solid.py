@@ -44,6 +44,15 @@ class Solid:
         seen, surface, envelope, centre = points
         return Solid(grid, self.density, seen, surface, envelope, centre, self.mass, self.hollow)
 
+    def standing_at(self, base: float) -> Solid:
+        """Without what was guessed under this height, where its support is."""
+        density = self.density * (self.grid.axis(2) > base - self.grid.step)
+        body = self.grid.centres_of(density > 0.5)
+        if base < self.grid.step or not len(body):
+            return self
+        mass = _mass_of(body, self.grid)
+        return replace(self, density=density, centre_of_mass=body.mean(axis=0), mass=mass)
+
 
 def guess_solid(seen: Floats, sight: Sight, top: Floats | None = None) -> Solid:
     """Hidden space is solid where it lies under the surface, as seen or as symmetry extends it."""
@@ -79,7 +88,7 @@ def guess_solid(seen: Floats, sight: Sight, top: Floats | None = None) -> Solid:
     density = ndimage.gaussian_filter(filled.astype(np.float32), 0.55, truncate=2.0)
 
     body = grid.centres_of(filled)
-    mass = float(np.clip(len(body) * grid.step**3 * 600, 0.02, 1.0))
+    mass = _mass_of(body, grid)
     envelope = grid.centres_of(skin(possible))
     return Solid(grid, density, seen, surface, envelope, body.mean(axis=0), mass, hollow)
 
@@ -117,6 +126,10 @@ def footprint(grid: Grid, points: Floats) -> Mask:
     outline = cv2.convexHull(np.stack([y, x], axis=1).astype(np.int32))
     inside: Mask = cv2.fillConvexPoly(np.zeros(grid.shape[:2], np.uint8), outline, 1) > 0
     return inside
+
+
+def _mass_of(cells: Floats, grid: Grid) -> float:
+    return float(np.clip(len(cells) * grid.step**3 * 600, 0.02, 1.0))
 
 
 def _without_strays(points: Floats) -> Floats:

@@ -9,11 +9,15 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from tutee.geometry.arrays import Floats, length
+from tutee.geometry.hulls import one_per_cell
 from tutee.world.shape import FOOT, Shape
 
 _UNDER_MIDDLE = 0.012
 _CONTACT = 0.012  # the sensor and the guess cannot tell a smaller gap from touching
 _LEAST_OVERLAP = 0.15  # of the smaller outline
+_BROAD = 0.18  # wider than a bowl's floor
+_RING = 0.004, 0.025  # from an outline's ragged edge, and across
+_PATCH, _SHOWN = 0.006, 0.3  # the side of the ring's cells, and the share of them that must show
 
 
 def bears(lower: Shape, upper: Shape) -> bool:
@@ -47,6 +51,8 @@ def _level_under(lower: Shape, outline: Floats, lowest: float) -> float | None:
     """The height of its surface under the middle of an outline, or of a top that is bridged."""
     if _overlap(lower.outline, outline) < _LEAST_OVERLAP:
         return None
+    if (level := _level_around(lower, outline, lowest)) is not None:
+        return level
     middle, sides, _ = cv2.minAreaRect(outline)
     radius = float(np.clip(0.3 * min(sides), 0.005, _UNDER_MIDDLE))
     column = lower.surface[length(lower.surface[:, :2] - middle) < radius, 2]
@@ -56,6 +62,22 @@ def _level_under(lower: Shape, outline: Floats, lowest: float) -> float | None:
         return None
     bridged = abs(lower.top - lowest) < _CONTACT and lowest > (lower.base + lower.top) / 2
     return float(np.quantile(lower.surface[:, 2], 0.97)) if bridged else None
+
+
+def _level_around(lower: Shape, outline: Floats, lowest: float) -> float | None:
+    """Of a broad, flat surface that shows around the outline, as a board or a bin's floor does."""
+    if lower.width < _BROAD:
+        return None
+    middle = (outline.min(axis=0) + outline.max(axis=0)) / 2
+    inner = float(length(outline - middle).max()) + _RING[0]
+    radii, heights = length(lower.surface[:, :2] - middle), lower.surface[:, 2]
+    near = (heights < lowest + FOOT / 2) & (heights > lowest - 3 * _CONTACT)
+    ring = lower.surface[near & (radii > inner) & (radii < inner + _RING[1])]
+    cells = np.pi * _RING[1] * (2 * inner + _RING[1]) / _PATCH**2
+    if not len(ring) or len(one_per_cell(ring * (1, 1, 0), _PATCH)) < _SHOWN * cells:
+        return None
+    low, level, high = np.quantile(ring[:, 2], (0.2, 0.5, 0.8))
+    return float(level) if high - low < FOOT / 2 else None
 
 
 def _overlap(one: Floats, other: Floats) -> float:

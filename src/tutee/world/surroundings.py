@@ -15,10 +15,11 @@ from tutee.geometry.hulls import one_per_cell
 from tutee.geometry.poses import transform
 from tutee.perception.scene import Scene
 from tutee.perception.view import View, square
+from tutee.world.cavities import find_cavities
 from tutee.world.entity import Entity
 from tutee.world.holes import maybe_glass
 from tutee.world.sight import Views
-from tutee.world.terrain import CELL, Terrain
+from tutee.world.terrain import CELL, CLUTTER, Cavity, Terrain
 
 _CLUTTER_HEIGHTS = (0.012, 1.3)
 _BESIDE = np.ones((5, 81), np.uint8)  # pixels
@@ -97,6 +98,16 @@ class Surroundings:
         # No thing stands in a strip as narrow as the shadow beside an edge.
         closed: Mask = cv2.morphologyEx(known, cv2.MORPH_CLOSE, square(3)) > 0
         return closed
+
+    @cached_property
+    def cavities(self) -> tuple[Cavity, ...]:
+        shapes = {one.id: one.shape for one in self._entities}
+        bodies = {CLUTTER: self.clutter, **{number: one.surface for number, one in shapes.items()}}
+        return find_cavities(Terrain(bodies, self.bare.middle), shapes, self.view)
+
+    def is_as_seen(self, entity: Entity) -> bool:
+        """False for one that is imagined elsewhere."""
+        return any(one is entity for one in self._entities)
 
     def memory(self, new_from_old: Floats | None) -> Earlier:
         shift = np.eye(4) if new_from_old is None else new_from_old

@@ -137,7 +137,10 @@ class Tracker:
             others = known if is_fuller else Cloud.joined([known, thing.cloud])
             belief, pose = Belief(scene, thing.id, cloud, others), None
         parts = thing.id, cloud, *upright_box(cloud.points)
-        return Entity(*parts, belief, pose, True, shown, furniture=thing.furniture)
+        former = self._world.entities.get(thing.id) if self._world else None
+        # One look's slip must not free a bin, nor fix what the arm has moved.
+        furniture = not fit.placed and (former.furniture if former else thing.furniture)
+        return Entity(*parts, belief, pose, True, shown, furniture=furniture)
 
     def _share_of_former(self, thing: SceneObject) -> float:
         """How much of an object is seen, if it does not lie as it did."""

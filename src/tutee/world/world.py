@@ -81,7 +81,7 @@ class World(Scene):
         if isinstance(entity.belief, Belief) and rotation_angle(motion) < _LEAST_TURN:
             solid = entity.belief.solid
             return solid.shifted(transform(motion, solid.centre_of_mass) - solid.centre_of_mass)
-        return guess_solid(entity.cloud.points, Sight(self, number))
+        return guess_solid(entity.cloud.points, Sight(self, number)).standing_at(entity.shape.base)
 
     @cached_property
     def surroundings(self) -> Surroundings:
@@ -98,7 +98,10 @@ class World(Scene):
         around = self.surroundings
         bodies = {number: one.shape.surface for number, one in self.entities.items()}
         no_depth = {NO_DEPTH: around.no_depth} if len(around.no_depth) else {}
-        return Terrain({CLUTTER: around.clutter, **no_depth, **bodies}, around.bare.middle)
+        roofs = {CLUTTER, *(one.id for one in self.entities.values() if around.is_as_seen(one))}
+        cavities = tuple(one for one in around.cavities if one.roof in roofs)
+        bodies = {CLUTTER: around.clutter, **no_depth, **bodies}
+        return Terrain(bodies, around.bare.middle, cavities)
 
     def out_of_sight(self) -> Floats:
         """Points on the obstacles that the image does not show."""
@@ -113,7 +116,7 @@ class World(Scene):
         return unseen
 
     def occupancy(self, points: Floats) -> Ints:
-        """An `Occupancy` for each of (..., 3) points. Whatever lies under a surface is occupied."""
+        """An `Occupancy` for each of (..., 3) points. Unseen space under a surface is occupied."""
         from tutee.world.terrain import NO_DEPTH
 
         terrain = self.terrain

@@ -1,0 +1,45 @@
+"""Under a shelf, the hand cannot rise: it lifts a little, and leaves level."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tutee.geometry.arrays import Floats, length, unit
+from tutee.geometry.poses import make_pose, yaw_rotation
+from tutee.motion.space import AMPLE, Space, placed
+
+LOW_LIFTS = (0.05, 0.02)  # that are tried, where the usual one would meet the ceiling
+_DISTANCES = np.arange(0.0, 0.45, 0.015)
+_TURNS = yaw_rotation(np.radians([0, 30, -30, 60, -60, 90, -90, 135, -135, 180]))
+_SLIDING = (0.0, 0.0, 0.0)  # margins: the grasp's own search has left room for the fingers
+
+
+def is_roofed(space: Space, tcp: Floats) -> bool:
+    """Whether anything is over the hand or its load, or nearly so."""
+    if not space.terrain.cavities:
+        return False
+    return bool(space.terrain.roofed(placed(tcp, space.end_points()), AMPLE[0]).any())
+
+
+def may_rise(space: Space, tcp: Floats, rise: float) -> bool:
+    """Without meeting a ceiling."""
+    points = placed(tcp, space.end_points())
+    roofed = points[space.terrain.roofed(points)]
+    raised = roofed + np.linspace((0, 0, 0.01), (0, 0, rise), int(rise / 0.01) + 1)[:, None]
+    return bool((space.terrain.gaps(raised, *_SLIDING) > 0).all())
+
+
+def way_out(space: Space, joints: Floats) -> Floats | None:
+    """Joints along a level line into the open, by choice the way that the hand came in."""
+    tcp = space.kinematics.tcp(joints)
+    back = -tcp[:3, 2] if length(tcp[:2, 2]) > 0.3 else -tcp[:3, 3]
+    for way in _TURNS @ unit(back * (1, 1, 0)):
+        points = placed(make_pose(position=_DISTANCES[:, None] * way) @ tcp, space.end_points())
+        in_the_open = ~space.terrain.roofed(points, AMPLE[0]).any(axis=1)
+        end = int(in_the_open.argmax())
+        if not end or space.terrain.gaps(points[1 : end + 1], *_SLIDING).min() <= 0:
+            continue
+        path = space.kinematics.line(joints, _DISTANCES[end] * way)
+        if path is not None and space.free(path[1:], None).all():
+            return path
+    return None
