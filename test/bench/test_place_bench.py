@@ -58,12 +58,13 @@ def test_a_trial_is_scored_by_the_truth_and_not_by_the_claim(tmp_path):
 
 
 def test_a_run_that_was_cut_off_goes_on_where_it_was(tmp_path, monkeypatch):
-    ran, log, columns = [], tmp_path / "log.jsonl", [("idle", 0.0), ("idle", 2.5)]
+    ran, log, columns = [], tmp_path / "log.jsonl", [("idle", 0.0, "one"), ("idle", 2.5, "two")]
     monkeypatch.setitem(scoring.METHODS, "idle", lambda _, cell, *words: ran.append(cell))
     run_trials({1: simple_trial()}, [1], columns, log)
     log.write_text(log.read_text()[:-20])
     results = run_trials({1: simple_trial()}, [1], columns, log)
     assert [cell.simulation.world.rough.friction for cell in ran] == [0, 2.5, 2.5]
+    assert [len(cell.simulation.cameras) for cell in ran] == [1, 2, 2]
     assert [json.loads(line)["friction"] for line in log.read_text().splitlines()] == [0, 2.5]
     assert ["false successes", 1, 1] in tables(results)[0].rows
 

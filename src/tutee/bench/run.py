@@ -42,6 +42,8 @@ class Options:
     trials: int | None = None
     methods: tuple[str, ...] = ()
     frictions: tuple[float, ...] = ()
+    cameras: tuple[str, ...] = ()
+    clutter: bool = False
     resume: bool = False  # `libero` too
     # Only `libero` has these.
     suites: tuple[str, ...] = ()

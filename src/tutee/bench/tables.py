@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from scipy.spatial import cKDTree
 
 from tutee.errors import BadInput, CannotDo
 from tutee.formats.meshes import read_mesh
-from tutee.geometry.arrays import Floats, length
+from tutee.geometry.arrays import Floats
 from tutee.geometry.hulls import convex_hull, one_per_cell, surface_points
 from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import transform, yaw_rotation
@@ -66,7 +67,7 @@ def scatter(chosen: Sequence[Specimen], rng: np.random.Generator) -> list[Prop]:
                     str(len(props)), specimen.mesh, at, turn, mass=1.0, category=specimen.category
                 )
                 covered = transform(prop.pose, outline)[:, :2]
-                if not len(taken) or length(covered[:, None] - taken).min() > _GAP:
+                if not len(taken) or cKDTree(taken).query(covered)[0].min() > _GAP:
                     props.append(make_prop(prop.name, prop.mesh, at, turn, category=prop.category))
                     taken = np.concatenate([taken, covered])
                     break

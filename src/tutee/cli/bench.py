@@ -12,7 +12,7 @@ from tutee.errors import needs_extra
 
 _TAKERS = {
     **dict.fromkeys(("--trials", "--method"), ("place", "jobs")),
-    "--friction": ("place",),
+    **dict.fromkeys(("--friction", "--cameras", "--clutter"), ("place",)),
     "--resume": ("place", "jobs", "libero"),
     **dict.fromkeys(("--suite", "--task", "--first", "--episodes", "--film"), ("libero",)),
 }
@@ -49,6 +49,8 @@ _TAKERS = {
     multiple=True,
     help="For place: of the joints.",
 )
+@click.option("--cameras", multiple=True, help="For place: one, two, wrist or wrist-only.")
+@click.option("--clutter", is_flag=True, help="For place: ten objects in place of five.")
 @click.option("--resume", is_flag=True, help="For place, jobs and libero: go on with --out.")
 @click.option("--suite", "suites", multiple=True, help="For libero: such as libero_object_swap.")
 @click.option("--task", "tasks", type=click.IntRange(0), multiple=True, help="For libero: 0 to 9.")

@@ -42,9 +42,14 @@ def object_numbered(scene: Scene, number: int) -> SceneObject:
     raise CannotDo("no_such_object", f"There is no object {number}. {_in_view(scene)}")
 
 
-def object_at(scene: Scene, point: tuple[float, float]) -> SceneObject:
-    """The object over or nearest to the point. Of several over it, the most central."""
+def object_at(scene: Scene, point: tuple[float, float], movable: bool = False) -> SceneObject:
+    """The object over or nearest to the point. Of several over it, the most central.
+
+    With `movable`, what stands on or in a fixed thing goes before that.
+    """
     gaps = {thing: _gap(thing.cloud.points[:, :2], point) for thing in scene.objects}
+    if movable and any(gap < _SAME_PLACE and not one.fixed for one, gap in gaps.items()):
+        gaps = {thing: gap for thing, gap in gaps.items() if not thing.fixed}
     least = min(gaps.values(), default=math.inf)
     place = f"at {point[0]:g},{point[1]:g}"
     if least > _POINTING_SLACK:

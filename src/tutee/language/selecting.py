@@ -196,7 +196,7 @@ class Selector:
         if isinstance(head, int):
             return [head if head in world.entities else object_numbered(world, head).id]
         if isinstance(head, Spot):
-            return [object_at(world, (head.x, head.y)).id]
+            return [object_at(world, (head.x, head.y), movable=role.moves).id]
         if isinstance(head, Pronoun):
             return self._pronoun(head, role)
         if isinstance(head, Pile):

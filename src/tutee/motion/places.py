@@ -38,7 +38,7 @@ _FAULTY = 1000.0  # a cost above this cannot be carried out
 _FAULTY_IN_SEARCH = 6.0  # so that the search is still drawn to a narrow place that fits
 _MARGIN_WORTH = 6.0
 _UNSEEN_COST, _RESERVED_COST, _PER_METRE_OFF_PLAN = 2.0, 3.5, 60.0
-_PER_METRE_OFF_MIDDLE = 15.0
+_PER_METRE_OFF_MIDDLE, _PER_METRE_ON_FURNITURE = 15.0, 4.0
 _MARKED_COST = 1.0
 _ROOFED_COST, _HEADROOM = 2.5, 0.025  # under a shelf, few grasps fit; it is carried in this high
 _PER_METRE, _PER_RADIAN = 1.5, 0.08
@@ -190,9 +190,10 @@ class PlaceSearch:
         """A job's plan has left this object a place, and needs the rest for later ones."""
         liked, cost = self._step.liked, np.zeros(len(places))
         support = None if self._support_id is None else self._world.entity(self._support_id)
-        if liked is None and support and not support.fixed:  # off its middle, a dish may tip
+        if liked is None and support:  # off its middle, a dish may tip; and furniture has edges
             middle = support.shape.centre_of_mass
-            cost += _PER_METRE_OFF_MIDDLE * length(places[:, :2] - middle[:2])
+            per_metre = _PER_METRE_ON_FURNITURE if support.fixed else _PER_METRE_OFF_MIDDLE
+            cost += per_metre * length(places[:, :2] - middle[:2])
         if liked is not None:
             centres = transform(rest.motions, self._centre[None])[:, 0, :2]
             cost += np.minimum(_PER_METRE_OFF_PLAN * length(centres - liked[:2]), 2.0)

@@ -11,6 +11,7 @@ from tutee.geometry.arrays import Floats, Ints, length
 from tutee.geometry.cloud import Cloud
 from tutee.perception.scene import Scene, SceneObject
 from tutee.perception.view import View
+from tutee.world.belief import Belief
 from tutee.world.finding import spread
 from tutee.world.likeness import tint_of
 from tutee.world.registration import Model
@@ -21,6 +22,9 @@ _SAME_SURFACE = 0.005  # between two aligned cameras' readings
 _SHARED = 0.15  # of either segment; the seam with a neighbour is less
 _TOP, _TOP_WORTH = 0.01, 0.4  # opposite cameras share only the top of a tall, thin thing
 _TOUCHING, _APART = 0.008, 0.015
+_SEAM = 0.03  # of a segment touches the object that it continues
+_GUESSED, _MOSTLY = 0.012, 0.55  # the error of a guessed side, and the share that must lie on it
+_FARTHEST_SIDE = 0.12  # from all that was seen of its object
 _CRUMB = 0.025  # a smaller segment that touches an object is a piece of it
 _SAME_TINT = 0.08
 
@@ -29,14 +33,15 @@ def merged(views: Sequence[Scene]) -> Scene:
     """The views are aligned already. Where two segment a thing differently, the earlier decides."""
     done = list(views[:1])
     for view in views[1:]:
-        known = {thing.id: thing for thing in together(done).objects}
+        scene = together(done)
+        known = {thing.id: thing for thing in scene.objects}
         models = {n: Model(spread(one.cloud, _MODEL_POINTS).points) for n, one in known.items()}
         links = _links(view, done, known)
         linked = {number for numbers in links.values() for number in numbers}
         claims: dict[int, Owners] = {}
         same = {number: number for number in known}
         for segment in view.objects:
-            owners = links[segment.id] or _touched(segment, known, models, linked)
+            owners = links[segment.id] or _far_side_of(segment, scene, models, linked)
             for one, other in combinations(owners, 2):
                 if _are_pieces(known[one], known[other], models[one]):
                     same = {n: same[one] if to == same[other] else to for n, to in same.items()}
@@ -82,20 +87,27 @@ def _shares(cloud: Cloud, view: View, labels: Ints, count: int) -> Floats:
     return most
 
 
-def _touched(
-    segment: SceneObject,
-    known: Mapping[int, SceneObject],
-    models: Mapping[int, Model],
-    linked: set[int],
+def _far_side_of(
+    segment: SceneObject, scene: Scene, models: Mapping[int, Model], linked: set[int]
 ) -> list[int]:
-    """The object, if any, of which a segment that no earlier view shows is the far side."""
-    points, contact = spread(segment.cloud, _SAMPLES).points, {}
-    for number, one in known.items():
-        as_tall = abs(_top_of(one) - _top_of(segment)) < _APART and number not in linked
-        if as_tall or (segment.size.max() < _CRUMB and not one.fixed):
-            contact[number] = np.isfinite(models[number].distances(points, _TOUCHING)).mean()
-    best = max(contact, key=lambda number: contact[number], default=None)
-    return [best] if best is not None and contact[best] > 0.03 else []
+    """The known object, if any, that a segment belongs to though no earlier view shows it."""
+    points, merits = spread(segment.cloud, _SAMPLES).points, {}
+    for one in scene.objects:
+        distances = models[one.id].distances(points, _FARTHEST_SIDE)
+        if np.isinf(distances).all() or one.fixed != segment.fixed:
+            continue
+        as_tall = abs(_top_of(one) - _top_of(segment)) < _APART and one.id not in linked
+        touches = float(np.mean(distances < _TOUCHING))
+        if touches > _SEAM and (as_tall or segment.size.max() < _CRUMB or one.fixed):
+            merits[one.id] = touches
+        elif not one.fixed:
+            shape = Belief(scene, one.id, one.cloud).shape
+            # What lies in a cup is on its hull too, and is no part of it.
+            guess = shape.surface if shape.hollow else np.vstack([shape.surface, shape.skin])
+            most = _SAME_SURFACE if shape.hollow else _GUESSED
+            if (share := np.isfinite(Model(guess).distances(points, most)).mean()) > _MOSTLY:
+                merits[one.id] = float(share)
+    return sorted(merits, key=lambda number: -merits[number])[:1]
 
 
 def _are_pieces(one: SceneObject, other: SceneObject, model: Model) -> bool:

@@ -77,7 +77,7 @@ def _level_around(lower: Shape, outline: Floats, lowest: float) -> float | None:
     if not len(ring) or len(one_per_cell(ring * (1, 1, 0), _PATCH)) < _SHOWN * cells:
         return None
     low, level, high = np.quantile(ring[:, 2], (0.2, 0.5, 0.8))
-    return float(level) if high - low < FOOT / 2 else None
+    return float(level) if high - low < 0.75 * FOOT else None
 
 
 def _overlap(one: Floats, other: Floats) -> float:

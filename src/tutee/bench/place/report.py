@@ -13,21 +13,22 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from tutee.agent.agent import Agent
+from tutee.agent.cell import open_sim
 from tutee.bench.log import RunLog
 from tutee.bench.place.scoring import METHODS, Result, run_trial
-from tutee.bench.place.trials import RELATIONS, Trials
+from tutee.bench.place.trials import CAMERAS, CLUTTERED, RELATIONS, ROOMY, Trials
 from tutee.bench.run import Options, Report, ResultTable
 from tutee.errors import BadInput
 
-Column = tuple[str, float]  # a method, and the joints' friction
+Column = tuple[str, float, str]  # a method, the joints' friction, and the cameras
 Results = dict[Column, dict[int, Result]]  # by the trials' numbers
 
 _COLUMNS = (
-    ("confirmed", 0.0),
-    ("confirmed", 1.0),
-    ("confirmed", 2.5),
-    ("unconfirmed", 1.0),
-    ("baseline", 1.0),
+    ("confirmed", 0.0, "one"),
+    ("confirmed", 1.0, "one"),
+    ("confirmed", 2.5, "one"),
+    ("unconfirmed", 1.0, "one"),
+    ("baseline", 1.0, "one"),
 )
 
 
@@ -36,14 +37,18 @@ def run(options: Options) -> Report:
     columns: Sequence[Column] = options.by_size(
         quick=_COLUMNS[1::3], standard=_COLUMNS, full=_COLUMNS
     )
-    if options.methods or options.frictions:
-        columns = list(product(options.methods or ["confirmed"], options.frictions or [1.0]))
+    if options.methods or options.frictions or options.cameras:
+        methods, frictions = options.methods or ["confirmed"], options.frictions or [1.0]
+        columns = list(product(methods, frictions, options.cameras or ["one"]))
+    if unknown := set(options.cameras) - set(CAMERAS):
+        raise BadInput("bad_usage", f"No cameras {min(unknown)!r}. Give {', '.join(CAMERAS)}.")
     if unknown := set(options.methods) - set(METHODS):
         raise BadInput("bad_usage", f"No method {min(unknown)!r}. Give {', '.join(METHODS)}.")
-    log = options.out / f"trials-{options.seed}{'-scans' if options.data else ''}.jsonl"
+    kind = "-scans" * bool(options.data) + "-clutter" * options.clutter
+    log = options.out / f"trials-{options.seed}{kind}.jsonl"
     if not options.resume:
         log.unlink(missing_ok=True)
-    trials = Trials(options.data, options.seed)
+    trials = Trials(options.data, options.seed, crowd=CLUTTERED if options.clutter else ROOMY)
     results = run_trials(trials, range(count), columns, log, options.progress)
     _plot(results, options)
     summary = {_title(column): _summary(found) for column, found in results.items()}
@@ -61,21 +66,25 @@ def run_trials(
     results: Results = {column: {} for column in columns}
     runs = RunLog(log)
     for row in runs.rows:
-        if (column := (row["method"], row["friction"])) in results and row["number"] in numbers:
+        column = row["method"], row["friction"], row["cameras"]
+        if column in results and row["number"] in numbers:
             results[column][row["number"]] = Result(**row["result"])
     with tempfile.TemporaryDirectory() as memory:
         agent = Agent(memory)
-        for number, (method, friction) in product(numbers, columns):
-            if number in results[method, friction]:
+        for number, column in product(numbers, columns):
+            method, friction, cameras = column
+            if number in results[column]:
                 continue
             trial = trials[number]
-            result = run_trial(agent, trial, METHODS[method], friction)
-            results[method, friction][number] = result
+            result = run_trial(
+                agent, trial, METHODS[method], cell=open_sim(trial.simulation(friction, cameras))
+            )
+            results[column][number] = result
             things = [thing.name for thing in trial.things]
             row = {"number": number, "method": method, "friction": friction, "things": things}
-            row |= {"relation": trial.relation, "result": asdict(result)}
+            row |= {"cameras": cameras, "relation": trial.relation, "result": asdict(result)}
             runs.add(row)
-            what = f"{things[0]} {trial.relation}, {_title((method, friction))}"
+            what = f"{things[0]} {trial.relation}, {_title(column)}"
             progress(f"Trial {number}, {what}: {result.cause or 'placed'}.")
         agent.memory.close()
     return results
@@ -105,7 +114,8 @@ def tables(results: Results) -> list[ResultTable]:
 
 
 def _title(column: Column) -> str:
-    return f"{column[0]} {column[1]:g}"
+    method, friction, cameras = column
+    return f"{method} {friction:g}" + ("" if cameras == "one" else f", {cameras}")
 
 
 def _summary(results: dict[int, Result]) -> dict[str, float]:

@@ -25,7 +25,8 @@ _REGRASPS = 2
 
 def place_confirmed(agent: Agent, cell: Cell, moving: str, relation: str, anchor: Anchor) -> None:
     """As on hardware: nothing moves but as a plan said, and only a regrasp is asked for again."""
-    for left in range(_REGRASPS, -1, -1):
+    looks = cell.settings.extra_looks if cell.settings.wrist_camera else 0
+    for left in range(_REGRASPS + looks, -1, -1):
         plan = agent.plan_place(cell, moving, relation, anchor)
         try:
             agent.carry_out(cell, plan, retry=False)

@@ -17,7 +17,7 @@ from tutee.bench.place.solutions import solvable
 from tutee.bench.tables import FLAT, Specimen, in_view, scatter, specimens
 from tutee.errors import CannotDo
 from tutee.formats.files import write_whole
-from tutee.formats.scene_file import Rough
+from tutee.formats.scene_file import CameraEntry, Rough
 from tutee.geometry.arrays import Floats, length
 from tutee.robot.settings import Settings
 from tutee.shapes.resting import resting_rotations
@@ -31,10 +31,27 @@ _ANCHORS = {
     "in": ("bowl", "cup", "mug", "pan", "pot"),
 }
 _STANDING = ("bottle", "can", "candle", "cup", "milk_carton", "mug", "pitcher", "wineglass")
-_OBJECTS = 5
 _DRAWS = 200
 _SPOTS = (0.35, -0.35), (0.65, 0.35)
 _FAR = 0.2  # from its anchor or spot, at the start
+
+
+@dataclass(frozen=True, eq=False)
+class Crowd:
+    objects: int
+    longest: float  # on the table, of those that only stand by
+    least_in_view: float  # of the object and of its anchor
+
+
+ROOMY = Crowd(5, np.inf, 0.5)
+CLUTTERED = Crowd(10, 0.13, 0.3)
+_MAIN = CameraEntry()
+CAMERAS = {
+    "one": (_MAIN,),
+    "two": (_MAIN, CameraEntry(at=(0.15, -0.6, 0.8))),
+    "wrist": (_MAIN, CameraEntry(wrist=True)),
+    "wrist-only": (CameraEntry(wrist=True),),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,13 +65,14 @@ class Trial:
     poses: Floats
     spot: tuple[float, float] | None = None
 
-    def simulation(self, friction: float = 1.0) -> Simulation:
+    def simulation(self, friction: float = 1.0, cameras: str = "one") -> Simulation:
         """A new rough cell, at the speed of hardware."""
         props = [
             replace(make_prop(str(index), thing.mesh, (0, 0), category=thing.category), pose=pose)
             for index, (thing, pose) in enumerate(zip(self.things, self.poses, strict=True))
         ]
-        return Simulation.of(props, Settings(), rough=Rough(seed=self.seed, friction=friction))
+        rough = Rough(seed=self.seed, friction=friction)
+        return Simulation.of(props, Settings(), rough=rough, cameras=CAMERAS[cameras])
 
 
 class Trials:
@@ -63,10 +81,12 @@ class Trials:
     Of a data folder they use one half of the meshes: "held out", or "tuning" for development.
     """
 
-    def __init__(self, data: Path | None = None, seed: int = 0, half: str = "held out") -> None:
-        self._seed = seed
+    def __init__(
+        self, data: Path | None = None, seed: int = 0, half: str = "held out", crowd: Crowd = ROOMY
+    ) -> None:
+        self._seed, self._crowd = seed, crowd
         self._pool = [one for one in specimens(data, seed) if one.half in (half, "generated")]
-        digest = hashlib.sha256(_METHOD)
+        digest = hashlib.sha256(_METHOD + (b"" if crowd is ROOMY else repr(crowd).encode()))
         for one in self._pool:
             digest.update(one.name.encode() + one.mesh.vertices.tobytes())
         self._folder = platformdirs.user_cache_path("tutee") / "trials" / digest.hexdigest()
@@ -86,8 +106,9 @@ class Trials:
         movers, anchors = (
             [at for at, one in enumerate(pool) if one.category in of] for of in roles
         )
-        for _ in range(_DRAWS if movers and anchors else 0):
-            others = rng.integers(len(pool), size=_OBJECTS - 2)
+        small = np.flatnonzero([one.mesh.size[:2].max() < self._crowd.longest for one in pool])
+        for _ in range(_DRAWS if movers and anchors and len(small) else 0):
+            others = small[rng.integers(len(small), size=self._crowd.objects - 2)]
             chosen = [int(at) for at in (rng.choice(movers), rng.choice(anchors), *others)]
             first, *rest = (pool[at] for at in chosen)
             moving = _lying(first) if relation == "upright" else first
@@ -97,7 +118,7 @@ class Trials:
                 continue
             x, y = rng.uniform(*_SPOTS).round(3).tolist()
             spot = (x, y) if relation == "at" else None
-            if simulation := _lay_out([moving, *rest], relation, spot, rng):
+            if simulation := _lay_out([moving, *rest], relation, spot, self._crowd, rng):
                 return (
                     chosen,
                     [pose.tolist() for pose in simulation.world.true_poses().values()],
@@ -110,6 +131,7 @@ def _lay_out(
     things: Sequence[Specimen],
     relation: str,
     spot: tuple[float, float] | None,
+    crowd: Crowd,
     rng: np.random.Generator,
 ) -> Simulation | None:
     """A table on which the trial is fair. Several are tried, so as not to favour small things."""
@@ -126,7 +148,7 @@ def _lay_out(
         begins_false = not truth.holds(world, relation, spot) and (
             relation != "near" or truth.gap(world) > _FAR
         )
-        if world.at_rest() and begins_false and in_view(simulation, (0, 1)):
+        if world.at_rest() and begins_false and in_view(simulation, (0, 1), crowd.least_in_view):
             return simulation if solvable(simulation, relation, spot, rng) else None
     return None
 
