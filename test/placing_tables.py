@@ -37,7 +37,11 @@ class ScriptedArm(SimArm):
     def follow(self, trajectory, stop=None, watch=None):
         start, end = self._kinematics.tcp(trajectory.positions[[0, -1]])[:, :3, 3]
         aside, rise = np.linalg.norm((end - start)[:2]), end[2] - start[2]
-        kinds = ("carry", "lift", "lower") if self._world.drive.gripping else ("go", "leave", "approach")
+        kinds = (
+            ("carry", "lift", "lower")
+            if self._world.drive.gripping
+            else ("go", "leave", "approach")
+        )
         kind = kinds[0 if aside > 0.06 or abs(rise) > 0.2 else 1 if rise > 0 else 2]
         kind = "correct" if np.linalg.norm(end - start) < 0.03 else kind
         super().follow(self._note(kind, trajectory) or trajectory, stop, watch)
