@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from tutee.motion.supervised_arm import SupervisedArm
     from tutee.sim.simulation import Simulation
     from tutee.world.eyes import Eyes
+
+_LOOKS_FOR_A_HAND = 5  # a second apart. After that, the arm still halts for a hand in its way
 
 
 @dataclass(eq=False)
@@ -52,6 +55,17 @@ class Cell:
         if home and self.confirm is None:
             self.rig.home()
         return self.rig.survey()
+
+    def once_hands_left(self, world: World) -> World:
+        """Whoever pointed gets a moment to draw back, since a hand hides what a plan needs."""
+        for _ in range(_LOOKS_FOR_A_HAND if self.rig else 0):
+            if not world.hands:
+                break
+            began, stamp = time.monotonic(), self.eyes.glimpse().stamp
+            while max(time.monotonic() - began, self.eyes.glimpse().stamp - stamp) < 1:
+                pass
+            world = self.survey(home=False)
+        return world
 
     def request(self) -> AbstractContextManager[None]:
         """Keeps the arm to one caller, and spans all that one `rig.stop()` ends."""

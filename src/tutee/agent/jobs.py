@@ -91,6 +91,7 @@ class Jobs(Part):
             try:
                 while not job.finished:
                     world = world or cell.survey(home=moves)
+                    world = cell.once_hands_left(world) if moves else world
                     steps = self._plan(cell, job, world)
                     if not moves or not steps:
                         return job.outcome(steps)

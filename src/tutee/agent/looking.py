@@ -43,10 +43,20 @@ class HeldRelation:
 
 @dataclass(frozen=True, eq=False)
 class Inventory:
-    scene: Scene
+    scene: World
     objects: tuple[SeenObject, ...]
     relations: tuple[HeldRelation, ...]  # those that hold beyond doubt
     pointed_at: int | None = None  # the object that a person points at
+
+    @property
+    def gesture(self) -> str:
+        """What a person's hand does, as a sentence; empty if there is none."""
+        if self.scene.pointing is None:
+            return "A hand is in view." * bool(self.scene.hands)
+        numbers = [str(number) for number in self.scene.pointing.candidates]
+        if len(numbers) > 1:
+            return f"A hand points between objects {' and '.join(numbers)}."
+        return f"A hand points at {f'object {numbers[0]}' if numbers else 'no object'}."
 
     def picture(self) -> Image:
         from tutee.perception.picture import draw_scene
@@ -81,7 +91,7 @@ class Looking(Part):
             )
             for one in known
         )
-        return Inventory(world, objects, self._held_relations(world))
+        return Inventory(world, objects, self._held_relations(world), world.pointed_at)
 
     def _held_relations(self, world: World) -> tuple[HeldRelation, ...]:
         concepts = [self._concepts.concept(name) for name in self._concepts.concept_names()]

@@ -60,6 +60,7 @@ class Placing(Part):
         with cell.request():
             world = cell.survey(home=not plan_only)
             step = self.step(world, moving, relation, anchor, hold=hold)
+            world = world if plan_only else cell.once_hands_left(world)
             return self.take_step(cell, world, step, plan_only=plan_only, on_plan=on_plan)
 
     def plan_place(

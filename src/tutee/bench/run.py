@@ -19,6 +19,7 @@ BENCHMARKS = (
     "place",
     "jobs",
     "libero",
+    "pointing",
     "tasks",
     "ipc",
     "mapping",

@@ -24,10 +24,12 @@ def look(cell: Cell, picture: Path | None) -> Reply:
     """Number and name the objects on the table, and say which taught relations hold."""
     sight = open_agent().look(cell)
     lines = [*map(_object_line, sight.objects), *_relation_lines(sight)] or ["The table is empty."]
+    lines += filter(None, [sight.gesture])
     fields = {
         "objects": [asdict(one) for one in sight.objects],
         "relations": [asdict(one) for one in sight.relations],
         "pointed_at": sight.pointed_at,
+        "pointing": sight.scene.pointing and asdict(sight.scene.pointing),
         "calibrated": sight.scene.calibrated,
         "picture": picture,
     }

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 OBJECT_HELP = (
     "An OBJECT is a taught category such as mug, a number from `tutee look`, a point of the "
-    'table such as @0.5,-0.1, or a phrase such as "the red one".'
+    'table such as @0.5,-0.1, a phrase such as "the red one", or `this` as you point.'
 )
 
 

@@ -137,6 +137,24 @@ class EventEntry(Config):
         return self
 
 
+class HandMove(Config):
+    object: str
+    to: tuple[Metres, Metres]  # it is set on whatever is there
+
+
+class PersonEntry(Config):
+    """Someone who points for `seconds`, or waits so long, and then makes the `moves`."""
+
+    points_at: str | tuple[Metres, Metres] | None = None  # an object's name, or a point
+    moves: list[HandMove] = Field(default=[], max_length=MOST_OBJECTS)
+    seconds: float | None = Field(default=None, gt=0)  # 3 if pointing, or else 1
+    stands: tuple[Metres, Metres] | None = None  # if not where the viewer does
+    hand: Literal["finger", "flat"] = "finger"
+    distance: float = Field(default=0.08, ge=0, le=1)  # from the fingertip to the object
+    down_deg: float = Field(default=35.0, ge=5, le=85)
+    seed: int = Field(default=0, ge=0)  # which arm, sleeve and wrist
+
+
 class SceneFile(Config):
     objects: list[ObjectEntry] = Field(max_length=MOST_OBJECTS)
     fixtures: list[FixtureEntry] = Field(default=[], max_length=MOST_FIXTURES)
@@ -145,6 +163,7 @@ class SceneFile(Config):
     viewer: tuple[Metres, Metres] | None = None  # where the person stands, if not as in `Settings`
     rough: Rough | None = None
     events: list[EventEntry] = Field(default=[], max_length=MOST_OBJECTS)
+    person: PersonEntry | None = None
 
     @property
     def all_cameras(self) -> list[CameraEntry]:
@@ -179,6 +198,10 @@ class SceneFile(Config):
         for event in self.events:
             if event.move and event.move not in names:
                 raise ValueError(f"an event moves {event.move!r}, but the objects are {names}")
+        if person := self.person:
+            for name in (person.points_at, *(move.object for move in person.moves)):
+                if isinstance(name, str) and name not in names:
+                    raise ValueError(f"the person names {name!r}, but the objects are {names}")
         return self
 
 

@@ -57,6 +57,12 @@ class Description:
     tests: tuple[Test, ...] = ()
 
     @property
+    def demonstrative(self) -> str | None:
+        """Its first word, if that may go with a pointing hand."""
+        first = next(iter(self.text.casefold().split()), "")
+        return first if first in ("this", "that") else None
+
+    @property
     def plural(self) -> bool:
         if self.count is not None:
             return self.count > 1

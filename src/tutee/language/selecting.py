@@ -101,6 +101,7 @@ class Selector:
                     return found
         found = [one for one in self._heads(description, role) if one in (role.among or [one])]
         found = self._passing(description, found, role)
+        found = self._pointed(description, found, role)
         ranks = _ranks(description)
         for rank in ranks:
             single = 1 if rank is ranks[-1] and not description.plural else None
@@ -124,6 +125,16 @@ class Selector:
         while (support := self.support_of([number, *below][-1])) not in (None, number, *below):
             below.append(support)  # type: ignore[arg-type]
         return below
+
+    def _pointed(self, description: Description, found: list[int], role: Role) -> list[int]:
+        """ "This" is where a hand points. "That" is too, unless it fits only something else."""
+        pointing, word = self.survey.world.pointing, description.demonstrative
+        if not (pointing and word) or {*pointing.candidates} & {*role.others, *self.said.named}:
+            return found
+        if not pointing.candidates and not isinstance(description.head, Kind):
+            raise _nothing_pointed_at("The hand points at no object. Bring it nearer to one.")
+        meant = [one for one in pointing.candidates if one in found]
+        return meant if meant or (word == "this" and pointing.candidates) else found
 
     def _settled(self, description: Description, role: Role) -> list[int]:
         found = self.fitting(description, role)
@@ -159,6 +170,8 @@ class Selector:
         candidates = {number: self.survey.located(number) for number in found}
         answer = which(Question(description.text, candidates)) if which else None
         if answer is None or answer not in candidates:
+            if description.head == Pronoun("that") and not self.survey.world.pointing:
+                raise _nothing_pointed_at("No hand in view points at anything.", candidates=found)
             raise BadInput(
                 "ambiguous_object",
                 f"{len(found)} objects fit {description.text!r}: "
@@ -217,8 +230,10 @@ class Selector:
         if pronoun.word == "itself" and role.subject is not None:
             return [role.subject]
         topic = list(said.topic) or ([] if held is None else [held])
-        if pronoun.word == "that":  # nothing shows what is pointed at, so the user is asked
-            return topic or sorted(self.survey.world.entities)
+        if pronoun.word == "that":  # without a pointing hand, the user is asked
+            pointed = self.survey.world.pointing.candidates if self.survey.world.pointing else ()
+            fresh = [one for one in pointed if one not in said.named]
+            return fresh or topic or sorted(self.survey.world.entities)
         if pronoun.word == "them" and len(topic) < 2:
             topic = [*dict.fromkeys(said.moved if len(set(said.moved)) > 1 else said.named)]
         last = said.last.objects[1:] if said.last else ()
@@ -402,6 +417,10 @@ class Selector:
             name = shlex.quote(min(head.categories))
             words += f" If one is, say so: `tutee object correct {likeliest} {name}`."
         return CannotDo("no_such_object", words, phrase=description.text)
+
+
+def _nothing_pointed_at(cause: str, **details: object) -> BadInput:
+    return BadInput("nothing_pointed_at", f"{cause} Point, or name the object.", **details)
 
 
 def same_object(survey: Survey, number: int) -> BadInput:

@@ -13,6 +13,7 @@ from tutee.geometry.arrays import Floats, length
 from tutee.geometry.camera import Frame
 from tutee.geometry.poses import invert, transform
 from tutee.motion.space import robot_points
+from tutee.perception.person import is_object_like
 from tutee.robot.arm import Trajectory
 from tutee.robot.kinematics import Kinematics
 from tutee.world.evidence import appeared, contradicts
@@ -24,8 +25,6 @@ _KNOWN = (0.015, 0.012, 0.012)  # margins within which a reading belongs to what
 _AROUND_PLACED = (0.035, 0.025, 0.0)  # it may have settled
 _AROUND_LOAD = 0.025
 _FEWEST_POINTS = 6
-_LARGEST_OBJECT = 0.3  # an arm is longer, or rests on nothing
-_RESTING = 0.04
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +59,7 @@ class Lookout:
                 )
 
     def newcomers(self, frame: Frame) -> Floats:
-        """Points of whatever is there now and was not then."""
+        """Points of whatever is there now and was not then. A person is never in the world."""
         points = appeared(self.world.frame, frame)
         points = points[self.world.terrain.gaps(points, *_KNOWN) > 0]
         if len(points) and self.placed:
@@ -69,10 +68,9 @@ class Lookout:
 
     def looks_like_an_object(self, points: Floats) -> bool:
         """Something that lies there and can be planned around, unlike a person's arm."""
-        low, high = np.quantile(points, [0.02, 0.98], axis=0)
         under = [self.world.terrain, *filter(None, [self.placed])]
         lowest = min(terrain.gaps(points, *_AROUND_PLACED).min() for terrain in under)
-        return bool(lowest < _RESTING and length(high - low) < _LARGEST_OBJECT)
+        return is_object_like(points, lowest)
 
 
 def beside_the_load(points: Floats, tcp: Floats, load: Floats) -> Floats:

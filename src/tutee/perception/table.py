@@ -38,7 +38,7 @@ class Table:
 
     def margins(self, places: Floats) -> Floats:
         """How far Nx2 places lie inside the outline; negative outside."""
-        return _margins(self.outline, places)
+        return margins_within(self.outline, places)
 
 
 def find_table(frame: Frame) -> Table:
@@ -161,7 +161,7 @@ def _load(grid: Grid, plane: Plane, clutter: Mask) -> float:
     """The share of the image that is covered by things that could stand on the plane."""
     pose = _frame_of(plane)
     points = transform(pose, grid.points[clutter])
-    over = _margins(_outline(pose, grid.points[plane.cells]), points[:, :2]) > 0.01
+    over = margins_within(_outline(pose, grid.points[plane.cells]), points[:, :2]) > 0.01
     over &= (points[:, 2] > 0) & (points[:, 2] < _LOWEST_TABLE)
     # Things on the table are also in front of the wall, but few of them are close to it.
     return float(np.exp(-points[over, 2] / 0.1).sum() / len(clutter))
@@ -180,7 +180,8 @@ def _outline(table_from_camera: Floats, points: Floats) -> Floats:
     return outline
 
 
-def _margins(outline: Floats, places: Floats) -> Floats:
+def margins_within(outline: Floats, places: Floats) -> Floats:
+    """How far Nx2 places lie inside a convex outline; negative outside."""
     sides = np.roll(outline, -1, axis=0) - outline
     inward = sides[:, ::-1] * (-1, 1) / np.maximum(np.hypot(*sides.T), 1e-9)[:, None]
     margins: Floats = (inward @ places.T - dot(inward, outline)[:, None]).min(axis=0)

@@ -15,7 +15,6 @@ from tutee.geometry.bodies import Body
 from tutee.geometry.poses import make_pose, transform
 from tutee.grasping.grasp import Grasp
 from tutee.perception.picture import object_color
-from tutee.perception.scene import Scene
 from tutee.robot.hand import PALM_DEPTH
 from tutee.ros.cell import world_frame
 from tutee.ros.convert import point_message, pose_message
@@ -24,6 +23,7 @@ from tutee.ros.runtime import NodeRuntime
 if TYPE_CHECKING:
     from tutee.shapes.render import Item
     from tutee.world.shape import Shape
+    from tutee.world.world import World
 
 Color = Sequence[float]
 WHITE, GREEN, YELLOW, RED = (1.0, 1.0, 1.0), (0.1, 0.8, 0.3), (1.0, 0.84, 0.0), (0.9, 0.2, 0.2)
@@ -62,7 +62,9 @@ def over(centre: Floats, size: Floats, rise: float) -> Floats:
     return np.append(centre[:2], centre[2] + size[2] / 2 + rise)
 
 
-def objects(scene: Scene) -> Iterator[Any]:
+def objects(scene: World) -> Iterator[Any]:
+    if ray := scene.pointing:
+        yield arrow("pointing", ray.origin, ray.end, GREEN if scene.pointed_at else YELLOW)
     for thing in scene.objects:
         color = np.divide(object_color(thing.id), 255).tolist()
         yield dots("objects", thing.cloud.points, color)

@@ -49,7 +49,7 @@ class Events:
         self.pending = list(entries)
         self._trajectory: Trajectory | None = None
         self._due: list[tuple[EventEntry, _Due]] = []
-        self._leaves = 0.0
+        self._leaves = np.inf
         if entries:
             world.watchers.append(self._watch)
 
@@ -67,6 +67,7 @@ class Events:
                 world.person.touch_only(world.robot_and_load())
                 if world.time >= self._leaves:
                     world.person.leave()
+                    self._leaves = np.inf
 
     def _happen(self, event: EventEntry, due: _Due) -> None:
         world = self._world

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import mujoco
 import numpy as np
 
 from tutee.geometry.arrays import Floats, Mask, length
+from tutee.geometry.hulls import convex_hull
 from tutee.geometry.poses import invert, make_pose, rotation_from_vector, transform, yaw_rotation
+from tutee.shapes.render import Item
 
 BODY = "person"
 TOUCHABLE = 4  # a bit of MuJoCo's contact filter
 SKIN = (0.87, 0.68, 0.56)
 HAND_SIZE = np.array([0.18, 0.09, 0.03])
 
+_CORNERS = np.array([*product((-0.5, 0.5), repeat=3)])
 _FOREARM_SIZE = np.array([0.42, 0.07, 0.06])
 _RISING = rotation_from_vector((0, -np.radians(25), 0))  # so that it passes over other things
 # Boxes as (hand from box, size). The hand lies level, and its x points to the person.
@@ -49,16 +54,21 @@ class Person:
         self._geoms = model.geom_bodyid == self._body
         self._solid = (model.geom_conaffinity & TOUCHABLE) > 0
         self.pose: Floats | None = None  # world from hand; None while it is away
+        self.items: list[Item] = []
         self.leave()
 
-    def reach_to(self, world_from_hand: Floats) -> None:
+    def reach_to(self, world_from_hand: Floats, looks: Sequence[Item] = ()) -> None:
+        """`looks` are what a camera sees of it, in place of its plain boxes."""
         self.pose = world_from_hand
+        self.items = [*looks] or [
+            Item(convex_hull(_CORNERS * size), world_from_hand @ pose, SKIN) for pose, size in PARTS
+        ]
         self._data.mocap_pos[0] = world_from_hand[:3, 3]
         mujoco.mju_mat2Quat(self._data.mocap_quat[0], world_from_hand[:3, :3].ravel())
         self._model.geom_contype[self._geoms] = TOUCHABLE
 
     def leave(self) -> None:
-        self.pose = None
+        self.pose, self.items = None, []
         self._model.geom_contype[self._geoms] = 0
 
     def touch_only(self, bodies: Mask) -> None:

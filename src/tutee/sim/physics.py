@@ -25,7 +25,7 @@ from tutee.sim.drive import Drive
 from tutee.sim.fixtures import Fixture
 from tutee.sim.layout import TABLE, check_layout, stack
 from tutee.sim.model import TICK, TIMESTEP, build_model
-from tutee.sim.person import PARTS, SKIN, Person
+from tutee.sim.person import Person
 from tutee.sim.props import Prop
 from tutee.sim.roughness import base_lean
 
@@ -200,12 +200,7 @@ class Physics:
         with self.lock:
             poses = self.true_poses()
             items = [Item(prop.mesh, poses[prop.name], prop.color) for prop in self.props]
-            items += self._fixtures
-            if (hand := self.person.pose) is not None:
-                items += [
-                    Item(_box_mesh(Box(tuple(-size / 2), tuple(size / 2))), hand @ pose, SKIN)
-                    for pose, size in PARTS
-                ]
+            items += self._fixtures + self.person.items
             if self._camera and not from_wrist:
                 items.append(Item(self._camera, self.tcp_pose(), (0.6, 0.6, 0.62)))
             for link, body in self._links.items():

@@ -14,6 +14,7 @@ from tutee.robot.settings import Settings
 from tutee.sim.devices import SimCamera, mount_of
 from tutee.sim.events import Events
 from tutee.sim.fixtures import fixture_from_entry
+from tutee.sim.gestures import Gestures
 from tutee.sim.physics import SIM_SETTINGS, Physics
 from tutee.sim.props import Prop, moved_entry, prop_from_entry
 from tutee.sim.referee import Referee
@@ -35,6 +36,8 @@ class Simulation:
         self.folder = folder  # that the scene's paths are relative to
         self.events = Events(world, events)
         self.referee = Referee(world)
+        if scene and scene.person:
+            Gestures(world, scene.person)
 
     @property
     def camera(self) -> SimCamera:
@@ -75,14 +78,14 @@ class Simulation:
         return {"true_poses": self.world.true_poses(), "referee": self.referee.ruling()}
 
     def save(self, path: Path) -> None:
-        """The objects as they lie now. The arm is not saved."""
+        """The objects as they lie now. The arm and a person are not saved."""
         assert self.scene, "only a world that was read from a scene can be saved"
         poses = self.world.true_poses()
         entries = [
             moved_entry(entry, prop.mesh, poses[prop.name], self.folder, path.parent)
             for entry, prop in zip(self.scene.objects, self.world.props, strict=True)
         ]
-        write_scene_file(path, self.scene.model_copy(update={"objects": entries}))
+        write_scene_file(path, self.scene.model_copy(update={"objects": entries, "person": None}))
 
 
 def _with_camera(settings: Settings, cameras: Sequence[CameraEntry]) -> Settings:

@@ -14,12 +14,13 @@ import numpy as np
 from tutee.errors import BadInput, CannotDo
 from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Camera, Frame
+from tutee.perception.person import Limb, segment_without_people
 from tutee.perception.scene import Scene
-from tutee.perception.segmentation import segment
 from tutee.robot.arm import ArmState
 from tutee.robot.settings import Settings
 from tutee.world.alignment import MOST_SHIFT, aligned, contradicted
 from tutee.world.merging import merged
+from tutee.world.pointing import pointing_among
 from tutee.world.tracking import Tracker
 from tutee.world.viewpoint import Viewpoint
 from tutee.world.world import World
@@ -30,6 +31,8 @@ _DISAGREES, _CHANGED = 0.25, 0.12
 # A view from the wrist lasts for the looks and confirmations that lead up to one grasp.
 _KEPT_LOOKS, _KEPT_SECONDS, _MOST_KEPT = 6, 120.0, 3
 _SAME_PLACE = 0.04  # metres or radians
+
+_Seen = tuple[Scene, list[Limb]]
 
 
 class Eyes(Protocol):
@@ -90,13 +93,26 @@ class CameraEyes:
         frames = [other.look(held)[0] for other in others]  # as nearly at once as can be
         if others and self._is_live:
             self._require_pose(first, frame)
-        views = [segment(frame)]
+        seen = [segment_without_people(frame)]
         for other, its in zip(others, frames, strict=True):
-            views += self._joining(other, its, views[0])
+            seen += self._joining(other, its, seen[0][0])
+        views = [view for view, _ in seen]
         views += self._still_true(views) if held is None else []
         world = self._tracker.update(merged(views), new_from_old, holding=held is not None)
         wrist = next((one.wrist for one in self._viewpoints if one.wrist), None)
-        return replace(world, viewer=self._viewer, wrist=wrist)
+        rays = [
+            limb.ray.moved(view.world_from_camera)
+            for view, limbs in seen
+            for limb in limbs
+            if limb.ray
+        ]
+        return replace(
+            world,
+            viewer=self._viewer,
+            wrist=wrist,
+            hands=max(len(limbs) for _, limbs in seen),
+            pointing=pointing_among(rays, [*world.entities.values()]),
+        )
 
     def moved(self, object_id: int, motion: Floats) -> None:
         self._kept.clear()
@@ -123,12 +139,13 @@ class CameraEyes:
                 one.require_true()
         return main
 
-    def _joining(self, camera: Viewpoint, frame: Frame, main: Scene) -> list[Scene]:
+    def _joining(self, camera: Viewpoint, frame: Frame, main: Scene) -> list[_Seen]:
         """Its view, laid onto the main one. One on the wrist may be turned from the table."""
         self._require_pose(camera, frame)
         with self._naming(camera):
             try:
-                view = aligned(segment(frame), main)
+                view, limbs = segment_without_people(frame)
+                view = aligned(view, main)
             except CannotDo:
                 if camera.wrist:
                     return []
@@ -139,7 +156,7 @@ class CameraEyes:
                     f"It sees the objects over {100 * MOST_SHIFT:g} cm from where the main camera "
                     "does. Check that both show the same table, and calibrate them again.",
                 )
-        return [view]
+        return [(view, limbs)]
 
     def _still_true(self, views: Sequence[Scene]) -> list[Scene]:
         """The wrist's views from other places, while nothing in them is seen to have changed."""

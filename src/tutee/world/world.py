@@ -19,6 +19,7 @@ from tutee.world.belief import Belief
 from tutee.world.entity import Entity, with_supports
 
 if TYPE_CHECKING:
+    from tutee.world.pointing import Pointing
     from tutee.world.solid import Solid
     from tutee.world.stacking import Stacking
     from tutee.world.surroundings import Earlier, Surroundings
@@ -48,6 +49,8 @@ class World(Scene):
     viewer: tuple[float, float] = (1.2, 0.0)  # where the person stands
     earlier: Earlier | None = None
     wrist: WristCamera | None = None
+    hands: int = 0  # of people, in view. They are neither entities nor in the terrain
+    pointing: Pointing | None = None
 
     @staticmethod
     def of(
@@ -65,6 +68,12 @@ class World(Scene):
     @cached_property
     def entities(self) -> dict[int, Entity]:
         return {entity.id: entity for entity in (*self.objects, *self.hidden)}
+
+    @property
+    def pointed_at(self) -> int | None:
+        """The object that a person points at, if it is clear which."""
+        candidates = self.pointing.candidates if self.pointing else ()
+        return candidates[0] if len(candidates) == 1 else None
 
     def entity(self, number: int) -> Entity:
         if number not in self.entities:

@@ -32,19 +32,22 @@ class TeacherContext:
         self.runtime.serve(kind, f"~/{name}", handle)
 
     def reference(self, typed: str) -> str:
-        """Left empty, it is the object that was pointed at."""
-        if typed.strip():
-            return typed
-        return str(self.require_pointed()[1].id)
+        """Left empty, it is the object that a hand points at, or else the one singled out last."""
+        return typed if typed.strip() else str(self.find("").id)
 
     def require_pointed(self) -> tuple[World, SceneObject]:
         if self.pointed is None:
             raise BadInput(
                 "nothing_pointed_at",
-                "First single the object out: call teacher/point, or use RViz's Publish Point.",
+                "Point at the object, call teacher/point, or use RViz's Publish Point.",
             )
         return self.pointed
 
     def find(self, typed: str) -> SceneObject:
-        reference = self.reference(typed)
-        return self.agent.find_object(self.cell.look(), reference)
+        world = self.cell.look()
+        if typed.strip():
+            return self.agent.find_object(world, typed)
+        if world.pointing and world.pointing.candidates:
+            self.pointed = None  # a gesture between two must not leave the earlier choice
+            self.pointed = world, self.agent.find_object(world, "this")
+        return self.agent.find_object(world, self.require_pointed()[1].id)

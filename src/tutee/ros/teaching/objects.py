@@ -71,7 +71,7 @@ class ObjectServices:
             "objects": objects,
             "relations": relations,
             "pointed_at": int(sight.pointed_at or 0),
-            "message": words,
+            "message": f"{words} {sight.gesture}".strip(),
         }
 
     def point(self, request: Any) -> Fields:
