@@ -43,6 +43,12 @@
       info: camera/camera/aligned_depth_to_color/camera_info
       glimpse: ""
       timeout: 5.0
+      body: [-0.08, -0.015, -0.03, 0.08, 0.015, 0.003]
+    other_cameras:
+      depth: []
+      color: []
+      info: []
+      calibration: []
     simulator:
       scene: ""
       seed: 0

@@ -20,6 +20,7 @@ class Spec:
     high: float = math.inf
     count: int | None = None  # a list's length
     choices: tuple[str, ...] = ()
+    texts: bool = False  # whether a list that is empty by default holds text
     live: bool = False  # whether `ros2 param set` may change it
 
 
@@ -71,6 +72,13 @@ SPECS = {
     "camera.info": Spec("The depth image's CameraInfo."),
     "camera.glimpse": Spec("Where the simulator draws small frames on request. Empty: none."),
     "camera.timeout": Spec("Seconds to wait for a fresh frame.", 0.1, 60),
+    "camera.body": Spec(
+        "The box around a camera on the wrist, in its optical frame.", -0.3, 0.3, count=6
+    ),
+    "other_cameras.depth": Spec("For each further camera, as camera.depth.", texts=True),
+    "other_cameras.color": Spec("For each further camera, as camera.color.", texts=True),
+    "other_cameras.info": Spec("For each further camera, as camera.info.", texts=True),
+    "other_cameras.calibration": Spec("For each further camera, as calibration.", texts=True),
     "simulator.scene": Spec("The scene file. Empty: config/scene.yaml."),
     "simulator.seed": Spec("Of the camera's noise.", 0, 2**31),
     "simulator.pace": Spec(
@@ -111,7 +119,8 @@ def check(name: str, value: Any) -> Any:
         or spec.count not in (None, len(values))
     ):
         raise _refusal(name, value, f"a list of {spec.count}" if spec.count else "a list")
-    return [_item(name, one, type(default[0]) if default else float) for one in values]
+    kind = type(default[0]) if default else str if spec.texts else float
+    return [_item(name, one, kind) for one in values]
 
 
 def check_any(name: str, value: Any) -> Any:
