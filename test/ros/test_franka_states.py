@@ -13,8 +13,6 @@ from tutee.geometry.poses import make_pose
 from tutee.motion.timing import along
 from tutee.ros.calls import Caller
 from tutee.ros.devices.franka_mode import _force_on_hand
-from tutee.ros.devices.franka_types import driver_type
-from tutee.ros.sim.franka import GUIDING_CONTROLLER
 
 
 @pytest.fixture(scope="module", params=["panda", "fr3"])
@@ -24,10 +22,7 @@ def either(request, tmp_path_factory):
 
 
 def switch_to_guiding(cell):
-    kind = driver_type("controller_manager_msgs/srv/SwitchController", imitated=True)
-    switch = Caller(cell.runtime, kind, "controller_manager/switch_controller")
-    off = [cell.arm._manager.name]
-    assert switch.send(activate_controllers=[GUIDING_CONTROLLER], deactivate_controllers=off)().ok
+    cell.arm._manager.guide()
 
 
 def press(cell, down):

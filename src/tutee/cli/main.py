@@ -19,13 +19,22 @@ _SECTIONS = {
     "Teach and use": ("concept", "object", "region", "place", "affordance", "grasp", "task"),
     "The memory": ("undo", "redo", "memory"),
     "The ROS stack": ("up", "stop", "recover", "home", "release"),
-    "Setting up": ("doctor", "profile", "calibrate", "record", "encoder", "bench"),
+    "Setting up": (
+        "setup",
+        "doctor",
+        "profile",
+        "calibrate",
+        "guide",
+        "record",
+        "encoder",
+        "bench",
+    ),
 }
 # A command is in the COMMANDS of the module of its own name, unless it is listed here.
 _MODULES = {
     **dict.fromkeys(("undo", "redo"), "memory"),
     **dict.fromkeys(("stop", "recover", "home", "release"), "arm"),
-    **dict.fromkeys(("doctor", "profile", "calibrate", "record"), "setup"),
+    **dict.fromkeys(("doctor", "profile", "calibrate", "guide", "record"), "setup"),
 }
 
 

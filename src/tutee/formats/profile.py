@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import re
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
@@ -11,7 +13,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from tutee.errors import BadInput, Unknown
 from tutee.formats.config import Config, read_config, read_mapping
-from tutee.formats.files import typed_path
+from tutee.formats.files import typed_path, write_whole
 
 Robot = Literal["panda", "fr3"]
 CameraModel = Literal["realsense", "azure_kinect"]
@@ -19,6 +21,7 @@ ROBOTS, CAMERAS = get_args(Robot), get_args(CameraModel)
 FROM_TF = "tf"
 
 _PRESETS = Path(__file__).with_name("presets")
+_LOWEST_TABLE, _HIGHEST_TABLE = -0.3, 0.1  # against the base; beyond, it is likely the floor's
 _Metres = Annotated[float, Field(ge=-5, le=5)]
 _Corner = tuple[_Metres, _Metres, _Metres]
 
@@ -40,7 +43,7 @@ class Profile(Config):
     robot: Robot
     camera: CameraModel = "realsense"
     calibration: str = Field(FROM_TF, min_length=1)
-    table_height: float = Field(0.0, ge=-0.3, le=0.1)
+    table_height: float = Field(0.0, ge=_LOWEST_TABLE, le=_HIGHEST_TABLE)
     workspace: BoxEntry | None = None
     # A heading with every line under it commented out is null.
     obstacles: Annotated[tuple[BoxEntry, ...], BeforeValidator(lambda given: given or ())] = ()
@@ -106,10 +109,17 @@ def read_profile(source: Path | str) -> Profile:
     return profile.model_copy(update={"calibration": str(calibration)})
 
 
-def profile_text(robot: str, camera: str, calibration: str, **motion: Any) -> str:
-    """A commented profile. `motion` has the values of the keys from `workspace` on."""
+def profile_text(
+    robot: str, camera: str, calibration: str, found: Mapping[str, Any] = {}, **motion: Any
+) -> str:
+    """A commented profile. `motion` has the values of the keys from `workspace` on.
+
+    `found` are the drivers' names, of which those that differ from the usual ones take effect.
+    """
+    usual = _names(robot, camera)
     names = "".join(
-        f"  # {name}: {json.dumps(value)}\n" for name, value in _names(robot, camera).items()
+        f"  {'# ' if value == usual[name] else ''}{name}: {json.dumps(value)}\n"
+        for name, value in {**usual, **found}.items()
     )
     values = {name: json.dumps(value) for name, value in motion.items()}
     return (
@@ -117,6 +127,15 @@ def profile_text(robot: str, camera: str, calibration: str, **motion: Any) -> st
         .read_text()
         .format(robot=robot, camera=camera, calibration=json.dumps(calibration), **values)
     ) + names
+
+
+def set_table_height(path: Path, height: float) -> bool:
+    """Changes that one number, and keeps the comments. False if the file has no line for it."""
+    line, number = rb"(?m)^(table_height: *)[-+.\d]+", f"{height:.3f}".encode()
+    content, count = re.subn(line, lambda match: match[1] + number, path.read_bytes())
+    if changed := count == 1 and _LOWEST_TABLE <= height <= _HIGHEST_TABLE:
+        write_whole(path, content)
+    return changed
 
 
 @cache

@@ -1,39 +1,36 @@
-"""A real cell's camera and joints, read straight from its drivers, with no stack running."""
+"""A real cell's camera, joints and controllers, straight from its drivers, with no stack."""
 
 from __future__ import annotations
 
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
+from functools import cached_property
 
 import numpy as np
 
-from tutee.errors import BadInput, CannotDo
-from tutee.formats.handeye import read_mounting, write_mounting
-from tutee.formats.profile import FROM_TF
+from tutee.errors import CannotDo
 from tutee.geometry.camera import Frame
-from tutee.geometry.poses import invert
-from tutee.perception.calibration.figure import Sighting
-from tutee.perception.calibration.fit import Calibration, calibrate
-from tutee.robot.arm import ArmState
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.mask import robot_mask
 from tutee.ros.calls import PATIENCE
 from tutee.ros.cell import settings_from
+from tutee.ros.devices.arm import RosArm
 from tutee.ros.devices.camera import RosCamera
+from tutee.ros.devices.controller_manager import ControllerManager
 from tutee.ros.devices.franka import open_arm
+from tutee.ros.devices.franka_mode import RobotMode
 from tutee.ros.devices.franka_types import STAND_INS, STATE_TYPES
 from tutee.ros.devices.joints import JointStates
 from tutee.ros.graph import describe
 from tutee.ros.runtime import NodeRuntime
 
-_STILL = 0.004  # radians
-_ANOTHER_POSE = 0.1  # metres between the hand's places
-_LONGEST_WAIT = 120.0
-_LONGEST_SILENCE = 1800.0
+GUIDING = (
+    "The arm would become free to guide by hand. Hold it as it does, since it drifts if Desk has "
+    "the wrong load. Do not press the buttons at its flange."
+)
 
 
 @contextmanager
@@ -71,9 +68,34 @@ class Sensors:
         parameters.declared["arm.imitated"] = imitated = kind.startswith(STAND_INS)
         return imitated, True
 
+    @cached_property
+    def mode(self) -> RobotMode:
+        return RobotMode(self.runtime, imitated=self.find_driver()[0])
+
     def recover(self) -> None:
+        """From whatever state the driver is in, to the arm holding itself."""
+        if self.runtime.parameters["arm.driver"] == "multipanda_ros2":
+            self._manager.start_broadcaster()
+        self._arm.recover()
+
+    def guide(self) -> None:
+        self.recover()
+        self._manager.guide()
+        self.mode.expire()
+
+    def hold(self) -> None:
+        """After guiding. It clears no error."""
+        self._manager.activate()
+        self._manager.require_active()
+
+    @cached_property
+    def _manager(self) -> ControllerManager:
+        return ControllerManager(self.runtime, imitated=self.find_driver()[0])
+
+    @cached_property
+    def _arm(self) -> RosArm:
         self.find_driver()
-        open_arm(self.runtime).recover()
+        return open_arm(self.runtime)
 
     def frame(self, say: Callable[[str], None]) -> Frame:
         """With as much as the cell has so far: its pose, and the robot's pixels blanked."""
@@ -86,75 +108,3 @@ class Sensors:
             say(f"{lack.message} So the arm stays in this frame.")
             return frame
         return replace(frame, depth=np.where(mask, 0, frame.depth))
-
-    def calibrate(
-        self, views: int, rest: float, say: Callable[[str], None]
-    ) -> tuple[Calibration, Path, Path | None]:
-        """Writes the profile's calibration file. Also returns it, and where its forerunner went."""
-        parameters = self.runtime.parameters
-        path, on_wrist = Path(parameters["calibration"]), False
-        if parameters["calibration"] == FROM_TF:
-            raise BadInput(
-                "no_calibration_file",
-                "This profile takes the camera's pose from tf. Name a file as its `calibration`, "
-                "or write a profile with `tutee profile init`.",
-            )
-        with suppress(CannotDo, BadInput):  # a missing or damaged file is what this mends
-            on_wrist = read_mounting(path).on_wrist
-        if on_wrist:
-            raise BadInput(
-                "wrist_camera", f"{path} is of a camera on the wrist. Use easy_handeye2."
-            )
-        sightings, optical = self._guided_sightings(views, rest, say)
-        found = calibrate(sightings, self.kinematics)
-        pose = invert(self.camera.mount.world_from_base) @ found.world_from_camera
-        return found, path, write_mounting(path, parameters["base_frame"], optical, pose)
-
-    def _guided_sightings(
-        self, count: int, rest: float, say: Callable[[str], None]
-    ) -> tuple[list[Sighting], str]:
-        """One whenever the arm has rested in a new pose, and the optical frame's name.
-
-        A person moves it: nothing may plan a motion before there is a calibration.
-        """
-        sightings: list[Sighting] = []
-        _, optical = self.camera.read()
-        resting, since = self.joints.state(), time.monotonic()
-        deadline = since + _LONGEST_WAIT
-        say(f"Guide the arm through {count} poses. After each, let go and step out of view.")
-        while len(sightings) < count:
-            time.sleep(0.05)
-            asked = time.monotonic()
-            state, now = self._through_silence(say), time.monotonic()
-            deadline += now - asked
-            if now > deadline:
-                raise CannotDo(
-                    "too_few_views",
-                    f"The arm came to rest in no new pose for {_LONGEST_WAIT:g} s. Move its hand "
-                    f"at least {100 * _ANOTHER_POSE:g} cm from every earlier place.",
-                )
-            if np.abs(state.joints - resting.joints).max() > _STILL:
-                resting, since = state, now
-            poses = np.array([state.joints, *(one.state.joints for one in sightings)])
-            here, *earlier = self.kinematics.tcp(poses)[:, :3, 3]
-            if now - since < rest or any(
-                np.linalg.norm(here - at) < _ANOTHER_POSE for at in earlier
-            ):
-                continue
-            frame, _ = self.camera.read()
-            self.joints.expire()
-            if np.abs(self._through_silence(say).joints - state.joints).max() <= _STILL:
-                sightings.append(Sighting(frame, state))
-                deadline = now + _LONGEST_WAIT
-                say(f"\aView {len(sightings)} of {count} is taken.")
-        return sightings, optical
-
-    def _through_silence(self, say: Callable[[str], None]) -> ArmState:
-        """On a reflex, franka_ros2's joint states stop until it has recovered."""
-        with suppress(CannotDo):
-            return self.joints.state()
-        say(
-            "\aThe joint states have stopped, as they do after a reflex. The views are kept. In "
-            "another shell, run `tutee recover --robot PROFILE`, and switch to guiding again."
-        )
-        return self.joints.state(patience=_LONGEST_SILENCE)

@@ -1,14 +1,26 @@
-"""Whether the arm's trajectory controller is active. An inactive one still offers its action."""
+"""Which controller has the arm. An inactive trajectory controller still offers its action."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import Any
 
+from rcl_interfaces.srv import SetParameters
+from rclpy.parameter import Parameter
+
 from tutee.errors import CannotDo
 from tutee.ros.calls import PATIENCE, Caller
 from tutee.ros.devices.franka_types import driver_type
 from tutee.ros.runtime import NodeRuntime
+
+GUIDING_CONTROLLER = "gravity_compensation_example_controller"
+STATE_BROADCASTER = "franka_robot_state_broadcaster"
+# Both drivers have these, and their MoveIt launch files may not declare them.
+PLUGINS = {
+    GUIDING_CONTROLLER: "franka_example_controllers/GravityCompensationExampleController",
+    STATE_BROADCASTER: "franka_robot_state_broadcaster/FrankaRobotStateBroadcaster",
+}
+_STRICT = 2  # of SwitchController: all of a switch, or none of it
 
 
 def controller_name(action: str) -> str:
@@ -25,6 +37,7 @@ class ControllerManager:
         self._switch = Caller(
             runtime, self._switching, "controller_manager/switch_controller", "driver"
         )
+        self._runtime, self._imitated = runtime, imitated
         self.name = controller_name(runtime.parameters["arm.action"])
         self._joints = set(runtime.parameters["arm.joints"])
 
@@ -57,6 +70,43 @@ class ControllerManager:
             strictness=self._switching.Request.BEST_EFFORT,
         )
         return bool(switch(6 * PATIENCE).ok)
+
+    def guide(self) -> None:
+        """Gravity compensation takes the arm, until `activate`."""
+        self._start(GUIDING_CONTROLLER, in_place_of=[self.name])
+
+    def start_broadcaster(self) -> None:
+        """multipanda_ros2's launch file omits it, and without it a reflex cannot be seen."""
+        self._start(STATE_BROADCASTER)
+
+    def _start(self, name: str, in_place_of: Sequence[str] = ()) -> None:
+        states = {known: one.state for known, one in self._controllers().items()}
+        if states.get(name) == "active":
+            return
+        if name not in states:
+            kind = Parameter(f"{name}.type", value=PLUGINS[name]).to_parameter_msg()
+            self._ask(SetParameters, "set_parameters", parameters=[kind])
+        steps = {None: ("load", "configure"), "unconfigured": ("configure",)}
+        for step in steps.get(states.get(name), ()):
+            service = f"controller_manager_msgs/srv/{step.title()}Controller"
+            asked = driver_type(service, imitated=self._imitated)
+            if not self._ask(asked, f"{step}_controller", name=name).ok:
+                raise CannotDo(
+                    "controller_missing",
+                    f"The driver could not {step} {name}. Build {PLUGINS[name].partition('/')[0]} "
+                    "in its workspace, and see its log.",
+                )
+        switch = self._switch.send(
+            activate_controllers=[name],
+            deactivate_controllers=[one for one in in_place_of if states.get(one) == "active"],
+            strictness=_STRICT,
+        )
+        if not switch(6 * PATIENCE).ok:
+            raise CannotDo("controller_inactive", f"The driver did not start {name}. See its log.")
+
+    def _ask(self, kind: Any, service: str, **fields: Any) -> Any:
+        caller = Caller(self._runtime, kind, f"controller_manager/{service}", "driver")
+        return caller.send(**fields)(6 * PATIENCE)
 
     def _controllers(self) -> dict[str, Any]:
         return {one.name: one for one in self._list.send()(2 * PATIENCE).controller}

@@ -27,7 +27,7 @@ _OBSTACLES = {
     6: "it is recovering",
 }
 _WHEN_SILENT = {
-    "multipanda_ros2": "Start franka_robot_state_broadcaster, as docs/real-arm.md shows.",
+    "multipanda_ros2": "`tutee recover --robot PROFILE` starts its state broadcaster.",
     "franka_ros2": "The driver falls silent after a reflex: then run `tutee recover`.",
 }
 

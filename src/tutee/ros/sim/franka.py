@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from control_msgs.action import FollowJointTrajectory
 from geometry_msgs.msg import Vector3
+from rcl_interfaces.msg import SetParametersResult
+from rcl_interfaces.srv import SetParameters
 from sensor_msgs.msg import JointState
 from std_srvs.srv import SetBool
 
@@ -15,7 +17,7 @@ from tutee.geometry.arrays import Floats
 from tutee.robot.arm import Trajectory
 from tutee.robot.hand import MAX_WIDTH
 from tutee.ros import convert
-from tutee.ros.devices.controller_manager import controller_name
+from tutee.ros.devices.controller_manager import GUIDING_CONTROLLER, PLUGINS, controller_name
 from tutee.ros.devices.franka_mode import IDLE, MOVE, REFLEX, USER_STOPPED
 from tutee.ros.devices.franka_types import STATE_TYPES, driver_type
 from tutee.ros.runtime import NodeRuntime
@@ -26,7 +28,6 @@ _POLL = 0.005
 _ARRIVED = 0.002
 _LURCH = 0.4  # seconds in which stiff gains pull the arm to a distant set point
 _BUTTON = "user stop"
-GUIDING_CONTROLLER = "gravity_compensation_example_controller"
 
 
 def _type(name: str) -> Any:
@@ -76,16 +77,21 @@ class Imitation(ArmController):
             "franka_robot_state_broadcaster",
             self._controller,
         }
-        self._loaded = {*self._running, GUIDING_CONTROLLER}
+        self._loaded = {*self._running}
+        self._unconfigured: set[str] = set()
+        self._plugins: dict[str, str] = {}  # the manager's parameters
         self._pressed = False
         super().__init__(runtime, world)
         FrankaHand(runtime, world)
         for kind, name, serve in (
             ("ListControllers", "list_controllers", self._list),
             ("SwitchController", "switch_controller", self._switch),
+            ("LoadController", "load_controller", self._load),
+            ("ConfigureController", "configure_controller", self._configure),
         ):
             service = _type(f"controller_manager_msgs/srv/{kind}")
             node.create_service(service, f"controller_manager/{name}", serve)
+        node.create_service(SetParameters, "controller_manager/set_parameters", self._declare)
         node.create_service(SetBool, "~/stop_button", self._press)
         topics, finger = parameters["arm.joint_states"], parameters["gripper.joint"]
         self._finger_names = [finger, f"{finger.removesuffix('1')}2"]
@@ -146,6 +152,30 @@ class Imitation(ArmController):
             )
             for name in sorted(self._loaded)
         ]
+        reply.controller += [
+            _type("controller_manager_msgs/msg/ControllerState")(name=name, state="unconfigured")
+            for name in sorted(self._unconfigured)
+        ]
+        return reply
+
+    def _declare(self, request: Any, reply: Any) -> Any:
+        self._plugins |= {one.name: one.value.string_value for one in request.parameters}
+        reply.results = [SetParametersResult(successful=True) for _ in request.parameters]
+        return reply
+
+    def _load(self, request: Any, reply: Any) -> Any:
+        """Only what has a type, which the drivers' MoveIt launch files do not give."""
+        known = self._plugins.get(f"{request.name}.type") in PLUGINS.values()
+        reply.ok = known and request.name not in self._loaded | self._unconfigured
+        if reply.ok:
+            self._unconfigured.add(request.name)
+        return reply
+
+    def _configure(self, request: Any, reply: Any) -> Any:
+        reply.ok = request.name in self._unconfigured
+        if reply.ok:
+            self._unconfigured.remove(request.name)
+            self._loaded.add(request.name)
         return reply
 
     def _switch(self, request: Any, reply: Any) -> Any:
