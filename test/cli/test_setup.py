@@ -5,13 +5,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tutee.errors import BadInput, CannotDo
+from tutee.cli.setup import _write_profile
+from tutee.errors import BadInput, CannotDo, TuteeError
 from tutee.formats.handeye import read_mounting, write_mounting
-from tutee.formats.profile import CAMERAS, ROBOTS, read_profile
+from tutee.formats.profile import CAMERAS, ROBOTS, read_profile, set_table_height
+from tutee.geometry.camera import Frame, Intrinsics
 from tutee.geometry.poses import look_at, make_pose
+from tutee.perception.calibration.figure import Sighting
+from tutee.perception.calibration.kept_views import KeptViews
+from tutee.robot.arm import ArmState
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.limits import READY
 from tutee.robot.settings import Settings
+from tutee.ros.recognition import recognise
 
 WRIST = """\
 parameters:
@@ -108,3 +114,51 @@ def test_doctor_passes_here_and_lists_each_fault_with_its_fix(cli, monkeypatch):
     checks = cli("--memory", "file/memory", "doctor", status=1)["checks"]
     faults = {check["check"]: check["message"] for check in checks if not check["ok"]}
     assert set(faults) == {"libraries", "memory"} and "make setup" in faults["libraries"]
+
+
+PANDA = ["/panda_arm_controller/follow_joint_trajectory/_action/status"]
+REALSENSE = ["/camera/camera/aligned_depth_to_color/image_raw"]
+
+
+def test_drivers_are_recognised_under_other_names_and_written_to_the_profile():
+    topics = [
+        "/left/fr3_gripper/grasp/_action/status",
+        "/right/panda_gripper/grasp/_action/status",
+        "/top/d455/aligned_depth_to_color/image_raw",
+        *REALSENSE,
+    ]
+    found = recognise(topics, "/left", "d455")
+    _write_profile(path := Path("cell.yaml"), found.robot, found.camera, names=found.names)
+    assert set_table_height(path, -0.0204) and not set_table_height(path, -0.75)
+    read = read_profile(path).parameters()
+    assert (read["arm.model"], read["gripper.node"]) == ("fr3", "fr3_gripper")
+    assert (read["camera.color"], read["table_height"]) == ("/top/d455/color/image_raw", -0.02)
+
+
+@pytest.mark.parametrize(
+    ("topics", "words"),
+    [
+        (REALSENSE, "No robot's driver"),
+        ([f"/lab{PANDA[0]}", *REALSENSE], "--namespace /lab setup"),
+        ([*PANDA, "/franka_gripper/joint_states", *REALSENSE], "both run"),
+        (PANDA, "No RealSense"),
+        ([*PANDA, "/camera/camera/depth/image_rect_raw"], "align_depth.enable:=true"),
+        ([*PANDA, *REALSENSE, "/depth_to_rgb/image_raw"], "with --camera"),
+    ],
+)
+def test_drivers_that_leave_a_doubt_say_what_to_do(topics, words):
+    with pytest.raises(TuteeError, match=words):
+        recognise(topics)
+
+
+def test_kept_views_come_back_unless_the_camera_has_moved_or_the_file_is_damaged():
+    path, frame = Path("views"), Frame(np.ones((6, 8), np.float32), Intrinsics.from_fov(8, 6))
+    view = Sighting(frame, ArmState(np.array(READY), 0.08))
+    KeptViews(path, frame).add(view)
+    (kept,) = KeptViews(path, frame).sightings
+    assert kept.state.joints.tolist() == list(READY) and (kept.frame.depth == 1).all()
+    whole = path.read_bytes()
+    moved = KeptViews(path, Frame(frame.depth + 0.02, frame.intrinsics))
+    assert moved.outdated and not moved.sightings and not path.exists()
+    path.write_bytes(whole[: len(whole) // 2])
+    assert not KeptViews(path, frame).sightings

@@ -23,7 +23,7 @@ from tutee.ros.cell import settings_from
 from tutee.ros.devices.controller_manager import ControllerManager, controller_name
 from tutee.ros.devices.franka_mode import RobotMode
 from tutee.ros.devices.franka_types import driver_type
-from tutee.ros.moveit.installed import resolve_planner
+from tutee.ros.moveit.installed import require_plugins, resolve_planner
 from tutee.ros.sensors import Sensors
 
 _START_DRIVER = "Start the robot's driver as docs/real-arm.md shows, or correct {} in the profile."
@@ -93,7 +93,8 @@ class Checkup:
         if error := mode.error(patience=max(self._left(), 1.0) if offered else 0.0):
             raise CannotDo(
                 "robot_error",
-                f"The robot cannot move: {error}. Free it; then run `tutee recover`.",
+                f"The robot cannot move: {error}. Release its stop button, unlock it in Desk, and "
+                "run `tutee recover --robot PROFILE`.",
             )
         return "It may move." + (" This is the simulator." if imitated else "")
 
@@ -139,6 +140,8 @@ class Checkup:
 
     def _moveit(self) -> str:
         name = resolve_planner(self._planner)
+        if name != "built_in":
+            require_plugins()
         if name == "move_group":
             self._action("execute_trajectory", "planner")
             self._service("plan_kinematic_path", "planner")

@@ -11,6 +11,11 @@ _HOW_TO_GET = {
     "moveit_py": "It is released for Jazzy: sudo apt install ros-jazzy-moveit ros-jazzy-moveit-py.",
     "move_group": "Install its client: sudo apt install ros-$ROS_DISTRO-pymoveit2.",
 }
+# MoveIt loads these by name as it starts, so nothing else shows that one is missing.
+_PLUGINS = {
+    "moveit_planners_ompl": "planner",
+    "moveit_simple_controller_manager": "link to the controller",
+}
 
 
 def installed_planners() -> list[str]:
@@ -40,6 +45,21 @@ def ros_summary() -> str:
             ) from error
     distribution = os.environ.get("ROS_DISTRO") or "Jazzy's wheels"
     return f"{distribution}. Planners: {', '.join(installed_planners())}."
+
+
+def require_plugins() -> None:
+    """Where MoveIt itself is installed: a `move_group` may run on another machine."""
+    from ament_index_python import get_resources
+
+    packages = get_resources("packages")
+    missing = [name for name in _PLUGINS if name not in packages]
+    if missing and "moveit_ros_planning" in packages:
+        debs = " ".join(f"ros-$ROS_DISTRO-{name.replace('_', '-')}" for name in missing)
+        raise CannotDo(
+            "no_moveit",
+            f"MoveIt lacks its {' and its '.join(_PLUGINS[name] for name in missing)}. Run `sudo "
+            f"apt install {debs}`, and start the robot's driver again.",
+        )
 
 
 def resolve_planner(asked: str) -> str:
