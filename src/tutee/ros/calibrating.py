@@ -51,7 +51,7 @@ class Calibrating:
         """A view whenever the arm has rested in a new pose. `read` may wait out a reflex."""
         sensors, views, read = self._sensors, self._views, read or self._through_silence
         resting, since = read(), time.monotonic()
-        deadline = since + _LONGEST_WAIT
+        deadline, judged = since + _LONGEST_WAIT, False
         self._say(f"Guide the arm through {count} poses. After each, let go and step out of view.")
         while len(views.sightings) < count:
             time.sleep(0.05)
@@ -66,16 +66,20 @@ class Calibrating:
                     "place. The views so far are kept.",
                 )
             if np.abs(state.joints - resting.joints).max() > _STILL or now - asked > rest:
-                resting, since = state, now
+                resting, since, judged = state, now, False
+            if judged or now - since < rest:
+                continue
             poses = np.array([state.joints, *(one.state.joints for one in views.sightings)])
             places = sensors.kinematics.tcp(poses)[:, :3, 3]
-            if now - since < rest or (length(places[1:] - places[0]) < _ANOTHER_POSE).any():
+            if (length(places[1:] - places[0]) < _ANOTHER_POSE).any():
+                self._say("The hand has been here already. Move it further.")
+                judged = True
                 continue
             frame, _ = sensors.camera.read()
             sensors.joints.expire()
             if np.abs(read().joints - state.joints).max() <= _STILL:
                 views.add(Sighting(frame, state))
-                deadline = now + _LONGEST_WAIT
+                deadline, judged = now + _LONGEST_WAIT, True
                 self._say(f"\aView {len(views.sightings)} of {count} is taken.")
 
     def finish(self) -> Calibrated:
