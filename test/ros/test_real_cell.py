@@ -14,6 +14,7 @@ from tutee.formats.handeye import read_mounting, write_mounting
 from tutee.formats.scene_file import CameraEntry
 from tutee.geometry.poses import invert, look_at, make_pose, rotation_angle, yaw_rotation
 from tutee.ros import graph
+from tutee.ros.calibrating import Calibrating
 from tutee.ros.nodes.simulator import Simulator
 from tutee.ros.sensors import open_sensors
 from tutee.sim.calibration import posed_sightings
@@ -79,27 +80,28 @@ def test_doctor_calibrate_and_record(cli, tmp_path):
         world, said = simulator._world, []
         poses = posed_sightings(Simulation.load("scene.yaml"), 5)
         with open_sensors(str(profile)) as sensors, ThreadPoolExecutor(1) as thread:
-            outcome = thread.submit(sensors.calibrate, 6, 0.1, said.append)
+            calibrating = Calibrating(sensors, lambda w: "further" in w or said.append(w))
+            outcome = thread.submit(calibrating.collect, 6, 0.1)
             for taken, pose in enumerate(poses, 2):
                 eventually(lambda count=taken: len(said) >= count or outcome.done())
                 if taken == 4:  # a reflex, after which this driver is silent
                     world.drive.trip()
                     eventually(lambda: "are kept" in said[-1])
                     said.pop()
-                    cli("recover", "--robot", profile)
+                    cli("guide", "--robot", profile, "--yes")
                 with world.lock:
                     world.drive.put(pose.state.joints)
             outcome.result()
+            calibrating.finish()
         # This simulator draws convex links, which are some millimetres fuller than the arm.
         miss = invert(TRUTH) @ read_mounting(calibration).parent_from_child
         assert np.linalg.norm(miss[:3, 3]) < 0.02 and rotation_angle(miss) < np.radians(1.2)
 
         write_mounting(calibration, "fr3_link0", OPTICAL, TRUTH)
-        assert len(cli("doctor", "--robot", profile)["checks"]) == 16
-        simulator._publish_joints.__self__._running.remove("fr3_arm_controller")
-        faults = failed(cli("doctor", "--robot", profile, status=1))
+        faults = failed(cli("doctor", "--robot", profile, status=1))  # it is still being guided
         assert faults["controller"]["reason"] == "controller_inactive"
         cli("recover", "--robot", profile)
+        assert len(cli("doctor", "--robot", profile)["checks"]) == 16
         assert cli("record", "after", "--robot", profile)["calibrated"]
         assert len(cli("look", "--frame", "after")["objects"]) <= 1  # the arm is none
 

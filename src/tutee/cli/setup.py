@@ -78,7 +78,7 @@ def setup(
         progress(f"Found the robot {drivers.robot} and the camera {drivers.names['camera.depth']}.")
         if not plan_only:
             _write_profile(file, drivers.robot, drivers.camera, names=drivers.names)
-            progress(f"Wrote {file}. Add the walls and the camera's stand to it before step 5.")
+            progress(f"Wrote {file}.")
     steps = [] if file.exists() else ["write the profile"]
     calibrates = again or bool(steps) or not day.calibrated
     if plan_only:
@@ -93,10 +93,13 @@ def setup(
             calibrated = _written(day.calibrate(views, rest))
             progress(calibrated.message)
             fields["calibration"] = calibrated.fields
-        day.measure_table()
+            day.measure_table()
         progress("4 of 5: the checks.")
         (report := day.check()).require_ok()
-        progress(f"{report}\n5 of 5: the touch.")
+        progress(
+            f"{report}\n5 of 5: the touch. The arm keeps to the workspace and the obstacles in "
+            f"{file}. To add walls or the camera's stand first, answer no, and run this again."
+        )
         touched = day.touch()
     return Reply(
         f"The fingers met the table {1000 * abs(touched.height_error):.1f} mm "

@@ -217,8 +217,8 @@ class Multipanda(Imitation):
         with self._world.lock:
             drive = self._world.drive
             reply.success, reply.error = bool(drive.error), "" if drive.error else "No errors"
-            if drive.error:
-                drive.error = ""
+            drive.error = ""
+            if reply.success and self._active():  # gravity compensation has no set point
                 ends = np.array([drive.state().joints, self._set_point])
                 drive.start(Trajectory(np.array([0, _LURCH]), ends, np.zeros((2, 7))))
         return reply
