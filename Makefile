@@ -1,5 +1,5 @@
 BIN := .venv/bin
-.PHONY: demo setup ros tools lint test test-python test-ros
+.PHONY: demo setup ros pytest tools lint test test-python test-ros test-real
 
 demo:
 	@scripts/setup.sh bags exr
@@ -11,6 +11,9 @@ setup:
 ros:
 	@scripts/setup.sh bags ros
 	@scripts/ros.sh
+
+pytest:
+	@scripts/setup.sh test
 
 tools:
 	@scripts/setup.sh bags exr dev ros train voice
@@ -33,3 +36,7 @@ test-python: lint
 test-ros:
 	@scripts/franka-sim.sh
 	scripts/isolated.sh $(BIN)/pytest test/ros test/examples
+
+# Against the sourced MoveIt, ros2_control and Franka packages, on mock hardware. After `make ros`.
+test-real: pytest
+	scripts/isolated.sh $(BIN)/pytest test/real

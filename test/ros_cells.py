@@ -2,7 +2,6 @@
 
 import os
 from contextlib import contextmanager
-from importlib.util import find_spec
 from itertools import cycle
 from pathlib import Path
 
@@ -23,19 +22,18 @@ from tutee.ros.runtime import NodeRuntime
 from tutee.world.terrain import Terrain
 
 DOUBLES = str(Path(__file__).with_name("doubles") / "moveit")
-REAL_MOVEIT_PY = find_spec("moveit") is not None
 _DOMAINS = cycle(range(50, 100))  # a closed node's actions linger until they are collected
 SCENE = "objects:\n  - {name: can, category: can, at: [0.5, -0.2]}\n"
 
 
 @contextmanager
 def apart(planner, folder):
-    """The environment for it, with MoveIt's double wherever the real one cannot serve."""
+    """The environment for it, with MoveIt's double if that planner needs one."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ROS_DOMAIN_ID", str(next(_DOMAINS)))
         patch.setenv("TUTEE_MEMORY", str(folder / "memory"))
         patch.setenv("MOVEIT_FAULT", str(folder / "fault"))
-        if planner == "move_group" or (planner == "moveit_py" and not REAL_MOVEIT_PY):
+        if planner != "built_in":
             patch.syspath_prepend(DOUBLES)
             patch.setenv("PYTHONPATH", DOUBLES, prepend=os.pathsep)
             patch.setenv("ROS_DISTRO", os.environ.get("ROS_DISTRO", "").replace("humble", "jazzy"))
@@ -66,17 +64,22 @@ def imitated(robot, planner, folder):
         arguments = arguments_for(robot, folder, planner=planner, **fast)
         with (
             started("simulator", arguments, Simulator) as simulator,
-            started("caller", arguments, lambda runtime: Cell(runtime, simulator, folder)) as cell,
+            started(
+                "caller", arguments, lambda own: Cell(own, simulator.simulation, folder)
+            ) as cell,
         ):
             yield cell
 
 
 class Cell:
-    def __init__(self, runtime, simulator, folder):
-        self.runtime, self.world, self.fault = runtime, simulator._world, folder / "fault"
+    long = 100  # seconds of a motion that is meant to be interrupted
+
+    def __init__(self, runtime, simulation, folder):
+        self.runtime, self.world, self.fault = runtime, simulation.world, folder / "fault"
         self.settings = settings_from(runtime.parameters)
         self.kinematics, self.home = Kinematics(self.settings), np.array(READY)
         self.arm, self.planner = open_motion(runtime, self.settings)
+        self.name = runtime.parameters["planner"]
 
     def reset(self):
         if self.world.drive.error or self.arm._error:
@@ -114,7 +117,7 @@ class Cell:
 
         self.world.watchers.append(when_moving)
         with pytest.raises(CannotDo) as failure:
-            self.arm.follow(self.sweep(100), stop)
+            self.arm.follow(self.sweep(self.long), stop)
         return failure.value.reason
 
     def is_still(self):

@@ -48,10 +48,12 @@ class Up:
     """`tutee up`, with its log in a file."""
 
     def __init__(self, folder, *words, prefix=()):
+        self._start(folder, [*prefix, TUTEE, "--memory", folder / "memory", "up", *words])
+
+    def _start(self, folder, command):
         folder.mkdir(exist_ok=True)
         self._log = folder / "up.log"
         with self._log.open("w") as log:
-            command = [*prefix, TUTEE, "--memory", folder / "memory", "up", *words]
             self.process = subprocess.Popen(command, stdout=log, stderr=log)
 
     def __enter__(self):

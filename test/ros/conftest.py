@@ -5,6 +5,8 @@ from importlib.util import find_spec
 
 import pytest
 
+pytest.register_assert_rewrite("planner_contract")
+
 ISOLATED = [name for _, name in socket.if_nameindex()] == ["lo"]
 if not (find_spec("rclpy") and find_spec("tutee_ros") and ISOLATED):
     collect_ignore_glob = ["*.py"]

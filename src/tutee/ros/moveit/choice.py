@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from std_msgs.msg import String
 
@@ -19,6 +21,7 @@ from tutee.ros.moveit.installed import resolve_planner
 from tutee.ros.moveit.planner import MoveIt
 from tutee.ros.moveit.process import Worker
 from tutee.ros.moveit.setup import Setup, moveit_py_parameters
+from tutee.ros.parameters import Parameters
 from tutee.ros.runtime import LATCHED, NodeRuntime
 
 
@@ -28,18 +31,7 @@ def open_motion(runtime: NodeRuntime, settings: Settings) -> tuple[RosArm, Plann
     name = parameters.declared["planner"] = resolve_planner(parameters["planner"])
     if name == "built_in":
         return open_arm(runtime), BuiltInPlanner()
-    setup = Setup(
-        backend=name,
-        namespace=runtime.node.get_namespace(),
-        group=parameters["moveit.group"],
-        base=parameters["base_frame"],
-        joints=parameters["arm.joints"],
-        finger=parameters["gripper.joint"],
-        action=parameters["arm.action"],
-        velocity=settings.limits.velocity,
-        acceleration=settings.limits.acceleration,
-        speed=settings.speed,
-    )
+    setup = setup_from(parameters, settings, name, runtime.node.get_namespace())
     worker = Worker(lambda: _with_description(runtime, setup) if name == "moveit_py" else setup)
     moveit = MoveIt(worker, [*setup.joints, setup.finger], lambda: arm.cancel_all())
     arm = open_arm(runtime, moveit.send)
@@ -57,6 +49,23 @@ def open_motion(runtime: NodeRuntime, settings: Settings) -> tuple[RosArm, Plann
 
     runtime.spawn(warm_up)
     return arm, moveit
+
+
+def setup_from(
+    parameters: Parameters | Mapping[str, Any], settings: Settings, backend: str, namespace: str
+) -> Setup:
+    return Setup(
+        backend=backend,
+        namespace=namespace,
+        group=parameters["moveit.group"],
+        base=parameters["base_frame"],
+        joints=parameters["arm.joints"],
+        finger=parameters["gripper.joint"],
+        action=parameters["arm.action"],
+        velocity=settings.limits.velocity,
+        acceleration=settings.limits.acceleration,
+        speed=settings.speed,
+    )
 
 
 def _with_description(runtime: NodeRuntime, setup: Setup) -> Setup:

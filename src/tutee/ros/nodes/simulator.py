@@ -39,6 +39,7 @@ class Simulator:
             raise BadInput("bad_parameter", "A simulator.pace other than 1 needs use_sim_time.")
         scene = Path(parameters["simulator.scene"] or share("config", "scene.yaml"))
         simulation = Simulation.load(scene, settings_from(parameters), parameters["simulator.seed"])
+        self.simulation = simulation
         self._world, self._base = simulation.world, world_frame(parameters)
         self._robot = RobotPublisher(runtime, self._world)
         CameraDriver(runtime, simulation, self._now)

@@ -39,7 +39,10 @@ class FrankaHand:
 
     def __init__(self, runtime: NodeRuntime, world: Physics) -> None:
         self._runtime, self._world = runtime, world
-        self._move, self._grasp = (_type(f"franka_msgs/action/{one}") for one in ("Move", "Grasp"))
+        self._move, self._grasp = (
+            driver_type(f"franka_msgs/action/{one}", imitated=runtime.parameters["arm.imitated"])
+            for one in ("Move", "Grasp")
+        )
         node = runtime.parameters["gripper.node"]
         serve_goals(runtime, self._move, f"{node}/move", self._serve_move)
         serve_goals(runtime, self._grasp, f"{node}/grasp", self._serve_grasp)
@@ -64,6 +67,25 @@ class FrankaHand:
         while drive.fingers_moving and not self._runtime.closing.wait(_POLL):
             pass
         return drive.state().width
+
+
+class StatePublisher:
+    """As franka_robot_state_broadcaster: the mode, and the force that the robot exerts."""
+
+    def __init__(self, runtime: NodeRuntime) -> None:
+        parameters = runtime.parameters
+        name = STATE_TYPES[parameters["arm.driver"]]
+        self._kind = driver_type(name, imitated=parameters["arm.imitated"])
+        self._publisher = runtime.node.create_publisher(self._kind, parameters["arm.state"], 1)
+
+    def publish(self, now: float, mode: int, felt: Floats | None) -> None:
+        message = self._kind(header=convert.header("", now), robot_mode=mode)
+        estimate, exerted = message.o_f_ext_hat_k, np.zeros(3) if felt is None else -felt
+        if hasattr(estimate, "wrench"):
+            estimate.wrench.force = convert.point_message(exerted, Vector3)
+        else:
+            estimate[:3] = exerted
+        self._publisher.publish(message)
 
 
 class Imitation(ArmController):
@@ -97,8 +119,7 @@ class Imitation(ArmController):
         self._finger_names = [finger, f"{finger.removesuffix('1')}2"]
         self._arm, self._hand = (node.create_publisher(JointState, topics[at], 5) for at in (0, -1))
         self._merged = node.create_publisher(JointState, "joint_states", 5)  # for MoveIt
-        self._state_type = _type(STATE_TYPES[parameters["arm.driver"]])
-        self._modes = node.create_publisher(self._state_type, parameters["arm.state"], 1)
+        self._states = StatePublisher(runtime)
 
     def publish_joints(self, now: float) -> None:
         with self._world.lock:
@@ -111,17 +132,12 @@ class Imitation(ArmController):
             publisher.publish(JointState(header=stamp, name=list(joints), position=positions))
 
         if self._runs("franka_robot_state_broadcaster"):
-            message = self._state_type(header=convert.header("", now), robot_mode=self._mode())
-            self._report(message, np.zeros(3) if state.force is None else -state.force)
-            self._modes.publish(message)
+            self._states.publish(now, self._mode(), state.force)
         publish(self._hand, hand)
         if self._merged.get_subscription_count():
             publish(self._merged, arm | hand)
         if self._runs("joint_state_broadcaster"):
             publish(self._arm, arm)
-
-    def _report(self, message: Any, exerted: Floats) -> None:
-        message.o_f_ext_hat_k[:3] = exerted
 
     def _mode(self) -> int:
         """Once the button is up again, nothing shows that control has ended but IDLE."""
@@ -235,9 +251,6 @@ class FrankaRos2(Imitation):
         kind = _type("controller_manager_msgs/srv/SetHardwareComponentState")
         name = "controller_manager/set_hardware_component_state"
         runtime.node.create_service(kind, name, self._set)
-
-    def _report(self, message: Any, exerted: Floats) -> None:
-        message.o_f_ext_hat_k.wrench.force = convert.point_message(exerted, Vector3)
 
     def _runs(self, controller: str) -> bool:
         with self._world.lock:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from xml.etree import ElementTree
 
 from geometry_msgs.msg import Vector3, WrenchStamped
@@ -12,9 +13,25 @@ from tf2_msgs.msg import TFMessage
 from tutee.geometry.poses import invert, make_pose
 from tutee.robot.description import joint_origin, urdf
 from tutee.robot.kinematics import Kinematics
+from tutee.robot.settings import Settings
 from tutee.ros import convert
 from tutee.ros.runtime import LATCHED, NodeRuntime
 from tutee.sim.physics import Physics
+
+
+def description(settings: Settings, base: str) -> str:
+    """A URDF with this arm's names and ranges. MoveIt plans within the ranges that it finds."""
+    robot, limits = urdf(), settings.limits
+    for at, (lower, upper) in enumerate(zip(limits.lower, limits.upper, strict=True), 1):
+        joint = robot.findall(f"joint[@name='panda_joint{at}']")[0]
+        joint.findall("limit")[0].attrib |= {"lower": str(lower), "upper": str(upper)}
+        for softer in joint.findall("safety_controller"):
+            joint.remove(softer)
+    for element in robot.iter():
+        for key, value in element.items():
+            renamed = re.sub("^panda_", base.removesuffix("link0"), value)
+            element.set(key, f"file://{value}" if key == "filename" else renamed)
+    return ElementTree.tostring(robot, "unicode")
 
 
 class RobotPublisher:
@@ -29,12 +46,8 @@ class RobotPublisher:
         topic = parameters["arm.wrench"]
         self._wrenches = topic and node.create_publisher(WrenchStamped, topic, 1)
         self._links = node.create_publisher(TFMessage, "/tf", 10)
-        robot = urdf()
-        for element in robot.iter():
-            for key, value in element.items():
-                element.set(key, f"file://{value}" if key == "filename" else self._renamed(value))
-        description = String(data=ElementTree.tostring(robot, "unicode"))
-        node.create_publisher(String, "robot_description", LATCHED).publish(description)
+        described = String(data=description(world.settings, self._base))
+        node.create_publisher(String, "robot_description", LATCHED).publish(described)
 
     def publish_joints(self, now: float) -> None:
         with self._world.lock:
@@ -70,6 +83,3 @@ class RobotPublisher:
             for parent, child, pose in chain
         ]
         self._links.publish(TFMessage(transforms=links))
-
-    def _renamed(self, name: str) -> str:
-        return self._prefix + name.removeprefix("panda_") if name.startswith("panda_") else name

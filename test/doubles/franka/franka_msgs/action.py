@@ -1,0 +1,1 @@
+from tutee_standins.action import *  # noqa: F403

@@ -1,0 +1,1 @@
+from tutee_standins.msg import *  # noqa: F403

@@ -1,0 +1,1 @@
+from tutee_standins.srv import *  # noqa: F403

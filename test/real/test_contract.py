@@ -1,0 +1,44 @@
+"""The planner's contract, and what else only the real packages can show."""
+
+import numpy as np
+import pytest
+from planner_contract import Contract
+from real_cells import real
+from real_packages import CELLS, CONTROL
+
+from tutee.errors import CannotDo
+from tutee.ros.devices.transforms import Transforms
+
+
+def test_the_shell_has_real_packages():
+    assert CELLS, (
+        "This shell has neither MoveIt nor ros2_control, so nothing real was tested. Install them "
+        "as docs/real-arm.md shows, source ROS and the driver's workspace, and run `make ros`."
+    )
+
+
+@pytest.fixture(scope="module", params=CELLS, ids="-".join)
+def opened(request, tmp_path_factory):
+    with real(*request.param, tmp_path_factory.mktemp("cell")) as cell:
+        yield cell
+
+
+class TestReal(Contract):
+    @pytest.mark.skipif(not CONTROL, reason="it needs robot_state_publisher")
+    def test_the_description_puts_the_hand_where_tutee_does(self, cell):
+        frames = Transforms(cell.runtime)
+        cell.put(cell.home + 0.2)
+        seen = frames.base_from(frames.base.replace("link0", "hand"), cell.runtime.now(), 60)
+        expected = cell.kinematics.links(cell.arm.state().joints)[-1]
+        np.testing.assert_allclose(seen, expected, atol=1e-4)
+
+    @pytest.mark.skipif(not CONTROL, reason="it needs ros2_control")
+    def test_an_inactive_controller_is_named_and_recovery_cures_it(self, cell):
+        manager = cell.arm._manager
+        assert manager._switch.send(deactivate_controllers=[manager.name], strictness=2)().ok
+        for attempt in (cell.arm.require_controller, lambda: cell.arm.follow(cell.sweep(1))):
+            with pytest.raises(CannotDo) as failure:
+                attempt()
+            assert failure.value.reason == "controller_inactive"
+        cell.arm.recover()
+        cell.arm.follow(cell.sweep(1))

@@ -1,0 +1,42 @@
+"""From the launch file to an object on its new place, as a lab's shell would ask for it."""
+
+import signal
+from shutil import which
+
+import pytest
+from real_cells import drivers
+from real_packages import CELLS, CONTROL, has
+from ros_graph import Up, eventually
+
+from tutee.ros.workspace import STACK
+
+
+class Launched(Up):
+    def __init__(self, folder, *words):
+        self._start(folder, ["ros2", "launch", "tutee_ros", *words, f"memory:={folder / 'memory'}"])
+
+    def wait_until_ready(self):
+        eventually(lambda: all(map(self.starts, STACK)) or self.process.poll() is not None)
+        assert self.process.poll() is None, self.log
+
+    def end(self):
+        return super().end(signal.SIGINT)  # on SIGTERM, `ros2 launch` leaves its nodes running
+
+
+@pytest.mark.skipif(not CONTROL, reason="it needs ros2_control")
+@pytest.mark.parametrize(("robot", "planner"), CELLS)
+def test_a_can_is_placed_and_put_back(cli, tmp_path, robot, planner):
+    with drivers(robot, planner, tmp_path) as (profile, _, simulation):
+        assert cli("doctor", "--robot", profile)["ok"]
+        if has("ros2launch") and which("ros2"):
+            stack = Launched(tmp_path, "franka.launch.py", f"robot:={profile}")
+        else:
+            stack = Up(tmp_path, "--robot", profile)
+        with stack:
+            stack.wait_until_ready()
+            assert f"Planner: {planner}." in stack.log
+            for start, end in (((0.5, -0.2), (0.5, 0.15)), ((0.5, 0.15), (0.4, -0.2))):
+                cli("place", "@{},{}".format(*start), "at", "{},{}".format(*end), "--ros", "--yes")
+                assert simulation.world.true_poses()["can"][:2, 3] == pytest.approx(end, abs=0.015)
+            assert simulation.referee.ruling()["fall_mm"] < 6
+            assert not simulation.world.drive.reflexes
