@@ -34,7 +34,7 @@ _MOCKED_NAMES = {
 
 @contextmanager
 def drivers(robot, planner, folder):
-    """Yields a profile for them, the arguments of a node that has it, and the simulated world."""
+    """Yields a profile for them, the arguments of a node that has it, and what plays the table."""
     (folder / "scene.yaml").write_text(SCENE)
     profile = folder / "cell.yaml"
     names = _MOCKED_NAMES[robot] if CONTROL else {}
@@ -57,24 +57,32 @@ def drivers(robot, planner, folder):
             running.enter_context(move_group(folder, setup, srdf))
         arguments, build = graph.ros_arguments(), MockedFranka if CONTROL else Simulator
         played = running.enter_context(started("simulator", arguments, build))
-        yield profile, arguments, played.simulation
+        yield profile, arguments, played
 
 
 @contextmanager
 def real(robot, planner, folder):
     kind = ControlledCell if CONTROL else Cell
     with (
-        drivers(robot, planner, folder) as (_, arguments, simulation),
-        started("caller", arguments, lambda runtime: kind(runtime, simulation, folder)) as cell,
+        drivers(robot, planner, folder) as (_, arguments, played),
+        started("caller", arguments, lambda runtime: kind(runtime, played, folder)) as cell,
     ):
         cell.long = 20
         yield cell
 
 
 class ControlledCell(Cell):
+    def __init__(self, runtime, table, folder):
+        super().__init__(runtime, table, folder)
+        self._table = table
+
+    def joints(self):
+        """The controller's, since a reflex stops only the simulated arm that follows them."""
+        return np.array(self._table.reported)
+
     def put(self, joints):
         """Only the controller can move this arm."""
-        here = self.arm._joints.state().joints
+        here = self.joints()
         ends = np.array([0.0, 0.2 + np.abs(joints - here).max()])
         way = Trajectory(ends, np.array([here, joints]), np.zeros((2, 7)))
         self.arm._send_directly(way, here, None, lambda: None)

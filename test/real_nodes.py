@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from xml.etree import ElementTree
 
 from real_packages import DRIVERS_ROBOT, has, program, shared
+from ros_graph import eventually
 
 from tutee.robot.limits import READY
 from tutee.ros.devices.controller_manager import controller_name
@@ -88,10 +89,12 @@ def ros2_control(folder, setup, hardware):
         nodes.enter_context(
             node(folder, publisher, publisher, {"/**": {"robot_description": urdf}})
         )
-        nodes.enter_context(node(folder, "controller_manager", "ros2_control_node", parameters))
+        manager = node(folder, "controller_manager", "ros2_control_node", parameters)
+        manager = nodes.enter_context(manager)
         patience = "--controller-manager-timeout", "60"
         with node(folder, "controller_manager", "spawner", {}, *kinds, *patience) as spawner:
-            assert spawner.wait() == 0
+            eventually(lambda: spawner.poll() is not None or manager.poll() is not None)
+            assert spawner.poll() == 0, "the controllers did not start"
         yield
 
 

@@ -24,18 +24,19 @@ class Table:
         self.simulation = Simulation.load(parameters["simulator.scene"], settings_from(parameters))
         self.world, self._names = self.simulation.world, parameters["arm.joints"]
         self._inbox = Inbox(runtime, JointState, parameters["arm.joint_states"][0], best_effort(1))
-        self.each_round = []
+        self.reported, self.each_round = self.world.drive.state().joints, []
         CameraDriver(runtime, self.simulation, runtime.now)
         runtime.spawn(self._run)
 
     def _run(self):
         world, reached = self.world, self.runtime.now()
-        readings = [(reached, world.drive.state().joints)]
+        readings = [(reached, self.reported)]
         while not self.runtime.closing.wait(_ROUND):
             for message in self._inbox.take():
                 angles = dict(zip(message.name, message.position, strict=True))
                 stamp = convert.seconds_from(message.header.stamp)
-                readings = [*readings[-20:], (stamp, [angles[name] for name in self._names])]
+                self.reported = [angles[name] for name in self._names]
+                readings = [*readings[-20:], (stamp, self.reported)]
             times = np.arange(reached, self.runtime.now() - _ROUND, TICK)
             if len(times) > 1:
                 stamps, joints = map(np.array, zip(*readings, strict=True))

@@ -64,9 +64,7 @@ def imitated(robot, planner, folder):
         arguments = arguments_for(robot, folder, planner=planner, **fast)
         with (
             started("simulator", arguments, Simulator) as simulator,
-            started(
-                "caller", arguments, lambda own: Cell(own, simulator.simulation, folder)
-            ) as cell,
+            started("caller", arguments, lambda own: Cell(own, simulator, folder)) as cell,
         ):
             yield cell
 
@@ -74,8 +72,8 @@ def imitated(robot, planner, folder):
 class Cell:
     long = 100  # seconds of a motion that is meant to be interrupted
 
-    def __init__(self, runtime, simulation, folder):
-        self.runtime, self.world, self.fault = runtime, simulation.world, folder / "fault"
+    def __init__(self, runtime, simulator, folder):
+        self.runtime, self.world, self.fault = runtime, simulator.simulation.world, folder / "fault"
         self.settings = settings_from(runtime.parameters)
         self.kinematics, self.home = Kinematics(self.settings), np.array(READY)
         self.arm, self.planner = open_motion(runtime, self.settings)

@@ -26,7 +26,8 @@ class Launched(Up):
 @pytest.mark.skipif(not CONTROL, reason="it needs ros2_control")
 @pytest.mark.parametrize(("robot", "planner"), CELLS)
 def test_a_can_is_placed_and_put_back(cli, tmp_path, robot, planner):
-    with drivers(robot, planner, tmp_path) as (profile, _, simulation):
+    with drivers(robot, planner, tmp_path) as (profile, _, table):
+        simulation = table.simulation
         assert cli("doctor", "--robot", profile)["ok"]
         if has("ros2launch") and which("ros2"):
             stack = Launched(tmp_path, "franka.launch.py", f"robot:={profile}")
