@@ -58,8 +58,8 @@ def arguments_for(robot, folder, **parameters):
 
 
 @contextmanager
-def imitated(robot, planner, folder):
-    with apart(planner, folder):
+def imitated(robot, planner, folder, *, real_moveit=False):
+    with apart("built_in" if real_moveit else planner, folder):
         fast = {"use_sim_time": True, "simulator.pace": 5.0}
         arguments = arguments_for(robot, folder, planner=planner, **fast)
         with (

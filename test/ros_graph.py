@@ -50,11 +50,11 @@ class Up:
     def __init__(self, folder, *words, prefix=()):
         self._start(folder, [*prefix, TUTEE, "--memory", folder / "memory", "up", *words])
 
-    def _start(self, folder, command):
+    def _start(self, folder, command, **options):
         folder.mkdir(exist_ok=True)
         self._log = folder / "up.log"
         with self._log.open("w") as log:
-            self.process = subprocess.Popen(command, stdout=log, stderr=log)
+            self.process = subprocess.Popen(command, stdout=log, stderr=log, **options)
 
     def __enter__(self):
         return self

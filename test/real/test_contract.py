@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from planner_contract import Contract
 from real_cells import real
-from real_packages import CELLS, CONTROL
+from real_packages import CELLS, CONTROL, PLANNERS
+from ros_cells import imitated
 
 from tutee.errors import CannotDo
 from tutee.ros.devices.transforms import Transforms
@@ -15,6 +16,14 @@ def test_the_shell_has_real_packages():
         "This shell has neither MoveIt nor ros2_control, so nothing real was tested. Install them "
         "as docs/real-arm.md shows, source ROS and the driver's workspace, and run `make ros`."
     )
+
+
+@pytest.mark.skipif("moveit_py" not in PLANNERS, reason="it needs moveit_py")
+def test_moveit_py_moves_the_simulators_fr3_by_simulated_time(tmp_path):
+    with imitated("fr3", "moveit_py", tmp_path, real_moveit=True) as cell:
+        goal = cell.reset().home + np.array([0, 0, 0, 0, 0, 2.4, 0])  # beyond a Panda's range
+        cell.arm.follow(cell.planner.plan(cell.home, goal, cell.space()))
+        assert np.abs(cell.arm.state().joints - goal).max() < 0.01
 
 
 @pytest.fixture(scope="module", params=CELLS, ids="-".join)

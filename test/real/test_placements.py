@@ -13,7 +13,8 @@ from tutee.ros.workspace import STACK
 
 class Launched(Up):
     def __init__(self, folder, *words):
-        self._start(folder, ["ros2", "launch", "tutee_ros", *words, f"memory:={folder / 'memory'}"])
+        command = ["ros2", "launch", "tutee_ros", *words, f"memory:={folder / 'memory'}"]
+        self._start(folder, command, start_new_session=True)
 
     def wait_until_ready(self):
         eventually(lambda: all(map(self.starts, STACK)) or self.process.poll() is not None)
