@@ -29,7 +29,7 @@ class Table:
         runtime.spawn(self._run)
 
     def _run(self):
-        world, reached = self.world, self.runtime.now()
+        reached = self.runtime.now()
         readings = [(reached, self.reported)]
         while not self.runtime.closing.wait(_ROUND):
             for message in self._inbox.take():
