@@ -23,6 +23,7 @@ from tutee.sim.simulation import Simulation
 FLAT = frozenset({"fork", "knife", "spoon", "plate"})  # reported apart
 _AREA = np.array([[0.35, -0.3], [0.65, 0.3]])
 _GAP = 0.02  # at least, between outlines
+_DENSE_AREA, _DENSE_GAP = np.array([[0.38, -0.2], [0.62, 0.2]]), 0.008
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +54,11 @@ def specimens(data: Path | None, seed: int = 0) -> list[Specimen]:
     ]
 
 
-def scatter(chosen: Sequence[Specimen], rng: np.random.Generator) -> list[Prop]:
+def scatter(
+    chosen: Sequence[Specimen], rng: np.random.Generator, dense: bool = False
+) -> list[Prop]:
     """At random places and yaws in front of the robot, named by their index: `0`, `1`..."""
+    area, gap = (_DENSE_AREA, _DENSE_GAP) if dense else (_AREA, _GAP)
     outlines = [_outline(specimen) for specimen in chosen]
     for _ in range(50):
         props: list[Prop] = []
@@ -62,12 +66,12 @@ def scatter(chosen: Sequence[Specimen], rng: np.random.Generator) -> list[Prop]:
         for specimen, outline in zip(chosen, outlines, strict=True):
             for _ in range(40):
                 turn = yaw_rotation(rng.uniform(0, 2 * np.pi)) @ specimen.rotation
-                at = rng.uniform(*_AREA)
+                at = rng.uniform(*area)
                 prop = make_prop(
                     str(len(props)), specimen.mesh, at, turn, mass=1.0, category=specimen.category
                 )
                 covered = transform(prop.pose, outline)[:, :2]
-                if not len(taken) or cKDTree(taken).query(covered)[0].min() > _GAP:
+                if not len(taken) or cKDTree(taken).query(covered)[0].min() > gap:
                     props.append(make_prop(prop.name, prop.mesh, at, turn, category=prop.category))
                     taken = np.concatenate([taken, covered])
                     break

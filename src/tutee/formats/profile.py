@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
@@ -14,11 +14,19 @@ from pydantic import BeforeValidator, Field, model_validator
 from tutee.errors import BadInput, Unknown
 from tutee.formats.config import Config, read_config, read_mapping
 from tutee.formats.files import typed_path, write_whole
+from tutee.formats.scene_file import MOST_CAMERAS
 
 Robot = Literal["panda", "fr3"]
 CameraModel = Literal["realsense", "azure_kinect"]
 ROBOTS, CAMERAS = get_args(Robot), get_args(CameraModel)
 FROM_TF = "tf"
+# What is said of each camera, and the parameter that says it of the first.
+CAMERA_PARTS = {
+    "info": "camera.info",
+    "color": "camera.color",
+    "depth": "camera.depth",
+    "calibration": "calibration",
+}
 
 _PRESETS = Path(__file__).with_name("presets")
 _LOWEST_TABLE, _HIGHEST_TABLE = -0.3, 0.1  # against the base; beyond, it is likely the floor's
@@ -37,12 +45,34 @@ class BoxEntry(Config):
         return self
 
 
+class ProfileCamera(Config):
+    """Its topics are its driver's usual ones, under `namespace`, unless they are given."""
+
+    model: CameraModel = "realsense"
+    calibration: str = Field(FROM_TF, min_length=1)
+    namespace: str | None = Field(None, pattern=r"^/?([A-Za-z_]\w*/?)+$")
+    depth: str | None = Field(None, min_length=1)
+    info: str | None = Field(None, min_length=1)
+    color: str | None = None  # empty for none
+
+    def topics(self) -> dict[str, str]:
+        topics = {}
+        for name, usual in _preset(self.model).items():
+            if self.namespace:
+                usual = f"/{self.namespace.strip('/')}{usual.removeprefix('/camera/camera')}"
+            given = getattr(self, part := name.removeprefix("camera."))
+            topics[part] = usual if given is None else given
+        return topics
+
+
 class Profile(Config):
     """What is None keeps the default for hardware."""
 
     robot: Robot
     camera: CameraModel = "realsense"
     calibration: str = Field(FROM_TF, min_length=1)
+    cameras: list[ProfileCamera] = Field([], max_length=MOST_CAMERAS)  # in place of those two
+    camera_body: BoxEntry | None = None
     table_height: float = Field(0.0, ge=_LOWEST_TABLE, le=_HIGHEST_TABLE)
     workspace: BoxEntry | None = None
     # A heading with every line under it commented out is null.
@@ -61,6 +91,13 @@ class Profile(Config):
     def _sound(self) -> Profile:
         if self.workspace and self.workspace.low[2] < 0:
             raise ValueError("the workspace reaches under the table, whose top is z = 0")
+        of_one = {"camera", "calibration"} & self.model_fields_set
+        if self.cameras and (of_one or any(name.startswith("camera.") for name in self.names)):
+            raise ValueError("with `cameras`, give each its model, calibration and topics there")
+        depths = [camera.topics()["depth"] for camera in self.cameras]
+        files = [camera.calibration for camera in self.cameras if camera.calibration != FROM_TF]
+        if len(set(depths)) < len(depths) or len(set(files)) < len(files):
+            raise ValueError("give each of the `cameras` its own `namespace` and `calibration`")
         known = _names(self.robot, self.camera)
         for name, value in self.names.items():
             if name not in known:
@@ -76,6 +113,7 @@ class Profile(Config):
             "obstacles": [side for box in self.obstacles for side in (*box.low, *box.high)] or None,
             "look_joints": self.look_joints and list(self.look_joints),
             "viewer": self.viewer and list(self.viewer),
+            "camera.body": self.camera_body and [*self.camera_body.low, *self.camera_body.high],
             "finger_extension": self.finger_extension,
             "speed": self.speed,
             "grip_force": self.grip_force,
@@ -88,7 +126,20 @@ class Profile(Config):
             "calibration": self.calibration,
             "table_height": self.table_height,
             "planner": self.planner,
+            **camera_parameters(
+                [{**c.topics(), "calibration": c.calibration} for c in self.cameras]
+            ),
         }
+
+
+def camera_parameters(cameras: Sequence[Mapping[str, str]]) -> dict[str, Any]:
+    """From each camera's `CAMERA_PARTS`."""
+    if not cameras:
+        return {}
+    return {
+        **{name: cameras[0][part] for part, name in CAMERA_PARTS.items()},
+        **{f"other_cameras.{part}": [one[part] for one in cameras[1:]] for part in CAMERA_PARTS},
+    }
 
 
 def read_profile(source: Path | str) -> Profile:
@@ -103,10 +154,13 @@ def read_profile(source: Path | str) -> Profile:
             f"robot: {', '.join(ROBOTS)}.",
         )
     profile = read_config(path, Profile)
-    if profile.calibration == FROM_TF:
-        return profile
-    calibration = path.absolute().parent / typed_path(profile.calibration)
-    return profile.model_copy(update={"calibration": str(calibration)})
+
+    def resolved(one: Profile | ProfileCamera) -> dict[str, str]:
+        file = path.absolute().parent / typed_path(one.calibration)
+        return {} if one.calibration == FROM_TF else {"calibration": str(file)}
+
+    cameras = [camera.model_copy(update=resolved(camera)) for camera in profile.cameras]
+    return profile.model_copy(update={**resolved(profile), "cameras": cameras})
 
 
 def profile_text(

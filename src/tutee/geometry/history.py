@@ -45,7 +45,7 @@ class TransformHistory:
         if not np.isfinite(parent_from_child).all():
             raise BadInput("bad_transform", f"The transform of {child} in {parent} is not finite.")
         with self._changed:
-            if child in self._ancestry(parent):
+            if child in self.ancestry(parent):
                 raise BadInput("bad_transform", f"{child} under {parent} would close a loop.")
             link, when = self._links.get(child), stamp or 0.0
             if (
@@ -81,14 +81,15 @@ class TransformHistory:
                 self._changed.wait_for(is_known, wait)
             return self._compose(target, source, stamp)
 
-    def _ancestry(self, frame: str) -> list[str]:
+    def ancestry(self, frame: str) -> list[str]:
+        """The frame, its parent, and so on."""
         chain = [frame]
         while chain[-1] in self._links:
             chain.append(self._links[chain[-1]].parent)
         return chain
 
     def _compose(self, target: str, source: str, stamp: float) -> Floats:
-        chains = self._ancestry(target), self._ancestry(source)
+        chains = self.ancestry(target), self.ancestry(source)
         if chains[0][-1] != chains[1][-1]:
             raise CannotDo(
                 "no_transform",

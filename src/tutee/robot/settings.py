@@ -96,4 +96,4 @@ class Settings:
         """With a camera at this pose in the TCP frame. None changes nothing."""
         if hand_from_camera is None:
             return self
-        return replace(self, wrist_camera=tuple(hand_from_camera.ravel().tolist()))
+        return replace(self, wrist_camera=tuple(hand_from_camera.round(4).ravel().tolist()))

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tutee.errors import BadInput
+from tutee.formats.profile import CAMERA_PARTS
+from tutee.formats.scene_file import MOST_CAMERAS
 from tutee.memory.store import default_folder
 from tutee.robot.model import MODELS
 from tutee.robot.settings import Box, Settings
@@ -35,8 +37,23 @@ def settings_from(values: Parameters | Mapping[str, Any]) -> Settings:
         base_height=-values["table_height"],
         grip_force=values["grip_force"],
         attempts=values["attempts"],
+        camera_body=_box(values["camera.body"]),
         viewer=(values["viewer"][0], values["viewer"][1]),
     )
+
+
+def cameras_from(values: Parameters | Mapping[str, Any]) -> list[dict[str, str]]:
+    """The topics and the calibration of each."""
+    others = {part: values[f"other_cameras.{part}"] for part in CAMERA_PARTS}
+    if len({len(each) for each in others.values()}) > 1 or len(others["depth"]) >= MOST_CAMERAS:
+        raise BadInput(
+            "bad_parameter",
+            f"The four lists of other_cameras need one entry for each of up to {MOST_CAMERAS - 1} "
+            "further cameras.",
+        )
+    first = {part: values[name] for part, name in CAMERA_PARTS.items()}
+    rows = zip(*others.values(), strict=True)
+    return [first, *(dict(zip(others, row, strict=True)) for row in rows)]
 
 
 def world_frame(values: Parameters) -> str:

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from tutee.errors import TuteeError, Unknown
+from tutee.formats.profile import CAMERA_PARTS
 from tutee.ros import cell
 from tutee.ros.overrides import read_parameters, within
 from tutee.ros.parameters import check, check_any, defaults, typed_parameter
@@ -98,6 +99,7 @@ def describe(
         changes = filed | given
         values = base | (within(defaults() | base, changes) if robot else changes)
         cell.settings_from(defaults() | values)
+        cell.cameras_from(defaults() | values)
         return values | {"memory": str(cell.memory_folder(values.get("memory", "")))}
 
     common, own = resolved(""), {node: resolved(node) for node in nodes}
@@ -105,16 +107,28 @@ def describe(
         from tutee.formats.config import read_config
         from tutee.formats.scene_file import SceneFile
 
-        viewer = read_config(scene := Path(scene_name).expanduser(), SceneFile).viewer
+        content = read_config(scene := Path(scene_name).expanduser(), SceneFile)
+        viewer = content.viewer
         for values in (common, *own.values()):
             values["simulator.scene"] = str(scene.absolute())
             values |= {"viewer": list(viewer)} if viewer else {}
+            if len(content.cameras) > 1 and not values.get("other_cameras.depth"):
+                values |= _simulated_cameras(len(content.cameras))
     if "segmentation" in nodes:
         cell.begin_run(Path(own["segmentation"]["memory"]), namespace, new_world=simulated)
     # Simulations in different namespaces must not share their time and their frames.
     apart = simulated and namespace != "/"
     remappings = [(f"/{name}", name) for name in ("clock", "tf", "tf_static") if apart]
     return Graph(list(nodes), namespace, common, remappings, environment, own)
+
+
+def _simulated_cameras(count: int) -> dict[str, list[str]]:
+    """Those after the main one get a RealSense's topics, under camera/camera2 and so on."""
+    names = [f"camera/camera{number}" for number in range(2, count + 1)]
+    return {
+        f"other_cameras.{part}": [defaults()[usual].replace("camera/camera", one) for one in names]
+        for part, usual in CAMERA_PARTS.items()
+    }
 
 
 def _isaac_gym(given: Mapping[str, str]) -> dict[str, str]:

@@ -11,12 +11,13 @@ from functools import cached_property
 
 import numpy as np
 
-from tutee.errors import CannotDo
+from tutee.errors import BadInput, CannotDo
+from tutee.formats.profile import camera_parameters, read_profile
 from tutee.geometry.camera import Frame
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.mask import robot_mask
 from tutee.ros.calls import PATIENCE
-from tutee.ros.cell import settings_from
+from tutee.ros.cell import cameras_from, settings_from
 from tutee.ros.devices.arm import RosArm
 from tutee.ros.devices.camera import RosCamera
 from tutee.ros.devices.controller_manager import ControllerManager
@@ -25,6 +26,7 @@ from tutee.ros.devices.franka_mode import RobotMode
 from tutee.ros.devices.franka_types import STAND_INS, STATE_TYPES
 from tutee.ros.devices.joints import JointStates
 from tutee.ros.graph import describe
+from tutee.ros.parameters import defaults
 from tutee.ros.runtime import NodeRuntime
 
 GUIDING = (
@@ -34,8 +36,13 @@ GUIDING = (
 
 
 @contextmanager
-def open_sensors(robot: str, namespace: str = "") -> Iterator[Sensors]:
-    graph = describe([], namespace=namespace, robot=robot)
+def open_sensors(robot: str, namespace: str = "", camera: int = 1) -> Iterator[Sensors]:
+    """With one of the profile's cameras, counted from 1."""
+    cameras = cameras_from(defaults() | read_profile(robot).parameters())
+    if camera > len(cameras):
+        raise BadInput("bad_usage", f"The profile has {len(cameras)} camera(s), not {camera}.")
+    chosen = camera_parameters([cameras[camera - 1]])
+    graph = describe([], namespace=namespace, robot=robot, parameters=chosen)
     runtime = NodeRuntime(f"tutee_setup_{os.getpid()}", ["--ros-args", *graph.ros_arguments()])
     try:
         sensors = Sensors(runtime)

@@ -41,10 +41,11 @@ class Crowd:
     objects: int
     longest: float  # on the table, of those that only stand by
     least_in_view: float  # of the object and of its anchor
+    dense: bool = False
 
 
 ROOMY = Crowd(5, np.inf, 0.5)
-CLUTTERED = Crowd(10, 0.13, 0.3)
+CLUTTERED = Crowd(10, 0.13, 0.3, dense=True)
 _MAIN = CameraEntry()
 CAMERAS = {
     "one": (_MAIN,),
@@ -137,7 +138,7 @@ def _lay_out(
     """A table on which the trial is fair. Several are tried, so as not to favour small things."""
     for _ in range(8):
         try:
-            props = scatter(things, rng)
+            props = scatter(things, rng, crowd.dense)
         except CannotDo:
             return None
         moving, anchor = (prop.mesh.transformed(prop.pose).centre[:2] for prop in props[:2])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 import time
-from dataclasses import replace
 from typing import Any
 
 from sensor_msgs.msg import CameraInfo, Image
@@ -13,6 +12,7 @@ from std_msgs.msg import Empty
 from tutee.errors import CannotDo
 from tutee.formats.messages import frame_from_images, stamp_of
 from tutee.geometry.camera import Camera, Frame
+from tutee.ros.cell import cameras_from
 from tutee.ros.devices.clock import check_clock
 from tutee.ros.devices.mount import Mount
 from tutee.ros.inbox import Inbox, as_published
@@ -26,14 +26,15 @@ _TRIGGER_EVERY = 0.25  # seconds, since a first one may come before the camera l
 class RosCamera(Camera):
     """It subscribes only while frames are wanted, so an idle stack moves no images."""
 
-    def __init__(self, runtime: NodeRuntime) -> None:
-        self._runtime, self.mount = runtime, Mount(runtime)
+    def __init__(self, runtime: NodeRuntime, number: int = 0) -> None:
+        self._runtime, self.mount = runtime, Mount(runtime, number)
+        self._parameters = "other_cameras" if number else "camera"
         self._timeout = runtime.parameters["camera.timeout"]
-        named = {part: runtime.parameters[f"camera.{part}"] for part in ("info", "color", "depth")}
-        self._topics = {part: topic for part, topic in named.items() if topic}
+        named = cameras_from(runtime.parameters)[number]
+        self._topics = {part: named[part] for part in ("info", "color", "depth") if named[part]}
         self._quick = {part: self._topics[part] for part in ("info", "depth")}
         self._trigger = None
-        if source := runtime.parameters["camera.glimpse"]:
+        if (source := runtime.parameters["camera.glimpse"]) and not number:
             self._quick = {"info": f"{source}/camera_info", "depth": f"{source}/depth"}
             self._trigger = runtime.node.create_publisher(Empty, f"{source}/trigger", 1)
         self._lingering: dict[str, Inbox] = {}
@@ -41,8 +42,7 @@ class RosCamera(Camera):
         runtime.each_second.append(self._stop_lingering)
 
     def capture(self) -> Frame:
-        frame, optical = self.read()
-        return replace(frame, world_from_camera=self.mount.world_from(optical, frame.stamp))
+        return self.mount.located(*self.read())
 
     def glimpse(self) -> Frame:
         with self._lock:
@@ -55,8 +55,7 @@ class RosCamera(Camera):
                 self._glimpsed = time.monotonic()
         depth = parts["depth"]
         frame = frame_from_images(self._quick["depth"], depth, parts["info"]).coarse()
-        pose = self.mount.world_from(depth.header.frame_id, frame.stamp)
-        return replace(frame, world_from_camera=pose)
+        return self.mount.located(frame, depth.header.frame_id)
 
     def read(self) -> tuple[Frame, str]:
         """A frame without its pose, and the name of its optical frame."""
@@ -77,7 +76,7 @@ class RosCamera(Camera):
                 how = " with align_depth.enable:=true" if "aligned_depth" in name else ""
                 return (
                     f"Nothing publishes {name}. Start the camera's driver{how}, or correct the "
-                    f"parameter camera.{part}."
+                    f"parameter {self._parameters}.{part}."
                 )
         return ""
 

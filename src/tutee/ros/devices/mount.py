@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 from tf2_msgs.msg import TFMessage
@@ -9,9 +10,10 @@ from tf2_msgs.msg import TFMessage
 from tutee.formats.handeye import read_mounting
 from tutee.formats.profile import FROM_TF
 from tutee.geometry.arrays import Floats
+from tutee.geometry.camera import Frame
 from tutee.geometry.poses import invert, make_pose
 from tutee.ros.calls import PATIENCE
-from tutee.ros.cell import world_frame
+from tutee.ros.cell import cameras_from, settings_from, world_frame
 from tutee.ros.convert import transform_message
 from tutee.ros.devices.transforms import Transforms
 from tutee.ros.runtime import LATCHED, NodeRuntime
@@ -25,8 +27,11 @@ class Mount:
     It is not published: tf allows one parent, and the camera's driver has claimed its frames'.
     """
 
-    def __init__(self, runtime: NodeRuntime) -> None:
-        self._transforms, self._source = Transforms(runtime), runtime.parameters["calibration"]
+    def __init__(self, runtime: NodeRuntime, number: int = 0) -> None:
+        self._transforms = Transforms(runtime)
+        self._source = cameras_from(runtime.parameters)[number]["calibration"]
+        model = settings_from(runtime.parameters).model
+        self._link7_from_tcp = model.link7_from_hand @ model.hand.hand_from_tcp
         self._runtime = runtime
         self.world_from_base = make_pose(position=(0, 0, -runtime.parameters["table_height"]))
 
@@ -38,6 +43,16 @@ class Mount:
         publisher.publish(
             TFMessage(transforms=[transform_message(base, name, pose, 0.0) for name in names])
         )
+
+    def located(self, frame: Frame, optical: str) -> Frame:
+        """With its pose and, if it rides on the wrist, its pose on the hand."""
+        pose, transforms = self.world_from(optical, frame.stamp), self._transforms
+        carrier = optical if self._source == FROM_TF else read_mounting(Path(self._source)).parent
+        link7 = transforms.base.removesuffix("0") + "7"
+        if link7 not in transforms.ancestry(carrier):
+            return replace(frame, world_from_camera=pose)
+        tcp = self.world_from_base @ transforms.base_from(link7, frame.stamp) @ self._link7_from_tcp
+        return replace(frame, world_from_camera=pose, hand_from_camera=invert(tcp) @ pose)
 
     def world_from(self, frame: str, stamp: float, patience: float = PATIENCE) -> Floats:
         base_from = self._transforms.base_from

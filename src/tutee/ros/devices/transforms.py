@@ -23,6 +23,7 @@ class Transforms:
         self._fixed = Inbox(runtime, TFMessage, "/tf_static", latched)
         self._moving = Inbox(runtime, TFMessage, "/tf", best_effort(100))
         self._history = TransformHistory()
+        self.ancestry = self._history.ancestry
 
     def base_from(
         self, frame: str, stamp: float, patience: float = PATIENCE, base: str = ""

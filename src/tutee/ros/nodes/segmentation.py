@@ -23,15 +23,17 @@ from tutee.world.tracking import Tracker
 class Segmentation:
     def __init__(self, runtime: NodeRuntime) -> None:
         self._base, self._canvas = cell.world_frame(runtime.parameters), markers.Canvas(runtime)
-        camera, joints = RosCamera(runtime), JointStates(runtime)
+        count = len(cell.cameras_from(runtime.parameters))
+        cameras = [RosCamera(runtime, number) for number in range(count)]
+        camera, joints = cameras[0], JointStates(runtime)
         camera.mount.publish_table()
-        runtime.checks += [camera.problem, joints.problem]
+        runtime.checks += [*(one.problem for one in cameras), joints.problem]
         # After a restart, an old number must be refused, and never mean another object.
         self._file = cell.own_state_file(runtime, cell.NUMBER_FILE)
         self._last = int(self._file.read_bytes() or 0) if self._file.exists() else 0
         settings = cell.settings_from(runtime.parameters)
         self._eyes = CameraEyes(
-            [camera], partial(_state, joints, camera), settings, Tracker(after=self._last)
+            cameras, partial(_state, joints, camera), settings, Tracker(after=self._last)
         )
         self._lock = threading.Lock()
         self._scenes = runtime.node.create_publisher(msg.Scene, "~/scene", 1)

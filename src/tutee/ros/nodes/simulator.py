@@ -15,7 +15,7 @@ from tf2_msgs.msg import TFMessage
 from tutee.errors import BadInput
 from tutee.formats.messages import pose_of
 from tutee.ros import convert
-from tutee.ros.cell import settings_from, world_frame
+from tutee.ros.cell import cameras_from, settings_from, world_frame
 from tutee.ros.runtime import NodeRuntime
 from tutee.ros.sim.camera import CameraDriver
 from tutee.ros.sim.clock import Watcher
@@ -42,7 +42,9 @@ class Simulator:
         self.simulation = simulation
         self._world, self._base = simulation.world, world_frame(parameters)
         self._robot = RobotPublisher(runtime, self._world)
-        CameraDriver(runtime, simulation, self._now)
+        cameras = sorted(simulation.cameras, key=lambda camera: camera.entry.wrist)
+        for number, camera in enumerate(cameras[: len(cameras_from(parameters))]):
+            CameraDriver(runtime, camera, number, self._now, self._robot.publish_links)
         self._publish_joints = self._robot.publish_joints
         if imitation := IMITATIONS.get(parameters["arm.driver"]):
             self._publish_joints = imitation(runtime, self._world).publish_joints

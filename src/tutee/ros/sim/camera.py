@@ -14,37 +14,50 @@ from tf2_msgs.msg import TFMessage
 
 from tutee.geometry.poses import make_pose
 from tutee.ros import convert
+from tutee.ros.cell import cameras_from
 from tutee.ros.runtime import LATCHED, NodeRuntime
 from tutee.ros.workspace import GLIMPSES
-from tutee.sim.simulation import Simulation
+from tutee.sim.devices import SimCamera
 
 
 class CameraDriver:
     """Rendering is dear, so it renders only for listeners, and at once for a new one."""
 
     def __init__(
-        self, runtime: NodeRuntime, simulation: Simulation, now: Callable[[], float]
+        self,
+        runtime: NodeRuntime,
+        camera: SimCamera,
+        number: int,
+        now: Callable[[], float],
+        publish_links: Callable[[float], None],
     ) -> None:
-        self._runtime, self._camera, self._now = runtime, simulation.camera, now
+        self._runtime, self._camera, self._now = runtime, camera, now
+        self._publish_links = publish_links
         parameters, node = runtime.parameters, runtime.node
-        self._frame = parameters["simulator.camera_frame"]
+        topics = cameras_from(parameters)[number]
+        self._frame = parameters["simulator.camera_frame"] + (f"_{number + 1}" if number else "")
         self._period = 1 / parameters["simulator.frame_rate"]
         self._publishers = {
-            part: node.create_publisher(kind, parameters[f"camera.{part}"], 2)
+            part: node.create_publisher(kind, topics[part], 2)
             for part, kind in (("info", CameraInfo), ("color", Image), ("depth", Image))
-            if parameters[f"camera.{part}"]
+            if topics[part]
         }
-        pose = make_pose(position=(0, 0, parameters["table_height"])) @ self._camera.calibrated
-        link = convert.transform_message(parameters["base_frame"], self._frame, pose, 0.0)
+        parent, pose = parameters["base_frame"], camera.calibrated
+        if camera.entry.wrist:
+            parent = parent.removesuffix("link0") + "hand_tcp"
+        else:
+            pose = make_pose(position=(0, 0, parameters["table_height"])) @ pose
+        link = convert.transform_message(parent, self._frame, pose, 0.0)
         node.create_publisher(TFMessage, "/tf_static", LATCHED).publish(
             TFMessage(transforms=[link])
         )
-        self._quick = {
-            "info": node.create_publisher(CameraInfo, f"{GLIMPSES}/camera_info", 2),
-            "depth": node.create_publisher(Image, f"{GLIMPSES}/depth", 2),
-        }
-        self._triggered = threading.Event()
-        node.create_subscription(Empty, f"{GLIMPSES}/trigger", lambda _: self._triggered.set(), 1)
+        self._triggered = triggered = threading.Event()
+        if not number:
+            self._quick = {
+                "info": node.create_publisher(CameraInfo, f"{GLIMPSES}/camera_info", 2),
+                "depth": node.create_publisher(Image, f"{GLIMPSES}/depth", 2),
+            }
+            node.create_subscription(Empty, f"{GLIMPSES}/trigger", lambda _: triggered.set(), 1)
         self._camera.capture()  # the first takes seconds, which no listener should wait for
         runtime.spawn(self._run)
 
@@ -62,7 +75,9 @@ class CameraDriver:
                 listeners = sum(one.get_subscription_count() for one in self._publishers.values())
 
     def _publish(self, publishers: dict[str, Any], coarse: bool = False) -> None:
-        header = convert.header(self._frame, self._now())
+        header = convert.header(self._frame, now := self._now())
+        if self._camera.entry.wrist:
+            self._publish_links(now)  # so that nobody waits for the pose of this very moment
         frame = self._camera.expose(coarse=coarse)
         lens = frame.intrinsics
         matrix = np.array([[lens.fx, 0, lens.cx], [0, lens.fy, lens.cy], [0, 0, 1]])
