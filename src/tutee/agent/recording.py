@@ -38,7 +38,9 @@ def recorded_cameras(sources: Sequence[Source]) -> list[Camera]:
     for source in sources[: MOST_CAMERAS + 1]:
         given = isinstance(source, Frame)
         found = [source] if isinstance(source, Frame) else read_views(source, len(sources) > 1)
-        if len(sources) > 1 and any(frame.world_from_camera is None for frame in found):
+        if max(len(sources), len(found)) > 1 and any(
+            frame.world_from_camera is None for frame in found
+        ):
             raise BadInput(
                 "no_calibration",
                 f"{'A frame' if given else source} has no camera pose, and several frames need one "

@@ -128,7 +128,7 @@ def open_stack() -> Stack:
     return stack
 
 
-def open_sensors(robot: str) -> AbstractContextManager[Sensors]:
+def open_sensors(robot: str, camera: int = 1) -> AbstractContextManager[Sensors]:
     """A cell's drivers, with no stack."""
     from tutee.formats.profile import read_profile
     from tutee.ros.workspace import share
@@ -137,7 +137,7 @@ def open_sensors(robot: str) -> AbstractContextManager[Sensors]:
     share()
     from tutee.ros import sensors
 
-    return sensors.open_sensors(robot, root_option("namespace") or "")
+    return sensors.open_sensors(robot, root_option("namespace") or "", camera)
 
 
 def open_memory() -> Memory:

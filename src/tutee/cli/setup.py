@@ -26,6 +26,9 @@ _NO_KINECT = " The Azure Kinect's driver does not build on Jazzy, so run this ce
 _robot_option = click.option(
     "--robot", metavar="PROFILE", help="The cell's profile. Its drivers must be running."
 )
+_camera_option = click.option(
+    "--camera", type=click.IntRange(1), default=1, help="Which of the profile's cameras, from 1."
+)
 _views_option = click.option("--views", type=click.IntRange(4, 30), default=8, show_default=True)
 _rest_option = click.option(
     "--rest",
@@ -148,7 +151,10 @@ def init(file: Path, robot: str, camera: str, calibration: Path | None) -> Reply
 @_views_option
 @_rest_option
 @click.option("--seed", type=click.IntRange(0), default=0, help="Of the simulated poses and noise.")
-def calibrate(robot: str | None, sim: Path | None, views: int, rest: float, seed: int) -> Reply:
+@_camera_option
+def calibrate(
+    robot: str | None, sim: Path | None, views: int, rest: float, seed: int, camera: int
+) -> Reply:
     """Find a fixed camera's pose from depth views of the arm, which you guide by hand."""
     if bool(robot) == bool(sim):
         raise BadInput("bad_usage", "Give either --robot PROFILE or --sim SCENE.yaml.")
@@ -159,7 +165,7 @@ def calibrate(robot: str | None, sim: Path | None, views: int, rest: float, seed
         found, miss, turn = rehearse(Simulation.load(sim), views, seed)
         truth = f"In truth it is off by {1000 * miss:.1f} mm and {math.degrees(turn):.2f} degrees."
         return _calibrated(found, truth, true_position_error=miss, true_angle_error=turn)
-    with open_sensors(str(robot)) as sensors:
+    with open_sensors(str(robot), camera) as sensors:
         from tutee.ros.calibrating import Calibrating
 
         calibrating = Calibrating(sensors, progress)
@@ -186,34 +192,37 @@ def guide(robot: str, yes: bool) -> Reply:
 @click.command(cls=Command)
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @_robot_option
+@_camera_option
 @with_optional_source
-def record(cell: Cell | None, folder: Path, robot: str | None) -> Reply:
+def record(cell: Cell | None, folder: Path, robot: str | None, camera: int) -> Reply:
     """Save one frame for --frame, from a source or straight from a cell's camera."""
-    from tutee.formats.frames import write_frame
+    from tutee.formats.frames import write_views
 
     if bool(cell) == bool(robot):
         raise BadInput("bad_usage", "Give one of --robot PROFILE, --ros, --sim and --frame.")
     if cell:
-        # Under ROS only a look has colour; elsewhere a glance does, and needs no table.
-        frame = cell.look().frame if uses_ros() else cell.eyes.glance()
+        # A glance needs no table. But it is one camera's, and under ROS it has no colour.
+        looks = uses_ros() or (cell.simulation and cell.simulation.cameras[1:])
+        frames = [view.frame for view in cell.look().views] if looks else [cell.eyes.glance()]
     else:
-        with open_sensors(str(robot)) as sensors:
-            frame = sensors.frame(progress)
-    write_frame(folder, frame)
-    fields = {"path": folder, "calibrated": frame.world_from_camera is not None}
+        with open_sensors(str(robot), camera) as sensors:
+            frames = [sensors.frame(progress)]
+    write_views(folder, frames)
+    fields = {"path": folder, "calibrated": frames[0].world_from_camera is not None}
     return Reply(f"Saved. Try: tutee look --frame {folder}", fields)
 
 
 @click.command(cls=Command, ros=False)
 @_robot_option
-def doctor(robot: str | None) -> Reply:
+@_camera_option
+def doctor(robot: str | None, camera: int) -> Reply:
     """Check the installation, and with --robot the cell. Nothing moves."""
     from tutee.agent.health import Report, check_installation, examine
     from tutee.ros.moveit.installed import ros_summary
 
     with ExitStack() as open_parts:
         if robot:
-            sensors = open_parts.enter_context(open_sensors(robot))
+            sensors = open_parts.enter_context(open_sensors(robot, camera))
             from tutee.ros.checkup import Checkup
 
             checkup = Checkup(sensors)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,6 +33,7 @@ _BAG_SUFFIXES = (".mcap", ".db3")
 _MATRIX_KEYS = ("K", "intrinsics", "camera_matrix")
 _INTRINSICS_NAME = re.compile(r".*(intrinsic|camera|calib).*\.(json|ya?ml)", re.IGNORECASE)
 _WRITTEN_UNIT_M = 0.001
+_FURTHER_VIEW = "tutee-view-{}"
 
 
 def is_recording(path: Path) -> bool:
@@ -87,12 +89,18 @@ def read_views(path: str | os.PathLike[str], posed: bool = False) -> list[Frame]
             return read_cameras(path)
     frame, file = read_frame(path), (path if path.is_dir() else path.parent) / "pose.txt"
     if not posed or frame.world_from_camera is not None or not file.exists():
-        return [frame]
+        return [frame, *map(read_frame, sorted(path.glob(_FURTHER_VIEW.format("[2-9]"))))]
     with reading(file, "a 4x4 matrix"):
         pose = np.loadtxt(file.read_text("utf-8-sig").replace(",", " ").splitlines())
     if not is_rigid(pose):
         raise BadInput("bad_pose", f"{file} must hold world_from_camera: a rigid 4x4 matrix.")
     return [replace(frame, world_from_camera=pose)]
+
+
+def write_views(folder: Path, frames: Sequence[Frame]) -> None:
+    """For `read_views`. Those after the first get folders within it."""
+    for number, frame in enumerate(frames, 1):
+        write_frame(folder / _FURTHER_VIEW.format(number) if number > 1 else folder, frame)
 
 
 def write_frame(folder: Path | str, frame: Frame) -> None:
