@@ -67,7 +67,7 @@ def test_the_planner_knows_the_cameras_body():
     mount = mount_of(SceneFile(objects=[], camera=WRIST).camera)
     bare, home = Settings(), np.array([Settings().look_joints])
     lens = transform(Kinematics(bare).tcp(home[0]), mount[:3, 3])
-    post = Terrain({1: lens[None] + (0.012, 0, 0.01)}, np.zeros(2))
+    post = Terrain({1: lens[None] + (0.015, 0.075, 0.0)}, np.zeros(2))
     free = [
         bool(Space(post, settings, Kinematics(settings), 0.08).free(home, None)[0])
         for settings in (bare, bare.carrying(mount))

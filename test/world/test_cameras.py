@@ -91,7 +91,7 @@ def test_the_space_under_a_board_is_free_where_it_was_seen():
     legs = [put(block(0.2, 0.02, 0.2), 0, side * 0.15) for side in (1, -1)]
     bench = [put(block(0.2, 0.32, 0.02), 0, 0, z=0.2), *legs]
     world = tutee.open_recording(view(camera(25, 0, 0.9), bench)).look()
-    under, board, leg = [0.03, 0, 0.08], [0.03, 0, 0.21], [0.03, 0.15, 0.08]
+    under, board, leg = [0.03, 0, 0.08], [0.03, 0, 0.21], [0.03, 0.14, 0.08]
     free, occupied = Occupancy.FREE, Occupancy.OCCUPIED
     assert world.occupancy(np.array([under, board, leg])).tolist() == [free, occupied, occupied]
     assert world.terrain.gaps(np.array(under), 0.02, 0.11) < 0  # too near the ceiling

@@ -91,7 +91,7 @@ class Placing(Part):
             if cell.rig and not plan_only:
                 cell.rig.require_empty_hand()
             world = cell.survey(home=not plan_only)
-            step = Step(self._reading.find_object(world, reference).id, hold=True)
+            step = Step(self._reading.find_object(world, reference, moves=True).id, hold=True)
             return self.take_step(cell, world, step, plan_only=plan_only, on_plan=on_plan)
 
     def carry_out(self, cell: Cell, plan: Plan, *, retry: bool = True) -> Placement:
@@ -151,7 +151,7 @@ class Placing(Part):
             if hold:
                 raise BadInput("bad_usage", "A spot is on the table: leave out --hold.")
             spot = Spot(*parse_numbers(anchor, "X,Y", "at 0.5,-0.1"))
-            number = self._reading.find_object(scene, moving).id
+            number = self._reading.find_object(scene, moving, moves=True).id
             return Step(number, (Fact(AT, number, (spot,)),))
         if not isinstance(anchor, str | int | None):
             raise BadInput("bad_usage", "Only `at` takes a point. An anchor there is `@x,y`.")

@@ -77,11 +77,11 @@ class Reading(Part):
         numbers, doubts = self._settled(phrase, every)
         return list(numbers), doubts
 
-    def find_object(self, scene: Scene, reference: Reference) -> SceneObject:
+    def find_object(self, scene: Scene, reference: Reference, moves: bool = False) -> SceneObject:
         """The object in view that a name (`mug`), a number (`2`), a point (`@0.5,-0.1`) or a
         phrase (`the red one`) means.
         """
-        return object_numbered(scene, self._one(self._survey(scene), reference, Role()))
+        return object_numbered(scene, self._one(self._survey(scene), reference, Role(moves=moves)))
 
     def fact(
         self, scene: Scene, moving: Reference, relation: str, anchor: Reference | None = None

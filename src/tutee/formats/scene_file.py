@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, TypeAdapter, field_serializer, field_validator, model_validator
+from pydantic import Field, TypeAdapter, field_validator, model_validator
 
 from tutee.formats.config import Config, write_yaml
 from tutee.formats.units import Unit
@@ -169,13 +169,6 @@ class SceneFile(Config):
     def all_cameras(self) -> list[CameraEntry]:
         return self.cameras or [self.camera]
 
-    @field_serializer("camera", "cameras")
-    def _as_typed(self, given: CameraEntry | list[CameraEntry]) -> Any:
-        """The defaults of a camera on the wrist are not those of its fields."""
-        if isinstance(given, list):
-            return [self._as_typed(one) for one in given]
-        return given.model_dump(mode="json", exclude_unset=True)
-
     @model_validator(mode="after")
     def _cameras_fit(self) -> SceneFile:
         if self.cameras and "camera" in self.model_fields_set:
@@ -206,4 +199,7 @@ class SceneFile(Config):
 
 
 def write_scene_file(path: Path, scene: SceneFile) -> None:
-    write_yaml(path, scene.model_dump(mode="json", exclude_defaults=True))
+    content = scene.model_dump(mode="json", exclude_defaults=True)
+    # The defaults of a camera on the wrist are not those of its fields.
+    typed = scene.model_dump(mode="json", exclude_unset=True, include={"camera", "cameras"})
+    write_yaml(path, content | {key: value for key, value in typed.items() if key in content})

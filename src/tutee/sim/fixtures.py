@@ -32,9 +32,10 @@ class Fixture:
         faces = [box.faces + 8 * index for index, box in enumerate(boxes)]
         return Mesh(np.vstack([box.vertices for box in boxes]), np.vstack(faces))
 
-    def is_under(self, point: Floats) -> bool:
+    def is_under(self, point: Floats, margin: float = 0.0) -> bool:
         place, corners = transform(invert(self.pose), point)[:2], self.boards[..., :2]
-        return bool(((place > corners[:, 0]) & (place < corners[:, 1])).all(axis=1).any())
+        within = (place > corners[:, 0] - margin) & (place < corners[:, 1] + margin)
+        return bool(within.all(axis=1).any())
 
 
 def fixture_from_entry(entry: FixtureEntry) -> Fixture:

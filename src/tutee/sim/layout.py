@@ -19,6 +19,7 @@ from tutee.sim.props import Prop
 TABLE = Box((-0.3, -0.8, -0.04), (1.0, 0.8, 0.0))
 MOST_ON_ONE_SPOT = 12
 _TOUCHING = 0.004  # overlap that a scene file may have, since positions are typed by eye
+_BASE = 0.1  # its half width; MuJoCo finds no contact between two things that never move
 _LEAST_LIFT = 0.002
 _ARM = 9  # entries of `qpos` before the props' seven each
 
@@ -59,7 +60,7 @@ def stack(
     by_body = dict(zip(bodies, props, strict=True))
     fixed = {model.body(f"fixture{index}").id: one for index, one in enumerate(fixtures)}
     for body, fixture in fixed.items():
-        if _deepest_overlap(model, data, body)[1] > 0:
+        if fixture.is_under(np.zeros(3), _BASE) or _deepest_overlap(model, data, body)[1] > 0:
             raise BadInput("bad_scene", f"{fixture.name!r} overlaps the robot. Change its `at`.")
     for index, (body, prop) in enumerate(by_body.items()):
         places[index], allowed = given[index], _TOUCHING

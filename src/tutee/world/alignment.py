@@ -68,9 +68,9 @@ def contradicted(view: Scene, by: Scene) -> list[float]:
 
 
 def _misfit(view: View, points: Floats) -> Floats:
-    ahead = -np.nan_to_num(view.look_up(points, slack=1)[0])
-    through = np.clip(ahead / _TOLERANCE - 0.5, 0, 1)
-    matched = np.fmax(1 - np.abs(view.look_up(points, slack=0)[0]) / (1.5 * _TOLERANCE), 0)
+    behind = view.look_up(points, slack=0)[0]
+    through = np.clip(-np.nan_to_num(behind) / _TOLERANCE, 0, 1)
+    matched = np.fmax(1 - np.abs(behind) / (1.5 * _TOLERANCE), 0)
     misfit: Floats = (through - _MATCH_WORTH * matched).mean(axis=-1)
     return misfit
 
