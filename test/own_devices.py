@@ -1,6 +1,7 @@
 """A camera and an arm as a user would write them, over the simulator's physics."""
 
-import tutee
+from dataclasses import replace
+
 from tutee.formats.scene_file import CameraEntry, EventEntry
 from tutee.sim.devices import SimArm
 from tutee.sim.simulation import Simulation
@@ -40,7 +41,7 @@ class MyCamera:
 
     def capture(self):
         seen = self._camera.expose()
-        return tutee.Frame(seen.depth, seen.intrinsics, seen.color, seen.world_from_camera)
+        return replace(seen, stamp=0.0)
 
 
 class QuickCamera(MyCamera):
@@ -48,11 +49,11 @@ class QuickCamera(MyCamera):
         return self._camera.glimpse()
 
 
-def devices(*props, camera=QuickCamera, arm=MyArm, events=()):
+def devices(*props, camera=QuickCamera, arm=MyArm, events=(), wrist=False):
     """The simulation, a camera and an arm."""
     simulation = Simulation.of(
         props,
-        camera=CameraEntry(width=320, height=240),
+        camera=CameraEntry(width=320, height=240, wrist=wrist),
         events=[EventEntry(**event) for event in events],
     )
     return simulation, camera(simulation.camera), arm(simulation.world)

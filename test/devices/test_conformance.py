@@ -10,6 +10,7 @@ from placing_tables import block
 
 import tutee
 from tutee.geometry.poses import invert
+from tutee.sim.calibration import posed_sightings
 
 RED = block("block", (0.5, -0.1), color=(0.8, 0.1, 0.1))
 
@@ -128,6 +129,7 @@ class Stuck(MyArm):
         (reporting(lambda s: replace(s, joints=[*s.joints, 0.04, 0.04])), "arm", "has 9 joints"),
         (reporting(lambda s: replace(s, width=1000 * s.width)), "arm", "in metres"),
         (reporting(lambda s: replace(s, stamp=1000 * s.stamp)), "clock", "Give seconds"),
+        (reporting(lambda s: replace(s, stamp=5.0)), "clock", "same stamp"),
         (reporting(lambda s: replace(s, width=s.width / 2)), "fingers", "whole gap"),
         (Impatient, "fingers", "returned before"),
         (Blocking, "following", "nothing could watch"),
@@ -165,3 +167,22 @@ def test_what_only_a_motion_shows_of_a_camera(camera, words):
     _, camera, arm = devices(camera=camera)
     found = faults(tutee.check_cell([camera], arm))
     assert len(found) == 1 and words in found.popitem()[1]
+
+
+def test_a_wrist_camera_is_checked_through_the_joints():
+    _, camera, arm = devices(wrist=True)
+    assert (report := tutee.check_cell([camera], arm)).ok and "is unchecked." not in str(report)
+    frame = camera.capture()
+    camera.capture = lambda: replace(
+        frame, hand_from_camera=frame.hand_from_camera * (1, -1, -1, 1)
+    )
+    assert (
+        "OpenGL" in faults(tutee.check_cell([camera], arm, confirm=lambda _: False))["camera pose"]
+    )
+
+
+def test_a_camera_is_located_from_views_of_the_arm():
+    simulation, _, _ = devices()
+    views = [(one.frame, one.state) for one in posed_sightings(simulation, 5)]
+    found = tutee.locate_camera(views).world_from_camera
+    assert np.allclose(found, simulation.camera.world_from_camera, atol=0.006)

@@ -48,7 +48,9 @@ def test_it_conforms_and_recovers_from_a_broken_limit(arm):
         driver.follow(tutee.Trajectory(np.array([0, 0.7]), ends, np.zeros((2, 7))))
     assert failure.value.reason == "reflex" and driver.state().error
 
-    driver.wait(0.3)
+    tripped = driver.state().stamp
+    while driver.state().stamp < tripped + 0.5:  # by the robot's clock, for it to come to rest
+        driver.wait(0.02)
     driver.recover()
     here = driver.state().joints
     ends = np.array([here, here - 0.1 * np.eye(7)[0]])

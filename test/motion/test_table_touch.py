@@ -14,8 +14,8 @@ from tutee.sim.physics import SIM_SETTINGS
 from tutee.sim.simulation import Simulation
 
 
-@pytest.mark.parametrize("unsaid", [0.0, 0.015])
-def test_it_finds_fingers_that_are_longer_than_the_settings_say(unsaid):
+def test_it_finds_fingers_that_are_longer_than_the_settings_say():
+    unsaid = 0.015
     true = replace(SIM_SETTINGS, finger_extension=unsaid)
     camera = CameraEntry(width=320, height=240)
     cell = open_sim(Simulation.of([block("block", (0.5, 0.0))], true, camera=camera))

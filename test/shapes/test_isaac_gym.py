@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tutee.agent.health import check_renderer
 from tutee.errors import CannotDo
 from tutee.geometry.camera import Intrinsics
 from tutee.geometry.hulls import convex_hull
@@ -132,6 +133,14 @@ def test_a_failure_is_named(gym_python, chosen, monkeypatch, quirk, words):
     with pytest.raises(CannotDo, match=words) as failure:
         renderers.view_renderer()([pebble()], TINY, FROM_THE_SIDE)
     assert failure.value.reason == "isaac_gym_failed"
+
+
+def test_doctors_second_view_shows_a_body_that_does_not_move(gym_python, chosen, monkeypatch):
+    assert check_renderer().startswith("isaac_gym draws")
+    monkeypatch.setenv("GYM_QUIRK", "frozen")
+    renderers._isaac_gym.cache_clear()
+    with pytest.raises(CannotDo, match="wrongly"):
+        check_renderer()
 
 
 def test_without_isaac_gym_nothing_falls_back(cli, chosen, monkeypatch):

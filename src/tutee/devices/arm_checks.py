@@ -53,13 +53,15 @@ class ArmChecks:
 
     def clock(self) -> str:
         started, before = time.monotonic(), self._arm.state().stamp
-        self._arm.wait(0.3)
-        passed = self._arm.state().stamp - before
-        true = 0.3 if self._arm.simulated else time.monotonic() - started
+        waited = passed = 0.0
+        while not passed:  # a stamp that never changes fails in `state`
+            self._arm.wait(0.3)
+            waited, passed = waited + 0.3, self._arm.state().stamp - before
+        true = waited if self._arm.simulated else time.monotonic() - started
         if not 0 < passed < 5 * true:
             raise _bad(
-                f"In {true:.1f} s the state's stamp went on by {passed:.3g}. Give seconds, with a "
-                "new reading each time, or leave the stamp out."
+                f"In {true:.1f} s the state's stamp went on by {passed:.3g}. Give seconds, or leave "
+                "the stamp out."
             )
         return "Its stamps are in seconds."
 

@@ -120,6 +120,8 @@ class Gym:
         return 100 + actor + index
 
     def set_rigid_transform(self, env, body, pose, /):
+        if QUIRK == "frozen" and self.sim.stepped is not None:
+            return
         env.actors[body - 100] = (env.origin + pose.p, pose.r, *env.actors[body - 100][2:])
 
     def set_camera_location(self, handle, env, eye, target, /):
