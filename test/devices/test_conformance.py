@@ -56,6 +56,7 @@ def deep(change):
         (lambda frame: replace(frame, depth=np.linalg.norm(frame.points(), axis=2)), "each ray"),
         (lambda frame: replace(frame, color=frame.color[..., ::-1]), "not BGR"),
         (lambda frame: replace(frame, intrinsics=replace(frame.intrinsics, cx=0.5)), "real lens"),
+        (lambda frame: replace(frame, intrinsics=np.eye(3)), "tutee.Intrinsics("),
         (posed(lambda _: None), "no pose"),
         (posed(invert), "inverted"),
         (posed(np.transpose), "transposed"),

@@ -67,6 +67,7 @@ def setup(
     from tutee.formats.profile import ROBOTS
     from tutee.ros.workspace import share
 
+    file = file.expanduser()
     if str(file) in ROBOTS and not file.exists():
         raise BadInput("bad_usage", "The robot is found by itself. --robot names a profile's file.")
     share()

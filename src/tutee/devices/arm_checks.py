@@ -60,8 +60,8 @@ class ArmChecks:
         true = waited if self._arm.simulated else time.monotonic() - started
         if not 0 < passed < 5 * true:
             raise _bad(
-                f"In {true:.1f} s the state's stamp went on by {passed:.3g}. Give seconds, or leave "
-                "the stamp out."
+                f"In {true:.1f} s the state's stamp went on by {passed:.3g}. Give seconds, or "
+                "leave the stamp out."
             )
         return "Its stamps are in seconds."
 

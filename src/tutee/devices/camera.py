@@ -11,7 +11,7 @@ import numpy as np
 from tutee.devices.calling import call, require_methods
 from tutee.errors import BadInput, CannotDo
 from tutee.geometry.arrays import Floats, length
-from tutee.geometry.camera import Camera, Frame
+from tutee.geometry.camera import Camera, Frame, Intrinsics
 from tutee.perception.segmentation import readable_frame
 
 _FARTHEST = 5.0  # metres from the base; a pose in millimetres is far beyond
@@ -37,14 +37,15 @@ class OwnCamera:
     def _checked(self, frame: Any) -> Frame:
         if not isinstance(frame, Frame):
             raise _bad(f"gave a {type(frame).__name__}. Return a tutee.Frame")
-        poses = {name: _pose(frame, name) for name in _POSES}
+        if not isinstance(frame.intrinsics, Intrinsics):
+            raise _bad("must give tutee.Intrinsics(width, height, fx, fy, cx, cy)")
+        poses: dict[str, Any] = {name: _pose(frame, name) for name in _POSES}
         if all(pose is None for pose in poses.values()):
             raise _bad(f"gave no pose. Set the frame's {' or, on the wrist, '.join(_POSES)}")
         # A driver may write its next image over this one.
         color = None if frame.color is None else np.array(frame.color, order="C")
-        frame = readable_frame(replace(frame, depth=np.asarray(frame.depth), color=color, **poses))
         self._require_new(frame.stamp)
-        return frame
+        return readable_frame(replace(frame, depth=np.asarray(frame.depth), color=color, **poses))
 
     def _require_new(self, stamp: float) -> None:
         if stamp != self._stamp:

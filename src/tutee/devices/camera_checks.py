@@ -59,7 +59,7 @@ class CameraChecks:
 
     def take(self) -> Frame:
         """The view that the later checks go by. The arm must be at rest."""
-        self._views.append((self._camera.capture(), self._arm and self._arm.state()))
+        self._views.append((self._camera.capture(), self._arm.state() if self._arm else None))
         return self._views[-1][0]
 
     def sees(self, places: Floats) -> Floats:
