@@ -1,5 +1,8 @@
 """Picking and placing on, in and under furniture, and with a camera on the wrist."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 import pytest
 from placing_tables import centre, harm, pointing_at
@@ -11,6 +14,7 @@ from tutee.motion.intent import intent
 from tutee.motion.space import Space
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.settings import Settings
+from tutee.sim.calibration import hover
 from tutee.sim.devices import mount_of
 from tutee.world.terrain import Terrain
 
@@ -61,6 +65,16 @@ def test_a_camera_on_the_wrist_is_enough(agent):
     agent.place(cell, pointing_at(world, "can"), "at", (0.45, -0.15))
     np.testing.assert_allclose(centre(world, "can")[:2], (0.45, -0.15), atol=0.015)
     assert not harm(cell)
+    hover(cell.simulation, np.array([0.45, -0.15, 0.2]))
+    cell.simulation.camera.expose = partial(too_near, cell.simulation.camera.expose)
+    assert [len(part) for part in (cell.look().objects, cell.look().hidden)] == [0, 1]
+    cell.rig.home()
+    assert cell.rig.at_home()
+
+
+def too_near(expose, **options):
+    frame = expose(**options)
+    return replace(frame, depth=frame.depth * (frame.depth > 0.35))
 
 
 def test_the_planner_knows_the_cameras_body():

@@ -10,7 +10,8 @@ import tutee
 from tutee.formats.frames import write_views
 from tutee.geometry.camera import Intrinsics
 from tutee.geometry.poses import invert, make_pose, rotation_from_vector, transform
-from tutee.world.world import Occupancy
+from tutee.perception.segmentation import segment
+from tutee.world.world import Occupancy, World
 
 LENS = Intrinsics.from_fov(400, 300, 50)
 FRONT, BACK = camera(45, 0, 0.8), camera(45, 160, 0.8)
@@ -96,3 +97,11 @@ def test_the_space_under_a_board_is_free_where_it_was_seen():
     assert world.occupancy(np.array([under, board, leg])).tolist() == [free, occupied, occupied]
     assert world.terrain.gaps(np.array(under), 0.02, 0.11) < 0  # too near the ceiling
     assert world.terrain.roofed(np.array([under, [0.2, 0, 0.08]])).tolist() == [True, False]
+
+
+def test_an_object_stands_on_a_raised_surface_that_is_no_object():
+    things = [put(block(0.25, 0.3, 0.12), 0, 0), put("can", 0, 0, BLUE, z=0.12)]
+    scene = segment(view(FRONT, things))
+    can = max(scene.objects, key=lambda one: one.centre[2])
+    alone = replace(scene, labels=scene.labels * (scene.labels == can.id), objects=(can,))
+    assert World.of(alone).entity(can.id).shape.base == pytest.approx(0.12, abs=0.004)

@@ -95,7 +95,8 @@ class Repertoire:
 
 def _colorless(cloud: Cloud) -> Cloud:
     """Colour says nothing about how to hold a thing."""
-    return Cloud(cloud.points, None, cloud.viewpoint)
+    fullest = cloud.views[0]
+    return Cloud(fullest.points, None, fullest.viewpoint)
 
 
 def _template(record: Record) -> Template:

@@ -8,7 +8,6 @@ from itertools import islice, product
 
 import numpy as np
 
-from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats, length, unit
 from tutee.geometry.poses import invert, look_at, make_pose, rotation_angle, transform, yaw_rotation
 from tutee.grasping.grasp import Grasp
@@ -44,11 +43,7 @@ class Detour:
         """The view stays among those of the next looks."""
         rig.looked_at.append(self.target)
         rig.follow(self.there)
-        try:
-            rig.look()
-        except CannotDo as error:
-            if error.reason not in ("no_table", "bad_calibration"):  # from there, none is in view
-                raise
+        rig.look()
         rig.follow(self.back)
 
 

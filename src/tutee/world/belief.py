@@ -62,7 +62,8 @@ class Belief:
     def _base(self) -> float:
         from tutee.world.support import base_of
 
-        return base_of(self._down_to_the_table.surface, (guess() for guess in self.beneath))
+        others = (guess() for guess in self.beneath)
+        return base_of(self._down_to_the_table.surface, others, self.scene)
 
     @cached_property
     def shape(self) -> Shape:

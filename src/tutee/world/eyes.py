@@ -93,7 +93,12 @@ class CameraEyes:
         frames = [other.look(held)[0] for other in others]  # as nearly at once as can be
         if others and self._is_live:
             self._require_pose(first, frame)
-        seen = [segment_without_people(frame)]
+        try:
+            seen = [segment_without_people(frame)]
+        except CannotDo:
+            if (world := self._remembered(frame)) is None:
+                raise
+            return replace(world, viewer=self._viewer, wrist=first.wrist)
         for other, its in zip(others, frames, strict=True):
             seen += self._joining(other, its, seen[0][0])
         views = [view for view, _ in seen]
@@ -157,6 +162,16 @@ class CameraEyes:
                     "does. Check that both show the same table, and calibrate them again.",
                 )
         return [(view, limbs)]
+
+    def _remembered(self, frame: Frame) -> World | None:
+        """For a camera on the wrist that was carried to where it sees no table."""
+        last, pose = self._tracker.world, frame.world_from_camera
+        if last is None or pose is None or frame.hand_from_camera is None:
+            return None
+        if np.abs(last.world_from_camera - pose).max() < _SAME_PLACE:
+            return None
+        hidden = tuple(one.out_of_view() for one in last.entities.values())
+        return replace(last, objects=(), hidden=hidden)
 
     def _still_true(self, views: Sequence[Scene]) -> list[Scene]:
         """The wrist's views from other places, while nothing in them is seen to have changed."""

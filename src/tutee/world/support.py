@@ -10,11 +10,14 @@ from scipy.spatial import cKDTree
 
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.hulls import one_per_cell
+from tutee.perception.scene import Scene
+from tutee.perception.view import View
 from tutee.world.shape import FOOT, Shape
 
 _UNDER_MIDDLE = 0.012
 _CONTACT = 0.012  # the sensor and the guess cannot tell a smaller gap from touching
 _LEAST_OVERLAP = 0.15  # of the smaller outline
+_LEDGE = 0.04  # the lowest raised surface that is looked for among what is no object
 _BROAD = 0.18  # wider than a bowl's floor
 _RING = 0.004, 0.025  # from an outline's ragged edge, and across
 _PATCH, _SHOWN = 0.006, 0.3  # the side of the ring's cells, and the share of them that must show
@@ -32,8 +35,8 @@ def bears(lower: Shape, upper: Shape) -> bool:
     )
 
 
-def base_of(seen: Floats, others: Iterable[Shape]) -> float:
-    """The height of what these points stand on: one of the others, or the table."""
+def base_of(seen: Floats, others: Iterable[Shape], scene: Scene) -> float:
+    """The height of what these points stand on: one of the others, a ledge, or the table."""
     lowest = float(np.quantile(seen[:, 2], 0.02))
     outline = cv2.convexHull(seen[:, :2].astype(np.float32))[:, 0]
     foot, levels = seen[seen[:, 2] < lowest + FOOT / 2], [0.0]
@@ -44,14 +47,29 @@ def base_of(seen: Floats, others: Iterable[Shape]) -> float:
             # It may hang between the walls of a bowl, well above the floor.
             gaps = cKDTree(other.surface).query(foot, distance_upper_bound=0.004)[0]
             levels.append(lowest if level < lowest - FOOT and np.isfinite(gaps).any() else level)
+    if not max(levels) and lowest > _LEDGE:
+        levels.append(_level_around(_raised_readings(scene), outline, lowest) or 0.0)
     return min(max(levels), lowest)
+
+
+def _raised_readings(scene: Scene) -> Floats:
+    """Of no object."""
+    found = []
+    for view in scene.views:
+        rows, columns = 2 * np.argwhere(((view.labels == 0) & (view.frame.depth > 0))[::2, ::2]).T
+        points = View(view.frame, view.world_from_camera).points_at(rows, columns)
+        found.append(points[points[:, 2] > _LEDGE / 2])
+    return np.vstack(found)
 
 
 def _level_under(lower: Shape, outline: Floats, lowest: float) -> float | None:
     """The height of its surface under the middle of an outline, or of a top that is bridged."""
     if _overlap(lower.outline, outline) < _LEAST_OVERLAP:
         return None
-    if (level := _level_around(lower, outline, lowest)) is not None:
+    if (
+        lower.width > _BROAD
+        and (level := _level_around(lower.surface, outline, lowest)) is not None
+    ):
         return level
     middle, sides, _ = cv2.minAreaRect(outline)
     radius = float(np.clip(0.3 * min(sides), 0.005, _UNDER_MIDDLE))
@@ -64,15 +82,13 @@ def _level_under(lower: Shape, outline: Floats, lowest: float) -> float | None:
     return float(np.quantile(lower.surface[:, 2], 0.97)) if bridged else None
 
 
-def _level_around(lower: Shape, outline: Floats, lowest: float) -> float | None:
+def _level_around(surface: Floats, outline: Floats, lowest: float) -> float | None:
     """Of a broad, flat surface that shows around the outline, as a board or a bin's floor does."""
-    if lower.width < _BROAD:
-        return None
     middle = (outline.min(axis=0) + outline.max(axis=0)) / 2
     inner = float(length(outline - middle).max()) + _RING[0]
-    radii, heights = length(lower.surface[:, :2] - middle), lower.surface[:, 2]
+    radii, heights = length(surface[:, :2] - middle), surface[:, 2]
     near = (heights < lowest + FOOT / 2) & (heights > lowest - 3 * _CONTACT)
-    ring = lower.surface[near & (radii > inner) & (radii < inner + _RING[1])]
+    ring = surface[near & (radii > inner) & (radii < inner + _RING[1])]
     cells = np.pi * _RING[1] * (2 * inner + _RING[1]) / _PATCH**2
     if not len(ring) or len(one_per_cell(ring * (1, 1, 0), _PATCH)) < _SHOWN * cells:
         return None

@@ -45,6 +45,11 @@ class Tracker:
         self._last_seen: dict[int, int] = {}
         self._looks, self._last_number = 0, after
 
+    @property
+    def world(self) -> World | None:
+        """As last seen, with what the arm has moved since."""
+        return self._world
+
     def moved(self, number: int, motion: Floats) -> None:
         """Say that the arm moved an object, and all in and on it, by this world-frame motion."""
         world = self._world
