@@ -12,6 +12,7 @@
     speed: 0.2
     attempts: 3
     grip_force: 60.0
+    longest_drop: 0.0
     finger_extension: 0.0
     look_joints: [0.0, -0.785, 0.0, -2.356, 0.0, 1.571, 0.785]
     workspace: [-0.55, -0.85, 0.0, 1.0, 0.85, 1.3]

@@ -82,6 +82,7 @@ class Profile(Config):
     viewer: tuple[float, float] | None = None
     speed: float | None = None
     grip_force: float | None = None
+    longest_drop: float | None = None
     planner: Literal["auto", "moveit_py", "move_group", "built_in"] = "auto"
     names: Annotated[dict[str, str | list[str]], BeforeValidator(lambda given: given or {})] = (
         Field({})
@@ -117,6 +118,7 @@ class Profile(Config):
             "finger_extension": self.finger_extension,
             "speed": self.speed,
             "grip_force": self.grip_force,
+            "longest_drop": self.longest_drop,
         }
         return {
             **_preset(self.robot),

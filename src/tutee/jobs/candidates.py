@@ -15,6 +15,7 @@ from tutee.goals.facts import Fact, Region, Spot
 from tutee.goals.judging import FactJudge
 from tutee.jobs.footprints import ANGLES, BEARINGS, GAP, TURNS, Footprint, footprint_of
 from tutee.jobs.grips import grips
+from tutee.motion.dropping import UNDER_RIM, rim_to_drop_in
 from tutee.motion.places import POSSIBLE, STEADY, out_of_bounds, turns_onto_sides
 from tutee.motion.resting import Face
 from tutee.robot.settings import Settings
@@ -114,9 +115,12 @@ class Sampler:
         places = np.column_stack([positions, ANGLES[turns]])
         rest = face.rest(places, world.terrain.only(support), self._ground)
         centres = transform(rest.motions, shape.centre_of_mass[None])[:, 0]
-        fault, costs = out_of_bounds(world, self._settings, centres, rest.outline)
+        raised = support is not None
+        fault, costs = out_of_bounds(world, self._settings, centres, rest.outline, raised=raised)
+        if rim := rim_to_drop_in(world, support, self._settings):
+            rest.fault[centres[:, 2] + body.base < rim - UNDER_RIM] = 0
         costs += _UNSEEN * world.unseen(rest.outline).mean(axis=1) * (support is None)
-        rows = np.flatnonzero((fault + rest.fault <= 0) & (rest.raised == (support is not None)))
+        rows = np.flatnonzero((fault + rest.fault <= 0) & (rest.raised == raised))
         scores = self._objective.scores(rest.motions[rows]) if len(rows) else np.zeros(0)
         best = float(scores.max(initial=0))
         if best <= POSSIBLE:

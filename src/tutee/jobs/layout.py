@@ -17,6 +17,7 @@ from tutee.jobs.candidates import Candidates, Liked, Sampler
 from tutee.jobs.footprints import GAP, Footprint, footprint_of
 from tutee.jobs.grips import struck
 from tutee.jobs.start import Start
+from tutee.motion.dropping import rim_to_drop_in
 
 # Prices, beside 1.5 for carrying an object a metre.
 _EXTRA_MOVE = 8.0
@@ -204,6 +205,8 @@ class Layout:
         """Each other object where it starts and ends, and the price of taking that place."""
         start, named = self._start, {one for fact in facts for one in fact.objects}
         harmless = {number, *self.beneath(found.support), *start.riding_in(number)}
+        if rim_to_drop_in(self.world, found.support, start.settings):  # it may fall on them
+            harmless |= {one for one in start.footprints if found.support in self.beneath(one)}
         # What is in a container is not taken out to make room: the container is full.
         sunk = found.support is not None and bool(self.world.entity(found.support).hollow)
         rows = [(one, p.footprint, np.inf) for one, p in self.places.items() if one not in harmless]

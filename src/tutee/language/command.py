@@ -37,13 +37,21 @@ class Pile:
 
 
 @dataclass(frozen=True)
+class Section:
+    """A drawer, a shelf or the like. It needs its `whole`; `level` is top, middle or bottom."""
+
+    whole: Description | None = None
+    level: str | None = None
+
+
+@dataclass(frozen=True)
 class Several:
     members: tuple[Description, ...]
     either: bool = False  # joined by "or"
 
 
 Amount: TypeAlias = Literal["the", "any", "every", "each"]
-Head: TypeAlias = Kind | int | Spot | Patch | Tabletop | Pronoun | Pile | Several
+Head: TypeAlias = Kind | int | Spot | Patch | Tabletop | Pronoun | Pile | Section | Several
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ class Discourse:
     nouns: tuple[tuple[frozenset[str], bool], ...] = ()  # the latest first; whether each moves
     supports: dict[int, int | None] = field(default_factory=dict)  # where things are to go
     doubts: tuple[Doubt, ...] = ()
+    lenient: bool = False  # taken strictly, the sentence fits no object, or several
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from tutee.language.command import (
     Pronoun,
     Rank,
     Related,
+    Section,
     Side,
 )
 
@@ -222,6 +223,7 @@ WORDS: list[Entry] = [
     ("NOUN", Kind(plural=True), "things|objects|items|pieces|stuff"),
     ("NOUN", Kind(plural=True, borrows=True), "ones"),
     ("NOUN", Pile(), f"{_PILE}s?"),
+    ("NOUN", Section(), "(drawer|layer|level|tier|compartment)(?= of )"),
     ("NOUN", Tabletop(), f"{_TABLE}( surface)?"),
     ("REST", None, "rest|others|remainder"),
     ("EVERYTHING", None, "every ?thing|anything|(the )?contents"),

@@ -26,12 +26,14 @@ from tutee.language.command import (
     Pronoun,
     Rank,
     Related,
+    Section,
     Several,
     Side,
     Test,
     To,
 )
 from tutee.language.forest import Builders, Phrase, Senseless
+from tutee.language.sections import LEVELS
 
 IT = Description("it", Pronoun("it"))
 TABLE = Description("the table", Tabletop())
@@ -59,6 +61,8 @@ def _core(phrase: Phrase) -> Description:
         return Description(phrase.text, head)
     names = [piece.name for piece in phrase.pieces]
     head = phrase.one("NOUN") or (Kind() if phrase.has("EVERYTHING", "SOMETHING") else _ONE)
+    if head == Section():
+        raise Senseless
     if phrase.has("REST"):
         head = Kind(plural=True, borrows=True)
     elif names == ["THE"] and phrase.text in ("these", "those"):
@@ -111,8 +115,13 @@ def _portion(phrase: Phrase) -> Description:
     whole: Description = phrase.one("core")
     if phrase.has("EVERYTHING"):
         return Description("", Kind(), "every", tests=(Related(IN, whole),))
+    if phrase.one("NOUN") == Section():
+        level = phrase.one("TRAIT")
+        if level and not (isinstance(level, Rank) and level.measure in LEVELS):
+            raise Senseless("The parts of a thing are told apart only as top, middle and bottom.")
+        return Description("", Section(whole, level and level.measure))
     if phrase.has("NOUN"):
-        if phrase.one("NOUN") != Pile() or not isinstance(whole.head, Kind):
+        if phrase.one("NOUN") != Pile() or phrase.has("TRAIT") or not isinstance(whole.head, Kind):
             raise Senseless
         kinds = whole.head.categories
         return Description(

@@ -25,15 +25,18 @@ from tutee.language.command import (
     Pronoun,
     Rank,
     Related,
+    Section,
     Several,
     Test,
     Within,
 )
 from tutee.language.discourse import Discourse, Role
+from tutee.language.leniency import best_fit
 from tutee.language.meaning import Doubt, Question, Which
 from tutee.language.phrases import members
 from tutee.language.ranking import SIZES, is_aside, measured, ranked, tolerance
 from tutee.language.references import object_at, object_numbered
+from tutee.language.sections import sections_of
 from tutee.language.survey import Survey
 
 _MOST_LISTED = 30
@@ -214,6 +217,9 @@ class Selector:
             return self._pronoun(head, role)
         if isinstance(head, Pile):
             return self._piles(description)
+        if isinstance(head, Section) and head.whole:
+            wholes = self.fitting(head.whole)
+            return sorted({one for each in wholes for one in sections_of(world, each, head.level)})
         if not isinstance(head, Kind):
             raise BadInput("bad_reference", f"{description.text!r} is a place, and no object.")
         if head.categories:
@@ -276,7 +282,7 @@ class Selector:
             case Not(Rank() as rank):
                 left_out = ranked(survey, found, rank, None, self._origin(rank, role)[0])
             case Not(Related() as related):
-                left_out = self._related(related, found, unique=False)
+                left_out = self._related(related, found, unique=False, plural=description.plural)
             case Not(inner):
                 left_out = self._tested(description, inner, found, role, quietly)
             case Besides(None):
@@ -301,9 +307,8 @@ class Selector:
             case OfCategory(categories):
                 return [one for one in found if survey.answer(one).category in categories]
             case Related():
-                return self._related(
-                    test, found, unique=description.amount != "any" and not quietly
-                )
+                unique = description.amount != "any" and not quietly
+                return self._related(test, found, unique, description.plural or not unique)
             case Within(holder):
                 return self._related(Related("", holder), found, unique=not quietly)
             case Spot(x, y):
@@ -327,7 +332,9 @@ class Selector:
             left_out += aside.objects(member, Role(among=found if borrows else None))
         return left_out
 
-    def _related(self, test: Related, found: list[int], unique: bool) -> list[int]:
+    def _related(
+        self, test: Related, found: list[int], unique: bool, plural: bool = True
+    ) -> list[int]:
         """ "The cup on the plate" is clear, however many plates there are, if one has a cup."""
         if test.anchor is None:
             return [one for one in found if self.survey.holds(Fact(test.relation, one))]
@@ -341,6 +348,14 @@ class Selector:
             for way in ways
         }
         passing = {way: numbers for way, numbers in passing.items() if numbers}
+        fitting = {one for numbers in passing.values() for one in numbers}
+        if self.said.lenient and len(fitting) != 1 and not (test.converse or plural):
+            rivals = [(one, way) for way in ways for one in found if one not in way]
+            rivals = [
+                (one, way) for one, way in rivals if not fitting or one in passing.get(way, ())
+            ]
+            if (best := best_fit(self.survey, test.relation, rivals)) is not None:
+                return [best]
         single = len(each) == 1 and not test.anchor.plural and test.anchor.amount == "the"
         if unique and single and len({*map(tuple, passing.values())}) > 1:
             candidates = [way[0] for way in passing if isinstance(way[0], int)]

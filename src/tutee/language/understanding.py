@@ -13,6 +13,7 @@ from tutee.language.aims import Aim
 from tutee.language.arranging import arrange
 from tutee.language.command import Clause, Command, Joint, Put, Reading
 from tutee.language.discourse import Discourse
+from tutee.language.leniency import leniently
 from tutee.language.meaning import Meaning, Question, Which
 from tutee.language.putting import one_hand, put
 from tutee.language.selecting import Selector
@@ -38,8 +39,8 @@ def understand(survey: Survey, command: Command, which: Which | None = None) -> 
     said, aims = Discourse(), []
     which = _asking_once(which) if which else None
     for clause in command.clauses:
-        outcome = _clause(survey, said, clause, which)
-        said = outcome.said
+        outcome = leniently(partial(_clause, survey, clause=clause, which=which), said)
+        said = replace(outcome.said, lenient=False)
         aims += [(clause.joint, outcome.aims[0][1]), *outcome.aims[1:]]
     stages = _stages(aims)
     goals: list[Callable[[World], Goal]] = []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ import numpy as np
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.poses import make_pose, rotation_angle
 from tutee.grasping.grasp import Grasp
+from tutee.motion.dropping import barely_open, falls
 from tutee.motion.routes import LEAST_LEVER, UP, Lines, Pick, Put, Router, lever
 from tutee.motion.stages import Places
 from tutee.world.shape import Shape
@@ -20,6 +22,11 @@ _LEVEL_ON_THE_WAY = np.cos(np.radians(20))
 _PER_METRE_OF_LEVER = 40.0
 _THIN_WALL = 0.02
 _TAUGHT_BONUS = 20.0
+_PER_METRE_OF_DROP = 5.0  # so that a grasp that saves 4 cm may be a tenth less likely to hold
+# A slow arm turns its wrist and changes its posture only for a much better grasp. At the default
+# speed, hardly any motion takes this many seconds.
+_LONG_MOTION, _PER_SECOND_BEYOND = 6.0, 0.08
+_MOST_PUT_OFF = 30
 _MOST_POSES_SOLVED = 150
 _MOST_PATHS_SOUGHT = 8
 
@@ -30,6 +37,7 @@ class Choice:
     goal: int  # its index
     pick: Pick | None = None  # None if it is in the hand already, or there is no arm
     put: Put | None = None
+    drop: float = 0.0  # it is let go this far above the goal
 
 
 class Chooser:
@@ -57,8 +65,12 @@ class Chooser:
         *,
         hold: bool = False,
         in_hand: bool = False,
+        rim: float | None = None,
     ) -> Choice | None:
-        """The cheapest pair that can be carried out. An object `in_hand` has just one grasp."""
+        """The cheapest pair that can be carried out. An object `in_hand` has just one grasp.
+
+        With the height of a container's `rim`, it may be dropped in as far as the settings allow.
+        """
         if not in_hand:
             grasps = [turned for grasp in grasps for turned in (grasp, grasp.flipped())]
         motions = released(goals.motions) if not hold else goals.motions
@@ -68,31 +80,56 @@ class Chooser:
         levers = np.array([lever(self._shape, grasp) for grasp in grasps])
         tipped = motions[:, 2, 2] < TIPPED
         costs += _PER_METRE_OF_LEVER * np.outer(np.maximum(levers - LEAST_LEVER, 0), tipped)
+        foreseen = self._wrist_delays(grasps, poses)
+        costs += foreseen
+        at_goal = grasps if rim is None else [barely_open(grasp) for grasp in grasps]
+        drops = np.zeros_like(costs)
+        if rim is not None:
+            for row, grasp in enumerate(at_goal):
+                drops[row] = falls(self.router, self._id, self._shape, grasp, motions, rim)
+            costs += _PER_METRE_OF_DROP * drops
+            poses[..., 2, 3] += np.nan_to_num(drops, posinf=0)
+        pairs = np.argwhere(np.isfinite(costs)).tolist()
+        queue = [(cost, *pair) for cost, pair in zip(costs[np.isfinite(costs)], pairs, strict=True)]
+        heapq.heapify(queue)
+        put_off: dict[tuple[int, int], Lines | None] = {}
         fits: dict[int, Floats] = {}
         solved = sought = 0
         swinging: Choice | None = None
-        for flat in np.argsort(costs, axis=None)[: np.isfinite(costs).sum()]:
-            row, goal = divmod(int(flat), len(goals))
-            grasp = grasps[row]
+        while queue:
+            cost, row, goal = heapq.heappop(queue)
+            grasp, there, drop = grasps[row], at_goal[row], float(drops[row, goal])
             if row not in fits:
                 fits[row] = np.isfinite(costs[row])
-                fits[row][fits[row]] = self.router.hand_fits(self._id, grasp, poses[row, fits[row]])
+                fits[row][fits[row]] = self.router.hand_fits(self._id, there, poses[row, fits[row]])
             if not fits[row][goal]:
                 continue
             if self._start is None:
-                return Choice(grasp, goal)
+                return Choice(grasp, goal, drop=drop)
             above: Floats = self._start
             if not in_hand:
                 if (way_in := self._lines_to(grasp)) is None:
                     continue
                 above = way_in[1][-1]
-            solved += 1
-            if solved > _MOST_POSES_SOLVED or sought > _MOST_PATHS_SOUGHT:
+            job = (self._id, self._shape, there, make_pose(position=drop * UP) @ motions[goal])
+            if sought > _MOST_PATHS_SOUGHT:
                 break
-            job = (self._id, self._shape, grasp, motions[goal])
-            lines = None if hold else self.router.put_lines(*job, above)
-            if not hold and lines is None:
+            if (row, goal) in put_off:
+                lines = put_off[row, goal]
+            elif (solved := solved + 1) > _MOST_POSES_SOLVED:
+                if not put_off:
+                    break
                 continue
+            else:
+                lines = None if hold else self.router.put_lines(*job, above)
+                if not hold and lines is None:
+                    continue
+                stops = [self._start, above, *(lines[0][-1:] if lines else ()), self._start]
+                detour = self._delay(np.abs(np.diff(stops, axis=0))).sum() - foreseen[row, goal]
+                if detour > 0.1 and len(put_off) < _MOST_PUT_OFF:
+                    put_off[row, goal] = lines
+                    heapq.heappush(queue, (cost + detour, row, goal))
+                    continue
             sought += not hold
             pick = None if in_hand else self._pick(grasp)
             if pick is None and not in_hand:
@@ -100,10 +137,27 @@ class Chooser:
                 continue
             put = self.router.put(*job, lines, above) if lines else self.router.hold(*job, above)
             if put and (tipped[goal] or hold or self._stays_level(put)):
-                return Choice(grasp, goal, pick, put)
+                return Choice(grasp, goal, pick, put, drop)
             if put:
-                swinging = swinging or Choice(grasp, goal, pick, put)
+                swinging = swinging or Choice(grasp, goal, pick, put, drop)
         return swinging
+
+    def _delay(self, turns: Floats) -> Floats:
+        """The cost of motions that turn the joints by (..., 7) radians."""
+        settings = self.router.settings
+        seconds = (turns / settings.limits.velocity).max(axis=-1) / settings.speed
+        costs: Floats = _PER_SECOND_BEYOND * np.maximum(seconds - _LONG_MOTION, 0)
+        return costs
+
+    def _wrist_delays(self, grasps: Sequence[Grasp], poses: Floats) -> Floats:
+        """As much of it as is plain before any joints are solved for."""
+        if self._start is None:
+            return np.zeros(poses.shape[:2])
+        now, there = self.router.kinematics.tcp(self._start)[:3, :3], poses[..., :3, :3]
+        taken = np.array([grasp.world_from_tcp[:3, :3] for grasp in grasps])[:, None]
+        legs = now.T @ taken, taken.swapaxes(-1, -2) @ there, now.T @ there
+        delays = (self._delay(rotation_angle(leg)[..., None] * np.eye(7)[6]) for leg in legs)
+        return sum(delays, np.zeros(poses.shape[:2]))
 
     def _stays_level(self, put: Put) -> bool:
         """On a way that turns the wrist over, a load would spill, or swing in the fingers."""

@@ -17,6 +17,7 @@ LANDING, REACHING = 0.012, 0.022
 _BRISK, _PER_SPEED = 0.14, 0.5  # metres a second at most, and at full speed if that is less
 _ACCELERATION = 0.3
 _SLOWING = 1.5  # metres a second for each metre, so that a slightly early contact is gentle too
+_OF_THE_LIMIT = 0.93  # the spline overshoots a little between its knots
 _KNOTS = 31
 _RAMP = 0.7  # seconds, back up to speed
 
@@ -35,8 +36,11 @@ def creeping(
     braking = (creep + _SLOWING * np.maximum(whole - slow - gone, 0)) ** 2
     from_ends = 2 * _ACCELERATION * np.minimum(gone, np.maximum(whole - gone, 0))
     speeds = np.sqrt(np.minimum(braking, from_ends)).clip(0, top_speed(settings))
-    times = np.append(0, np.cumsum(2 * np.diff(gone) / (speeds[1:] + speeds[:-1])))
     curve = CubicSpline(np.linspace(0, whole, len(path)), path)
+    # Slowed as a whole, it would creep so slowly that this passed for a touch.
+    joint_speeds = _OF_THE_LIMIT * settings.speed * np.array(settings.limits.velocity)
+    speeds = np.minimum(speeds, (joint_speeds / (np.abs(curve(gone, 1)) + 1e-9)).min())
+    times = np.append(0, np.cumsum(2 * np.diff(gone) / (speeds[1:] + speeds[:-1])))
     return within_limits(Trajectory(times, curve(gone), curve(gone, 1) * speeds[:, None]), settings)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.poses import invert, make_pose, transform
+from tutee.motion.dropping import barely_open, rim_to_drop_in
 from tutee.motion.guarded import LANDING, REACHING, bridged, creeping, top_speed
 from tutee.motion.lookout import Lookout
 from tutee.motion.plans import Plan
@@ -93,17 +94,23 @@ class Handling:
         rig, plan = self._rig, self._plan
         assert plan.put and plan.put.lower and plan.put.retreat and plan.goal is not None
         held = rig.require_held()
-        goal = (plan.goal @ held.grasp.world_from_tcp)[:3, 3]
+        goal = (plan.release @ held.grasp.world_from_tcp)[:3, 3]
         early = landing_range(plan.shape, held.grasp, plan.goal)
         slow = min(early, SLOWEST_LANDING)
         if landed_early_before:  # and the place was since seen to be clear: the load hangs low
             early = slow = float(rig.tcp()[2, 3] - goal[2])
-        if not self._feel_towards(goal - OVERSHOOT * UP, -UP, slow + OVERSHOOT, LANDING):
+        if plan.drop:
+            self._feel_towards(goal, -UP, slow, LANDING)
+        elif not self._feel_towards(goal - OVERSHOOT * UP, -UP, slow + OVERSHOOT, LANDING):
             raise _unsupported()
         reached = rig.tcp()
         above = float(reached[2, 3] - goal[2])
         empty_hand = rig.router(plan.world).around(held.thing.id, held.grasp)
-        on_its_hand = above > _ALREADY_DOWN and empty_hand.headroom(reached, _HAND_TOUCHES) < 0.002
+        on_its_hand = (
+            not plan.drop
+            and above > _ALREADY_DOWN
+            and empty_hand.headroom(reached, _HAND_TOUCHES) < 0.002
+        )
         if above > early or on_its_hand:
             raise CannotDo(
                 "landed_early",
@@ -111,12 +118,14 @@ class Handling:
                 "hold. Clear the place, and ask again.",
             )
         rig.await_clear_way(self.lookout, [plan.put.retreat])
-        self._let_go(plan.put.retreat.positions[-1])
+        if rim_to_drop_in(plan.world, plan.container, rig.settings):
+            rig.held = replace(held, grasp=barely_open(held.grasp))
+        self._let_go(plan.put.retreat.positions[-1], plan.drop)
 
-    def _let_go(self, end: Floats) -> None:
+    def _let_go(self, end: Floats, drop: float = 0.0) -> None:
         rig = self._rig
         held, reached = rig.require_held(), rig.tcp()
-        motion = reached @ invert(held.grasp.world_from_tcp)
+        motion = make_pose(position=-drop * UP) @ reached @ invert(held.grasp.world_from_tcp)
         rig.open(held.grasp.opening)
         rig.eyes.moved(held.thing.id, motion)
         placed = transform(motion, held.shape.skin)

@@ -23,5 +23,6 @@ def intent(plan: Plan) -> str:
         x, y, _ = plan.shape.moved(plan.goal).centre
         rest = f"rest {where}" if (where := plan.rests_on) else "stay in the hand"
         why = ", to take another grasp" if plan.halfway else ""
+        why += f", after a fall of {100 * plan.drop:.0f} cm" if plan.drop else ""
         words = f"{subject} would go to {x:.2f},{y:.2f} and {rest}{why}"
     return " ".join(filter(None, [f"{words}, in {seconds:.0f} s.", plan.leeway]))

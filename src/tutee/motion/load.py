@@ -142,7 +142,7 @@ def _off_plan(rig: SupervisedArm, plan: Plan) -> bool:
     assert plan.put and plan.goal is not None
     last = plan.put.lower or plan.put.travel
     planned = rig.kinematics.tcp(last.positions[-1])
-    wanted = plan.goal @ rig.require_held().grasp.world_from_tcp
+    wanted = plan.release @ rig.require_held().grasp.world_from_tcp
     return bool(length(planned[:3, 3] - wanted[:3, 3]) > _OFF_PLAN)
 
 

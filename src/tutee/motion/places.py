@@ -18,6 +18,7 @@ from tutee.geometry.poses import (
 )
 from tutee.goals.facts import Region, Spot
 from tutee.goals.judging import Objective
+from tutee.motion.dropping import places_below, rim_to_drop_in
 from tutee.motion.resting import Face, Rest
 from tutee.motion.space import AMPLE, within_bounds
 from tutee.motion.stages import Places
@@ -34,11 +35,13 @@ _TIPPING_GAIN = 0.12  # an object is tipped over only to gain this much in score
 STEADY, _PRECARIOUS = 0.17, 0.06  # radians of tilt that topple it
 _MOST_GOALS = 48
 _FROM_EDGE = 0.04
+_STRETCH = 0.07  # beyond the usual reach, as when the hand holds a bowl's near rim
 _FAULTY = 1000.0  # a cost above this cannot be carried out
 _FAULTY_IN_SEARCH = 6.0  # so that the search is still drawn to a narrow place that fits
 _MARGIN_WORTH = 6.0
 _UNSEEN_COST, _RESERVED_COST, _PER_METRE_OFF_PLAN = 2.0, 3.5, 60.0
-_PER_METRE_OFF_MIDDLE, _PER_METRE_ON_FURNITURE = 15.0, 4.0
+# Off the middle of a dish that it shares, of one that it has to itself, and of furniture.
+_PER_METRE_OFF_MIDDLE, _PER_METRE_ALONE, _PER_METRE_ON_FURNITURE = 15.0, 45.0, 4.0
 _MARKED_COST = 1.0
 _ROOFED_COST, _HEADROOM = 2.5, 0.025  # under a shelf, few grasps fit; it is carried in this high
 _PER_METRE, _PER_RADIAN = 1.5, 0.08
@@ -65,6 +68,8 @@ class PlaceSearch:
         if support is None:
             self._others = self._others.for_height(self._shape.top - self._shape.base + _HEADROOM)
         self._support_id = support
+        shared = support is not None and {*world.carried_by(support)} - {step.moving}
+        self._pull_to_middle = _PER_METRE_OFF_MIDDLE if shared else _PER_METRE_ALONE
         self._sight = Sight(world, step.moving)
         self._rng = np.random.default_rng(0)
         self._focus, self._centre = _focus(world, step), self._shape.centre
@@ -83,7 +88,7 @@ class PlaceSearch:
         return Places.joined([self._ranked([tried], 12) for tried in searches])
 
     def places(self) -> Places:
-        found = self._in_the_air() if self._step.hold else self._at_rest()
+        found = self._in_the_air() if self._step.hold else self._dropped_in() or self._at_rest()
         best, step = found.scores.max(initial=0), self._step
         # Alone, an object that looks the wrong way up may just be misjudged.
         enough = _LONG_SHOT if step.anchor is not None else 0
@@ -134,6 +139,14 @@ class PlaceSearch:
         if _off_the_table(self._world, point, _FROM_EDGE) > 0:
             return f"{named} is not well within the table that the camera sees. Pick another spot."
         return f"Object {self._step.moving} has no room at {named}. Clear it, or pick another spot."
+
+    def _dropped_in(self) -> Places | None:
+        container = self._support_id
+        if container is None or rim_to_drop_in(self._world, container, self._settings) is None:
+            return None
+        motions, costs = places_below(self._world, self._step.moving, container)
+        found = self._ranked([(motions, costs)]) if np.isfinite(costs).any() else None
+        return found and found.select(found.scores > SURE)
 
     def _at_rest(self) -> Places:
         as_it_stands = self._search_face(Face(self._shape, np.eye(3)))
@@ -192,7 +205,7 @@ class PlaceSearch:
         support = None if self._support_id is None else self._world.entity(self._support_id)
         if liked is None and support:  # off its middle, a dish may tip; and furniture has edges
             middle = support.shape.centre_of_mass
-            per_metre = _PER_METRE_ON_FURNITURE if support.fixed else _PER_METRE_OFF_MIDDLE
+            per_metre = _PER_METRE_ON_FURNITURE if support.fixed else self._pull_to_middle
             cost += per_metre * length(places[:, :2] - middle[:2])
         if liked is not None:
             centres = transform(rest.motions, self._centre[None])[:, 0, :2]
@@ -246,7 +259,9 @@ class PlaceSearch:
         centres = transform(motions, start[None])[:, 0]
         cost = -_MARGIN_WORTH * self._objective.merit(motions)
         cost += _PER_METRE * length(centres - start) + _PER_RADIAN * rotation_angle(motions)
-        beyond, awkward = out_of_bounds(self._world, self._settings, centres, outline)
+        beyond, awkward = out_of_bounds(
+            self._world, self._settings, centres, outline, raised=self._support_id is not None
+        )
         fault, cost = fault + beyond, cost + awkward
         total: Floats = cost + np.where(fault > 0, _FAULTY + 20 * fault, 0)
         return total
@@ -284,7 +299,7 @@ def furniture_under(world: World, step: Step) -> int | None:
 
 
 def out_of_bounds(
-    world: World, settings: Settings, centres: Floats, outline: Floats
+    world: World, settings: Settings, centres: Floats, outline: Floats, *, raised: bool
 ) -> tuple[Floats, Floats]:
     """A fault in metres and a cost, for Nx3 centres with Nx?x3 outlines: table's edge and reach."""
     fault = _off_the_table(world, centres, _FROM_EDGE)
@@ -293,8 +308,10 @@ def out_of_bounds(
         return fault, np.zeros(len(centres))
     radii = length(centres[:, :2])
     reach = settings.model.reach
-    fault += _beyond(radii, reach.possible) + 0.01 * ~within_bounds(outline, settings)
-    return fault, 8 * _beyond(radii, reach.easy)
+    # A support leaves no choice of place, so there the arm's kinematics have the last word.
+    possible = reach.possible[0], reach.possible[1] + _STRETCH * raised
+    fault += _beyond(radii, possible) + 0.01 * ~within_bounds(outline, settings)
+    return fault, 8 * _beyond(radii, reach.easy) * (not raised)
 
 
 def _off_the_table(world: World, points: Floats, margin: float) -> Floats:

@@ -12,14 +12,15 @@ import numpy as np
 from tutee.concepts.relation import SURE
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats
-from tutee.geometry.poses import rotation_angle
+from tutee.geometry.poses import make_pose, rotation_angle
 from tutee.grasping.grasp import Grasp
 from tutee.motion.choice import TIPPED, Choice, Chooser
 from tutee.motion.detour import Detour, blind_spots, find_detour, unseen_around
+from tutee.motion.dropping import deep_rim, rim_to_drop_in
 from tutee.motion.leeway import leeway_in_words
 from tutee.motion.planner import BuiltInPlanner
 from tutee.motion.regrasp import for_a_tight_place, halfway, pitched, promising, usable
-from tutee.motion.routes import Pick, Put, Router
+from tutee.motion.routes import UP, Pick, Put, Router
 from tutee.motion.stages import Places, Stages
 from tutee.motion.step import Step
 from tutee.motion.supervised_arm import SupervisedArm
@@ -47,6 +48,7 @@ class Plan:
     halfway: bool = False  # the goal is only a stop, at which to take another grasp
     withdraw: Trajectory | None = None  # first, back to where the arm looks from, to look again
     detour: Detour | None = None  # first, another look from the wrist; then it is planned again
+    drop: float = 0.0  # it is let go this far above the goal, inside a container
     leeway: str = ""  # in words: what the arm may do besides, once the plan is confirmed
 
     @property
@@ -64,6 +66,19 @@ class Plan:
             return f"in object {container}"
         support = then.support_of(number)
         return "on the table" if support is None else f"on object {support}"
+
+    @property
+    def container(self) -> int | None:
+        """In which the object is left."""
+        if self.goal is None or self.step.hold:
+            return None
+        return _container(self.world, self.step, self.goal)
+
+    @property
+    def release(self) -> Floats:
+        """The object's motion up to where the hand opens."""
+        assert self.goal is not None
+        return make_pose(position=self.drop * UP) @ self.goal
 
     @property
     def tips(self) -> bool:
@@ -149,8 +164,9 @@ def plan_from_hand(plan: Plan, stages: Stages, rig: SupervisedArm) -> Plan:
     same = Places(plan.goal[None], np.array([plan.score]), np.zeros(1))
     grasps = [rig.require_held().grasp]
     hold = plan.step.hold and not plan.halfway
-    if choice := planning.chooser.choose(grasps, same, hold=hold, in_hand=True):
-        return replace(plan, grasp=choice.grasp, pick=None, put=choice.put)
+    rim = planning.rim_to_drop_in(same)
+    if choice := planning.chooser.choose(grasps, same, hold=hold, in_hand=True, rim=rim):
+        return replace(plan, grasp=choice.grasp, pick=None, put=choice.put, drop=choice.drop)
     return planning.plan()
 
 
@@ -221,7 +237,8 @@ class _Planning:
             wanted = Plan(world, step, self.shape, float(places.scores[0]), places.motions[0])
             other = step.anchor is not None and bool(stages.grasps(world, step.anchor))
             raise NoGrasp(wanted, anchor_graspable=other)
-        choose = partial(chooser.choose, goals=places, hold=step.hold, in_hand=bool(held))
+        rim = self.rim_to_drop_in(places)
+        choose = partial(chooser.choose, goals=places, hold=step.hold, in_hand=bool(held), rim=rim)
         choice = choose(grasps)
         if not choice and not held and step.anchor is not None:
             tight = for_a_tight_place(grasps, self.shape)
@@ -243,6 +260,12 @@ class _Planning:
         leeway = leeway_in_words(self._settings.attempts)
         grasp = choice.grasp
         return replace(plan, score=grasp.score, grasp=grasp, pick=choice.pick, leeway=leeway)
+
+    def rim_to_drop_in(self, places: Places) -> float | None:
+        if not self._settings.longest_drop or self._step.hold:
+            return None
+        container = _container(self._world, self._step, places.motions[0])
+        return rim_to_drop_in(self._world, container, self._settings)
 
     def _grasps(self) -> list[Grasp]:
         if self.held:
@@ -270,17 +293,25 @@ class _Planning:
                 return replace(self._chosen(choice, some), score=0.0, halfway=True)
         if not self.held and not chooser.first_pick(grasps[:24]):
             raise _out_of_reach(number)
+        advice = "Clear some room around them, or teach another grasp."
+        if deep_rim(world, _container(world, self._step, places.motions[0])):
+            advice += " If the container is too narrow for the hand, `longest_drop` allows a fall."
         raise CannotDo(
             "no_reachable_goal",
             f"There are places where that holds, but the arm cannot bring object {number} to one "
-            "with any grasp that it has. Clear some room around them, or teach another grasp.",
+            f"with any grasp that it has. {advice}",
         )
 
     def _chosen(self, choice: Choice, places: Places) -> Plan:
         goal, score = places.motions[choice.goal], float(places.scores[choice.goal])
         motions = choice.grasp, choice.pick, choice.put
         leeway = leeway_in_words(self._settings.attempts)
-        return Plan(self._world, self._step, self.shape, score, goal, *motions, leeway=leeway)
+        plan = Plan(self._world, self._step, self.shape, score, goal, *motions, leeway=leeway)
+        return replace(plan, drop=choice.drop)
+
+
+def _container(world: World, step: Step, motion: Floats) -> int | None:
+    return world.moved(step.moving, motion).container_of(step.moving)
 
 
 def _out_of_reach(object_id: int) -> CannotDo:

@@ -244,7 +244,7 @@ def reaching_range(shape: Shape, grasp: Grasp) -> float:
 
 def landing_range(shape: Shape, grasp: Grasp, motion: Floats) -> float:
     """How far above the goal the object may meet its support, since its underside is a guess."""
-    plain = motion[2, 2] > 0.999 and shape.base < 0.005 and abs(shape.moved(motion).base) < 0.005
+    plain = motion[2, 2] > 0.999 and shape.base < 0.005 and abs(shape.moved(motion).base) < 0.004
     return _MAY_LAND if plain and lever(shape, grasp) < LEAST_LEVER else _MAY_LAND_IF_UNSURE
 
 

@@ -50,7 +50,7 @@ def is_seen(world: World, number: int) -> bool:
 def require_standing(world: World, plan: Plan) -> None:
     """What was to stay the same way up must not have fallen over, wherever it now is."""
     number = plan.step.moving
-    if plan.tips or plan.halfway:
+    if plan.tips or plan.halfway or plan.drop:
         return
     was, now = plan.world.entity(number), world.entity(number)
     vessel = was.hollow is not None and was.hollow.depth > _DEEP

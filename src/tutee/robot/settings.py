@@ -45,6 +45,7 @@ class Settings:
     base_height: float = 0.0  # of the base above the table, as on a mounting plate
     grip_force: float = 60.0  # newtons
     attempts: int = 3
+    longest_drop: float = 0.0  # inside a container that is too narrow for the hand
     glimpse_period: float = 0.1  # seconds between looks during a motion; more only if fenced in
     extra_looks: int = 2  # the most that a camera on the wrist is moved for, before one grasp
     viewer: tuple[float, float] = (1.2, 0.0)  # where the person stands, for left and right
@@ -60,6 +61,7 @@ class Settings:
             "speed must be above 0 and at most 1": 0 < self.speed <= 1,
             "grip_force must be from 30 to 70 N": 30 <= self.grip_force <= 70,
             "finger_extension must be from -0.01 to 0.1 m": -0.01 <= self.finger_extension <= 0.1,
+            "longest_drop must be from 0 to 0.3 m": 0 <= self.longest_drop <= 0.3,
             "glimpse_period must be from 0.1 to 10 s": 0.1 <= self.glimpse_period <= 10,
             "attempts must be at least 1": self.attempts >= 1,
             "look_joints must be seven angles within the joint limits": len(joints) == 7

@@ -36,6 +36,7 @@ def settings_from(values: Parameters | Mapping[str, Any]) -> Settings:
         finger_extension=values["finger_extension"],
         base_height=-values["table_height"],
         grip_force=values["grip_force"],
+        longest_drop=values["longest_drop"],
         attempts=values["attempts"],
         camera_body=_box(values["camera.body"]),
         viewer=(values["viewer"][0], values["viewer"][1]),

@@ -22,7 +22,8 @@ def _inside(box: list[float], bound: list[float]) -> bool:
 _AS_SAFE: dict[str, Callable[[Any, Any], bool]] = {
     "workspace": _inside,
     **dict.fromkeys(
-        ("speed", "grip_force", "attempts", "plan_lifetime", "arm.max_age"), operator.le
+        ("speed", "grip_force", "longest_drop", "attempts", "plan_lifetime", "arm.max_age"),
+        operator.le,
     ),
     **dict.fromkeys(("confirm", "arm.driver", "arm.model", "arm.imitated"), operator.eq),
     # These say where the limits lie, and where the arm is within them.

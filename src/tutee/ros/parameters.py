@@ -33,6 +33,7 @@ SPECS = {
     "plan_lifetime": Spec("Seconds for which a plan_id is good.", 1, 600),
     "speed": Spec("Share of the joints' velocity and acceleration limits.", 0.01, 1),
     "attempts": Spec("How often the arm goes for an object before it gives up.", 1, 10),
+    "longest_drop": Spec("Metres that an object may fall inside a narrow container.", 0, 0.3),
     "grip_force": Spec("Newtons.", 30, 70),
     "finger_extension": Spec("Metres by which the fingers are longer than Franka's.", 0, 0.1),
     "look_joints": Spec("Where the arm waits while the camera looks.", -5, 5, count=7),

@@ -33,6 +33,7 @@ _LAG = 2 / math.sqrt(_KP) + PERIOD / 2  # seconds by which a joint trails its ta
 _LOOK_AHEAD = 0.09  # seconds; it takes as long to change speed
 _STIFFER = 1.5
 _FINGER_STEP, _WIDEST = 0.01, 0.08  # by which each step opens or closes the hand
+_SHUT = 0.0026  # closed on nothing, friction leaves the fingers' joints nearly this far apart
 _FINGERS_STILL = 0.0005  # in one step
 
 SETTINGS = Settings(
@@ -40,6 +41,9 @@ SETTINGS = Settings(
     speed=1.0,
     look_joints=(0.0, -0.161, 0.0, -2.445, 0.0, 2.227, 0.785),  # where every episode begins
     finger_extension=-0.0065,  # robosuite's fingers are shorter than Franka's
+    camera_body=None,
+    extra_looks=0,  # at this speed, one takes a quarter of the steps
+    longest_drop=0.12,  # the hand is wider than the basket
     glimpse_period=4.0,  # a frame takes as long as 20 steps, and nobody can walk in
 )
 
@@ -57,7 +61,8 @@ class LiberoArm:
         self._target = self._joints
 
     def state(self) -> ArmState:
-        return ArmState(self._joints, self._width, stamp=self.steps * PERIOD)
+        width = self._width if self._width > _SHUT else 0.0
+        return ArmState(self._joints, width, stamp=self.steps * PERIOD)
 
     def start(self, trajectory: Trajectory) -> None:
         self._way, self._began = trajectory, self.steps
@@ -138,7 +143,7 @@ def cell_around(libero: Libero, arm: LiberoArm) -> Cell:
         LiberoCamera(libero, WRIST, wrist_deg, hand_from_camera=on_hand),
     ]
     cell = open_cell(cameras, arm, settings)
-    cell.release()  # these fingers stop 3 mm short of open, as if they held something
+    cell.release()  # the fingers are still 2 mm short of open, as if they held something
     return cell
 
 

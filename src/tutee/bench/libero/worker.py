@@ -19,8 +19,6 @@ from robosuite.environments import base
 from robosuite.utils import camera_utils
 from robosuite.utils.binding_utils import MjSim
 
-_PAD_OVERLAP = 0.001  # the pads touch while the fingers' joints are still this far apart
-
 
 class QuickSim(MjSim):  # type: ignore[misc]
     """The same physics at half the cost, and one model for the tasks that share it."""
@@ -78,13 +76,13 @@ class Benchmark:
         self._env.set_init_state(self._states[state])
 
     def step(self, action: list[float]) -> tuple[Any, float]:
-        """Returns the joints, and the width between the pads."""
+        """Returns the joints, and how far the fingers' joints are apart."""
         self._env.sim.stepping = True
         self._env.step(np.array(action))
         self._env.sim.stepping = False
         robot, positions = self._env.robots[0], self._env.sim.data.qpos
         one, other = positions[robot._ref_gripper_joint_pos_indexes]
-        return positions[robot._ref_joint_pos_indexes], max(float(one - other) - _PAD_OVERLAP, 0.0)
+        return positions[robot._ref_joint_pos_indexes], float(one - other)
 
     def calibration(self, camera: str) -> tuple[Any, float]:
         """Its optical frame in that of the arm's base, and its vertical field of view."""
