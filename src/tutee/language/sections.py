@@ -18,7 +18,7 @@ def sections_of(world: World, number: int, level: str | None) -> list[int]:
     return [
         one.id
         for one in world.entities.values()
-        if one is not whole and _hangs_on(one, whole) and world.support_of(one.id) is None
+        if one is not whole and _hangs_on(one, whole)
         if one.hollow and low < one.hollow.rim_height / whole.shape.top < high
     ]
 
@@ -26,7 +26,8 @@ def sections_of(world: World, number: int, level: str | None) -> list[int]:
 def _hangs_on(part: Entity, whole: Entity) -> bool:
     from scipy.spatial import cKDTree
 
-    if not part.fixed and part.centre[2] - part.size[2] / 2 < _HANGING:
+    lowest = part.centre[2] - part.size[2] / 2
+    if lowest > whole.shape.top - _TOUCHING or (lowest < _HANGING and not part.fixed):
         return False
     gaps = cKDTree(whole.cloud.points[::3]).query(part.cloud.points[::3], distance_upper_bound=0.02)
     return bool(gaps[0].min() < _TOUCHING)

@@ -92,7 +92,9 @@ class Router:
             back = self._line(joints, -APPROACH_LENGTH * pose[:3, 2], self.around(object_id, grasp))
             if back is None or not empty.clears_camera(self.kinematics.tcp(back)).all():
                 continue
-            if empty.free(back[-1:], TIGHT)[0]:
+            # The way in is worked out anew from its outer end, and may then meet a joint's end.
+            way_in = self.kinematics.line(back[-1], APPROACH_LENGTH * pose[:3, 2])
+            if way_in is not None and empty.free(back[-1:], TIGHT)[0]:
                 up = self._rise(joints, [rise], laden)
                 if up is not None:
                     return back, up

@@ -15,6 +15,9 @@ _FIRM = 3.0  # counts if the hand has slowed as well
 _HARD = 7.0  # counts in any direction; the reflex is at 20
 _NOW, _JUST_BEFORE, _BASELINE = 0.04, 0.12, 1.2  # seconds
 _STALLED_OVER = 0.0015  # metres not gone, with no force to go by; near its base that is 9 N
+# With no force to go by, a load that is gripped lightly gives way before the arm stalls. Then it
+# pries the fingers apart, or steers the hand aside. Free motion shows under half of either.
+_PRIED, _STEERED = 0.001, 0.002
 _LONGEST_UNWATCHED = 0.065
 _UNDER_WAY, _SLOW_TO_START = 0.003, 0.7  # joint friction holds the hand back at first
 
@@ -26,6 +29,7 @@ class Touch:
         self, way: Trajectory, kinematics: Kinematics, slow: float, slowest: float
     ) -> None:
         self._kinematics, self._slowest = kinematics, slowest
+        self._slow = slow
         self._expected_within = min(slow + 0.01, _LONGEST_UNWATCHED)
         self.restart(way)
 
@@ -36,6 +40,7 @@ class Touch:
         self._times: list[float] = []
         self._left: list[float] = []
         self._forces: list[Floats] = []
+        self._free: tuple[float, Floats] | None = None  # width and place, as the slow part began
         self.felt = False
 
     @property
@@ -50,7 +55,7 @@ class Touch:
         tcp = self._kinematics.tcp(state.joints)[:3, 3]
         self._left.append(float((self._end - tcp) @ self._direction))
         if state.force is None:
-            self.felt = self._stalled()
+            self.felt = self._stalled() or self._gave_way(state.width, tcp)
         else:
             self._forces.append(state.force)
             self.felt = self._pushed_back()
@@ -75,6 +80,13 @@ class Touch:
         if not under_way or self._left[-1] < 2 * _UNDER_WAY or elapsed > self._duration:
             return False
         return self._speed(_STALLED_OVER / self._slowest) < 0.2 * self._slowest
+
+    def _gave_way(self, width: float, tcp: Floats) -> bool:
+        if self._left[-1] > self._slow:
+            return False
+        then, there = self._free = self._free or (width, tcp)
+        aside = np.cross(tcp - there, self._direction)
+        return width - then > _PRIED or bool(np.linalg.norm(aside) > _STEERED)
 
     def _since(self, ago: float) -> int:
         return bisect_left(self._times, self._times[-1] - ago)
