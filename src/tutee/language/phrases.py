@@ -184,6 +184,8 @@ def _with_ordinals(tests: list[Any]) -> tuple[Test, ...]:
 def _where(phrase: Phrase) -> tuple[Test, ...]:
     anchor = phrase.one("thing", "pair")
     test: Any = phrase.one("REL", "UNDER", "BETWEEN", "ITS_SIDE", "POINT", "FAR_SIDE", "NEAREST")
+    if phrase.has("BETWEEN") and not anchor.plural and getattr(anchor.head, "plural", 0) is False:
+        raise Senseless  # the "and" that follows is its own
     if side := phrase.one("SIDE", "WAY"):
         if side.name in ("here", "there"):
             raise Senseless

@@ -11,6 +11,8 @@ from tutee.motion.space import AMPLE, Space, placed
 LOW_LIFTS = (0.05, 0.02)  # that are tried, where the usual one would meet the ceiling
 _DISTANCES = np.arange(0.0, 0.45, 0.015)
 _TURNS = yaw_rotation(np.radians([0, 30, -30, 60, -60, 90, -90, 135, -135, 180]))
+# The map widens a roof by up to this much, so what only seems to graze its edge is free to rise.
+_WELL_UNDER = 0.008 * np.array([[0, 0, 0], [1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0]])
 _SLIDING = (0.0, 0.0, 0.0)  # margins: the grasp's own search has left room for the fingers
 
 
@@ -24,7 +26,7 @@ def is_roofed(space: Space, tcp: Floats) -> bool:
 def may_rise(space: Space, tcp: Floats, rise: float) -> bool:
     """Without meeting a ceiling."""
     points = placed(tcp, space.end_points())
-    roofed = points[space.terrain.roofed(points)]
+    roofed = points[space.terrain.roofed(points[:, None] + _WELL_UNDER).all(axis=1)]
     raised = roofed + np.linspace((0, 0, 0.01), (0, 0, rise), int(rise / 0.01) + 1)[:, None]
     return bool((space.terrain.gaps(raised, *_SLIDING) > 0).all())
 
