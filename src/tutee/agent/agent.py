@@ -19,8 +19,10 @@ from tutee.agent.reading import Reading
 from tutee.agent.regions import Regions
 from tutee.agent.sharing import Sharing
 from tutee.agent.task_doing import TaskDoing
+from tutee.agent.task_goals import TaskGoals
 from tutee.agent.task_mapping import TaskMapping
 from tutee.agent.task_teaching import TaskTeaching
+from tutee.agent.task_watching import TaskWatching
 from tutee.agent.tasks import Tasks
 from tutee.agent.things import Things
 
@@ -67,12 +69,22 @@ class Agent:
         self.things = Things(context, self.objects, self.reading)
         self.tasks = Tasks(context)
         self.jobs = Jobs(context, self.reading, self.concepts, self.placing)
+        self.task_goals = TaskGoals(context, self.reading)
         self.task_teaching = TaskTeaching(
-            context, self.regions, self.reading, self.placing, self.jobs, self.things
+            context,
+            self.regions,
+            self.reading,
+            self.placing,
+            self.jobs,
+            self.things,
+            self.task_goals,
+        )
+        self.task_watching = TaskWatching(
+            context, self.regions, self.concepts, self.jobs, self.things, self.task_goals
         )
         self.task_mapping = TaskMapping(context, self.things, self.jobs)
         self.task_doing = TaskDoing(
-            context, self.regions, self.jobs, self.things, self.task_mapping
+            context, self.regions, self.reading, self.jobs, self.things, self.task_mapping
         )
         self.curating = Curating(
             context, self.objects, self.regions, self.concepts, self.grasps, self.tasks
@@ -151,8 +163,20 @@ class Agent:
     correct_task_goal = _verb(TaskTeaching.correct_task_goal)
     read_step = _verb(Reading.read_step)
 
+    watch_task = _verb(TaskWatching.watch_task)
+    begin_watching = _verb(TaskWatching.begin_watching)
+    keep_watching = _verb(TaskWatching.keep_watching)
+    finish_watching = _verb(TaskWatching.finish_watching)
+    name_arrangement = _verb(TaskWatching.name_arrangement)
+    task_goal = _verb(TaskGoals.task_goal)
+    strike_fact = _verb(TaskGoals.strike_fact)
+    add_fact = _verb(TaskGoals.add_fact)
+    widen_fact = _verb(TaskGoals.widen_fact)
+    answer_task_question = _verb(TaskGoals.answer_task_question)
+
     propose_mapping = _verb(TaskMapping.propose_mapping)
     hint = _verb(TaskMapping.hint)
+    hint_by_pointing = _verb(TaskMapping.hint_by_pointing)
     retract_hint = _verb(TaskMapping.retract_hint)
     watch_step = _verb(TaskMapping.watch_step)
 

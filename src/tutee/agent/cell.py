@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tutee.errors import BadInput
@@ -37,6 +38,7 @@ class Cell:
     simulation: Simulation | None = None  # for scoring and pictures; the robot never reads it
     executor: Executor | None = None  # where another process moves the arm
     confirm: Callable[[Plan], None] | None = None  # returns if the plan may go ahead, or raises
+    recording: Path | None = None  # of which it shows the first frame
 
     @property
     def arm(self) -> Driver | None:
@@ -62,7 +64,7 @@ class Cell:
             if not world.hands:
                 break
             began, stamp = time.monotonic(), self.eyes.glimpse().stamp
-            while max(time.monotonic() - began, self.eyes.glimpse().stamp - stamp) < 1:
+            while (self.eyes.glimpse().stamp - stamp or time.monotonic() - began) < 1:
                 pass
             world = self.survey(home=False)
         return world
@@ -123,4 +125,5 @@ def open_recording(frame: Source | Sequence[Source], settings: Settings | None =
 
     sources = [frame] if isinstance(frame, str | os.PathLike | Frame) else list(frame)
     settings = settings or Settings()
-    return Cell(CameraEyes(recorded_cameras(sources), None, settings), settings)
+    path = None if not sources or isinstance(sources[0], Frame) else Path(sources[0])
+    return Cell(CameraEyes(recorded_cameras(sources), None, settings), settings, recording=path)

@@ -222,3 +222,5 @@ class Reading(Part):
             {region.name: region for region in self._regions.list_regions()},
             held,
         )
+
+    survey, descriptions = _survey, _descriptions

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from tutee.agent.base import Context, Part
 from tutee.agent.cell import Cell
 from tutee.agent.jobs import Jobs
+from tutee.agent.reading import Reading
 from tutee.agent.regions import Regions
 from tutee.agent.task_mapping import TaskMapping, Transfer
 from tutee.agent.things import Things
@@ -28,12 +30,13 @@ class TaskDoing(Part):
         self,
         context: Context,
         regions: Regions,
+        reading: Reading,
         jobs: Jobs,
         things: Things,
         task_mapping: TaskMapping,
     ) -> None:
         super().__init__(context)
-        self._regions, self._jobs = regions, jobs
+        self._regions, self._reading, self._jobs = regions, reading, jobs
         self._things, self._task_mapping = things, task_mapping
 
     def do_task(
@@ -88,6 +91,8 @@ class TaskDoing(Part):
         from tutee.concepts.relation import SURE
         from tutee.tasks.replay import Replay
 
+        if transfer.watched:
+            return self._begin_watched(cell, world, transfer)
         fixed = {anchor for move in transfer.shown.moves for anchor in move.anchors}
         if not world.calibrated and fixed & self.memory.counts("region").keys():
             raise CannotDo(
@@ -116,6 +121,30 @@ class TaskDoing(Part):
             stages = tuple(partial(_the_same, goal) for goal in goals)
             names = {int(thing.id): str(thing) for thing in things}
             return Meaning(transfer.words, stages, names, tuple(unsure))
+
+        return self._jobs.job_for(cell, world, meaning(world), meaning)
+
+    def _begin_watched(self, cell: Cell, world: World, transfer: Transfer) -> Job:
+        from tutee.tasks.watching.stages import stages_of
+        from tutee.tasks.watching.terms import Table
+
+        things = [thing for thing in transfer.things if int(thing.id) in world.entities]
+        for number in filter(None, transfer.hints.values()):
+            world.entity(int(number))
+        asked: set[str] = set()
+
+        def meaning(world: World) -> Meaning:
+            """Asked again, it is about the objects that have come into view."""
+            things.extend(self._things.things_in(world, transfer.traits, {t.id for t in things}))
+            here = replace(transfer, things=[t for t in things if int(t.id) in world.entities])
+            casts = here.binding.casts if here.match.sure else []
+            if not casts and not asked:
+                raise CannotDo("no_such_object", "Nothing here stands for what the task moves.")
+            casts = [(clause, own) for clause, own in casts if any(n not in asked for n, _ in own)]
+            asked.update(name for _, own in casts for name, _ in own)
+            table, survey = Table.before(world.viewer, here.things), self._reading.survey(world)
+            names = {number: survey.name(number) for number in world.entities}
+            return Meaning(transfer.words, stages_of(casts, table, survey), names)
 
         return self._jobs.job_for(cell, world, meaning(world), meaning)
 

@@ -14,14 +14,17 @@ from tutee.agent.jobs import Jobs
 from tutee.agent.things import Things, Traits, listed, matching, read_traits, the_one
 from tutee.errors import BadInput, CannotDo
 from tutee.goals.facts import Fact
+from tutee.memory.records import Record
 from tutee.names import canonical_name
 from tutee.tasks.demonstration import Demonstration, Move, Thing
-from tutee.tasks.store import DEMONSTRATION, read_task
+from tutee.tasks.store import DEMONSTRATION, WATCHED, read_task
 from tutee.world.world import World
 
 if TYPE_CHECKING:
     from tutee.jobs.job import Job
     from tutee.tasks.matching import ObjectMatch
+    from tutee.tasks.watching.binding import Binding
+    from tutee.tasks.watching.task import WatchedTask
 
 _MOVED = 0.03  # metres
 
@@ -38,6 +41,7 @@ class Transfer:
     match: ObjectMatch = field(init=False)
     hints: dict[str, str | None] = field(default_factory=dict)
     job: Job | None = None  # while it is under way
+    watched: WatchedTask | None = None  # of which `shown` is the latest showing
 
     def __post_init__(self) -> None:
         self.rematch()
@@ -45,12 +49,22 @@ class Transfer:
     def rematch(self) -> None:
         from tutee.tasks.matching import match_objects
 
-        before, self.match = (
-            vars(self).get("match"),
-            match_objects(self.shown, self.things, self.hints),
+        before = vars(self).get("match")
+        self.match = (
+            self.binding.match
+            if self.watched
+            else match_objects(self.shown, self.things, self.hints)
         )
         if self.match != before:
             self.job = None
+
+    @property
+    def binding(self) -> Binding:
+        from tutee.tasks.watching.binding import bind
+        from tutee.tasks.watching.terms import Table
+
+        assert self.watched
+        return bind(self.watched, Table.before(self.scene.viewer, self.things), self.hints)
 
     @property
     def step_to_show(self) -> Move | None:
@@ -61,6 +75,8 @@ class Transfer:
     @property
     def absent(self) -> list[Thing]:
         """The task's objects that have no counterpart here. Their steps are left out."""
+        if self.watched:
+            return self.binding.absent
         return [
             thing
             for name, thing in self.shown.participants.items()
@@ -77,6 +93,8 @@ class Transfer:
             for name, thing in self.shown.participants.items()
             if thing.category not in match.kinds
         ]
+        if self.watched and match.question is None:
+            return f"The goal here: {self.binding.words or 'nothing'}."
         if match.question is None:
             return f"I take {', '.join(pairs)}."
         return (
@@ -127,7 +145,9 @@ class TaskMapping(Part):
             shown = Demonstration.from_json(record.data)
             shown = replace(shown, things=tuple(self._things.with_traits(shown.things, general)))
             if len(arguments) in (0, len(shown.arguments)):
-                transfers.append(Transfer(name, shown, things, said, scene))
+                transfers.append(
+                    Transfer(name, shown, things, said, scene, watched=_watched(record))
+                )
                 for source, target in zip(shown.arguments, arguments, strict=False):
                     self.hint(transfers[-1], source, target)
         if not transfers:
@@ -158,10 +178,15 @@ class TaskMapping(Part):
         number = None
         if target is not None and str(target).strip().casefold() != "none":
             targets = self._things.described(transfer.things, target, transfer.scene)
-            if thing.category in transfer.shown.every:
+            if thing.category in transfer.shown.every and not _is_pointing(target):
                 targets = sorted(targets, key=lambda each: each.id in hints.values())[:1]
             number = the_one(targets, target, transfer.things, "in view").id
         return self._add_hints(transfer, {thing.id: number})
+
+    def hint_by_pointing(self, cell: Cell, transfer: Transfer, source: str | int) -> Transfer:
+        """Look again: the task's object `source` is the one that the teacher points at now."""
+        transfer.scene = cell.look()
+        return self.hint(transfer, source, "this")
 
     def retract_hint(self, transfer: Transfer, source: str | int | None = None) -> Transfer:
         """Take back the hint about this object of the task, or the latest."""
@@ -221,3 +246,15 @@ class TaskMapping(Part):
         transfer.hints.update(new)
         transfer.rematch()
         return transfer
+
+
+def _is_pointing(target: str | int) -> bool:
+    return str(target).strip().casefold() in ("this", "that")
+
+
+def _watched(record: Record) -> WatchedTask | None:
+    if WATCHED not in record.data:
+        return None
+    from tutee.tasks.watching.task import WatchedTask
+
+    return WatchedTask.from_json(record.data)

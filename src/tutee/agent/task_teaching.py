@@ -13,6 +13,7 @@ from tutee.agent.jobs import Jobs
 from tutee.agent.placing import Placing
 from tutee.agent.reading import Reading
 from tutee.agent.regions import Regions
+from tutee.agent.task_goals import TaskGoals
 from tutee.agent.things import Things, Traits, matching, read_traits, the_one
 from tutee.concepts.records import concept_names
 from tutee.errors import BadInput
@@ -21,7 +22,7 @@ from tutee.memory.records import Payload
 from tutee.memory.store import Change
 from tutee.names import canonical_name
 from tutee.tasks.demonstration import Demonstration, Move, Thing
-from tutee.tasks.store import DEMONSTRATION, KIND, check_part, read_task
+from tutee.tasks.store import DEMONSTRATION, KIND, WATCHED, check_part, read_task
 from tutee.world.world import World
 
 if TYPE_CHECKING:
@@ -56,12 +57,13 @@ class TaskTeaching(Part):
         placing: Placing,
         jobs: Jobs,
         things: Things,
+        task_goals: TaskGoals,
     ) -> None:
         super().__init__(context)
         self._reading = reading
         self._placing = placing
         self._regions, self._jobs = regions, jobs
-        self._things = things
+        self._things, self._task_goals = things, task_goals
 
     def teach_task(
         self,
@@ -140,7 +142,7 @@ class TaskTeaching(Part):
         for index, move in enumerate(lesson.moves):
             disturbed = {move.moving, *move.anchors} & {m.moving for m in lesson.moves[index + 1 :]}
             lasts = not disturbed or self._holds(world, move)
-            held = first is not None and self._holds(first, move)
+            held = self._holds(first, move) if first else move.held_at_first
             moves.append(replace(move, lasts=lasts, held_at_first=held))
         shown = Demonstration(tuple(lesson.things), tuple(moves), numbers)
         others = {
@@ -159,6 +161,9 @@ class TaskTeaching(Part):
     def correct_task_goal(self, name: str, category: str, *, every: bool) -> TaughtTask:
         """Say whether the latest lesson meant every object of the category, or those shown."""
         name = canonical_name(name)
+        if WATCHED in read_task(self.memory, name, DEMONSTRATION)[-1].data:
+            said = self._task_goals.with_every(name, kind := canonical_name(category), every)
+            return TaughtTask(name, said.goal, (kind,) * every, (kind,) * (not every), said.facts)
         with self.memory.change(f"correcting the goal of {name}") as change:
             latest = read_task(self.memory, name, DEMONSTRATION)[-1]
             shown = Demonstration.from_json(latest.data).with_goal(canonical_name(category), every)

@@ -5,16 +5,16 @@ from __future__ import annotations
 import gc
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tutee.agent.base import Part
 from tutee.memory.records import Payload
 from tutee.names import canonical_name
-from tutee.tasks.store import EXPERIENCE, KIND, Task, check_part, list_tasks, read_task
+from tutee.tasks.store import EXPERIENCE, KIND, WATCHED, Task, check_part, list_tasks, read_task
 
 if TYPE_CHECKING:
     from tutee.tasks.planning.planner import Plan
@@ -38,6 +38,14 @@ def _without_collection() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
+
+
+def _describe_watched(data: Mapping[str, Any]) -> str:
+    from tutee.tasks.describe import describe_watched
+    from tutee.tasks.watching.task import WatchedTask
+
+    task = WatchedTask.from_json(data)
+    return describe_watched([*map(str, task.facts)], task.showings[-1].table.things)
 
 
 class Tasks(Part):
@@ -109,6 +117,8 @@ class Tasks(Part):
             describe(learn(Experience.from_json(record.data)))
             if record.part == EXPERIENCE
             else describe_demonstration(Demonstration.from_json(record.data))
+            if WATCHED not in record.data
+            else _describe_watched(record.data)
             for record in read_task(self.memory, name)
         ]
         return ShownTask(name, tuple(schemata))

@@ -46,13 +46,30 @@ class Things(Part):
 
     def things_in(self, world: World, traits: Traits, known: Collection[str] = ()) -> list[Thing]:
         """Those whose numbers are not `known` yet, hidden ones too, by their whole shapes."""
+        from scipy.spatial import ConvexHull
+
         new = tuple(each for each in world.entities.values() if str(each.id) not in known)
         answers, things = self._objects.name_objects(replace(world, objects=new)), []
         for each in new:
             x, y, _ = each.shape.centre.tolist()
             long, short, height = upright_box(each.shape.corners)[1].tolist()
             category, hue = answers[each.id].category, hue_of(each.cloud)
-            things.append(Thing(str(each.id), category, hue, (long, short, height), (x, y)))
+            outline = ConvexHull(each.shape.outline, qhull_options="QJ").volume / (long * short)
+            volume = ConvexHull(each.shape.corners, qhull_options="QJ").volume
+            support = world.container_of(each.id) or world.support_of(each.id)
+            thing = Thing(
+                str(each.id),
+                category,
+                hue,
+                (long, short, height),
+                (x, y),
+                color=each.color,
+                depth=float(each.hollow.depth) if each.hollow else 0.0,
+                fills=(outline, volume / max(long * short * height, 1e-9)),
+                support=str(support) if support else None,
+                fixed=each.fixed,
+            )
+            things.append(thing)
         return self.with_traits(things, traits)
 
     def with_traits(self, things: Sequence[Thing], traits: Traits) -> list[Thing]:

@@ -20,6 +20,7 @@ BENCHMARKS = (
     "jobs",
     "libero",
     "pointing",
+    "watching",
     "tasks",
     "ipc",
     "mapping",

@@ -11,9 +11,9 @@ from tutee.cli.reply import Command, Reply, progress, to_json
 from tutee.errors import needs_extra
 
 _TAKERS = {
-    **dict.fromkeys(("--trials", "--method"), ("place", "jobs")),
+    **dict.fromkeys(("--trials", "--method"), ("place", "jobs", "watching")),
     **dict.fromkeys(("--friction", "--cameras", "--clutter"), ("place",)),
-    "--resume": ("place", "jobs", "libero"),
+    "--resume": ("place", "jobs", "watching", "libero"),
     **dict.fromkeys(("--suite", "--task", "--first", "--episodes", "--film"), ("libero",)),
 }
 
@@ -35,12 +35,13 @@ _TAKERS = {
     show_default=True,
     help="The folder for the JSON and the plots.",
 )
-@click.option("--trials", type=click.IntRange(1), help="For place and jobs: how many.")
+@click.option("--trials", type=click.IntRange(1), help="For place, jobs and watching: how many.")
 @click.option(
     "--method",
     "methods",
     multiple=True,
-    help="For place: confirmed, unconfirmed or baseline. For jobs: tutee or baseline.",
+    help="For place: confirmed, unconfirmed or baseline. For jobs: tutee or baseline. "
+    "For watching: planned or executed.",
 )
 @click.option(
     "--friction",
@@ -51,7 +52,7 @@ _TAKERS = {
 )
 @click.option("--cameras", multiple=True, help="For place: one, two, wrist or wrist-only.")
 @click.option("--clutter", is_flag=True, help="For place: ten objects in place of five.")
-@click.option("--resume", is_flag=True, help="For place, jobs and libero: go on with --out.")
+@click.option("--resume", is_flag=True, help="For the long ones: go on with the run in --out.")
 @click.option("--suite", "suites", multiple=True, help="For libero: such as libero_object_swap.")
 @click.option("--task", "tasks", type=click.IntRange(0), multiple=True, help="For libero: 0 to 9.")
 @click.option("--first", type=click.IntRange(0), help="For libero: the first initial state.")

@@ -11,14 +11,14 @@ import click
 
 from tutee.cli.reply import Group, Reply, open_agent, open_memory, progress
 from tutee.cli.source import with_moving_source
+from tutee.cli.task_goal import ask_line, goal, taught_reply, watch
 from tutee.cli.words import OBJECT_HELP
-from tutee.errors import BadInput, CannotDo, TuteeError
+from tutee.errors import BadInput, TuteeError
 
 if TYPE_CHECKING:
     from tutee.agent.agent import Agent
     from tutee.agent.cell import Cell
     from tutee.agent.task_mapping import Transfer
-    from tutee.agent.task_teaching import TaughtTask
     from tutee.agent.tasks import ShownTask, Tasks
 
 _FILE = click.Path(path_type=Path)
@@ -54,24 +54,19 @@ def teach(
     if plan_only:
         raise BadInput("bad_usage", "--plan-only needs the steps, each after --step.")
     if steps:
-        return _taught(agent.teach_task(cell, name, steps, arguments, traits=traits))
+        return taught_reply(agent.teach_task(cell, name, steps, arguments, traits=traits))
     lesson = agent.start_task(cell, name, arguments, traits=traits)
     progress(f"In view: {', '.join(map(str, lesson.things))}.")
-    while step := _ask("Next step, such as `place 1 near 2` (Enter to finish)"):
+    while step := ask_line("Next step, such as `place 1 near 2` (Enter to finish)"):
         try:
             progress(f"Done: {agent.achieve(cell, lesson, step)}.")
         except TuteeError as error:
             progress(f"{error.message} That step was not recorded.")
-    return _taught(agent.finish_task(cell, lesson, name, arguments))
+    return taught_reply(agent.finish_task(cell, lesson, name, arguments))
 
 
-@task.command()
-@click.argument("name")
-@click.argument("which", type=click.Choice(["every", "this"], case_sensitive=False))
-@click.argument("category")
-def goal(name: str, which: str, category: str) -> Reply:
-    """Correct the inferred goal: `tutee task goal tidy every cup`."""
-    return _taught(open_agent().correct_task_goal(name, category, every=which == "every"))
+task.add_command(watch)
+task.add_command(goal)
 
 
 @task.command(epilog=OBJECT_HELP)
@@ -177,7 +172,7 @@ def list_() -> Reply:
         for each in tasks
     ]
     return Reply(
-        "\n".join(lines) or "No tasks yet. Teach one with `tutee task teach`.",
+        "\n".join(lines) or "No tasks yet. Show one with `tutee task watch`.",
         {"tasks": [asdict(each) for each in tasks]},
     )
 
@@ -202,21 +197,14 @@ def _task_verbs() -> Tasks:
     return Tasks(Context(open_memory().folder))
 
 
-def _ask(question: str) -> str:
-    click.echo(f"{question}: ", err=True, nl=False)
-    try:
-        return sys.stdin.readline().strip()
-    except KeyboardInterrupt as error:
-        raise CannotDo("interrupted", "Interrupted. The task is as it was.") from error
-
-
 def _take_hints(agent: Agent, cell: Cell, transfer: Transfer) -> None:
     while (source := transfer.match.question) is not None:
         progress(transfer.words)
-        progress("  Type its number, or `none`. `cup=3` pairs any two; `undo` takes a hint back.")
+        progress("  Type its number, `this` as you point at it, or `none`.")
+        progress("  `cup=3` pairs any two; `undo` takes a hint back.")
         if step := transfer.step_to_show:
             progress(f"  Or {transfer.shown.move_in_words(step)} by hand, and type `done`.")
-        answer = _ask("Hint (Enter to stop)")
+        answer = ask_line("Hint (Enter to stop)")
         try:
             if not answer:
                 return
@@ -226,15 +214,12 @@ def _take_hints(agent: Agent, cell: Cell, transfer: Transfer) -> None:
                 agent.watch_step(cell, transfer)
             else:
                 other, _, target = answer.rpartition("=")
-                agent.hint(transfer, other or source, target)
+                if target.strip().casefold() == "this":
+                    agent.hint_by_pointing(cell, transfer, other or source)
+                else:
+                    agent.hint(transfer, other or source, target)
         except TuteeError as error:
             progress(error.message)
-
-
-def _taught(taught: TaughtTask) -> Reply:
-    options = [f"this {each}" for each in taught.every] + [f"every {c}" for c in taught.particular]
-    advice = f" If that is wrong: `tutee task goal {taught.name} {options[0]}`." if options else ""
-    return Reply(f"Learned {taught.name}. The goal: {taught.goal}.{advice}", asdict(taught))
 
 
 def _shown(shown: ShownTask, first: int) -> Reply:

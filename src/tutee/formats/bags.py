@@ -1,10 +1,11 @@
-"""The first frame of a ROS 2 bag, with the camera's pose at that time if the bag has it."""
+"""Frames of a ROS 2 bag, with the camera's pose at the first if the bag has it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,7 @@ _TRANSFORMS = "tf2_msgs/msg/TFMessage"
 _ALIGNED = ("aligned", "depth_to_rgb", "registered")
 _WINDOW_NS = 5_000_000_000  # around the first frame, in which its companions are sought
 _COLOR_WINDOW_NS = 1_000_000_000
+_GLIMPSE_NS = 150_000_000
 _MOST_EMPTY = 100  # images of one topic that are passed over
 
 
@@ -61,12 +63,39 @@ def read_cameras(path: Path) -> list[Frame]:
     return frames
 
 
+def read_glimpses(path: Path) -> Iterator[tuple[Frame, Callable[[], Frame], bool]]:
+    """A few a second, of its first camera, which is taken to stand still. See `read_film`."""
+    with reading(path, "a ROS 2 bag"), open_bag(path) as reader:
+        bag = _Bag(reader)
+        topic = _cameras(path, bag)[0]
+        pose, due = _first_located(path, bag, topic)[2], 0
+        for (arrival, message), later in pairwise(chain(bag.messages(topic), [(0, None)])):
+            if arrival >= due or later[1] is None:
+                due, whole = (
+                    arrival + _GLIMPSE_NS,
+                    partial(_frame, path, bag, topic, arrival, message, pose),
+                )
+                glimpse = replace(whole(colored=False).coarse(), stamp=arrival / 1e9)
+                yield glimpse, whole, later[1] is None
+
+
 def _ambiguous(path: Path, topics: list[str], advice: str) -> BadInput:
     return BadInput("ambiguous_frame", f"{path} has several cameras: {', '.join(topics)}. {advice}")
 
 
 def _first_frame(path: Path, bag: _Bag, topic: str) -> Frame:
-    arrival, message, world_from_message = _first_located(path, bag, topic)
+    return _frame(path, bag, topic, *_first_located(path, bag, topic))
+
+
+def _frame(
+    path: Path,
+    bag: _Bag,
+    topic: str,
+    arrival: int,
+    message: Any,
+    world_from_message: Floats | None,
+    colored: bool = True,
+) -> Frame:
     if bag.types[topic] == _CLOUD:
         frame, message_from_camera = frame_from_cloud(topic, message)
     else:
@@ -76,7 +105,8 @@ def _first_frame(path: Path, bag: _Bag, topic: str) -> Frame:
                 "missing_intrinsics",
                 f"{path} has no camera intrinsics for {topic}. Record its camera_info too.",
             )
-        frame = frame_from_images(topic, message, info, _color_of(bag, arrival, message))
+        color = _color_of(bag, arrival, message) if colored else None
+        frame = frame_from_images(topic, message, info, color)
         message_from_camera = np.eye(4)
     if world_from_message is None:
         return frame

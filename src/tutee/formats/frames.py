@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -54,7 +54,7 @@ def read_frame(
     """
     path = typed_path(path)
     with reading(path, "a recorded frame"):
-        if _is_bag(path):
+        if is_bag(path):
             with needs_extra("bags"):
                 from tutee.formats.bags import read_bag
 
@@ -82,7 +82,7 @@ def read_views(path: str | os.PathLike[str], posed: bool = False) -> list[Frame]
     """A frame for each camera. With `posed`, one that has no pose takes a pose.txt beside it."""
     path = typed_path(Path(path))
     with reading(path, "a recorded frame"):
-        if _is_bag(path):
+        if is_bag(path):
             with needs_extra("bags"):
                 from tutee.formats.bags import read_cameras
 
@@ -101,6 +101,14 @@ def write_views(folder: Path, frames: Sequence[Frame]) -> None:
     """For `read_views`. Those after the first get folders within it."""
     for number, frame in enumerate(frames, 1):
         write_frame(folder / _FURTHER_VIEW.format(number) if number > 1 else folder, frame)
+
+
+def read_film(path: Path) -> Iterator[tuple[Frame, Callable[[], Frame], bool]]:
+    """A bag's glimpses, each with a reader of its whole frame, and whether it is the last."""
+    with needs_extra("bags"):
+        from tutee.formats.bags import read_glimpses
+
+    return read_glimpses(path)
 
 
 def write_frame(folder: Path | str, frame: Frame) -> None:
@@ -128,7 +136,7 @@ def _files_in(folder: Path) -> list[Path]:
     return sorted(file for file in folder.iterdir() if not file.name.startswith("."))
 
 
-def _is_bag(path: Path) -> bool:
+def is_bag(path: Path) -> bool:
     return path.suffix.lower() in _BAG_SUFFIXES or (path.is_dir() and _holds_bag(path))
 
 

@@ -29,6 +29,11 @@ class Thing:
     position: tuple[float, float]
     affordances: tuple[str, ...] = ()
     properties: tuple[str, ...] = ()
+    color: str | None = None
+    depth: float = 0.0  # of its hollow
+    fills: tuple[float, float] = (1.0, 1.0)  # the shares of its box's base and volume
+    support: str | None = None
+    fixed: bool = False
 
     @property
     def item(self) -> Item:

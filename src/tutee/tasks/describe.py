@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from tutee.tasks.demonstration import Demonstration
+from tutee.tasks.demonstration import Demonstration, Thing
 from tutee.tasks.learning.goal_inference import Clause, Term
 from tutee.tasks.learning.schema import Loop, Schema, Step, argument_variable
 from tutee.tasks.learning.scope import spell_group, spell_relation
@@ -51,21 +51,27 @@ def describe_demonstration(shown: Demonstration) -> str:
             each = {**shown.participants, move.moving: f"each {kind}"}
             own = (its for its in shown.moves if its.moving == move.moving)
             steps += ["repeat:", *(f"  {its.in_words(each)}" for its in own)]
-    objects = [
-        f"{thing}: {'no hue' if thing.hue is None else f'hue {thing.hue:.0f}'}, "
-        f"{' x '.join(f'{100 * side:.0f}' for side in thing.size)} cm, "
-        f"at {thing.position[0]:.2f},{thing.position[1]:.2f}"
-        + "".join(f", {trait}" for trait in (*thing.affordances, *thing.properties))
-        for thing in shown.participants.values()
-    ]
     return _sections(
         {
             "Arguments": [str(shown.participants[name]) for name in shown.arguments],
             "Goal": shown.goal_in_words().split("; "),
             "Steps": steps,
-            "Shown with": objects,
+            "Shown with": [*map(_thing_line, shown.participants.values())],
         }
     )
+
+
+def describe_watched(facts: list[str], things: Iterable[Thing]) -> str:
+    numbered = [f"{number}. {fact}" for number, fact in enumerate(facts, 1)]
+    return _sections({"Goal": numbered, "Shown with": [*map(_thing_line, things)]})
+
+
+def _thing_line(thing: Thing) -> str:
+    hue = "no hue" if thing.hue is None else f"hue {thing.hue:.0f}"
+    size = " x ".join(f"{100 * side:.0f}" for side in thing.size)
+    place = f"at {thing.position[0]:.2f},{thing.position[1]:.2f}"
+    parts = (hue, f"{size} cm", place, thing.color, *thing.affordances, *thing.properties)
+    return f"{thing}: {', '.join(filter(None, parts))}"
 
 
 def _sections(sections: dict[str, list[str]]) -> str:

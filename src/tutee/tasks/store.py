@@ -11,6 +11,7 @@ from tutee.memory.store import Memory
 KIND = "task"
 EXPERIENCE = "experience"  # from PDDL files
 DEMONSTRATION = "demonstration"  # on the robot
+WATCHED = "watched"  # a key of one that a person showed by hand
 
 _USE = {
     EXPERIENCE: "was learned from PDDL files, and goes with `task learn` and `task plan`",
@@ -23,18 +24,21 @@ class Task:
     name: str
     schemata: int
     on_robot: bool
+    watched: bool = False
 
 
 def list_tasks(memory: Memory) -> list[Task]:
     shown = memory.counts(KIND, DEMONSTRATION)
-    return [Task(name, count, name in shown) for name, count in memory.counts(KIND).items()]
+    watched = {one.name for one in memory.records(KIND, part=DEMONSTRATION) if WATCHED in one.data}
+    counts = memory.counts(KIND).items()
+    return [Task(name, count, name in shown, name in watched) for name, count in counts]
 
 
 def read_task(memory: Memory, name: str, part: str | None = None) -> list[Record]:
     check_part(memory, name, part, "")
     records = memory.records(KIND, name)
     if not records:
-        advice = "Teach it with `tutee task teach` or `tutee task learn`."
+        advice = "Teach it with `tutee task watch`, `tutee task teach` or `tutee task learn`."
         raise Unknown(KIND, name, memory.counts(KIND), advice)
     return records
 

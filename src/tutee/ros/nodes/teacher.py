@@ -8,6 +8,7 @@ from tutee.ros.teaching.memory import serve_memory
 from tutee.ros.teaching.mover import Mover
 from tutee.ros.teaching.objects import ObjectServices
 from tutee.ros.teaching.tasks import TaskServices
+from tutee.ros.teaching.watching import WatchingServices
 
 
 def start(runtime: NodeRuntime) -> None:
@@ -16,4 +17,5 @@ def start(runtime: NodeRuntime) -> None:
         offer(context)
     mover = Mover(context)
     TaskServices(mover)
+    WatchingServices(mover)
     JobAction(mover)

@@ -65,6 +65,9 @@ class TaskServices:
             transfer = self._transfer_for(name, None)
             if request.by_hand:
                 self._agent.watch_step(self._cell, transfer)
+            elif request.target.strip().casefold() == "this":
+                source = request.source or transfer.match.question or ""
+                self._agent.hint_by_pointing(self._cell, transfer, source)
             elif request.target:
                 self._agent.hint(transfer, request.source, request.target)
             elif request.source:
