@@ -1,0 +1,1 @@
+ImageModel=object
