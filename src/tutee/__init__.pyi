@@ -10,6 +10,8 @@ from .errors import CannotDo as CannotDo
 from .errors import TuteeError as TuteeError
 from .formats.clouds import read_cloud as read_cloud
 from .formats.frames import read_frame as read_frame
+from .formats.photos import Photo as Photo
+from .formats.photos import read_photo as read_photo
 from .geometry.bodies import Body as Body
 from .geometry.bodies import State as State
 from .geometry.camera import Camera as Camera

@@ -10,7 +10,7 @@ from tutee.geometry.camera import Intrinsics
 from tutee.geometry.cloud import Cloud
 from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import look_at, make_pose, random_rotations, transform, yaw_rotation
-from tutee.shapes.render import Item, render
+from tutee.shapes.render import Item, Rendering, render
 from tutee.shapes.resting import resting_height, resting_rotations
 from tutee.shapes.sensor import add_sensor_noise
 
@@ -21,10 +21,15 @@ _FEWEST_POINTS = 40
 
 
 @dataclass(frozen=True, eq=False)
-class _Shot:
-    depth: Floats
+class Shot:
+    rendering: Rendering
     intrinsics: Intrinsics
     world_from_camera: Floats
+    world_from_mesh: Floats
+
+    @property
+    def depth(self) -> Floats:
+        return self.rendering.depth
 
     def cloud(self, depth: Floats, seen: Mask) -> Cloud:
         local = Cloud(self.intrinsics.rays()[seen] * depth[seen, None], viewpoint=np.zeros(3))
@@ -36,7 +41,7 @@ def rendered_view(mesh: Mesh, rng: np.random.Generator, *, dropped: bool = False
 
     The mesh stands as it was modelled or, if `dropped`, in any pose that it can rest in.
     """
-    shot = _shoot(mesh, _dropped(mesh, rng) if dropped else np.eye(3), rng)
+    shot = shoot(mesh, dropped_rotation(mesh, rng) if dropped else np.eye(3), rng)
     return shot.cloud(shot.depth + rng.normal(0, _NOISE, shot.depth.shape), shot.depth > 0)
 
 
@@ -45,8 +50,8 @@ def rough_view(mesh: Mesh, rng: np.random.Generator, *, cluttered: bool) -> Clou
     `cluttered` table the object may lie or lean, and be partly hidden."""
     rotation = np.eye(3)
     if cluttered and rng.random() < 0.65:
-        rotation = _dropped(mesh, rng) if rng.random() < 0.8 else random_rotations(rng, 1)[0]
-    shot = _shoot(mesh, rotation, rng)
+        rotation = dropped_rotation(mesh, rng) if rng.random() < 0.8 else random_rotations(rng, 1)[0]
+    shot = shoot(mesh, rotation, rng)
     if rng.random() < 0.55:
         blurred = _blurred(shot.depth, rng.uniform(0.2, 1.5))
         depth = add_sensor_noise(blurred, rng, rng.uniform(0.3, 1.3))
@@ -57,19 +62,19 @@ def rough_view(mesh: Mesh, rng: np.random.Generator, *, cluttered: bool) -> Clou
     cloud = shot.cloud(depth, seen)
     kept = cloud.points[:, 2] > rng.uniform(-0.004, 0.016)
     if len(cloud) > _FEWEST_POINTS and rng.random() < (0.45 if cluttered else 0.05):
-        kept &= ~_behind_a_neighbour(np.argwhere(seen), rng)
+        kept &= ~behind_a_neighbour(np.argwhere(seen), rng)
     if kept.sum() >= max(_FEWEST_POINTS, len(cloud) / 4):
         return cloud.select(kept)
     return cloud if len(cloud) >= _FEWEST_POINTS else shot.cloud(shot.depth, shot.depth > 0)
 
 
-def _dropped(mesh: Mesh, rng: np.random.Generator) -> Floats:
+def dropped_rotation(mesh: Mesh, rng: np.random.Generator) -> Floats:
     rotations, odds = resting_rotations(mesh)
     rotation: Floats = rotations[rng.choice(len(odds), p=odds)]
     return rotation
 
 
-def _shoot(mesh: Mesh, rotation: Floats, rng: np.random.Generator) -> _Shot:
+def shoot(mesh: Mesh, rotation: Floats, rng: np.random.Generator) -> Shot:
     rotation = yaw_rotation(rng.uniform(0, 2 * np.pi)) @ rotation
     pose = make_pose(rotation, (0, 0, resting_height(mesh, rotation)))
     centre = transform(pose, mesh.centre)
@@ -80,8 +85,8 @@ def _shoot(mesh: Mesh, rotation: Floats, rng: np.random.Generator) -> _Shot:
     span = float(length(mesh.size)) / distance
     side = int(np.clip(span * _FOCAL, 24, _WIDEST))
     intrinsics = Intrinsics(side, side, side / span, side / span, side / 2, side / 2)
-    depth = render([Item(mesh, pose)], intrinsics, world_from_camera).depth
-    return _Shot(depth, intrinsics, world_from_camera)
+    rendering = render([Item(mesh, pose)], intrinsics, world_from_camera)
+    return Shot(rendering, intrinsics, world_from_camera, pose)
 
 
 def _blurred(depth: Floats, pixels: float) -> Floats:
@@ -92,7 +97,7 @@ def _blurred(depth: Floats, pixels: float) -> Floats:
     return np.where((depth == 0) & (share > 0.3), smooth, rounded)
 
 
-def _behind_a_neighbour(pixels: Floats, rng: np.random.Generator) -> Mask:
+def behind_a_neighbour(pixels: Floats, rng: np.random.Generator) -> Mask:
     """A bar that reaches in from one side, and hides a corner, a notch or a whole end."""
     along, across = (pixels @ yaw_rotation(rng.uniform(0, 2 * np.pi))[:2, :2]).T
     middle, half = rng.uniform(across.min(), across.max()), np.ptp(across) * rng.uniform(0.15, 0.8)

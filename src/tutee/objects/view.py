@@ -4,44 +4,63 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy.spatial import cKDTree
 
+from tutee.errors import BadInput
+from tutee.formats.photos import Photo
 from tutee.geometry.arrays import Floats
 from tutee.geometry.cloud import Cloud
 from tutee.geometry.strays import without_strays
 from tutee.geometry.threads import one_blas_thread
+from tutee.memory.records import Record
 
 _MOST_POINTS = 20_000
 _NOISE = 0.006  # metres
+_Description = TypeVar("_Description")
 
 
 class View:
-    """Each descriptor is computed once, however many learners want it."""
+    """A cloud or a photo. Each descriptor is computed once, however many learners want it."""
 
-    def __init__(self, raw: Cloud) -> None:
+    def __init__(self, raw: Cloud | Photo) -> None:
+        self.photo = raw if isinstance(raw, Photo) else None
+        if isinstance(raw, Photo):
+            raw = Cloud(np.zeros((0, 3)))
         if len(raw) > _MOST_POINTS:
             chosen = np.random.default_rng(0).choice(len(raw), _MOST_POINTS, replace=False)
             raw = raw.select(np.sort(chosen))
         self.raw = raw
-        self._descriptions: dict[Descriptor, Floats] = {}
+        self._descriptions: dict[Callable[[View], Any], Any] = {}
 
     @cached_property
     def cloud(self) -> Cloud:
+        if self.photo:
+            raise BadInput("bad_usage", "This needs the object's shape, which a photo lacks.")
         return without_strays(self.raw)
 
-    def by(self, descriptor: Descriptor) -> Floats:
+    def by(self, descriptor: Callable[[View], _Description]) -> _Description:
         if descriptor not in self._descriptions:
             with one_blas_thread():
                 self._descriptions[descriptor] = descriptor(self)
-        return self._descriptions[descriptor]
+        description: _Description = self._descriptions[descriptor]
+        return description
+
+    def to_arrays(self) -> dict[str, Floats]:
+        return {"photo": self.photo.pixels} if self.photo else self.raw.to_arrays()
 
     def coincides_with(self, other: View) -> bool:
         """Whether both show one surface in one place, up to a depth camera's noise."""
         return _lies_on(self.cloud.points, other.cloud.points) and _lies_on(
             other.cloud.points, self.cloud.points
         )
+
+
+def view_of(record: Record) -> View:
+    arrays = record.arrays
+    return View(Photo(arrays["photo"]) if "photo" in arrays else Cloud(**arrays))
 
 
 def _lies_on(points: Floats, surface: Floats) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from tutee.geometry.arrays import Floats, Ints, unit
+from tutee.geometry.arrays import Floats, Ints, Mask, unit
 from tutee.geometry.cloud import Cloud
 
 BACKDROP = (124, 116, 104)  # the mean colour of the image model's training photos
@@ -19,7 +19,7 @@ _GAP = 0.04  # of the object's length; narrower gaps are readings that the camer
 
 def portrait(cloud: Cloud) -> Ints:
     """Square and upright, HxWx3 uint8."""
-    assert cloud.colors is not None
+    paint = np.full(cloud.points.shape, 0.8) if cloud.colors is None else cloud.colors
     places, depths = _as_seen(cloud)
     side = _native_side(places)
     columns, rows = np.minimum(places * side, side - 1).astype(int).T
@@ -28,7 +28,7 @@ def portrait(cloud: Cloud) -> Ints:
     np.minimum.at(nearest, pixels, depths)
     front = depths < nearest[pixels] + _SKIN
     counts = np.bincount(pixels[front], minlength=side * side).reshape(side, side)
-    sums = [np.bincount(pixels[front], each[front], side * side) for each in cloud.colors.T]
+    sums = [np.bincount(pixels[front], each[front], side * side) for each in paint.T]
     colors = np.stack(sums, axis=-1).reshape(side, side, 3) / np.maximum(counts, 1)[..., None]
 
     away, source = ndimage.distance_transform_edt(counts == 0, return_indices=True)
@@ -41,12 +41,18 @@ def cut_out(pixels: Ints, mask: Floats) -> Ints:
     """The masked part, in the middle of a square of the backdrop."""
     picture = Image.fromarray(pixels)
     alpha = Image.fromarray((255 * ndimage.gaussian_filter(mask * 1.0, 0.6)).astype(np.uint8))
-    rows, columns = (np.flatnonzero((mask > 0.5).any(axis=axis)) for axis in (1, 0))
+    rows, columns = (np.flatnonzero((mask >= mask.max() / 2).any(axis=axis)) for axis in (1, 0))
     side = round(_MARGIN * (max(np.ptp(rows), np.ptp(columns)) + 1))
     corner = [(side - int(each[0] + each[-1] + 1)) // 2 for each in (columns, rows)]
     square = Image.new("RGB", (side, side), BACKDROP)
     square.paste(picture, (corner[0], corner[1]), alpha)
     return np.asarray(square)
+
+
+def body_of(picture: Ints) -> Mask:
+    """The pixels that are not the backdrop; all, if the object has its very colour."""
+    body: Mask = (picture != BACKDROP).any(axis=2)
+    return body if body.any() else ~body
 
 
 def _as_seen(cloud: Cloud) -> tuple[Floats, Floats]:

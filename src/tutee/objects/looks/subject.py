@@ -8,10 +8,11 @@ from tutee.geometry.arrays import Floats, Ints, Mask, unit
 from tutee.objects.looks.model import ImageModel
 from tutee.objects.looks.portrait import cut_out
 
-_OWN = 0.55
+# Set by eye, on some fifty photos.
 _AIM = 0.22  # of the photo's side: how far from the middle people leave their subject
-_FILLS = 0.55  # of the side; a smaller subject is looked at again, from closer
-_ROOM = 1.5  # that closer look's side over the subject's
+_OWN = 0.55  # of the best likeness to the subject; a patch of the rim with more is part of it
+_ROOM = 1.5  # a closer look's side over the subject's
+_CLOSER = 0.55  # of the photo's area; a closer look that keeps more is not worth its time
 _TRACED = 96  # pixels across, at which the outline is traced
 
 
@@ -21,7 +22,7 @@ def subject(photo: Ints, model: ImageModel) -> Ints:
         return cut_out(np.ascontiguousarray(photo[..., :3]), photo[..., 3] / 255)
     patches = _foreground(photo, model)
     closer = _around(patches, photo)
-    if closer.size < photo.size * _FILLS:
+    if closer.size < photo.size * _CLOSER:
         photo, patches = closer, _foreground(closer, model)
     return cut_out(photo, _traced(photo, patches))
 
@@ -75,7 +76,7 @@ def _traced(photo: Ints, patches: Mask) -> Floats:
     labels = np.select(
         [core, rough > 0.5, outside], [cv2.GC_FGD, cv2.GC_PR_FGD, cv2.GC_BGD], cv2.GC_PR_BGD
     ).astype(np.uint8)
-    if not patches.all():
+    if 0 < (labels % 2).mean() < 1:
         cv2.setRNGSeed(0)  # of this thread; GrabCut starts from random clusters
         small = cv2.resize(photo, size, interpolation=cv2.INTER_AREA)
         cv2.grabCut(small, labels, None, None, None, 1, cv2.GC_INIT_WITH_MASK)
