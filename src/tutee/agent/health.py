@@ -59,10 +59,13 @@ def examine(check: str, probe: Callable[[], str]) -> Finding:
 
 
 def check_installation(memory: Path | None) -> list[Finding]:
+    from tutee.objects.looks.model import model_in_words
+
     return [
         examine("libraries", _libraries),
         examine("robot model", _robot_model),
         examine("shape encoder", _encoder),
+        examine("object names", model_in_words),
         examine("renderer", check_renderer),
         examine("memory", lambda: _memory(memory)),
     ]

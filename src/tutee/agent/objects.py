@@ -13,7 +13,8 @@ from tutee.agent.base import Part
 from tutee.errors import CannotDo
 from tutee.geometry.cloud import Cloud
 from tutee.names import canonical_name
-from tutee.objects.learner import NOTHING_TAUGHT, Answer
+from tutee.objects.learner import NOTHING_TAUGHT, SHAPE, Answer
+from tutee.objects.rivals import among_rivals
 from tutee.objects.traits import (
     KIND,
     Category,
@@ -25,6 +26,7 @@ from tutee.objects.traits import (
 from tutee.perception.scene import Scene, SceneObject
 
 if TYPE_CHECKING:
+    from tutee.formats.photos import Photo
     from tutee.objects.catalogue import Catalogue
 
 
@@ -33,6 +35,7 @@ class ObjectLesson:
     category: str
     views: int  # that the category has now
     instead_of: tuple[str, ...] = ()  # the names that a correction took from this object
+    seen_by: str = SHAPE  # or the image model's name
 
     def what_it_replaced(self) -> str:
         """A sentence to append to a reply, or nothing."""
@@ -54,24 +57,24 @@ class Objects(Part):
 
         return Catalogue(self.memory, KIND)
 
-    def teach_object(self, category: str, cloud: Cloud) -> ObjectLesson:
-        """The view is on disk when this returns."""
+    def teach_object(self, category: str, cloud: Cloud | Photo) -> ObjectLesson:
+        """A cloud or a photo. It is on disk when this returns."""
         name = first_name(self.memory, category)
         return ObjectLesson(name, *self._categories.teach(name, cloud))
 
-    def correct_object(self, category: str, cloud: Cloud) -> ObjectLesson:
+    def correct_object(self, category: str, cloud: Cloud | Photo) -> ObjectLesson:
         """Teach the view, over the lessons that gave this object another name anywhere."""
         name = first_name(self.memory, category)
         return ObjectLesson(name, *self._categories.correct(name, cloud))
 
-    def ask_object(self, cloud: Cloud, learner: str = "default") -> Answer:
+    def ask_object(self, cloud: Cloud | Photo, learner: str = "default") -> Answer:
         """Any other of `objects.learners.LEARNERS` first learns all the stored views anew."""
         if learner == "default":
             return self._categories.ask(cloud)
         from tutee.objects.learners import make_learner
-        from tutee.objects.view import View
+        from tutee.objects.view import single_views
 
-        return self._categories.replay(make_learner(learner)).ask(View(cloud))
+        return self._categories.replay(make_learner(learner)).ask(single_views(cloud)[0][0])
 
     def hear_category(self, audio: str | os.PathLike[str], language: str = "en") -> str:
         """The name that is spoken in an audio file. Needs the `voice` extra."""
@@ -80,10 +83,10 @@ class Objects(Part):
         return hear_name(Path(audio), list(category_names(self.memory)), language)
 
     def name_objects(self, scene: Scene) -> dict[int, Answer]:
-        """An answer for each object's number."""
+        """An answer for each object's number. A lookalike yields to a far better match."""
         if not self.memory.revision(KIND):
             return {thing.id: NOTHING_TAUGHT for thing in scene.objects}
-        return {thing.id: self.ask_object(thing.cloud) for thing in scene.objects}
+        return among_rivals({thing.id: self.ask_object(thing.cloud) for thing in scene.objects})
 
     def object_question(self, scene: Scene) -> ObjectQuestion:
         """The robot's own question, about the object that it is least sure of."""

@@ -49,10 +49,10 @@ def vet(tasks: Tasks, path: Path, items: Sequence[Item]) -> None:
             what, records = describe_items([(kind, name)]), memory.records(kind, name)
             _require(all(record.part in _PARTS[kind] for record in records))
             for array in (array for record in records for array in record.arrays.values()):
-                _require(array.dtype.kind in "fi" and float(abs(array).max()) < _MOST_METRES)
+                _require(array.dtype.kind in "fiu" and float(abs(array).max()) < _MOST_METRES)
             for record in records:
                 if record.part == "view":
-                    _vet_cloud(Cloud(**record.arrays))
+                    _vet_view(record)
                     _check_types(str, record.data.get("mark", ""))
                     _check_types(list[str], record.data.get("overrules", []))
             if kind in checks:
@@ -84,9 +84,18 @@ def _vet_catalogues(memory: Memory, items: Sequence[Item]) -> None:
             for each, name in items
             if each == kind
             for view in memory.records(kind, name, "view")
+            if "photo" not in view.arrays
         )
         if view := next(views, None):
             _require(np.isfinite(ask(Cloud(**view.arrays)).confidence))
+
+
+def _vet_view(record: Record) -> None:
+    from tutee.objects.view import view_of
+
+    view = view_of(record)
+    _require(bool(view.photo) == (record.data.get("version") == "photo"))
+    _require(record.kind == "category" if view.photo else len(view.raw))
 
 
 def _vet_traits(records: list[Record]) -> None:

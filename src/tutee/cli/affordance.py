@@ -46,7 +46,7 @@ def ask(cell: Cell, reference: str) -> Reply:
     agent = open_agent()
     answer = agent.ask_affordance(agent.find_object(cell.look(), reference).cloud)
     words = answer_in_words(answer, "affordance")
-    return Reply(words, {"affordance": answer.category, **asdict(answer)})
+    return Reply(words, {"affordance": answer.category, **answer.in_reply()})
 
 
 @affordance.command("list")

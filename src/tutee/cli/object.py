@@ -17,10 +17,11 @@ from tutee.errors import BadInput
 if TYPE_CHECKING:
     from tutee.agent.agent import Agent
     from tutee.agent.cell import Cell
+    from tutee.formats.photos import Photo
     from tutee.geometry.cloud import Cloud
     from tutee.memory.store import Memory
 
-_OBJECT_HELP = f"{OBJECT_HELP} Without a source, it is a cloud file of one object."
+_OBJECT_HELP = f"{OBJECT_HELP} Without a source, it is a photo or a cloud file of one object."
 
 
 @click.group("object", cls=Group, epilog=_OBJECT_HELP)
@@ -63,8 +64,12 @@ _lesson_command("correct", "Give the right name after a wrong answer or a wrong 
 def ask(cell: Cell | None, reference: str, learner: str) -> Reply:
     """Ask what an object is."""
     agent = open_agent()
-    answer = agent.ask_object(_cloud(agent, cell, reference), learner)
-    return Reply(answer_in_words(answer, "object"), asdict(answer))
+    if cell is not None and learner == "default":  # as `look` would name it, among the others
+        scene = cell.look()
+        answer = agent.name_objects(scene)[agent.find_object(scene, reference).id]
+    else:
+        answer = agent.ask_object(_cloud(agent, cell, reference), learner)
+    return Reply(answer_in_words(answer, "object"), answer.in_reply())
 
 
 @objects.command()
@@ -74,8 +79,17 @@ def question(cell: Cell) -> Reply:
     asked = open_agent().object_question(cell.look())
     return Reply(
         f"{asked.words} Answer with `tutee object teach {asked.object.id} NAME`.",
-        {"id": asked.object.id, "centre": asked.object.centre, **asdict(asked.answer)},
+        {"id": asked.object.id, "centre": asked.object.centre, **asked.answer.in_reply()},
     )
+
+
+@objects.command()
+def model() -> Reply:
+    """Get the image model, which names objects better and in photos. It needs a network once."""
+    from tutee.objects.looks.model import NAME, model_file, model_in_words, required_model
+
+    required_model()
+    return Reply(model_in_words(), {"seen_by": NAME, "file": str(model_file())})
 
 
 @objects.command("list")
@@ -123,12 +137,16 @@ def forget(category: str) -> Reply:
     return Reply(forget_and_tell("category", category), _listing(open_memory()).fields)
 
 
-def _cloud(agent: Agent, cell: Cell | None, reference: str) -> Cloud:
+def _cloud(agent: Agent, cell: Cell | None, reference: str) -> Cloud | Photo:
     if cell is not None:
         return agent.find_object(cell.look(), reference).cloud
     if not Path(reference).suffix[1:].isalpha() and not Path(reference).exists():
-        message = f"{reference} is no cloud file. For an object on a table, add a source: "
+        message = f"{reference} is no photo or cloud file. For an object on a table, add a source: "
         raise BadInput("bad_usage", f"{message}--sim SCENE.yaml, --frame PATH or --ros.")
+    from tutee.formats.photos import is_photo, read_photo
+
+    if is_photo(reference):
+        return read_photo(reference)
     from tutee.formats.clouds import read_cloud
 
     return read_cloud(reference)

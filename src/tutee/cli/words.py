@@ -42,7 +42,7 @@ def answer_in_words(answer: Answer, command: str) -> str:
         return f"{answer.category} (confidence {answer.confidence:.2f})"
     if answer.best:
         return f"Unknown. The most alike is {answer.best}."
-    return f"Unknown. Nothing is taught yet: use `tutee {command} teach`."
+    return f"Unknown. Nothing is taught yet to compare it with: use `tutee {command} teach`."
 
 
 def forget_and_tell(kind: str, name: str) -> str:

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from itertools import compress
+
 import numpy as np
 
 from tutee.geometry.arrays import Floats, Mask
 from tutee.objects.description import COLOR, IDENTITY
 from tutee.objects.evidence import metric_weights
+from tutee.objects.looks.likeness import compare
+from tutee.objects.looks.look import Look
 
 # Squared distances. Sensor noise stays under the first pair. The limits of shape were set on
 # generated objects: nine in ten pairs of views of one stay under them, and few of two of a sort.
 _RECAPTURE, _RECAPTURE_COLOR = 1.5, 0.02
 _SAME_OBJECT, _SAME_OBJECT_UNCOLORED, _SAME_OBJECT_COLOR = 3.0, 2.0, 0.15
 _MUCH_NEARER = 0.6
+_SAME_PHOTO = 0.95  # cosine of embeddings; a photo that is scaled and saved again stays above it
+_SURELY = 5.0  # log odds that two looks are of one object
 
 
 def apart(query: Floats, rows: Floats) -> Floats:
@@ -48,6 +55,15 @@ def sides_with(query: Floats, overruled: Floats, correction: Floats) -> bool:
     """Whether a new view is so much like overruled ones that they were of another object."""
     nearest = apart(query, overruled).min(initial=np.inf)
     return bool(nearest < _MUCH_NEARER * apart(query, correction[None])[0])
+
+
+def by_looks(query: Look, lessons: Mapping[int, Look]) -> tuple[list[int], list[int]]:
+    """The keys of those that are this very photo, and of those that are surely of this object."""
+    if not lessons:
+        return [], []
+    alike = [*compress(lessons, compare(query, [*lessons.values()]).same_object > _SURELY)]
+    photos = [key for key in alike if query.is_photo and lessons[key].is_photo]
+    return [key for key in photos if lessons[key].embedding @ query.embedding > _SAME_PHOTO], alike
 
 
 def _squares(query: Floats, rows: Floats) -> Floats:

@@ -1,95 +1,108 @@
-"""The default learner: it keeps every view's description, and judges by the nearest."""
+"""The default learner: by the image model where it has a real picture, and else by shape."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from tutee.geometry.arrays import Floats, Ints
-from tutee.geometry.threads import one_blas_thread
-from tutee.objects.description import COLOR, describe
-from tutee.objects.evidence import NEIGHBOURS, gather_evidence, metric_weights
-from tutee.objects.learner import NOTHING_TAUGHT, Answer, Learner, shares
+from tutee.objects.description import describe
+from tutee.objects.evidence import NEIGHBOURS
+from tutee.objects.learner import SHAPE, Answer, Learner
+from tutee.objects.looks.gallery import Gallery
+from tutee.objects.looks.look import has_texture, look_at
+from tutee.objects.looks.model import NAME, installed_model
+from tutee.objects.looks.naming import category_odds
+from tutee.objects.shapes import Shapes
 from tutee.objects.view import Descriptor, View
-from tutee.objects.weights import run_network, shipped_weights
+
+_GLIMPSED = 4.0  # log odds off for a camera that sees none of the object's length
 
 
 class DefaultLearner(Learner):
-    def __init__(self, descriptor: Descriptor = describe) -> None:
-        super().__init__()
-        self._descriptor = descriptor
-        self.overruled: Collection[int] = ()  # the keys of lessons that count for nothing
-        self._count = 0
-        self._rows = np.empty((0, 0), np.float32)  # these three have room to spare
-        self._row_labels = np.empty(0, int)
-        self._keys = np.empty(0, int)
+    """Without a `gallery`, it goes by shape and colours alone."""
 
-    @property
-    def keys(self) -> Ints:
-        return self._keys[: self._count]
+    takes_photos = True
+
+    def __init__(self, descriptor: Descriptor = describe, gallery: Gallery | None = None) -> None:
+        super().__init__()
+        self.shapes, self.gallery = Shapes(descriptor), gallery
+        self.lessons: dict[int, int] = {}  # each key's label
+        self.overruled: Collection[int] = ()  # the keys of lessons that count for nothing
+        self._descriptor = descriptor
+        self._photos: set[int] = set()
 
     def learn(self, label: int, view: View) -> None:
-        self.add(self._count, label, view.by(self._descriptor))
+        if self.gallery:
+            self.gallery.views[len(self.lessons)] = view
+        self.add(len(self.lessons), label, None if view.photo else view.by(self._descriptor))
 
-    def add(self, key: int, label: int, description: Floats) -> None:
-        """A later lesson has a greater key."""
-        if self._count == len(self._keys):
-            room = 2 * self._count + 64
-            self._rows = np.resize(self._rows, (room, len(description)))
-            self._row_labels = np.resize(self._row_labels, room)
-            self._keys = np.resize(self._keys, room)
-        self._rows[self._count] = description
-        self._row_labels[self._count], self._keys[self._count] = label, key
-        self._count += 1
+    def add(self, key: int, label: int, description: Floats | None) -> None:
+        """A later lesson has a greater key. A photo has no description."""
+        self.lessons[key] = label
+        if description is None:
+            self._photos.add(key)
+        else:
+            self.shapes.add(key, label, description)
 
     def remove(self, keys: Collection[int]) -> None:
-        for row in np.flatnonzero(np.isin(self.keys, list(keys)))[::-1]:
-            self._count -= 1
-            for column in (self._rows, self._row_labels, self._keys):
-                column[row] = column[self._count]
-
-    @one_blas_thread()
-    def neighbours(self, view: View) -> tuple[Ints, list[str], Floats]:
-        """The keys, categories and descriptions of the nearest lessons, overruled ones too."""
-        query, names = view.by(self._descriptor), list(self.labels)
-        if not self._count:
-            return self.keys, [], np.empty((0, len(query)), np.float32)
-        rows = self._nearest(query, without=())
-        return self._keys[rows], [names[at] for at in self._row_labels[rows]], self._rows[rows]
+        self.shapes.remove(keys)
+        self._photos -= set(keys)
+        for key in keys:
+            del self.lessons[key]
 
     def scores(self, view: View) -> Floats:
-        labels, odds = self._log_odds(view)
-        scores = np.full(len(self.labels), -np.inf)
-        scores[labels] = odds
-        return scores
+        odds = self._log_odds(view)[0]
+        return np.array([odds.get(label, -np.inf) for label in self.labels.values()])
 
     def ask(self, view: View) -> Answer:
-        if not self._count:
-            return NOTHING_TAUGHT
-        labels, odds = self._log_odds(view)
-        best = list(self.labels)[labels[odds.argmax()]]
-        *chances, unknown = shares(np.append(odds, 0))
-        return Answer(best if unknown < 0.5 else None, best, float(max(chances)))
+        return self.ask_of_all([view], [1.0])
 
-    @one_blas_thread()
-    def _log_odds(self, view: View) -> tuple[Ints, Floats]:
-        """The likeliest labels, and the log odds of each against the object's being unknown."""
-        query = view.by(self._descriptor)
+    def ask_of_all(self, views: Sequence[View], shares: Sequence[float]) -> Answer:
+        """Several cameras' views of one object, each with the share of it that it shows."""
+        names, best, seen_by = list(self.labels), dict[str, float](), SHAPE
+        for view, share in zip(views, shares, strict=True):
+            odds, by_looks = self._log_odds(view)
+            seen_by = NAME if by_looks else seen_by
+            for label, each in odds.items():
+                best[names[label]] = max(
+                    best.get(names[label], -np.inf), each - _GLIMPSED * (1 - share)
+                )
+        return Answer.from_odds(best, seen_by)
+
+    def goes_by_looks(self, view: View) -> bool:
+        """Whether the image model has a say: renderings in one colour need it only for photos."""
+        if self.gallery is None or not (view.photo or view.raw.colors is not None):
+            return False
+        return bool(view.photo or ((self._photos or view.by(has_texture)) and installed_model()))
+
+    def lookalikes(self, view: View, clouds: Ints, without: Collection[int] = ()) -> list[int]:
+        """The keys of the lessons to compare its look with, oldest first: of photos, and of those
+        `clouds`. A photo has no shape to choose them by."""
+        assert self.gallery is not None
+        keys = self.lessons if view.photo else [*self._photos, *clouds.tolist()]
+        looks = self.gallery.looks(sorted({*keys} - {*without}))
+        query = view.by(look_at).embedding
+        return sorted(sorted(looks, key=lambda key: -looks[key].embedding @ query)[:NEIGHBOURS])
+
+    def _log_odds(self, view: View) -> tuple[dict[int, float], bool]:
+        """For the likeliest labels, and whether looks had a say."""
         # Only an export that another program wrote could have every lesson overruled.
-        rows = self._nearest(query, self.overruled if len(self.overruled) < self._count else ())
-        # In order of teaching, so that a tie falls the same way in every process.
-        labels = np.array([*dict.fromkeys(self._row_labels[rows])])
-        places = (self._row_labels[rows, None] == labels).argmax(axis=1)
-        (candidates,), (evidence,) = gather_evidence(query[None], self._rows[rows], places)
-        return labels[candidates], run_network(shipped_weights(), "judge", evidence)[:, 0]
-
-    def _nearest(self, query: Floats, without: Collection[int]) -> Ints:
-        """Rows, oldest first."""
-        weights = metric_weights(len(query)).mean(axis=0)
-        weights[COLOR] *= query[COLOR].any()
-        rows = self._rows[: self._count]
-        distances = np.einsum("ij,ij,j->i", rows, rows, weights) - rows @ (2 * weights * query)
-        distances[np.isin(self.keys, list(without))] = np.inf
-        nearest = np.argpartition(distances, min(NEIGHBOURS, self._count) - 1)[:NEIGHBOURS]
-        nearest = nearest[distances[nearest] != np.inf]
-        oldest_first: Ints = nearest[np.argsort(self._keys[nearest])]
-        return oldest_first
+        without = self.overruled if len(self.overruled) < len(self.lessons) else ()
+        none = np.empty(0, int)
+        keys, labels, rows = (none,) * 3 if view.photo else self.shapes.neighbours(view, without)
+        if not (self.gallery and self.lessons and self.goes_by_looks(view)):
+            return self.shapes.log_odds(view, labels, rows), False
+        textured = view.by(has_texture)
+        alike = self.lookalikes(view, keys if textured else none, without)
+        if not view.photo:
+            alike = [key for key in alike if key in self.gallery.textured]
+        odds = {}
+        if looks := self.gallery.looks(alike):
+            own = np.array([self.lessons[key] for key in looks])
+            odds = category_odds(view.by(look_at), [*looks.values()], own)
+        by_shape = {self.lessons[key] for key in keys.tolist() if key not in self.gallery.textured}
+        if by_shape := by_shape if textured else set(labels.tolist()):
+            for label, each in self.shapes.log_odds(view, labels, rows).items():
+                if label in by_shape:
+                    odds[label] = max(odds.get(label, each), each)
+        return odds, bool(looks or view.photo)

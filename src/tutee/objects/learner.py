@@ -3,19 +3,41 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from tutee.geometry.arrays import Floats
 from tutee.objects.view import View
 
+SHAPE = "shape"  # and colours
+_LISTED = 8
+
 
 @dataclass(frozen=True)
 class Answer:
     category: str | None  # None if the object is unknown
-    best: str | None  # the likeliest taught category; None only while nothing is taught
+    best: str | None  # the likeliest taught category; None if no lesson can be compared with it
     confidence: float  # 0..1, that the object is of the category `best`
+    seen_by: str = SHAPE  # or the image model's name
+    # The image model's log odds of the likeliest categories, against the object's being unknown.
+    odds: Mapping[str, float] = field(default_factory=dict, compare=False, repr=False)
+
+    @staticmethod
+    def from_odds(odds: Mapping[str, float], seen_by: str) -> Answer:
+        if not odds:
+            return Answer(None, None, 0.0, seen_by)
+        best = max(odds, key=odds.__getitem__)
+        *chances, unknown = shares(np.array([*odds.values(), 0]))
+        if seen_by == SHAPE:
+            return Answer(best if unknown < 0.5 else None, best, float(max(chances)))
+        likeliest = {name: odds[name] for name in sorted(odds, key=odds.__getitem__)[-_LISTED:]}
+        named = best if odds[best] > 0 else None
+        return Answer(named, best, float(max(chances)), seen_by, likeliest)
+
+    def in_reply(self) -> dict[str, str | float | None]:
+        return {key: value for key, value in vars(self).items() if key != "odds"}
 
 
 NOTHING_TAUGHT = Answer(None, None, 0.0)
@@ -23,6 +45,8 @@ NOTHING_TAUGHT = Answer(None, None, 0.0)
 
 class Learner(ABC):
     """Learns categories one view at a time. It keeps nothing on disk: see `Catalogue`."""
+
+    takes_photos = False
 
     def __init__(self) -> None:
         self.labels: dict[str, int] = {}  # each category's place in `scores`

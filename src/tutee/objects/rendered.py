@@ -50,7 +50,9 @@ def rough_view(mesh: Mesh, rng: np.random.Generator, *, cluttered: bool) -> Clou
     `cluttered` table the object may lie or lean, and be partly hidden."""
     rotation = np.eye(3)
     if cluttered and rng.random() < 0.65:
-        rotation = dropped_rotation(mesh, rng) if rng.random() < 0.8 else random_rotations(rng, 1)[0]
+        rotation = (
+            dropped_rotation(mesh, rng) if rng.random() < 0.8 else random_rotations(rng, 1)[0]
+        )
     shot = shoot(mesh, rotation, rng)
     if rng.random() < 0.55:
         blurred = _blurred(shot.depth, rng.uniform(0.2, 1.5))

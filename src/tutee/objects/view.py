@@ -11,13 +11,14 @@ from scipy.spatial import cKDTree
 
 from tutee.errors import BadInput
 from tutee.formats.photos import Photo
-from tutee.geometry.arrays import Floats
+from tutee.geometry.arrays import Floats, length
 from tutee.geometry.cloud import Cloud
 from tutee.geometry.strays import without_strays
 from tutee.geometry.threads import one_blas_thread
 from tutee.memory.records import Record
 
 _MOST_POINTS = 20_000
+_FEWEST = 30  # points, of a second camera
 _NOISE = 0.006  # metres
 _Description = TypeVar("_Description")
 
@@ -56,6 +57,16 @@ class View:
         return _lies_on(self.cloud.points, other.cloud.points) and _lies_on(
             other.cloud.points, self.cloud.points
         )
+
+
+def single_views(seen: Cloud | Photo) -> tuple[list[View], list[float]]:
+    """Each camera's, with how much of the object's length it shows beside the best of them."""
+    clouds = [] if isinstance(seen, Photo) else [one for one in seen.views if len(one) >= _FEWEST]
+    if len(clouds) < 2:
+        return [View(clouds[0] if clouds else seen)], [1.0]
+    views = [View(cloud) for cloud in clouds]
+    lengths = np.array([length(view.cloud.points.std(axis=0)) for view in views]) + 1e-9
+    return views, (lengths / lengths.max()).tolist()
 
 
 def view_of(record: Record) -> View:

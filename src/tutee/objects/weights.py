@@ -16,9 +16,17 @@ Weights = Mapping[str, Floats]
 
 
 @cache
-def shipped_weights() -> Weights:
-    stored = safetensors.numpy.load_file(WEIGHTS_FILE)
+def shipped_weights(path: Path = WEIGHTS_FILE) -> Weights:
+    stored = safetensors.numpy.load_file(path)
     return {name: array.astype(np.float32) for name, array in stored.items()}
+
+
+def save_weights(weights: Weights, path: Path, command: str, seed: int) -> None:
+    compact = {
+        name: np.ascontiguousarray(array, np.float16 if array.ndim > 1 else np.float32)
+        for name, array in weights.items()
+    }
+    safetensors.numpy.save_file(compact, path, {"command": command, "seed": str(seed)})
 
 
 def standardised(weights: Weights, network: str, inputs: Floats) -> Floats:

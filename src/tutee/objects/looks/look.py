@@ -1,8 +1,7 @@
-"""What one view of an object looks like, and how alike two looks are."""
+"""What one view of an object looks like."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,7 @@ from PIL import Image
 from scipy import ndimage
 
 from tutee.geometry.arrays import Floats, Ints, Mask, length, unit
-from tutee.objects.description import FAMILY, IDENTITY, color_histogram, describe
+from tutee.objects.description import FAMILY, color_histogram, describe
 from tutee.objects.looks.model import required_model
 from tutee.objects.looks.portrait import body_of, portrait
 from tutee.objects.surface import on_principal_axes
@@ -18,19 +17,20 @@ from tutee.objects.view import View
 
 VERSION = 1  # raise it when the same view gets another look; stored looks are then made anew
 
-LIKENESSES = ("embedding", "histogram", "swatches", "tint", "larger", "smaller", "identity", "family")
-_SWATCHES = 64
 _EDGE = 1 / 14  # of the picture's side; in a band so wide about the outline, the table bleeds in
-_MOST_UNLIKE = 0.7  # as a log: twice the size is as bad as any more
 _ROUNDING = 0.6 / 255  # how far 8 bits take a shaded colour off its hue
 
 
 class Look(NamedTuple):
     embedding: Floats  # the image model's, of unit length
     histogram: Floats
-    swatches: Floats  # some pixels, as logs of red over green, yellow over blue, and brightness
+    tint: Floats  # logs of red over green, and of yellow over blue
     size: Floats  # logs of metres, longest first; NaN for a photo
     shape: Floats  # from its description; NaN for a photo
+
+    @property
+    def is_photo(self) -> bool:
+        return bool(np.isnan(self.size[0]))
 
 
 def has_texture(view: View) -> bool:
@@ -71,29 +71,8 @@ def look_at(view: View) -> Look:
     return Look(*(part.astype(np.float32) for part in parts))
 
 
-def likenesses(query: Look, others: Sequence[Look]) -> Floats:
-    """Others x `LIKENESSES`: two cosines, then logs of differences. The last four need depth."""
-    other = Look(*map(np.array, zip(*others, strict=True)))
-    squares = (other.swatches**2).sum(axis=2)[..., None] + (query.swatches**2).sum(axis=1)
-    gaps = np.sqrt(np.abs(squares - 2 * other.swatches @ query.swatches.T))
-    tints = length((other.swatches.mean(axis=1) - query.swatches.mean(axis=0)) * (1, 1, 0))
-    growth, apart = query.size - other.size, (query.shape - other.shape) ** 2
-    columns = [
-        other.embedding @ query.embedding,
-        other.histogram @ query.histogram,
-        sum(np.log(gaps.min(axis=axis).mean(axis=1) + 0.1) for axis in (1, 2)),
-        np.log(tints + 0.15),
-        growth[:, :2].max(axis=1).clip(0, _MOST_UNLIKE),
-        (-growth[:, 0]).clip(0, _MOST_UNLIKE),
-        *(np.log(apart[:, part].sum(axis=1) + 0.3) for part in (IDENTITY, FAMILY)),
-    ]
-    return np.stack(columns, axis=1)
-
-
 def _colors(pixels: Ints, body: Mask) -> tuple[Floats, Floats]:
     inner = ndimage.minimum_filter(body, max(3, round(_EDGE * len(body))))
-    colors = pixels[inner if inner.sum() > _SWATCHES else body] / 255
-    some = np.random.default_rng(0).integers(len(colors), size=_SWATCHES)
-    red, green, blue = np.log(colors[some].T + 0.06)
-    swatches = np.stack([red - green, (red + green) / 2 - blue, (red + green + blue) / 6], axis=1)
-    return color_histogram(colors), swatches
+    colors = pixels[inner if inner.sum() > body.sum() / 10 else body] / 255
+    red, green, blue = np.log(colors + 0.06).mean(axis=0)
+    return color_histogram(colors), np.array([red - green, (red + green) / 2 - blue])

@@ -8,7 +8,7 @@ from tutee.objects.learner import Learner
 from tutee.objects.published.descriptors import word_counts
 from tutee.objects.published.good import coarse_good
 from tutee.objects.published.instances import distance_scores
-from tutee.objects.view import View
+from tutee.objects.view import Descriptor, View
 
 _GAMMA = 4.0
 
@@ -38,17 +38,18 @@ class OneClass(Learner):
     With that kernel it is the one-class SVM. The ball whose centre is nearest, in radii, wins.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, descriptor: Descriptor = coarse_good) -> None:
         super().__init__()
+        self._descriptor = descriptor
         self._views: dict[int, list[Floats]] = {}
         self._balls: dict[int, _Ball] = {}
 
     def learn(self, label: int, view: View) -> None:
-        self._views.setdefault(label, []).append(view.by(coarse_good))
+        self._views.setdefault(label, []).append(view.by(self._descriptor))
         self._balls[label] = _Ball(np.array(self._views[label]))
 
     def scores(self, view: View) -> Floats:
-        point = view.by(coarse_good)
+        point = view.by(self._descriptor)
         return distance_scores(np.array([ball.radii(point) for ball in self._balls.values()]))
 
 

@@ -1,7 +1,6 @@
 """`python -m tutee.objects.training` remakes the weights, in about seven minutes of one core."""
 
 import numpy as np
-import safetensors.numpy
 from sklearn.cluster import KMeans
 
 from tutee.geometry.arrays import Floats
@@ -10,11 +9,11 @@ from tutee.objects.description import describe_shape
 from tutee.objects.measures import measure_shape
 from tutee.objects.rendered import rough_view
 from tutee.objects.spin import view_spin_images
-from tutee.objects.training.networks import train_judge, train_shape
+from tutee.objects.training.networks import SEED, train_judge, train_shape
 from tutee.objects.training.teachers import practice_questions
 from tutee.objects.training.worlds import VIEWS_EACH
 from tutee.objects.view import View
-from tutee.objects.weights import WEIGHTS_FILE
+from tutee.objects.weights import WEIGHTS_FILE, save_weights
 from tutee.shapes.library import CATEGORIES, generate
 
 _SORTS = (*CATEGORIES, "box", "box", "can")  # packages are the commonest things on a table
@@ -29,13 +28,9 @@ def train(for_shape: Floats, for_judge: Floats) -> None:
     description has not seen, or it would trust the description too much."""
     weights = train_shape(for_shape, np.array([CATEGORIES.index(sort) for sort in _SORTS]))
     shapes = describe_shape(weights, for_judge).swapaxes(0, 1)[: len(CATEGORIES)]
-    weights |= train_judge(*practice_questions(shapes, _TEACHERS, np.random.default_rng(0)))
+    weights |= train_judge(*practice_questions(shapes, _TEACHERS, np.random.default_rng(SEED)))
     weights["words"] = _words()
-    compact = {
-        name: np.ascontiguousarray(array, np.float16 if array.ndim > 1 else np.float32)
-        for name, array in weights.items()
-    }
-    safetensors.numpy.save_file(compact, WEIGHTS_FILE)
+    save_weights(weights, WEIGHTS_FILE, "python -m tutee.objects.training", SEED)
 
 
 def _measures(rounds: range, views_each: int) -> Floats:
@@ -67,7 +62,7 @@ def _words() -> Floats:
         for views in _round_of_views(index, 3)
         for view in views
     ]
-    words: Floats = KMeans(_WORDS, random_state=0).fit(np.concatenate(images)).cluster_centers_
+    words: Floats = KMeans(_WORDS, random_state=SEED).fit(np.concatenate(images)).cluster_centers_
     return words
 
 

@@ -12,6 +12,7 @@ from tutee.geometry.arrays import Floats, Ints
 from tutee.objects.description import DETAIL, DOUBT, FAMILY, IDENTITY, WHOLE
 from tutee.objects.weights import run_network, standardised
 
+SEED = 0
 _HEADS = [part.stop - part.start for part in (IDENTITY, FAMILY, WHOLE, DOUBT)]
 _STEPS = 6000
 _BATCH = 128
@@ -79,7 +80,7 @@ def _fit(
     dropout: float,
 ) -> dict[str, Floats]:
     with torch.random.fork_rng():
-        torch.manual_seed(0)
+        torch.manual_seed(SEED)
         first, second, last = layers = [nn.Linear(*sizes) for sizes in pairwise(widths)]
         network = nn.Sequential(nn.Dropout(dropout), first, nn.ReLU(), second, nn.ReLU(), last)
         optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)

@@ -100,7 +100,7 @@ def _through_a_camera(image: Floats, rng: np.random.Generator) -> Floats:
 
 
 def _warped(cloud: Cloud, rng: np.random.Generator) -> Cloud:
-    """Depth cameras disagree: in scale, in waves along the ray, and in how flat they make things."""
+    """Depth cameras differ in scale, in waves along the ray, and in how flat they make things."""
     assert cloud.viewpoint is not None
     middle, rays = cloud.points.mean(axis=0), unit(cloud.points - cloud.viewpoint)
     offsets = cloud.points - middle
