@@ -6,7 +6,8 @@ demo:
 	$(BIN)/tutee demo
 
 setup:
-	@scripts/setup.sh bags exr bench train voice
+	@scripts/setup.sh bags exr bench train vision voice
+	-@$(BIN)/tutee object model
 
 ros:
 	@scripts/setup.sh bags ros
@@ -16,7 +17,7 @@ pytest:
 	@scripts/setup.sh test
 
 tools:
-	@scripts/setup.sh bags exr dev ros train voice
+	@scripts/setup.sh bags exr dev ros train vision voice
 
 lint: tools
 	$(BIN)/ruff check .

@@ -13,6 +13,8 @@ settings.register_profile("searching", deadline=None, max_examples=400, database
 # Hypothesis also draws the constants of whichever modules are loaded, which would undo the seed.
 providers.is_local_module_file = lambda _: False
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
+# Whether the image model is on this machine changes no test but those that ask for it.
+os.environ["TUTEE_IMAGE_MODEL"] = "none"
 
 
 @pytest.fixture(scope="session")
@@ -22,6 +24,15 @@ def data():
     if not folder:
         pytest.skip("TUTEE_TEST_DATA names no data folder")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def image_model(monkeypatch):
+    """The real one, fetched once."""
+    from tutee.objects.looks.model import required_model
+
+    monkeypatch.delenv("TUTEE_IMAGE_MODEL")
+    return required_model()
 
 
 @pytest.fixture(autouse=True)

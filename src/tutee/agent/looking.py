@@ -31,6 +31,7 @@ class SeenObject:
     fixed: bool = False  # too large for the arm to move
     support: int | None = None  # what it stands on or lies in; None for the table
     hidden: bool = False  # remembered, and not in view
+    seen_by: str = "shape"  # what named it: that, or the image model
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,7 @@ class Looking(Part):
                 one.fixed,
                 world.support_of(one.id),
                 not one.in_view,
+                answers[one.id].seen_by,
             )
             for one in known
         )

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tutee.agent.base import Part
-from tutee.errors import CannotDo
+from tutee.errors import BadInput, CannotDo
 from tutee.geometry.cloud import Cloud
 from tutee.names import canonical_name
 from tutee.objects.learner import NOTHING_TAUGHT, SHAPE, Answer
@@ -74,7 +74,10 @@ class Objects(Part):
         from tutee.objects.learners import make_learner
         from tutee.objects.view import single_views
 
-        return self._categories.replay(make_learner(learner)).ask(single_views(cloud)[0][0])
+        other = make_learner(learner)
+        if not (isinstance(cloud, Cloud) or other.takes_photos):
+            raise BadInput("bad_usage", f"The learner {learner} needs depth, which a photo lacks.")
+        return self._categories.replay(other).ask(single_views(cloud)[0][0])
 
     def hear_category(self, audio: str | os.PathLike[str], language: str = "en") -> str:
         """The name that is spoken in an audio file. Needs the `voice` extra."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tutee.errors import BadInput
 from tutee.geometry.arrays import Floats, angle_between, length
 from tutee.geometry.cloud import Cloud
 from tutee.grasping.judge import Judge
@@ -95,6 +96,8 @@ class Repertoire:
 
 def _colorless(cloud: Cloud) -> Cloud:
     """Colour says nothing about how to hold a thing."""
+    if not isinstance(cloud, Cloud):
+        raise BadInput("bad_usage", "An affordance needs the object's shape, which a photo lacks.")
     fullest = cloud.views[0]
     return Cloud(fullest.points, None, fullest.viewpoint)
 

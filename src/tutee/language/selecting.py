@@ -38,6 +38,7 @@ from tutee.language.ranking import SIZES, is_aside, measured, ranked, tolerance
 from tutee.language.references import object_at, object_numbered
 from tutee.language.sections import sections_of
 from tutee.language.survey import Survey
+from tutee.objects.rivals import best_matches, near_misses
 
 _MOST_LISTED = 30
 _ALONE = Role()
@@ -84,7 +85,11 @@ class Selector:
 
     def fitting(self, description: Description, role: Role = _ALONE) -> list[int]:
         """All that it could mean; refused if there is none."""
-        found = self.matches(description, role)
+        found, head = self.matches(description, role), description.head
+        if not found and isinstance(head, Kind) and head.categories and not description.plural:
+            nearly = near_misses(self.survey.answers, head.categories)
+            anything = replace(description, head=Kind())
+            found = self.matches(anything, replace(role, among=nearly)) if nearly else []
         if not found:
             raise self._none(description)
         return found
@@ -153,6 +158,8 @@ class Selector:
         if description.plural and not count:
             self.note_doubts(description, found, role)
             return found
+        if not count and isinstance(head := description.head, Kind) and head.categories:
+            found = best_matches({one: self.survey.answer(one) for one in found}, head.categories)
         if len(found) == (count or 1):
             return found
         return [self._ask(description, found, self._which if (count or 1) == 1 else None)]

@@ -14,6 +14,7 @@ from tutee.geometry.arrays import Floats
 from tutee.geometry.viewer import TABLE_MIDDLE, viewer_from_world
 from tutee.goals.facts import Anchor, Fact, Region
 from tutee.objects.learner import Answer
+from tutee.objects.rivals import among_rivals
 from tutee.world.entity import Entity
 from tutee.world.world import World
 
@@ -34,7 +35,6 @@ class Survey:
     relation: Callable[[str], Relation]
     regions: Mapping[str, Region] = field(default_factory=dict)
     held: int | None = None
-    _answers: dict[int, Answer] = field(default_factory=dict, init=False)
     _truths: dict[Fact, bool] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -47,10 +47,12 @@ class Survey:
     def supports(self) -> dict[int, int | None]:
         return {number: self.world.support_of(number) for number in self.world.entities}
 
+    @cached_property
+    def answers(self) -> dict[int, Answer]:
+        return among_rivals({key: self.recognise(one) for key, one in self.world.entities.items()})
+
     def answer(self, number: int) -> Answer:
-        if number not in self._answers:
-            self._answers[number] = self.recognise(self.world.entity(number))
-        return self._answers[number]
+        return self.answers[self.world.entity(number).id]
 
     def holds(self, fact: Fact) -> bool:
         if fact not in self._truths:

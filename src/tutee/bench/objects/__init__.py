@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tutee.bench.objects import courses, data, everyday, few_shot
+from tutee.bench.objects import courses, data, everyday, few_shot, photos, rooms
 from tutee.bench.objects.few_shot import Labelled
 from tutee.bench.objects.speed import time_verbs
 from tutee.bench.run import Options, Report, ResultTable
 from tutee.geometry.cloud import Cloud
 from tutee.objects.learners import LEARNERS
+from tutee.objects.looks.model import fetch_model_if_possible
 from tutee.objects.protocol import Views
 
 Rows = Mapping[str, Mapping[str, Any]]
@@ -27,6 +28,22 @@ class _Sets:
 
 
 def run(options: Options) -> Report:
+    """A folder of photos or of frames runs alone; one that holds them runs them with the rest."""
+    results: dict[str, Rows] = {}
+    folder, alone = options.data, False
+    for part in [] if folder is None else [folder, folder / "frames", folder / "photos"]:
+        if any(part.glob(rooms.TAUGHT)):
+            options.progress("Names across cameras and rooms")
+            fetch_model_if_possible()
+            results["Across cameras and rooms"] = rooms.across_rooms(part)
+        elif files := photos.photo_files(part):
+            results |= photos.run_photos(files, options)
+        alone |= part == folder and bool(results)
+    results |= {} if alone else _on_clouds(options)
+    return Report([_table(title, rows) for title, rows in results.items()], results)
+
+
+def _on_clouds(options: Options) -> dict[str, Rows]:
     options.progress("Reading and rendering views")
     sets = _sets(options)
     if options.size != "quick":
@@ -62,7 +79,7 @@ def run(options: Options) -> Report:
     clouds = [view.raw for view in timed[:: len(timed) // 30 + 1]]
     most = options.by_size(quick=2000, standard=20_000, full=20_000)
     results["Milliseconds"] = time_verbs(clouds, 200) | time_verbs(clouds, most)
-    return Report([_table(title, rows) for title, rows in results.items()], results)
+    return results
 
 
 def _teach(

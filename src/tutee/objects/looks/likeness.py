@@ -15,6 +15,8 @@ from tutee.objects.weights import Weights, shipped_weights
 WEIGHTS_FILE = Path(__file__).with_name("weights.safetensors")
 LIKENESSES = ("embedding", "steadied", "colors", "tint", "larger", "smaller", "identity", "family")
 _MOST_UNLIKE = 0.7  # as a log: twice the size is as bad as any more
+_SAME_SHAPE = 3.0  # a squared distance, as between views of one object; nearer says little more
+_VETO = 20.0  # log odds for each unit of cosine short: size and colour alone make no match
 
 
 class Odds(NamedTuple):
@@ -29,12 +31,12 @@ def compare(query: Look, others: Sequence[Look]) -> Odds:
     weights = shipped_weights(WEIGHTS_FILE)
     rows = np.pad(likenesses(query, others, weights), ((0, 0), (0, 1)), constant_values=1)
     flat, rows = np.isnan(rows).any(axis=1), np.nan_to_num(rows)
-    return Odds(
-        *(
-            np.where(flat, rows @ weights[f"{question}.flat"], rows @ weights[question])
-            for question in Odds._fields
-        )
+    same_object, same_kind = (
+        np.where(flat, rows @ weights[f"{question}.flat"], rows @ weights[question])
+        for question in Odds._fields
     )
+    shortfall = np.maximum(weights["least_steadied"] - rows[:, LIKENESSES.index("steadied")], 0)
+    return Odds(same_object - _VETO * shortfall, same_kind)
 
 
 def likenesses(query: Look, others: Sequence[Look], weights: Weights) -> Floats:
@@ -48,7 +50,7 @@ def likenesses(query: Look, others: Sequence[Look], weights: Weights) -> Floats:
         np.log(length(other.tint - query.tint) + 0.15),
         growth[:, :2].max(axis=1).clip(0, _MOST_UNLIKE),
         (-growth[:, 0]).clip(0, _MOST_UNLIKE),
-        *(np.log(apart[:, part].sum(axis=1) + 0.3) for part in (IDENTITY, FAMILY)),
+        *(np.log(apart[:, part].sum(axis=1) + _SAME_SHAPE) for part in (IDENTITY, FAMILY)),
     ]
     return np.stack(columns, axis=1)
 

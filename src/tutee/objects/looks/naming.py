@@ -12,6 +12,8 @@ from tutee.objects.looks.look import Look
 # The chance that an object on the table is another of a kind of which only one was taught. Low,
 # since the arm acts on a name: a second mug needs a lesson, and a third does not.
 _ANOTHER = 0.02
+_MOST_CHANCES = 4  # about as many sides as an object has
+_COPY = 0.9  # cosine of embeddings, of nearly the same sight
 _CONSULTED = 6  # lessons of a category, and categories
 
 
@@ -21,23 +23,31 @@ def category_odds(query: Look, lessons: Sequence[Look], labels: Ints) -> dict[in
     On the table it must be a taught object, or like those of a category that has several. Photos
     are often of other specimens, so there the kind is enough.
     """
-    same_object, same_kind = compare(query, lessons)
+    same_object, same_kind = np.array(compare(query, lessons)) - _chances(lessons, labels)
     if query.is_photo:
         return _best(same_kind + np.logaddexp(0, same_object), labels)
-    odds = _best(np.logaddexp(same_object, same_kind + np.log(_ANOTHER)), labels)
-    kinds = _best(same_kind, labels)
-    for label in sorted(kinds, key=lambda label: -kinds[label])[:_CONSULTED]:
+    odds, kinds = _best(same_object, labels), _best(same_kind, labels)
+    likeliest = sorted(kinds, key=lambda label: -kinds[label])[:_CONSULTED]
+    for label in likeliest:
         own = [lessons[row] for row in np.argsort(-same_kind) if labels[row] == label]
-        novelty = _novelty(own[:_CONSULTED])
-        odds[label] = float(np.logaddexp(odds[label], kinds[label] + np.log(novelty + 1e-9)))
+        # Where a red mug and a blue mug have names of their own, a third mug has neither.
+        rivals = np.logaddexp.reduce([0, *(kinds[other] for other in likeliest if other != label)])
+        another = max(np.log(_ANOTHER) - rivals, np.log(_novelty(own[:_CONSULTED]) + 1e-9))
+        odds[label] = float(np.logaddexp(odds[label], kinds[label] + another))
     return odds
 
 
 def _best(odds: Floats, labels: Ints) -> dict[int, float]:
-    best = dict.fromkeys(labels.tolist(), -np.inf)
-    for label, each in zip(labels.tolist(), odds.tolist(), strict=True):
-        best[label] = max(best[label], each)
-    return best
+    return {label: float(odds[labels == label].max()) for label in dict.fromkeys(labels.tolist())}
+
+
+def _chances(lessons: Sequence[Look], labels: Ints) -> Floats:
+    """For each lesson, the log of how many different ones its category has: each is another chance
+    for a stranger to match."""
+    embeddings, siblings = np.array([look.embedding for look in lessons]), labels[:, None] == labels
+    copies = (siblings & (np.einsum("id,jd->ij", embeddings, embeddings) > _COPY)).sum(axis=1)
+    logs: Floats = np.log(np.minimum(siblings @ (1 / copies), _MOST_CHANCES))
+    return logs
 
 
 def _novelty(lessons: Sequence[Look]) -> float:

@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from tutee.geometry.arrays import Floats, Mask
+from tutee.geometry.arrays import Floats
 from tutee.objects.looks.likeness import LIKENESSES, WEIGHTS_FILE, likenesses
 from tutee.objects.looks.look import Look, look_at
 from tutee.objects.training.printed import printed
@@ -26,9 +26,7 @@ _READS = {
     "same_kind": ("embedding", "larger", "smaller", "family"),
     "same_kind.flat": ("embedding",),
 }
-# The share of true pairs whose log odds are above 0. Without depth, a lookalike is harder to refuse
-# on the table, and in a photo a wrong name moves no arm.
-_PASSING = {"same_object": 0.9, "same_object.flat": 0.75, "same_kind": 0.9, "same_kind.flat": 0.95}
+_PASSING = 0.9  # the share of true pairs of views whose log odds are above 0
 
 
 def practice_looks(rng: np.random.Generator) -> list[list[Look]]:
@@ -56,9 +54,21 @@ def fit(looks: list[list[Look]]) -> dict[str, Floats]:
     pairs = pairs.swapaxes(1, 2)
     itself, kin = np.eye(len(looks), dtype=bool), np.equal.outer(_SORTS, _SORTS)
     weights = _steadying(embeddings)
+    # Brands share a shape, so others of a sort also come with the very shape of the object.
+    twins, shape = pairs[kin & ~itself], slice(LIKENESSES.index("larger"), None)
+    twins[..., shape] = pairs[itself][np.nonzero(kin & ~itself)[0]][..., shape]
     for name in _READS:
-        true = itself if name.startswith("same_object") else kin & ~itself
-        weights[name] = _weighing(name, pairs, true, ~true & ~itself)
+        if name.startswith("same_object"):
+            weights[name] = _weighing(name, pairs[itself], np.vstack([pairs[~itself], twins]))
+        else:
+            weights[name] = _weighing(name, pairs[kin & ~itself], pairs[~kin])
+    steadied = pairs[itself][..., LIKENESSES.index("steadied")]
+    weights["least_steadied"] = np.quantile(steadied, [1 - _PASSING])
+    # Without depth, fewer true pairs pass: on the table, it must let no more false ones through.
+    deep, flat = (pairs[~itself] @ weights[name][:-1] for name in list(_READS)[:2])
+    weights["same_object.flat"][-1] = -np.quantile(
+        flat, np.mean(deep < -weights["same_object"][-1])
+    )
     return weights
 
 
@@ -72,17 +82,15 @@ def _steadying(embeddings: Floats) -> dict[str, Floats]:
     }
 
 
-def _weighing(name: str, pairs: Floats, true: Mask, false: Mask) -> Floats:
-    """A factor for each likeness, and a constant. `pairs` is asked x taught x views x views x
-    likenesses, and the masks are over its first two axes."""
+def _weighing(name: str, true: Floats, false: Floats) -> Floats:
+    """A factor for each likeness, and a constant."""
     read = np.isin(LIKENESSES, _READS[name])
-    yes, no = (pairs[mask][..., read].reshape(-1, read.sum()) for mask in (true, false))
+    yes, no = (pairs[..., read].reshape(-1, read.sum()) for pairs in (true, false))
     truths = np.repeat([1, 0], [len(yes), len(no)])
     factors = np.zeros(len(read))
     regression = LogisticRegression(C=30, max_iter=300).fit(np.vstack([yes, no]), truths)
     factors[read] = regression.coef_[0]
-    limit = np.quantile((pairs[true] @ factors).max(axis=-1), 1 - _PASSING[name])
-    return np.append(factors, -limit)
+    return np.append(factors, -np.quantile(true @ factors, 1 - _PASSING))
 
 
 if __name__ == "__main__":

@@ -11,10 +11,11 @@ from tutee_ros import msg, srv
 
 from tutee.agent.looking import Inventory
 from tutee.errors import BadInput, TuteeError
+from tutee.formats.photos import Photo, read_photo
 from tutee.geometry.cloud import Cloud
 from tutee.geometry.poses import transform
 from tutee.language.references import object_touched
-from tutee.objects.learner import Answer
+from tutee.objects.learner import SHAPE, Answer
 from tutee.ros import convert, markers
 from tutee.ros.cell import world_frame
 from tutee.ros.devices.transforms import Transforms
@@ -91,20 +92,32 @@ class ObjectServices:
         self._canvas.show(lambda: [markers.arrow("pointed", tail, tip, markers.YELLOW)])
         return {"id": int(thing.id), "message": f"An empty `object` now means object {thing.id}."}
 
-    def name(self, verb: Callable[[str, Cloud], Any], request: Any) -> Fields:
-        name, views, *_ = vars(
-            verb(request.category, self._context.find(request.object).cloud)
-        ).values()
-        return {"category": name, "views": views, "message": f"Learned: {name} (views: {views})."}
+    def name(self, verb: Callable[[str, Any], Any], request: Any) -> Fields:
+        lesson = verb(request.category, self._seen(request))
+        name, views, *_ = vars(lesson).values()
+        return {
+            "category": name,
+            "views": views,
+            "seen_by": getattr(lesson, "seen_by", SHAPE),
+            "message": f"Learned: {name} (views: {views}).",
+        }
 
-    def ask(self, verb: Callable[[Cloud], Answer], request: Any) -> Fields:
-        answer = verb(self._context.find(request.object).cloud)
+    def ask(self, verb: Callable[[Any], Answer], request: Any) -> Fields:
+        answer = verb(self._seen(request))
         return {
             "category": answer.category or "",
             "best": answer.best or "",
             "confidence": float(answer.confidence),
+            "seen_by": answer.seen_by,
             "message": answer.category or "Unknown.",
         }
+
+    def _seen(self, request: Any) -> Cloud | Photo:
+        if not request.photo:
+            return self._context.find(request.object).cloud
+        if request.object:
+            raise BadInput("bad_usage", "Give either an `object` or a `photo`.")
+        return read_photo(request.photo)
 
     def set_object(self, request: Any) -> Fields:
         now = self._context.agent.set_object(
