@@ -1,13 +1,23 @@
 """Helpers for the tests of the teaching page."""
 
 import json
+import math
 import re
+import shutil
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import numpy as np
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+_PATIENCE_MS = int(
+    __import__("os").environ.get("PATIENCE", 180_000)
+)  # only a failing test waits this long
+_OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 TABLE = [
     {"name": "can", "category": "can", "at": (0.46, -0.2), "color": (0.2, 0.45, 0.85)},
@@ -46,9 +56,18 @@ class Client:
     def outcome(self):
         return self.live_when(lambda live: not live["request"])["notice"]
 
+    def confirm_all(self, page):
+        """Each plan of the request that the page has just made, until that ends."""
+        expect(button(page, "Confirm and move")).to_be_visible()
+        while proposal := self.live_when(_waits_or_ended)["proposal"]:
+            expect(page.locator("#panel h2")).to_have_text(proposal["heading"])
+            with page.expect_response("**/do/decide"):
+                button(page, "Confirm and move").click()
+            self.live_when(lambda live, asked=proposal: live["proposal"] != asked)
+
     def number_at(self, x, y):
         objects = self.report()["state"]["table"]["objects"]
-        return min(objects, key=lambda one: np.hypot(one["top"][0] - x, one["top"][1] - y))["id"]
+        return min(objects, key=lambda one: math.dist(one["centre"][:2], (x, y)))["id"]
 
 
 @dataclass
@@ -67,8 +86,14 @@ class Served(Client):
         return [self.number_at(*entry["at"]) for entry in TABLE]
 
     def gap(self):
-        can, mug = self.cell.simulation.world.true_bodies().values()
-        return np.linalg.norm(can.pose[:3, 3] - mug.pose[:3, 3])
+        return np.linalg.norm(self.position("can") - self.position("mug"))
+
+    def position(self, name):
+        return self.cell.simulation.world.true_bodies()[name].pose[:3, 3]
+
+
+def _waits_or_ended(live):
+    return not live["request"] or (live["proposal"] and not live["proposal"]["accepted"])
 
 
 def eventually(get):
@@ -88,24 +113,27 @@ def tab(page, name):
 
 
 def label(page, number):
-    return page.locator("#labels .label").filter(has_text=re.compile(f" {number}$"))
+    return page.locator("#labels .label:not(.goal, .later)").filter(
+        has_text=re.compile(f" {number}$")
+    )
 
 
-def pixels_of(page, color):
+def pixels_of(page, color, within=0.08):
     """Where the view shows this hue, in the page's coordinates."""
     found = page.evaluate(
-        """(color) => {
+        """([color, within]) => {
           const canvas = document.getElementById("canvas"), box = canvas.getBoundingClientRect();
           const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
           const scale = box.width / canvas.width, found = [];
-          for (let y = 0; y < canvas.height; y += 3) for (let x = 0; x < canvas.width; x += 3) {
+          const { width, height } = canvas, step = Math.round(2 / scale);
+          for (let y = 0; y < height; y += step) for (let x = 0; x < width; x += step) {
             const rgb = [0, 1, 2].map((k) => data[4 * (y * canvas.width + x) + k]);
-            const alike = (part, k) => Math.abs(part / Math.max(...rgb) - color[k]) < 0.08;
+            const alike = (part, k) => Math.abs(part / Math.max(...rgb) - color[k]) < within;
             if (rgb.every(alike)) found.push([box.x + x * scale, box.y + y * scale]);
           }
           return found;
         }""",
-        np.divide(color, max(color)).tolist(),
+        [np.divide(color, max(color)).tolist(), within],
     )
     return np.array(found, float).reshape(-1, 2)
 
@@ -120,3 +148,63 @@ def drag(page, start, by):
     page.mouse.down()
     page.mouse.move(*np.add(start, by, dtype=float), steps=3)
     page.mouse.up()
+    idle(page)
+
+
+def notice(page):
+    """The latest one, and not a reminder."""
+    return page.locator("#messages > div:last-child .notice")
+
+
+def idle(page):
+    """The page has had the replies to all that it has asked, and has drawn them."""
+    expect(page.locator("main")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("#canvas")).to_have_attribute("aria-busy", "false")
+
+
+def pin(page, number):
+    """The point of the object to which its label is pinned."""
+    idle(page)
+    x, y = page.locator(f"#pin-{number}").evaluate("pin => [pin.offsetLeft, pin.offsetTop]")
+    box = page.locator("#stage").bounding_box()
+    return np.array([box["x"] + x, box["y"] + y])
+
+
+def confirm(page, heading):
+    expect(page.get_by_role("heading", name=heading)).to_be_visible()
+    button(page, "Confirm and move").click()
+
+
+@contextmanager
+def launched_chromium():
+    program = shutil.which("chromium")
+    if program is None:
+        pytest.skip("chromium is not installed")
+    expect.set_options(timeout=_PATIENCE_MS)
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program, args=["--disable-gpu", *_OFFLINE])
+
+
+@contextmanager
+def visiting(browser):
+    """Opens addresses. The test fails on any script error, and on any request to another host."""
+    contexts, faults = [], []
+
+    def open_page(url, **device):
+        contexts.append(
+            browser.new_context(**{"viewport": {"width": 1100, "height": 720}} | device)
+        )
+        page, root = contexts[-1].new_page(), url.partition("?")[0]
+        page.set_default_timeout(_PATIENCE_MS)
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda sent: sent.url.startswith(root) or faults.append(sent.url))
+        page.goto(url)
+        return page
+
+    try:
+        yield open_page
+    finally:
+        for context in contexts:
+            context.close()
+    assert not faults

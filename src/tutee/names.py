@@ -16,6 +16,11 @@ def folded(typed: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", visible.casefold()).split())
 
 
+def as_typed(typed: str) -> str:
+    """For showing: tidied as `folded` does, but with the user's own letters."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", typed)).split())
+
+
 def canonical_name(typed: str) -> str:
     name = folded(typed)
     if not name or len(name) > LONGEST_NAME:

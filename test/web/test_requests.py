@@ -6,7 +6,6 @@ from web_pages import TABLE
 from tutee.agent.cell import open_recording, open_sim
 from tutee.errors import CannotDo
 from tutee.formats.scene_file import SceneFile
-from tutee.web.actions import without_commands
 from tutee.web.gate import Gate
 
 
@@ -56,12 +55,11 @@ def test_a_recording_is_only_planned_on(serve):
     frame = open_sim(SceneFile.model_validate({"objects": TABLE})).eyes.glance()
     served = serve(open_recording(frame))
     proposal = ask(served)
-    assert [mark["text"] for mark in proposal["marks"]] == ["grasp", "goal"]
+    assert [goal["words"] for goal in proposal["goals"]] == ["goal: on the table"]
     assert not proposal["runnable"]
     served.do("decide", number=proposal["number"], go=True)
     assert served.outcome()["words"] == "Cancelled."
 
-
-def test_messages_name_no_command():
-    error = CannotDo("other", "Object 1.5 is lost. Check with `tutee look`. Or give --fresh.")
-    assert without_commands(error) == "Object 1.5 is lost."
+    served.do("sentence/do", sentence="put the blue one next to the orange one")
+    preview = served.proposal()
+    assert len(preview["goals"]) == 1 and not preview["runnable"]

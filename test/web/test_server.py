@@ -54,7 +54,8 @@ def test_the_address_given_to_a_browser_works_once(served):
         ("lesson/answer", {"key": "", "label": True}, "lesson_ended"),
         ("decide", {"go": True}, "bad_request"),
         ("knowledge/forget", {"kind": "model", "name": "x"}, "unknown_kind"),
-        ("table/name", {"number": 1, "name": "mug"}, "no_table"),
+        ("knowledge/take_in", {"file": {"name": "a", "content": "b"}}, "bad_request"),
+        ("naming/name", {"number": 1, "name": "mug"}, "no_table"),
     ],
 )
 def test_bad_requests_get_a_reason(served, action, values, reason):

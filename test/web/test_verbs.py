@@ -16,6 +16,7 @@ from tutee.geometry.hulls import volume_and_centroid
 from tutee.geometry.isosurface import isosurface
 from tutee.geometry.poses import make_pose
 from tutee.memory.records import Payload
+from tutee.web.wording import Wording
 
 STATE = State(
     Body(make_pose(position=(0.1, 0.1, 0.4)), np.full(3, 0.05)),
@@ -35,11 +36,12 @@ def test_the_isosurface_of_a_ball_has_its_volume_and_centre(radius, centre):
     assert found == pytest.approx(centre, abs=0.1)
 
 
-def test_a_distance_holds_in_a_ball_around_the_anchor():
-    vertices = extent(model("distance", False, 0.25), STATE).surface.vertices
-    assert np.linalg.norm(vertices - STATE.anchor.pose[:3, 3], axis=1) == pytest.approx(
-        0.25, abs=0.005
-    )
+def test_a_distance_holds_in_a_disc_around_the_anchor():
+    found = extent(model("distance", False, 0.25), STATE)
+    edge = found.edge.reshape(-1, 3) + np.array([0, 0, found.height]) - STATE.anchor.pose[:3, 3]
+    assert found.height == 0.4 and np.linalg.norm(edge, axis=1) == pytest.approx(0.25, abs=0.005)
+    assert found.patch.area == pytest.approx(np.pi * (0.25**2 - 0.05**2), rel=0.03)
+    assert extent(model("off_table", False, 0.1), STATE).height < 0.13
     assert extent(model("distance", False, 5.0), STATE) is True
 
 
@@ -76,3 +78,36 @@ def test_discarding_a_lesson_keeps_the_finished_concept(knows_near, own_memory):
     lesson.answer(lesson.query(), True)
     agent.discard_lesson("Near")
     assert [each.finished for each in read_lessons(agent.memory, "near")] == [True]
+
+
+@pytest.mark.parametrize(
+    ("said", "shown"),
+    [
+        (
+            "Object 1.5 is lost. Check with `tutee look`. Give --fresh.",
+            "Object 1.5 is lost. Check the table.",
+        ),
+        (
+            "put the grossmutters (2) at 0.346599,-0.218199",
+            "put the Großmutters (2) at the spot at the back left",
+        ),
+        ("Object 1 can fall (score 0.31). [dropped]", "Can 1 can fall."),
+        (
+            "Which is 'the can at 1,2 --now'? 1 (@0.50,0.31)",
+            "Which is “the can at 1,2 --now”? 1 (on the right)",
+        ),
+        ("No 'grossmutters' is the task's.", "No “Großmutters” is the task's."),
+    ],
+)
+def test_messages_are_put_in_the_pages_words(own_memory, said, shown):
+    words = Wording(Agent(own_memory).memory)
+    for typed in ("Großmutters", "Can", "\\g<9>"):
+        words.learn(typed)
+    words.follow_table({1: "Can 1"}, (1.2, 0))
+    assert words.say(said) == shown == words.say(shown)
+
+
+def test_places_are_told_from_where_the_person_stands(own_memory):
+    words = Wording(Agent(own_memory).memory)
+    words.follow_table({}, (0.5, 1.0))
+    assert [words.place(0.5, 0.3), words.place(0.2, 0)] == ["at the front", "on the right"]

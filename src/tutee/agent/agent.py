@@ -20,6 +20,7 @@ from tutee.agent.regions import Regions
 from tutee.agent.sharing import Sharing
 from tutee.agent.task_doing import TaskDoing
 from tutee.agent.task_goals import TaskGoals
+from tutee.agent.task_drafts import TaskDrafts
 from tutee.agent.task_mapping import TaskMapping
 from tutee.agent.task_teaching import TaskTeaching
 from tutee.agent.task_watching import TaskWatching
@@ -82,6 +83,7 @@ class Agent:
         self.task_watching = TaskWatching(
             context, self.regions, self.concepts, self.jobs, self.things, self.task_goals
         )
+        self.task_drafts = TaskDrafts(context, self.task_teaching, self.things, self.jobs)
         self.task_mapping = TaskMapping(context, self.things, self.jobs)
         self.task_doing = TaskDoing(
             context, self.regions, self.reading, self.jobs, self.things, self.task_mapping
@@ -143,6 +145,7 @@ class Agent:
     place = _verb(Placing.place)
     plan_place = _verb(Placing.plan_place)
     try_grasp = _verb(Placing.try_grasp)
+    put_down = _verb(Placing.put_down)
     carry_out = _verb(Placing.carry_out)
 
     do = _verb(Jobs.do)
@@ -188,6 +191,8 @@ class Agent:
     undo = _verb(Curating.undo)
     redo = _verb(Curating.redo)
     discard_lesson = _verb(Curating.discard_lesson)
+    revise_lesson = _verb(Curating.revise_lesson)
+    merge_objects = _verb(Curating.merge_objects)
 
     export_memory = _verb(Sharing.export_memory)
     import_memory = _verb(Sharing.import_memory)

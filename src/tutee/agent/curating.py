@@ -1,17 +1,20 @@
 """Renaming and forgetting a taught thing of any kind, and taking changes back."""
 
+from dataclasses import replace
+
 from tutee.agent.base import Context, Part
 from tutee.agent.concepts import Concepts
 from tutee.agent.grasps import Grasps
 from tutee.agent.objects import Objects
 from tutee.agent.regions import Regions
 from tutee.agent.tasks import Tasks
-from tutee.concepts.records import find_lesson, unfinished_names
+from tutee.concepts.answers import Features
+from tutee.concepts.records import StoredLesson, find_lesson, unfinished_names
 from tutee.errors import BadInput, Unknown
 from tutee.grasping.records import AFFORDANCE, GRASP
 from tutee.names import canonical_name
 from tutee.objects.traits import KIND as CATEGORY
-from tutee.objects.traits import drop_own_name
+from tutee.objects.traits import drop_own_name, merge_categories
 
 _KINDS = ("concept", CATEGORY, "region", AFFORDANCE, "task")
 
@@ -50,6 +53,10 @@ class Curating(Part):
             if kind == CATEGORY:
                 drop_own_name(self.memory, change, new)
 
+    def merge_objects(self, old: str, into: str) -> None:
+        """All that was taught of the category `old` then counts for `into`, and `old` is gone."""
+        merge_categories(self.memory, old, into)
+
     def forget(self, kind: str, name: str) -> None:
         """Refused while a task uses it."""
         _check_kind(kind)
@@ -74,10 +81,22 @@ class Curating(Part):
         """Drop an unfinished lesson. A finished concept of its name stays."""
         name = canonical_name(name)
         with self.memory.change(f"discarding the lesson on {name}") as change:
-            lesson = find_lesson(self.memory, name, finished=False)
-            if lesson is None:
-                raise Unknown("lesson", name, unfinished_names(self.memory))
+            change.remove(self._unfinished(name).record_ids)
+
+    def revise_lesson(self, name: str, features: Features) -> None:
+        """Give an unfinished lesson new answers to the feature questions. Its others stay."""
+        name = canonical_name(name)
+        with self.memory.change(f"new opening answers on {name}") as change:
+            lesson = self._unfinished(name)
+            features = replace(features, single_object=lesson.settings.features.single_object)
             change.remove(lesson.record_ids)
+            replace(lesson, settings=replace(lesson.settings, features=features)).write(change)
+
+    def _unfinished(self, name: str) -> StoredLesson:
+        lesson = find_lesson(self.memory, name, finished=False)
+        if lesson is None:
+            raise Unknown("lesson", name, unfinished_names(self.memory))
+        return lesson
 
 
 def _check_kind(kind: str) -> None:

@@ -8,14 +8,14 @@ import numpy as np
 
 from tutee.concepts.arrangements import Arrangements
 from tutee.concepts.pose_model import PoseModel
-from tutee.geometry.arrays import Floats, length
-from tutee.geometry.bodies import State
-from tutee.geometry.isosurface import isosurface
+from tutee.geometry.arrays import Floats
+from tutee.geometry.bodies import Body, State
 from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import make_pose, rotation_from_axes, yaw_rotation
 
 _REACH = 0.62  # metres from the anchor
-_STEP = 0.03
+_STEP = 0.025
+_RUNG = 0.04  # between the heights that are tried
 _DIRECTIONS = 600
 _SPINS = 4
 # Each has the object's axis of that name as its z.
@@ -24,9 +24,11 @@ _SIDES = {"top": np.eye(3), "front": np.eye(3)[[1, 2, 0]]}
 
 @dataclass(frozen=True, eq=False)
 class Places:
-    """The surface around where the object's centre may be, turned as it is."""
+    """Where the object's centre may be, turned as it is, at one height. All lies at z = 0."""
 
-    surface: Mesh
+    patch: Mesh
+    edge: Floats  # Nx2x3 segments, along which the concept ceases to hold
+    height: float  # the object's own, if the concept can hold there
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,18 +47,18 @@ def extent(model: PoseModel, state: State) -> Places | Directions | bool:
         return model.softly(Arrangements.of([state]).with_moving_at(poses)) - 0.5
 
     across = np.arange(-_REACH, _REACH + _STEP, _STEP)
-    heights = np.arange(0, anchor.pose[2, 3] + _REACH + _STEP, _STEP)
-    axes = across + anchor.pose[0, 3], across + anchor.pose[1, 3], heights
-    grid = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1)
-    room = _REACH - length(grid - anchor.pose[:3, 3])
-    within = room > -_STEP
-    found = margins(make_pose(moving.pose[:3, :3], grid[within]))
-    if found.min() <= 0 < found.max():
-        field = room / _STEP
-        # Undoing the model's soft step makes the field near linear, and so the surface smooth.
-        field[within] = np.minimum(found / np.sqrt(0.2501 - found**2), room[within] / _STEP)
-        net = isosurface(field)
-        return Places(Mesh(grid[0, 0, 0] + _STEP * net.vertices, net.faces))
+    grid = np.stack(np.meshgrid(across, across, [0], indexing="ij"), axis=-1)[:, :, 0]
+    grid += anchor.pose[:3, 3] * (1, 1, 0)
+    own, half = float(moving.pose[2, 3]), _half_height(moving)
+    ladder = np.arange(half, anchor.pose[2, 3] + _REACH, _RUNG)
+    on_top = anchor.pose[2, 3] + _half_height(anchor) + half
+    found = {}
+    for height in (own, half, on_top, *ladder):
+        poses = make_pose(moving.pose[:3, :3], grid.reshape(-1, 3) + np.array([0, 0, height]))
+        found[height] = margins(poses).reshape(grid.shape[:2])
+        holding = [level for level, its in found.items() if its.max() > 0]
+        if holding and any(its.min() <= 0 for its in found.values()):
+            return _places(grid, found[holding[0]], holding[0])
 
     directions = _spread(_DIRECTIONS)
     spins = yaw_rotation(np.arange(_SPINS) * 2 * np.pi / _SPINS)
@@ -67,7 +69,29 @@ def extent(model: PoseModel, state: State) -> Places | Directions | bool:
         always = holds.all(axis=1)
         if 0.7 * holds.any(axis=1).sum() < always.sum() < _DIRECTIONS:
             return Directions(side, directions[always])
-    return bool(found.max() > 0)
+    return bool(holding)
+
+
+def _places(grid: Floats, margins: Floats, height: float) -> Places:
+    """The grid's triangles that reach into the region, with their outer corners on its edge."""
+    # Undoing the model's soft step makes the field near linear, and so the edge smooth.
+    field = (margins / np.sqrt(0.2501 - margins**2)).ravel()
+    points, index = grid.reshape(-1, 3), np.arange(margins.size).reshape(margins.shape)
+    quads = np.stack([index[:-1, :-1], index[1:, :-1], index[1:, 1:], index[:-1, 1:]], axis=-1)
+    faces = quads[..., [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+    faces = faces[(field[faces] > 0).any(axis=1)]
+    sides = faces[:, [0, 1, 1, 0, 1, 2, 2, 1, 2, 0, 0, 2]].reshape(-1, 2)
+    outer, inner = sides[(field[sides[:, 0]] <= 0) & (field[sides[:, 1]] > 0)].T
+    share = (field[outer] / (field[outer] - field[inner]))[:, None]
+    shifts = np.zeros_like(points)
+    np.add.at(shifts, outer, share * (points[inner] - points[outer]))
+    points = points + shifts / np.maximum(np.bincount(outer, minlength=len(points)), 1)[:, None]
+    edge = sides[(field[sides] <= 0).all(axis=1) & (sides[:, 0] < sides[:, 1])]
+    return Places(Mesh(points, faces), points[edge], float(height))
+
+
+def _half_height(body: Body) -> float:
+    return float(np.abs(body.pose[2, :3]) @ body.size / 2)
 
 
 def _spread(count: int) -> Floats:

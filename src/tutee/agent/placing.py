@@ -94,6 +94,15 @@ class Placing(Part):
             step = Step(self._reading.find_object(world, reference, moves=True).id, hold=True)
             return self.take_step(cell, world, step, plan_only=plan_only, on_plan=on_plan)
 
+    def put_down(self, cell: Cell, *, on_plan: OnPlan = lambda _: None) -> Placement:
+        """Set what the hand holds on the table, as near as can be to where it was taken."""
+        with cell.request():
+            world, held = cell.survey(home=False), cell.require_rig().held
+            if held is None:
+                raise CannotDo("no_such_object", "The hand holds nothing.")
+            step = Step(held.thing.id, liked=held.shape.centre[:2])
+            return self.take_step(cell, world, step, on_plan=on_plan)
+
     def carry_out(self, cell: Cell, plan: Plan, *, retry: bool = True) -> Placement:
         """Without `retry`, the arm keeps to the plan and the leeway that it states."""
         cell.require_rig()

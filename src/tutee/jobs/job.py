@@ -9,6 +9,7 @@ from functools import cache
 
 from tutee.concepts.relation import SURE
 from tutee.errors import CannotDo
+from tutee.geometry.poses import invert
 from tutee.goals.facts import Fact, Goal
 from tutee.goals.judging import FactJudge
 from tutee.jobs.outcome import JobOutcome
@@ -64,6 +65,7 @@ class Job:
         """`for_newcomers` gives further stages, when objects have come into view."""
         self.meaning, self._judge, self._settings = meaning, judge, settings
         self.done: list[PlannedStep] = []
+        self.placements: list[Placement] = []  # one for each step that is done
         self.planned: list[PlannedStep] = []  # by the latest look
         self._for_newcomers, self._known = for_newcomers, set(world.entities)
         self._stages = list(meaning.stages)
@@ -100,6 +102,7 @@ class Job:
         step, hindsight = planned.step, self._hindsight
         if placement.picks or placement.plan.moves:
             self.done.append(planned)
+            self.placements.append(placement)
         self._failures += placement.plan.step.caveats
         self._moves[step.moving] += 1
         self._sightings.confirmed(step.facts)
@@ -232,7 +235,7 @@ class Job:
                 if self.done or self._failures:
                     break
                 raise
-            steps += plan.steps
+            steps += [_as_from(self.world, world, step) for step in plan.steps]
         return steps
 
     def _pass_stage(self) -> None:
@@ -259,6 +262,16 @@ class Job:
             + " ".join(causes or ["A step keeps being undone."]),
             left=[f"place {fact}" for fact in left],
         )
+
+
+def _as_from(now: World, imagined: World, planned: PlannedStep) -> PlannedStep:
+    """With its goal as a motion from where the object is now."""
+    before, after = (world.entity(planned.step.moving).motion for world in (now, imagined))
+    if planned.goal is None or after is None:
+        return planned
+    return replace(
+        planned, goal=planned.goal @ (after if before is None else after @ invert(before))
+    )
 
 
 def _without(start: Start, goal: Goal, given_up: set[int]) -> Goal:

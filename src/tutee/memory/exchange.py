@@ -8,10 +8,10 @@ from pathlib import Path
 
 from tutee.errors import BadInput, Unknown
 from tutee.memory.consistency import REFERABLE
-from tutee.memory.export_file import LOCAL, Parts, digest, read_export, write_export
+from tutee.memory.export_file import LOCAL, Parts, digest, read_export, read_spellings, write_export
 from tutee.memory.records import ALSO, KINDS, NEEDS, Item, Payload
 from tutee.memory.store import Memory
-from tutee.names import canonical_name
+from tutee.names import canonical_name, folded
 
 CLASH_POLICIES = ("refuse", "skip", "replace")
 
@@ -32,7 +32,8 @@ def export_items(memory: Memory, path: Path, names: Sequence[str] = ()) -> list[
             if item not in items and (parts := _parts(memory, item)):
                 items[item] = parts
                 waiting += [tuple(need) for _, part in parts for need in part.data.get(NEEDS, ())]
-    write_export(path, items)
+    spellings = memory.spellings()
+    write_export(path, items, sorted({spellings[name] for _, name in items if name in spellings}))
     return sorted(items)
 
 
@@ -43,6 +44,7 @@ def import_items(
     if on_clash not in CLASH_POLICIES:
         raise Unknown("clash_policy", on_clash, CLASH_POLICIES)
     items = read_export(path)
+    spellings = {folded(typed): typed for typed in read_spellings(path)}
     with memory.change(f"import {path.name}") as change:
         taken, clashes = [], []
         for item, parts in items.items():
@@ -67,6 +69,8 @@ def import_items(
         for item in taken:
             for part, payload in items[item]:
                 change.add(*item, part, payload)
+            if item[1] in spellings:
+                memory.keep_spelling(spellings[item[1]])
         check(taken)
     return taken
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from tutee.memory.schema import FORMAT
 from tutee.names import canonical_name
 
 LOCAL = "local"  # the key under which a record keeps paths of this machine
+_SPELLINGS = "spellings"
 _MOST_BYTES = 4_000_000_000
 _MOST_HEADER_BYTES = 90_000_000  # safetensors takes 100 MB
 
@@ -29,7 +30,7 @@ _LISTING = TypeAdapter(list[tuple[str, str, str, dict[str, Any]]])
 _NEEDS, _NAMES = TypeAdapter(list[Item]), TypeAdapter(list[str])
 
 
-def write_export(path: Path, items: Mapping[Item, Parts]) -> None:
+def write_export(path: Path, items: Mapping[Item, Parts], spellings: Sequence[str] = ()) -> None:
     """It replaces an earlier export, but no other file."""
     if path.is_file() and path.stat().st_size and not _is_export(path):
         raise BadInput("already_exists", f"{path} exists, and is no export. Name another file.")
@@ -45,6 +46,7 @@ def write_export(path: Path, items: Mapping[Item, Parts]) -> None:
     if size > _MOST_BYTES or header_bytes > _MOST_HEADER_BYTES:
         raise _too_large(path)
     header = {"tutee": str(FORMAT), "records": listing, "sha256": digest(listing, arrays)}
+    header |= {_SPELLINGS: json.dumps(spellings)} if spellings else {}
     write_whole(path, save_arrays(arrays, header))
 
 
@@ -59,6 +61,15 @@ def read_export(path: Path) -> dict[Item, Parts]:
             if isinstance(error, BadInput) and error.reason in ("newer_memory", "bad_export"):
                 raise
             raise bad_export(path, "it is cut off, or no file of `tutee memory export`") from error
+
+
+def read_spellings(path: Path) -> list[str]:
+    """Of an export that `read_export` has accepted: its names, as they were typed."""
+    with safetensors.safe_open(path, "numpy") as file:
+        try:
+            return _NAMES.validate_json(file.metadata().get(_SPELLINGS, "[]"))
+        except ValueError as error:
+            raise bad_export(path, "its spellings cannot be read") from error
 
 
 def digest(text: str, arrays: Mapping[str, Floats]) -> str:

@@ -16,6 +16,9 @@ from tutee.memory import consistency, history
 from tutee.memory.database import Database
 from tutee.memory.history import Entry
 from tutee.memory.records import Item, Payload, Record
+from tutee.names import as_typed, folded
+
+_SPELLING = "spelling"  # a kind of model, which is built from the name as it was typed
 
 
 def default_folder() -> Path:
@@ -133,6 +136,16 @@ class Memory:
                 "INSERT OR REPLACE INTO model VALUES (?, ?, ?, ?, ?)",
                 (kind, name, built_from, *model.encode()),
             )
+
+    def spellings(self) -> dict[str, str]:
+        """Names as they were typed, by their stored form."""
+        with self._database.transaction() as connection:
+            query = "SELECT name, built_from FROM model WHERE kind = ?"
+            return dict(connection.execute(query, [_SPELLING]))
+
+    def keep_spelling(self, typed: str) -> None:
+        """It only changes how a name is shown, so it is no part of `undo`."""
+        self.keep_model(_SPELLING, folded(typed), as_typed(typed), Payload())
 
 
 class Change:

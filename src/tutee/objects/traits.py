@@ -80,6 +80,24 @@ def set_traits(
     return after
 
 
+def merge_categories(memory: Memory, old: str, into: str) -> None:
+    old, into = canonical_name(old), first_name(memory, into)
+    with memory.change(f"merging the category {old} into {into}") as change:
+        known = {category.name: category for category in list_categories(memory)}
+        for name in {old, into} - known.keys():
+            raise Unknown(KIND, name, known)
+        if old == into:
+            return
+        for record in memory.records(KIND, old):
+            if record.part != "traits":
+                change.add(KIND, into, record.part, Payload(record.data, record.arrays))
+        change.forget(KIND, old)
+        if known[old].in_words():
+            both = [vars(known[name]) for name in (old, into)]
+            traits = {key: tuple(sorted({*both[0][key], *both[1][key]})) for key in _TRAITS}
+            write_traits(memory, change, Category(into, 0, **traits))
+
+
 def write_traits(memory: Memory, change: Change, category: Category) -> None:
     change.remove(record.id for record in memory.records(KIND, category.name, "traits"))
     data = {key: getattr(category, key) for key in _TRAITS if key != ALSO or category.also}

@@ -11,21 +11,22 @@ import numpy as np
 
 from tutee.errors import CannotDo, TuteeError
 from tutee.geometry.arrays import Floats
-from tutee.geometry.hulls import convex_hull
 from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import invert, make_pose
 from tutee.motion.supervised_arm import SupervisedArm
 from tutee.robot.arm import ArmState
-from tutee.robot.description import FINGERS, LINKS, convex_pieces, joint_origin
+from tutee.robot.description import FINGERS, LINKS, joint_origin, skin
 from tutee.robot.kinematics import HAND, Kinematics
-from tutee.web.actions import without_commands
 from tutee.web.shapes import Color, View, item
+from tutee.web.surfaces import coarsened
+from tutee.web.wording import Wording
 
 _WHITE, _DARK = (0.95, 0.95, 0.96), (0.3, 0.32, 0.36)
 _INTERVAL = 0.04
 _STILL = 0.002  # radians or metres
 _AT_REST_AFTER = 0.6  # seconds
-_UNCOLORED = (0.6, 0.6, 0.6)
+_DETAIL = 0.006  # metres; finer would slow the drawing of a motion
+_OVER_A_LOAD = 0.55  # the opacity of a hand that holds something
 
 
 def hand_items(
@@ -36,19 +37,19 @@ def hand_items(
     **look: float,
 ) -> list[View]:
     palm = world_from_tcp @ invert(kinematics.hand_from_tcp)
-    items = [item(hull, color or _WHITE, palm, **look) for hull in _hulls(LINKS[HAND])]
+    items = [item(_shell(LINKS[HAND]), color or _WHITE, palm, **look)]
     for finger, side in zip(FINGERS, (1, -1), strict=True):
         slide = make_pose(position=(0, side * width / 2, kinematics.model.hand.finger_extension))
         pose = palm @ joint_origin("finger_joint1") @ slide
-        items += [item(hull, color or _DARK, pose, **look) for hull in _hulls(finger)]
+        items.append(item(skin(finger), color or _DARK, pose, **look))
     return items
 
 
 class ArmWatch:
     """Reads the arm on a thread of its own, so that a silent driver does not hold up the page."""
 
-    def __init__(self, rig: SupervisedArm, *, remote: bool) -> None:
-        self._rig, self._remote = rig, remote
+    def __init__(self, rig: SupervisedArm, words: Wording, *, remote: bool) -> None:
+        self._rig, self._words, self._remote = rig, words, remote
         self._lock = threading.Lock()
         self._last: Floats | None = None
         self._moved_at = -np.inf
@@ -69,7 +70,7 @@ class ArmWatch:
             try:
                 state = self._rig.arm.state()
             except TuteeError as error:
-                self.view = {**self.view, "carried": carried, "error": without_commands(error)}
+                self.view = {**self.view, "carried": carried, "error": self._words.of_error(error)}
                 return
             now = np.append(state.joints, 10 * state.width)
             changed = self._last is not None and np.abs(now - self._last).max() > _STILL
@@ -79,22 +80,22 @@ class ArmWatch:
                 self._last, self.view = now, self._drawn(state, carried)
             self.view = {**self.view, "error": state.error}
 
-    def _drawn(self, state: ArmState, carried: dict[int, View]) -> View:
+    def _drawn(self, state: ArmState, carried: dict[int, Floats]) -> View:
         rig = self._rig
         if self._remote:
             with suppress(CannotDo):
                 rig.state()  # which asks what the hand holds
         links, tcp = rig.kinematics.links(state.joints), rig.kinematics.tcp(state.joints)
         items = [
-            item(hull, _WHITE, pose)
+            item(_shell(link), _WHITE, pose)
             for link, pose in zip(LINKS[:HAND], links, strict=False)
-            for hull in _hulls(link)
         ]
         if held := rig.held:
             motion = tcp @ invert(held.grasp.world_from_tcp)
-            carried = {**carried, held.thing.id: item(held.thing.cloud, _UNCOLORED, motion)}
+            carried = {**carried, held.thing.id: motion.ravel()}
+        look = {"glass": _OVER_A_LOAD} if held else {}
         return {
-            "items": items + hand_items(rig.kinematics, tcp, state.width),
+            "items": items + hand_items(rig.kinematics, tcp, state.width, None, **look),
             "carried": carried,
             "holding": held is not None,
             "at_home": rig.at_home(),
@@ -102,5 +103,5 @@ class ArmWatch:
 
 
 @cache
-def _hulls(link: str) -> list[Mesh]:
-    return [convex_hull(piece) for piece in convex_pieces(link)]
+def _shell(link: str) -> Mesh:
+    return coarsened(skin(link), _DETAIL)

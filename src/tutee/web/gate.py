@@ -11,7 +11,9 @@ from tutee.agent.cell import Cell
 from tutee.errors import CannotDo
 from tutee.web.shapes import View
 
+CALM_ENDS = ("cancelled", "stopped")  # the reasons that are the person's own doing
 _PATIENCE = 300.0  # seconds, after which the arm is free for others again
+_LISTS = "words", "warnings", "items", "goals", "path", "options"
 
 
 class Gate:
@@ -44,7 +46,7 @@ class Gate:
             self.proposal = None
 
     def ask(
-        self, heading: str, words: Sequence[str], *, runnable: bool = True, **drawing: Any
+        self, heading: str, words: Sequence[str] = (), *, runnable: bool = True, **drawing: Any
     ) -> None:
         """Returns only if the person confirms this very proposal."""
         with self._changed:
@@ -74,7 +76,7 @@ class Gate:
         """Returns the proposal once the person has agreed to it."""
         self._proposed += 1
         self._verdict = None
-        blank: View = {key: [] for key in ("words", "items", "path", "marks", "options")}
+        blank: View = {key: [] for key in _LISTS}
         blank["roles"] = {}
         self.proposal = proposal = blank | shown | {"number": self._proposed, "accepted": False}
         self._changed.wait_for(

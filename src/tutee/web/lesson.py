@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -10,28 +9,32 @@ import numpy as np
 from tutee.agent.agent import Agent
 from tutee.agent.concepts import lesson_settings
 from tutee.agent.extent import Directions, Places, extent
-from tutee.concepts.answers import FEATURE_QUESTIONS, Features, Query
+from tutee.agent.wording import counted
+from tutee.concepts.answers import FEATURE_QUESTIONS, Features, LessonSettings, Query
 from tutee.concepts.concept import Concept
+from tutee.concepts.everyday import EVERYDAY
 from tutee.concepts.learner import Belief
 from tutee.concepts.lesson import Lesson
 from tutee.concepts.picture import body_items, extent_of, robot_spot, table_outline
-from tutee.concepts.records import unfinished_names
+from tutee.concepts.records import StoredLesson, find_lesson
 from tutee.concepts.resting_scenes import ELEVATION_DEG
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import length
 from tutee.geometry.bodies import Body
-from tutee.geometry.cloud import Cloud
-from tutee.geometry.poses import invert
+from tutee.geometry.mesh import Mesh
+from tutee.geometry.poses import invert, make_pose
 from tutee.geometry.threads import one_blas_thread
 from tutee.grasping.typed_pose import read_pose
 from tutee.names import canonical_name
-from tutee.shapes.library import CATEGORIES, ON_REQUEST
 from tutee.shapes.render import Item
-from tutee.web.actions import Manner, Notice, action
+from tutee.web.actions import Manner, Notice, Offer, action, question
 from tutee.web.shapes import GREEN, View, item
 from tutee.web.table import SeenTable, focus_on
+from tutee.web.wording import Wording
 
 _PAST_ARROW = 0.058  # from an object's side to the word at its arrow's tip
+_LEVEL = 0.005
+_ANSWERS = {True: "Yes", False: "No", None: "Skip"}
 _ARROW_COLORS = {"top": "green", "front": "red"}
 
 
@@ -60,18 +63,32 @@ class Lessons:
         anchor: str | None = None,
         anchors: int = 1,
         own_objects: bool = True,
+        anew: bool = False,
     ) -> Notice | None:
-        if canonical_name(name) in unfinished_names(self._agent.memory):
-            self.resume(name)
-            return Notice("Going on with the unfinished lesson of this name.")
-        self._agent.progress("Setting up the scenes…")
-        anchors, scene = 0 if features.single_object else anchors, None
+        """An unfinished lesson of this name goes on, with these answers to its questions."""
+        anchors = 0 if features.single_object else anchors
         settings = lesson_settings(moving=moving, anchor=anchor, features=features, anchors=anchors)
-        with suppress(CannotDo):  # no table is in view
-            scene = self._table.scene if own_objects else None
+        earlier = find_lesson(self._agent.memory, canonical_name(name), finished=False)
+        if earlier and not anew:
+            if _same_scenes(earlier.settings, settings):
+                return self._go_on(earlier, features)
+            values = {"name": name, "features": vars(features), "anchors": anchors, "anew": True}
+            values |= {"moving": moving, "anchor": anchor, "own_objects": own_objects}
+            return question(
+                f"The unfinished lesson on “{name}” showed other objects, so its "
+                f"{counted(len(earlier.labels), 'answer')} would not count in this one.",
+                Offer("Start anew", "lesson/begin", values),
+                Offer("Go on with the old one", "lesson/resume", {"name": name}),
+            )
+        discarded = self.discard(name) if earlier else None
+        self._agent.progress("Setting up the scenes…")
+        scene = self._table.seen if own_objects else None
         self.open(self._agent.begin_lesson(name, settings, scene=scene))
+        self._table.words.learn(name)
+        if discarded:
+            return discarded
         if canonical_name(name) in self._agent.concept_names():
-            return Notice("This word is taught already. Finishing this lesson replaces it.")
+            return Notice(f"“{name}” is taught already. It stays until you finish this lesson.")
         return None
 
     @action()
@@ -110,10 +127,21 @@ class Lessons:
         return Notice(f"Discarded the unfinished lesson on “{name}”.", undoable=True)
 
     @action()
-    def finish(self) -> Notice:
-        self.taught = taught = self._under_way().finish()
+    def finish(self, replacing: bool = False) -> Notice:
+        lesson = self._under_way()
+        name, belief = lesson.name, lesson.belief()
+        known = name in self._agent.concept_names() or name in EVERYDAY
+        if known and not replacing and belief and not belief.enough:
+            return question(
+                f"Until now, “{name}” means: {self._agent.concept(name).words}.\n"
+                f"This lesson is not sure yet, and would replace that by: {belief.model.words()}.",
+                Offer("Replace it", "lesson/finish", {"replacing": True}),
+                otherwise="Keep answering",
+            )
+        self.taught = taught = lesson.finish()
         self.lesson = None
-        return Notice(f"Learned “{taught.name}”: {taught.words}.")
+        replaced = " This replaces its earlier meaning." if known else ""
+        return Notice(f"Learned “{name}”: {taught.words}.{replaced}", undoable=True)
 
     def view(self) -> View:
         try:
@@ -124,25 +152,22 @@ class Lessons:
             asked = {
                 key: words for key, words in FEATURE_QUESTIONS.items() if key != "single_object"
             }
-            return {
-                "open": False,
-                "questions": asked,
-                "categories": sorted(CATEGORIES + ON_REQUEST),
-            }
+            return {"open": False, "questions": asked}
         bodies = query.state.bodies[: lesson.settings.objects_shown]
         drawn = zip(bodies, body_items(query, lesson.method.stage), strict=True)
         moving, anchor, second, *_ = [
-            *(_body_view(body, *items) for body, items in drawn),
+            *(_body_view(body, self._table.words, *items) for body, items in drawn),
             None,
             None,
         ]
-        belief = self._belief[1]
+        belief, say = self._belief[1], self._table.words.say
         labels = set(stored.labels)
         return {
             "open": True,
-            "name": lesson.name,
+            "name": self._table.words.spelled(lesson.name),
             "key": key,
             "number": len(stored.answers) + 1,
+            "latest": _ANSWERS[stored.answers[-1].label] if stored.answers else None,
             "answered": len(stored.labels),
             "missing": [
                 word
@@ -154,10 +179,19 @@ class Lessons:
             "second": second,
             "table": {"outline": table_outline(), "robot": robot_spot(lesson.viewer)},
             "focus": focus_on(key, extent_of(bodies), 0.25, yaw=0, pitch=ELEVATION_DEG),
-            "belief": belief and {"words": belief.model.words(), "enough": bool(belief.enough)},
+            "belief": belief
+            and {"words": say(belief.model.words()), "enough": bool(belief.enough)},
             "considered": self._belief[0] == key,
             "region": self._region[1] if self._region[0] == key else None,
         }
+
+    def _go_on(self, earlier: StoredLesson, features: Features) -> Notice:
+        old = earlier.settings.features
+        if changed := replace(features, single_object=old.single_object) != old:
+            self._agent.revise_lesson(earlier.name, features)
+        self.resume(earlier.name)
+        news = ", and your new answers to the opening questions" if changed else ""
+        return Notice(f"Going on with {counted(len(earlier.labels), 'earlier answer')}{news}.")
 
     def _under_way(self) -> Lesson:
         if self.lesson is None:
@@ -186,11 +220,17 @@ class Lessons:
         return replace(query, state=replace(query.state, moving=moving))
 
 
-def _body_view(body: Body, own: Item, arrows: dict[str, Item]) -> View:
+def _same_scenes(old: LessonSettings, new: LessonSettings) -> bool:
+    """Whether the old answers fit. Naming no categories leaves those of the old lesson."""
+    kinds = (new.moving or old.moving, new.anchor or old.anchor) == (old.moving, old.anchor)
+    return kinds and old.objects_shown == new.objects_shown
+
+
+def _body_view(body: Body, words: Wording, own: Item, arrows: dict[str, Item]) -> View:
     """Its items and marks are in its own frame, so that the page can move it."""
     sides, tips = np.diag(body.size / 2), np.diag(body.size / 2 + _PAST_ARROW)
     return {
-        "category": body.category.replace("_", " "),
+        "category": words.spelled(body.category).replace("_", " "),
         "pose": body.pose.ravel(),
         "items": [
             item(each.mesh, each.color, invert(body.pose) @ each.pose)
@@ -207,12 +247,19 @@ def _body_view(body: Body, own: Item, arrows: dict[str, Item]) -> View:
 def _region_view(belief: Belief, query: Query) -> View:
     moving, found = query.state.moving, extent(belief.model, query.state)
     if isinstance(found, Places):
-        caption = "Green: where I think the middle of the orange object may be."
-        return {"items": [item(found.surface, GREEN, glass=0.07)], "caption": caption}
+        stands = found.height <= min(length(moving.size) / 2, moving.pose[2, 3] + _LEVEL)
+        height = 0.0 if stands else found.height
+        how = "could stand" if stands else f"could be, with its middle {100 * height:.0f} cm up"
+        return {
+            "items": [item(found.patch, GREEN, make_pose(position=(0, 0, height)), glass=0.2)],
+            "edge": found.edge + np.array([0, 0, height]),
+            "caption": f"Green: where I think the orange one {how}.",
+        }
     if isinstance(found, Directions):
         points = moving.pose[:3, 3] + found.directions * (length(moving.size) / 2 + _PAST_ARROW)
         color = _ARROW_COLORS[found.side]
         caption = f"Green dots: where I think its {color} {found.side} arrow may point."
-        return {"items": [item(Cloud(points), GREEN)], "caption": caption}
-    where = "anywhere" if found else "nowhere"
-    return {"items": [], "caption": f"Turned like this, I think it holds {where} around here."}
+        dots = item(Mesh(points, np.empty((0, 3), int)))
+        return {"items": [dots], "edge": [], "caption": caption}
+    caption = f"Turned like this, I think it holds {'anywhere' if found else 'nowhere'} nearby."
+    return {"items": [], "edge": [], "caption": caption}

@@ -8,7 +8,7 @@ import json
 import logging
 import threading
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
@@ -17,17 +17,23 @@ from pydantic import ValidationError, validate_call
 from tutee.agent.agent import Agent
 from tutee.agent.cell import Cell
 from tutee.errors import BadInput, CannotDo, TuteeError
-from tutee.web.actions import Manner, Notice, action, without_commands
+from tutee.web.actions import Manner, Notice, action, undo_offer
 from tutee.web.arm import ArmWatch
-from tutee.web.gate import Gate
+from tutee.web.examples import Examples
+from tutee.web.gate import CALM_ENDS, Gate
 from tutee.web.grasp import Grasps
 from tutee.web.knowledge import Knowledge
 from tutee.web.lesson import Lessons
 from tutee.web.motion import Motion
+from tutee.web.naming import Naming
+from tutee.web.recording import Recording
+from tutee.web.sandbox import Sandbox
 from tutee.web.sentences import Sentences
 from tutee.web.shapes import View, plain
 from tutee.web.table import SeenTable
+from tutee.web.task_goal import TaskGoal
 from tutee.web.tasks import Tasks
+from tutee.web.watch import Watch
 
 _log = logging.getLogger(__name__)
 
@@ -37,20 +43,28 @@ class PageState:
 
     def __init__(self, agent: Agent, cell: Cell | None) -> None:
         agent.progress, self._memory = self._hear, agent.memory
-        self.table, self.gate = SeenTable(agent, cell), Gate(cell)
-        self.lessons, self.knowledge = Lessons(agent, self.table), Knowledge(agent)
-        self.motion = Motion(agent, self.table, self.gate, self._publish)
-        self._grasps, self._tasks = Grasps(agent, self.table), Tasks(agent, self.table, self.motion)
+        self.table, self.gate = table, gate = SeenTable(agent, cell), Gate(cell)
+        self._words, goal = table.words, TaskGoal(agent, table)
+        self.lessons, self.knowledge = Lessons(agent, table), Knowledge(agent, table.words)
+        recording = Recording(agent, table, goal)
+        self.motion = Motion(agent, table, gate, recording, self._publish)
+        self._tasks, self._watch = Tasks(agent, table, self.motion), Watch(agent, table, goal)
         self.stop_others: Callable[[], object] | None = None  # motions begun elsewhere
-        remote = self.table.source == "stack"
-        self._arm = ArmWatch(cell.rig, remote=remote) if cell and cell.rig else None
+        remote = table.source == "stack"
+        self._arm = ArmWatch(cell.rig, table.words, remote=remote) if cell and cell.rig else None
 
         self._parts: dict[str, Any] = {
-            "table": self.table,
+            "table": table,
+            "sandbox": Sandbox(table),
+            "naming": Naming(agent, table),
             "lesson": self.lessons,
-            "grasp": self._grasps,
+            "examples": Examples(agent, table),
+            "sentence": Sentences(agent, table, gate, self.motion, self._publish),
+            "grasp": Grasps(agent, table),
+            "recording": recording,
+            "watch": self._watch,
+            "goal": goal,
             "task": self._tasks,
-            "sentence": Sentences(agent, self.table, self.gate, self._publish),
             "knowledge": self.knowledge,
         }
         self._actions: dict[str, Any] = {
@@ -96,9 +110,10 @@ class PageState:
             "request": request,
             "proposal": proposal,
             "busy": self._busy,
-            "notice": self._notice and vars(self._notice),
+            "steps": self.motion.steps(),
+            "notice": self._notice and asdict(self._notice),
             "arm": self._arm and self._arm.view,
-            "moving": bool((self._arm and self._arm.moving) or (proposal and proposal["accepted"])),
+            "moving": self._moving(proposal),
         }
         version, state, _ = self._published
         report = {"serial": serial, "version": version, "live": live}
@@ -128,6 +143,8 @@ class PageState:
             outcome = self._attempt(work)
             # Within a lesson nothing else changes, and the next query must not wait.
             only = "lesson" if in_lesson and self.lessons.lesson else None
+            if only is None:
+                self._attempt(self._tasks.follow)
             self._attempt(partial(self._publish, only))
             return outcome
         finally:
@@ -136,14 +153,15 @@ class PageState:
 
     def _attempt(self, work: Callable[[], Notice | None]) -> View:
         try:
-            notice = work()
-            if notice and notice.undoable:
-                notice = replace(notice, change=self._memory.own_change)
-            self._notice = notice or self._notice
+            if notice := work():
+                undo = [undo_offer(self._memory.own_change)] if notice.undoable else []
+                self._words.follow_memory()
+                words = self._words.say(notice.words)
+                self._notice = replace(notice, words=words, offers=[*notice.offers, *undo])
         except ValidationError:
             return _failure(BadInput("bad_request", "The page sent values that make no sense."))
         except TuteeError as error:
-            self._notice = Notice(without_commands(error), error.reason in ("cancelled", "stopped"))
+            self._notice = Notice(self._words.of_error(error), error.reason in CALM_ENDS)
             return _failure(error)
         except Exception as error:  # the page, and its Stop button, must outlive any fault
             _log.exception("An action of the page failed.")
@@ -165,8 +183,7 @@ class PageState:
     @action(Manner.QUIET)
     def _refresh(self) -> None:
         """Follow other users of the memory and, where it can change by itself, the table."""
-        in_use = self._grasps.posing or self._tasks.transfer or (self._arm and self._arm.moving)
-        if self.table.source == "stack" and not in_use:
+        if self.table.source == "stack" and not self._moving(None):
             self._look()
 
     def _look(self) -> None:
@@ -177,25 +194,34 @@ class PageState:
 
     def _publish(self, only: str | None = None) -> None:
         version, state, text = self._published
+        self._words.follow_memory()
         state = state | {
             name: part.view() for name, part in self._parts.items() if only in (None, name)
         }
         now = json.dumps(state, default=plain)
         self._published = version + (now != text), state, now
 
-    def _stop(self) -> None:
+    def _moving(self, proposal: View | None) -> bool:
+        return bool((self._arm and self._arm.moving) or (proposal and proposal["accepted"]))
+
+    def _stop(self, only_if_moving: bool = False) -> None:
+        """Esc in a field asks only then, since the page may not know yet that the arm moves."""
         idle = not self._request  # else the request says so as it ends
+        if only_if_moving and idle and not self._moving(None):
+            return
         self.gate.stop()
         if self.stop_others:
             self.stop_others()
         if idle:
-            self._notice = Notice("The arm stands still.")
+            self._notice = Notice(
+                "The arm was stopped." if self.stop_others else "Nothing was moving."
+            )
 
     def _dismiss(self) -> None:
         self._notice = None
 
     def _hear(self, words: str) -> None:
-        self._busy = words
+        self._busy = self._words.say(words)
 
 
 def _failure(error: TuteeError) -> View:

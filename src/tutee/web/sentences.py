@@ -6,43 +6,66 @@ from collections.abc import Callable
 
 from tutee.agent.agent import Agent
 from tutee.concepts.everyday import EVERYDAY
-from tutee.language.meaning import Meaning, Question
+from tutee.errors import CannotDo
+from tutee.language.meaning import Question
 from tutee.web.actions import Manner, Notice, action
-from tutee.web.gate import Gate
+from tutee.web.gate import CALM_ENDS, Gate
+from tutee.web.motion import Motion
 from tutee.web.shapes import View
 from tutee.web.table import SeenTable
 
 
 class Sentences:
     def __init__(
-        self, agent: Agent, table: SeenTable, gate: Gate, publish: Callable[[], None]
+        self,
+        agent: Agent,
+        table: SeenTable,
+        gate: Gate,
+        motion: Motion,
+        publish: Callable[[], None],
     ) -> None:
-        self._agent, self._table, self._gate, self._publish = agent, table, gate, publish
-        self._understood = ""
+        self._agent, self._table, self._gate = agent, table, gate
+        self._motion, self._publish = motion, publish
+        self._understood: list[str] = []
+        self._asked = False
 
     @action(Manner.REQUEST)
     def do(self, sentence: str) -> Notice:
+        cell, words, motion = self._table.cell, self._table.words, self._motion
+        self._asked = False
+        job = self._agent.begin_job(cell, sentence, which=self._ask)
+        doubts = [doubt.words for doubt in job.meaning.unsure]
+        self._understood = [*map(words.say, [job.meaning.understood, *doubts])]
+        self._publish()
         try:
-            outcome = self._agent.do(
-                self._table.cell, sentence, which=self._ask, on_understood=self._say_back
-            )
+            with motion.following(lambda: job):
+                # While the person was asked, the table may have changed.
+                world = None if self._asked else job.world
+                outcome = self._agent.carry_out_job(cell, job, world=world)
+                if outcome.steps and not outcome.moved:
+                    motion.preview(job)
+        except CannotDo as error:
+            steps = motion.checklist(job.done, job.planned) if job.done else []
+            return Notice(words.of_error(error), error.reason in CALM_ENDS, steps=steps)
         finally:
-            self._understood = ""
-        return Notice(f"Understood: {outcome.understood}\n{outcome.words}", not outcome.unsure)
+            self._understood = []
+        lines = [outcome.verdict, *(f"On the way: {failure}" for failure in outcome.failures)]
+        if not outcome.moved:
+            lines.insert(0, f"Understood: {outcome.understood}")
+        return Notice("\n".join(lines), not outcome.unsure, steps=motion.checklist(job.done, []))
 
     def view(self) -> View:
         everyday = [name for name in EVERYDAY if name != "between"]  # the panel takes one anchor
         return {
             "understood": self._understood,
-            "everyday": [{"name": name, "needs_anchor": name != "upright"} for name in everyday],
+            "everyday": [{"name": name, "anchors": int(name != "upright")} for name in everyday],
         }
 
     def _ask(self, question: Question) -> int:
+        self._asked = True
         self._table.look()
         self._publish()
+        say = self._table.words.say
         roles = dict.fromkeys(question.candidates if question.of_objects else (), "anchor")
-        return self._gate.choose(question.words, question.candidates, roles=roles)
-
-    def _say_back(self, meaning: Meaning) -> None:
-        self._understood = " ".join([meaning.understood, *(one.words for one in meaning.unsure)])
-        self._publish()
+        options = {number: say(words) for number, words in question.candidates.items()}
+        return self._gate.choose(say(question.words), options, roles=roles)

@@ -17,13 +17,14 @@ from flask.typing import ResponseReturnValue
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from tutee.errors import CannotDo, TuteeError
+from tutee.web.actions import Upload
 from tutee.web.page_state import PageState
 from tutee.web.shapes import View, plain, shapes_by_name
 
 _LOOPBACK = "127.0.0.1"
-_LARGEST_REQUEST = 64_000
+_LARGEST_REQUEST, _LARGEST_FILE = 64_000, 500_000_000
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; "
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; "
     "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -109,10 +110,16 @@ def _make_app(page_state: PageState, token: str, tickets: list[str]) -> Flask:
             abort(400)
         return _json({**page_state.act(name, values), **page_state.report()})
 
+    @app.post(f"/{token}/upload/<path:name>")
+    def upload(name: str) -> Response:
+        request.max_content_length = _LARGEST_FILE
+        file = Upload(request.args.get("file", ""), request.get_data())
+        return _json({**page_state.act(name, {"file": file}), **page_state.report()})
+
     @app.get(f"/{token}/shape/<name>")
     def shape(name: str) -> Response:
         found = shapes_by_name.get(name) or abort(404)
-        return Response(found.content, mimetype="application/octet-stream")
+        return Response(found.content, mimetype=found.media_type)
 
     @app.get(f"/{token}/export")
     def export() -> Response:

@@ -1,25 +1,27 @@
-"""Recording a task, and matching it to this table with hints."""
+"""Doing a task on this table: matching its objects with hints, and carrying it out."""
 
 from __future__ import annotations
 
 import colorsys
+from contextlib import suppress
 from string import ascii_uppercase
 
 import numpy as np
 
 from tutee.agent.agent import Agent
 from tutee.agent.task_mapping import Transfer
-from tutee.agent.task_teaching import TaughtTask
-from tutee.errors import CannotDo
+from tutee.errors import CannotDo, TuteeError
 from tutee.geometry.arrays import Floats
 from tutee.geometry.hulls import convex_hull
-from tutee.jobs.words import capitalised
+from tutee.memory.records import KINDS
 from tutee.names import canonical_name
-from tutee.tasks.demonstration import Move, Thing
+from tutee.tasks.demonstration import Thing
 from tutee.web.actions import Manner, Notice, action
+from tutee.web.drawing import later_goals
 from tutee.web.motion import Motion
 from tutee.web.shapes import View, item
-from tutee.web.table import SeenTable, corners_of, focus_on, top_of
+from tutee.web.table import SeenTable, corners_of, focus_on
+from tutee.world.world import World
 
 _MARGIN = 0.13  # of the lesson's table around its objects
 
@@ -27,39 +29,18 @@ _MARGIN = 0.13  # of the lesson's table around its objects
 class Tasks:
     def __init__(self, agent: Agent, table: SeenTable, motion: Motion) -> None:
         self._table, self._motion, self._agent = table, motion, agent
-        self._name = ""
-        self._taught: TaughtTask | None = None
-        self._steps: list[str] = []
-        self.transfer: Transfer | None = None
-
-    @action(Manner.REQUEST)
-    def record(self, name: str) -> None:
-        self.close()
-        self._name = canonical_name(name)
-        self._require_home()
-        self._motion.recording = self._agent.start_task(self._table.cell, name)
-
-    @action(Manner.REQUEST)
-    def finish(self) -> Notice:
-        if self._motion.recording is None:
-            raise CannotDo("not_recording", "No task is being recorded.")
-        self._require_home()
-        taught = self._agent.finish_task(self._table.cell, self._motion.recording, self._name)
-        self._motion.recording, self._taught = None, taught
-        return Notice(f"Learned the task “{taught.name}”.")
-
-    @action()
-    def correct_goal(self, category: str, every: bool) -> None:
-        self._taught = self._agent.correct_task_goal(self._name, category, every=every)
-
-    @action()
-    def close(self) -> None:
-        self._motion.recording = self._taught = self.transfer = None
+        self._transfer: Transfer | None = None
+        self._plan: View = {}
+        self._planned_on: tuple[World | None, list[int]] = (None, [])  # and the memory's revisions
+        self._interrupted = False
 
     @action()
     def match(self, name: str) -> None:
-        self.close()
-        self._keep(self._agent.propose_mapping(self._table.cell, name))
+        self._keep(self._agent.propose_mapping(self._table.cell, canonical_name(name)))
+
+    @action()
+    def close(self) -> None:
+        self._transfer = None
 
     @action()
     def hint(self, source: int, target: int | None) -> None:
@@ -76,48 +57,97 @@ class Tasks:
 
     @action(Manner.REQUEST)
     def carry_out(self) -> Notice:
-        transfer = self._matching()
+        transfer, self._interrupted = self._matching(), True
         self._table.cell.require_rig()
-        self._require_home()
-        outcome = self._agent.carry_out_task(self._table.cell, transfer)
-        self.transfer = None
-        if outcome.unsure:
-            return Notice(outcome.verdict)
-        return Notice(f"The task “{transfer.name}” is done.")
+        with self._motion.following(lambda: transfer.job):
+            outcome = self._agent.carry_out_task(self._table.cell, transfer)
+        self._transfer, self._interrupted = None, False
+        words = f"The task “{transfer.name}” is done."
+        if outcome.unsure or transfer.absent:
+            words = f"{outcome.verdict} {self._lacks(transfer)}".strip()
+        return Notice(words, steps=self._motion.checklist(outcome.steps, []))
+
+    def follow(self) -> None:
+        """Plan again once the table or the memory has changed."""
+        old, interrupted, self._interrupted = self._transfer, self._interrupted, False
+        if old is None:
+            return
+        if interrupted and old.job:  # the arm's own doing: its steps stay done
+            self._keep(old)
+        elif self._table.differs_from(self._planned_on[0]) or self._changed_memory():
+            self._match_again(old)
 
     def view(self) -> View:
-        lesson = self._motion.recording
-        done = [self._words(move) for move in lesson.moves] if lesson else []
-        return {
-            "recording": lesson and {"name": self._name, "done": done},
-            "taught": self._taught and vars(self._taught),
-            "transfer": self.transfer and self._transfer_view(self.transfer),
-        }
+        if self._transfer is None:
+            return {"open": False}
+        return {"open": True, **self._transfer_view(self._transfer), **self._plan}
 
     def _matching(self) -> Transfer:
-        if self.transfer is None:
+        if self._transfer is None:
             raise CannotDo("no_task_chosen", "Choose a task first.")
-        return self.transfer
+        return self._transfer
+
+    def _match_again(self, old: Transfer) -> None:
+        """The hints stay, but for "it is not here" once something new is."""
+        try:
+            new = self._agent.propose_mapping(self._table.cell, old.name)
+        except TuteeError as error:
+            self._transfer = old if old.name in self._agent.memory.counts("task") else None
+            self._note({"problem": self._table.words.of_error(error)})
+            return
+        came = {thing.id for thing in new.things} - {thing.id for thing in old.things}
+        for source, target in old.hints.items():
+            if target or not came:
+                with suppress(TuteeError):  # its object has gone
+                    self._agent.hint(new, source, target)
+        self._keep(new)
 
     def _keep(self, transfer: Transfer) -> None:
-        self.transfer, self._steps = transfer, []
-        self._table.show(transfer.scene)
-        if transfer.match.sure:
-            outcome = self._agent.carry_out_task(self._table.cell, transfer, plan_only=True)
-            self._steps = [capitalised(step.words) for step in outcome.steps]
+        table, self._transfer = self._table, transfer
+        done = transfer.job.done if transfer.job else []
+        plan: View = {"lacks": self._lacks(transfer), "steps": self._motion.checklist(done, [])}
+        table.look()
+        try:
+            if transfer.match.sure:
+                outcome = self._agent.carry_out_task(table.cell, transfer, plan_only=True)
+                left = [step for step in outcome.steps if step not in done]
+                plan["steps"] = self._motion.checklist(done, left)
+                plan["goals"] = later_goals(table, left, len(done) + 1)
+                plan["doubts"] = [table.words.say(doubt.words) for doubt in outcome.unsure]
+        except TuteeError as error:
+            explained = plan["lacks"] and error.reason == "no_such_object"
+            plan["problem"] = (
+                "Without it, nothing can be done." if explained else table.words.of_error(error)
+            )
+        self._note(plan)
 
-    def _require_home(self) -> None:
-        """These verbs would take the arm there by themselves, which nobody has confirmed."""
-        rig = self._table.cell.rig
-        if rig and not rig.at_home():
-            raise CannotDo("not_at_home", "The arm may hide the table. Send it home first.")
+    def _note(self, plan: View) -> None:
+        blank: View = {"lacks": "", "problem": "", "steps": [], "goals": [], "doubts": []}
+        self._plan, self._planned_on = blank | plan, (self._table.seen, self._revisions())
 
-    def _words(self, move: Move) -> str:
-        anchors = [
-            self._table.name_of(int(one)) if one.isdecimal() else one for one in move.anchors
+    def _revisions(self) -> list[int]:
+        return [self._agent.memory.revision(kind) for kind in KINDS]
+
+    def _changed_memory(self) -> bool:
+        return self._revisions() != self._planned_on[1]
+
+    def _lacks(self, transfer: Transfer) -> str:
+        names, every = self._names(transfer), transfer.match.kinds
+        absent = [
+            names[thing.id]
+            for thing in transfer.shown.participants.values()
+            if thing.id not in transfer.match.mapping and thing.category not in every
         ]
-        where = "at the spot" if move.spot else f"{move.relation} {' and '.join(anchors)}"
-        return f"Put {self._table.name_of(int(move.moving))} {where}".strip()
+        if not (absent and transfer.match.sure):
+            return ""
+        return f"The task lacks {' and '.join(absent)}: nothing here stands for it."
+
+    def _names(self, transfer: Transfer) -> dict[str, str]:
+        """The lesson's objects get letters, since their numbers are other objects' by now."""
+        return {
+            thing.id: f"{self._table.words.spelled(thing.category or 'object')} {_letters(index)}"
+            for index, thing in enumerate(transfer.shown.participants.values())
+        }
 
     def _transfer_view(self, transfer: Transfer) -> View:
         """The lesson's objects, as boxes on a table of their own beside this one."""
@@ -129,8 +159,8 @@ class Tasks:
         shift[1] = here[:, 1].min() - then[:, 1].max() - 2.5 * _MARGIN
         then += shift
         low, high = then.min(axis=0) - _MARGIN, then.max(axis=0) + _MARGIN
-        parts = []
-        for index, (thing, centre) in enumerate(zip(participants, then, strict=True)):
+        parts, names = [], self._names(transfer)
+        for thing, centre in zip(participants, then, strict=True):
             size = np.maximum(thing.size, 0.01)
             color = colorsys.hsv_to_rgb((thing.hue or 0) / 360, 0.7 * (thing.hue is not None), 0.85)
             kind = match.kinds.get(thing.category or "")
@@ -144,16 +174,16 @@ class Tasks:
                 {
                     "id": f"then {thing.id}",
                     "source": int(thing.id),
-                    "name": f"{thing.category or 'object'} {_letters(index)}",
+                    "name": names[thing.id],
                     "item": item(convex_hull(corners_of(centre, size)), color),
-                    "top": top_of(centre, size),
+                    "centre": centre,
                     "targets": targets,
                     "hinted": thing.id in transfer.hints,
                 }
             )
         both = np.vstack([here, here + _MARGIN, low * (1, 1, 0), high * (1, 1, 0)])
         return {
-            "name": transfer.name,
+            "name": self._table.words.spelled(transfer.name),
             "parts": parts,
             "outline": [low[:2], (high[0], low[1]), high[:2], (low[0], high[1])],
             "caption": (high[0] + 0.03, (low[1] + high[1]) / 2, 0),
@@ -161,12 +191,10 @@ class Tasks:
             "sure": match.sure,
             "question": match.question and f"then {match.question}",
             "hints": len(transfer.hints),
-            "plan": self._steps,
         }
 
 
 def _letters(index: int) -> str:
-    """The lesson's objects get letters, since their numbers are other objects' by now."""
     return ascii_uppercase[index % 26] * (1 + index // 26)
 
 

@@ -18,18 +18,32 @@ export function set(changes) {
 // A text field whose content is `ui[key]`.
 export function field(key, properties) {
   const oninput = (event) => set({ [key]: event.target.value });
-  return h("input", { type: "text", autocomplete: "off", value: ui[key] ?? "", oninput, ...properties });
+  return h("input", { type: "text", name: key, autocomplete: "off", value: ui[key] ?? "", oninput, ...properties });
 }
 
 // Resolves to whether it succeeded. The person is told why not, through the state.
-export async function act(action, values = {}, { quietly = false } = {}) {
+export const act = (action, values = {}, { quietly = false } = {}) =>
+  post(`do/${action}`, "application/json", JSON.stringify(values), quietly);
+
+// A button that lets the person choose a file, and sends it to the action.
+export function fileButton(words, action, accept) {
+  function onchange({ target }) {
+    const [file] = target.files;
+    if (file) post(`upload/${action}?${new URLSearchParams({ file: file.name })}`, "application/octet-stream", file);
+    target.value = "";
+  }
+  return h("label", { className: "file" }, words, h("input", { type: "file", accept, onchange }));
+}
+
+export const picture = (name, alt) => h("img", { src: `${address(`shape/${name}`)}`, alt });
+
+async function post(path, type, body, quietly = false) {
   page.waiting += !quietly;
   page.render();
-  const body = JSON.stringify(values);
-  const reply = await exchange(`do/${action}`, { method: "POST", headers: { "Content-Type": "application/json" }, body });
+  const reply = await exchange(path, { method: "POST", headers: { "Content-Type": type }, body });
   page.waiting -= !quietly;
   page.render();
-  return Boolean(reply?.ok);
+  return Boolean(reply?.ok) && !reply.live.notice?.asks;
 }
 
 // Short polls hold no connection open, so that Stop always finds a free one.

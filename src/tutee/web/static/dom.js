@@ -14,8 +14,11 @@ export const link = (text, onclick, properties = {}) =>
 export const row = (...children) => h("div", { className: "row" }, children);
 export const card = (...children) => h("div", { className: "card" }, children);
 export const note = (...children) => h("p", { className: "note" }, children);
-export const title = (text) => h("h2", {}, text);
+export const title = (text) => h("h2", { tabindex: -1 }, text);
+export const warning = (text) => h("p", { className: "warning" }, text);
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export const isTouchScreen = () => matchMedia("(pointer: coarse)").matches;
 
 export function form(submit, ...children) {
   const onsubmit = (event) => {
@@ -26,10 +29,25 @@ export function form(submit, ...children) {
 }
 
 // `options` are pairs of a value and its words.
-export function choice(label, value, options, choose) {
+export function choice(label, value, options, choose, properties = {}) {
   const onchange = (event) => choose(event.target.value);
   const entries = options.map(([own, words]) => h("option", { value: own, selected: own === value }, words));
-  return h("select", { ariaLabel: label, onchange }, entries);
+  return h("select", { ariaLabel: label, onchange, ...properties }, entries);
+}
+
+// Buttons of which one is pressed. `options` are pairs of a value and its words.
+export const segments = (legend, hint, value, options, choose) =>
+  h("fieldset", {}, h("legend", {}, legend), hint && note(hint),
+    h("div", { className: "segments" }, options.map(([own, words]) => button(words, () => choose(own), { ariaPressed: `${own === value}` }))));
+
+export const checkbox = (words, checked, change) =>
+  h("label", { className: "check" }, h("input", { type: "checkbox", checked, onchange: (event) => change(event.target.checked) }), words);
+
+// Steps with `words`, of which some are `done`. With `running`, the first of the others is marked.
+export function checklist(steps, running = false) {
+  const now = running && steps.find(({ done }) => !done);
+  const entry = (step) => h("li", { className: step.done ? "done" : step === now ? "now" : "" }, step.words, step.done && h("small", {}, " done"));
+  return steps.length > 0 && h("ol", {}, steps.map(entry));
 }
 
 // Elements that stay are kept, and with them the focus and a drag that is under way.
@@ -46,11 +64,12 @@ export function patch(parent, wanted) {
       else parent.append(node);
     }
     for (const [name, value] of Object.entries(child.tag ? child.properties : { data: child })) {
-      if (name === "list" || name === "type") node.setAttribute(name, value);
+      if (["list", "type", "tabindex"].includes(name)) node.setAttribute(name, value);
       else if (node[name] !== value) node[name] = value;
     }
     if (child.tag) patch(node, child.children);
-    if (node !== old && node.autofocus) queueMicrotask(() => node.focus());
+    // On a touch screen, a field that takes the focus would cover the table with the keyboard.
+    if (node !== old && node.autofocus && !(isTouchScreen() && child.tag === "input")) queueMicrotask(() => node.focus());
   });
   while (parent.childNodes.length > children.length) parent.lastChild.remove();
 }

@@ -27,7 +27,7 @@ export function posable(name, key, start, { rest = IDENTITY, highest, onDrop = (
     pose,
     place,
     forget: () => set({ [name]: null }),
-    dragged: { id: name, shift: (by) => place(add(now().position, by)), drop },
+    dragged: (id) => id === name && { shift: (by) => place(add(now().position, by)), drop },
     sliders: () => [
       slider("Height", 100 * now().position[2], [0, highest], " cm", (cm) => place([...now().position.slice(0, 2), cm / 100])),
       Object.entries(SLIDERS).map(([angle, [label, most]]) =>

@@ -1,68 +1,68 @@
-// Beginning a concept's lesson: its name, how many objects it is about, and what matters to it.
+// Beginning to teach a word: its name, how many objects it is about, and what matters to it.
 
 import { act, field, page, set, ui } from "../api.js";
-import { button, card, choice, form, h, link, note, row, title } from "../dom.js";
+import { button, card, checkbox, choice, counted, form, h, link, note, row, segments, title } from "../dom.js";
 import { tableScene } from "../table.js";
+import { examplesPanel } from "./examples.js";
 import { lessonPanel } from "./lesson.js";
 
-const ANSWERS = [["Yes", true], ["No", false], ["Not sure", null]];
-const COUNTS = ["One", "Two", "Three"];
+const ANSWERS = [[true, "Yes"], [false, "No"], [null, "Not sure"]];
+const COUNTS = [[0, "One"], [1, "Two"], [2, "Three"]];
 const EXAMPLES = {
   world_frame: "Yes for “above”. No for “near”.",
   size_matters: "Yes for “touching”. No for “upright”.",
 };
 
 export function conceptsPanel() {
-  const { lesson, knowledge } = page.state;
+  const { lesson, examples, knowledge, table } = page.state;
   if (lesson.open) return lessonPanel(lesson);
-  if (!page.state.table.source) return { scene: tableScene(), content: h("p", {}, "Your answers are kept. You can close this page.") };
-  const goOn = (name, words) => button(words, () => act("lesson/resume", { name }));
+  if (examples.open) return examplesPanel(examples);
+  if (!table.source) return { key: "over", scene: tableScene(), content: h("p", {}, "Your answers are kept. You can close this page.") };
+  const resume = (name) => () => act("lesson/resume", { name });
   return {
+    key: "concepts",
     scene: tableScene(),
     content: [
-      title("Teach a concept"),
-      knowledge.unfinished.map((name) =>
+      title("Teach a word"),
+      knowledge.unfinished.map(({ name, answers }) =>
         card(
-          h("p", {}, `The lesson on “${name}” is unfinished.`),
-          row(goOn(name, "Go on"), link("Discard", () => act("lesson/discard", { name })))),
-      ),
-      opening(lesson),
+          h("p", {}, `The lesson on “${name}” is unfinished, after ${counted(answers, "answer")}.`),
+          row(button("Go on", resume(name)), link("Discard", () => act("lesson/discard", { name }))))),
+      opening(lesson.questions),
       knowledge.concept.length > 0 && h("h3", {}, "Already taught"),
-      knowledge.concept.map(({ name, about }) => card(row(h("strong", {}, name), goOn(name, "Improve")), note(about))),
+      knowledge.concept.map(({ name, about, anchors }) =>
+        card(h("strong", {}, name), note(about),
+          h("div", { className: "links" }, link("Improve by more scenes", resume(name)), link("Show examples", () => act("examples/begin", { name, anchors }))))),
     ],
   };
 }
 
-function opening({ questions, categories }) {
-  const [features, anchors] = [ui.features ?? {}, ui.anchors ?? 1];
-  async function begin() {
-    const [moving, anchor] = [ui.showMoving || null, ui.showAnchor || null];
-    if (await act("lesson/begin", { name: ui.conceptName, features, moving, anchor, anchors, own_objects: !ui.libraryObjects })) {
-      set({ conceptName: "", features: {}, anchors: 1, showMoving: "", showAnchor: "" });
-    }
+function opening(questions) {
+  const name = ui.conceptName ?? "";
+  // What is shown is what will count, so an unfinished lesson's answers are filled in.
+  const earlier = page.state.knowledge.unfinished.find((lesson) => lesson.name.toLowerCase() === name.trim().toLowerCase());
+  const [features, anchors] = [{ ...earlier?.features, ...ui.features }, ui.anchors ?? earlier?.anchors ?? 1];
+  async function begin(action, values) {
+    if (await act(action, { name, anchors, ...values })) set({ conceptName: "", features: {}, anchors: null, showMoving: "", showAnchor: "" });
   }
-  const question = ([key, words]) =>
-    h("fieldset", {}, h("legend", {}, words), note(EXAMPLES[key]),
-      h("div", { className: "segments" }, ANSWERS.map(([label, value]) =>
-        button(label, () => set({ features: { ...features, [key]: value } }), { ariaPressed: `${(features[key] ?? null) === value}` }),
-      )),
-    );
-  const kinds = [["", "any object"], ...categories.map((name) => [name, name.replaceAll("_", " ")])];
-  const shown = (key, label) => h("label", {}, label, choice(label, ui[key] ?? "", kinds, (name) => set({ [key]: name })));
+  const ask = () => begin("lesson/begin", { features: { ...features, single_object: null }, moving: ui.showMoving || null, anchor: ui.showAnchor || null, own_objects: !ui.libraryObjects });
+  const kinds = [["", "any object"], ...page.state.sandbox.categories.map((kind) => [kind, kind.replaceAll("_", " ")])];
+  const shown = (key, label) => h("label", {}, label, choice(label, ui[key] ?? "", kinds, (kind) => set({ [key]: kind })));
+  const disabled = !name.trim();
   return form(
-    begin,
-    h("p", {}, "Teach a word for where or how things stand. You will see scenes and answer yes or no, about 25 times."),
-    h("label", { htmlFor: "concept-name" }, "The word"),
-    field("conceptName", { id: "concept-name", placeholder: "near, above, in front of, upright…", required: true }),
-    ui.conceptName && [
-      h("fieldset", {}, h("legend", {}, "How many objects is it about?"), note("One for “upright”, two for “near”, three for “between”."),
-        h("div", { className: "segments" }, COUNTS.map((label, count) => button(label, () => set({ anchors: count }), { ariaPressed: `${anchors === count}` })))),
-      h("label", { className: "check" },
-        h("input", { type: "checkbox", checked: !ui.libraryObjects, onchange: (event) => set({ libraryObjects: !event.target.checked }) }),
-        "Show the objects on my table"),
-      Object.entries(questions).map(question),
-      h("details", {}, h("summary", {}, "Show only certain objects"), row(shown("showMoving", "Object"), shown("showAnchor", "Anchor"))),
-    ],
-    h("button", { className: "primary wide" }, "Start the lesson"),
+    ask,
+    h("label", { htmlFor: "concept-name" }, "The word, for where or how things stand"),
+    field("conceptName", { id: "concept-name", placeholder: "near, above, in front of, upright…", required: true, autofocus: true }),
+    segments("How many objects is it about?", "One for “upright”, two for “near”, three for “between”.", anchors, COUNTS, (count) => set({ anchors: count })),
+    Object.entries(questions).map(([key, words]) =>
+      segments(words, EXAMPLES[key], features[key] ?? null, ANSWERS, (value) => set({ features: { ...ui.features, [key]: value } }))),
+    h("div", { className: "pair" },
+      h("button", { className: "primary", disabled }, "Start the lesson"),
+      button("Show by arranging", () => begin("examples/begin"), { disabled }),
+      note("You answer yes or no to about 25 scenes."),
+      note("You set out examples on the table.")),
+    h("details", {}, h("summary", {}, "Which objects the lesson shows"),
+      checkbox("Those on my table", !ui.libraryObjects, (own) => set({ libraryObjects: !own })),
+      row(shown("showMoving", "The one that moves"), shown("showAnchor", "The other"))),
   );
 }

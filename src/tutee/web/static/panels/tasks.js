@@ -1,102 +1,73 @@
-// Recording a task's steps, and doing it again with hints.
+// Teaching a task: by recording its steps, or by letting the robot watch.
 
 import { act, field, page, set, ui } from "../api.js";
 import { button, card, form, h, link, note, primary, row, title } from "../dom.js";
 import { objectNumbered, tableScene } from "../table.js";
-import { add } from "../view/poses.js";
-import { placement, putBack } from "./move.js";
-
-const steps = (all) => h("ol", {}, all.map((step) => h("li", {}, step)));
-
-function arc(from, to) {
-  const across = add(to, from, -1);
-  const shares = Array.from({ length: 25 }, (_, step) => step / 24);
-  return shares.map((share) => add(add(from, across, share), [0, 0, Math.hypot(...across)], share * (1 - share)));
-}
+import { goalPanel } from "./goal.js";
+import { matchingPanel } from "./matching.js";
+import { placement, sentenceBox } from "./move.js";
 
 export function tasksPanel() {
-  const { task, knowledge, table } = page.state;
-  if (task.recording) return recording(task.recording);
-  if (task.transfer) return matching(task.transfer);
+  const { task, recording, watch, goal, knowledge, table } = page.state;
+  if (recording.open) return recordingPanel(recording);
+  if (watch.open) return watchingPanel(watch);
+  if (task.open) return matchingPanel(task);
+  if (goal.open) return goalPanel(goal);
   const known = knowledge.task.filter(({ on_robot }) => on_robot);
-  const record = async () => (await act("task/record", { name: ui.taskName })) && set({ taskName: "", selected: null, anchor: null });
-  const recorder = form(
-    record,
-    h("p", {}, "Tell the robot each step once. It can then do the whole task again, with other objects too."),
+  const begin = (how) => async () => (await act(`${how}/begin`, { name: ui.taskName })) && set({ taskName: "", selected: null, anchor: null });
+  const disabled = !ui.taskName?.trim();
+  const teaching = form(
+    begin("watch"),
+    h("p", {}, "Show a task once. The robot can then do it again, with other objects too."),
     h("label", { htmlFor: "task-name" }, "The task’s name"),
-    row(field("taskName", { id: "task-name", placeholder: "set the table", required: true }), h("button", { className: "primary" }, "Record")),
+    field("taskName", { id: "task-name", placeholder: "set the table", required: true, autofocus: true }),
+    h("div", { className: "pair" },
+      h("button", { className: "primary", disabled }, "Watch me do it"),
+      button("Record its steps", begin("recording"), { disabled }),
+      note("You move the objects yourself."),
+      note("You tell the arm each step.")),
   );
   return {
+    key: "tasks",
     scene: tableScene(),
     content: [
       title("Teach a task"),
-      task.taught && taught(task.taught),
-      table.source === "recording" ? h("p", {}, "A recording has no arm, so no task can be taught on it.") : recorder,
+      table.source === "recording" ? h("p", {}, "Nothing moves in a saved frame, so no task can be taught on it.") : teaching,
       known.length > 0 && h("h3", {}, "Already taught"),
-      known.map(({ name }) => card(row(h("strong", {}, name), button("Do it here", () => act("task/match", { name }))))),
-      known.length > 0 && putBack(),
+      known.map(({ name, about }) =>
+        card(h("strong", {}, name), note(about), row(button("Do it here", () => act("task/match", { name })), link("Change its goal", () => act("goal/open", { name }))))),
     ],
   };
 }
 
-function taught({ name, goal, every, particular }) {
-  const correct = (category, all, words) => link(words, () => act("task/correct_goal", { category, every: all }));
-  return card(
-    h("h3", {}, `The goal of “${name}”`),
-    h("p", {}, goal),
-    every.map((category) => correct(category, false, `I meant only that ${category}`)),
-    particular.map((category) => correct(category, true, `I meant every ${category}`)),
-  );
-}
-
-function recording({ name, done }) {
-  if (ui.stepsDone !== done.length) set({ stepsDone: done.length, selected: null, anchor: null, spot: null });
-  const { scene, content } = placement({ step: true });
+function recordingPanel({ name, steps }) {
+  if (ui.stepsDone !== steps.length) set({ stepsDone: steps.length, selected: null, anchor: null, spot: null, sentence: "" });
+  const { scene, content } = placement();
+  const entry = (words, index) => h("li", {}, row(h("span", {}, words), link("Remove", () => act("recording/remove", { index }), { ariaLabel: `Remove step ${index + 1}` })));
   return {
+    key: "recording",
     scene,
     content: [
-      row(title(`Recording “${name}”`), link("Discard", () => act("task/close"))),
-      done.length > 0 && card(steps(done), primary("Finish the task", () => act("task/finish"))),
-      h("h3", {}, `Step ${done.length + 1}`),
+      row(title(`Recording “${name}”`), link("Discard", () => act("recording/discard"))),
+      h("h3", {}, `Step ${steps.length + 1}`),
+      sentenceBox(false),
       content,
+      card(row(h("h3", {}, "Recorded so far"), button("Finish the task", () => act("recording/finish"), { disabled: !steps.length })), h("ol", {}, steps.map(entry))),
     ],
   };
 }
 
-function matching({ name, parts, outline, caption, focus, sure, question, hints, plan }) {
-  const picked = parts.find(({ id }) => id === ui.part);
-  const asked = picked ?? parts.find(({ id }) => id === question);
-  const hint = async (target) => (await act("task/hint", { source: asked.source, target })) && set({ part: null });
-  function click({ id }) {
-    if (!objectNumbered(id)) set({ part: id });
-    else if (asked) hint(id);
-  }
-  const scene = tableScene({}, click);
-  scene.focus = focus;
-  scene.floors.push({ outline, color: "#dfe5ee" });
-  scene.labels.push({ at: caption, text: "when it was taught", kind: "faint" });
-  for (const part of parts) {
-    scene.items.push({ ...part.item, id: part.id });
-    scene.labels.push({ at: part.top, text: part.name, id: part.id, kind: part === asked ? "moving" : "" });
-    for (const target of part.targets.map(objectNumbered).filter(Boolean)) {
-      scene.lines.push({ points: arc(part.top, target.top), color: part.hinted ? "#1f8a4c" : "#6a4fc4", dashed: !part.hinted && !sure });
-    }
-  }
-  const counterparts = (part) => part.targets.map((id) => objectNumbered(id)?.name ?? `object ${id}`).join(", ") || "not here";
+function watchingPanel({ name, hand, moved }) {
+  const simulated = page.state.table.source === "simulation";
+  const names = moved.map((id) => objectNumbered(id)?.name ?? `object ${id}`);
   return {
-    scene,
+    key: "watch",
+    scene: tableScene(Object.fromEntries(moved.map((id) => [id, "moving"]))),
     content: [
-      row(title(`Do “${name}”`), link("Back", () => act("task/close"))),
-      h("p", { id: "prompt" }, asked
-        ? `The task was taught with the objects on the blue mat. Which one on the table stands for ${asked.name}? Click it.`
-        : "I matched the objects as the lines show. To change a pair, click one on the blue mat, then one on the table."),
-      asked && button("It is not here", () => hint(null)),
-      card(
-        parts.map((part) => row(h("span", {}, `${part.name} → ${counterparts(part)}`), note(part.hinted ? "your hint" : sure ? "" : "a guess"))),
-        hints > 0 && link("Take back the last hint", () => act("task/retract"))),
-      sure && (plan.length ? [h("h3", {}, "The steps"), steps(plan)] : h("p", {}, "The table is already as the task wants it.")),
-      primary("Start", () => act("task/carry_out"), { className: "primary wide", disabled: !plan.length }),
-      note("You see each step’s plan, and confirm it, before the arm moves."),
+      row(title(`Watching “${name}”`), link("Cancel", () => act("watch/cancel"))),
+      h("p", {}, simulated ? "Drag the objects to where they belong. The arm stays still." : "Put the objects where they belong, then take your hands out of view. The arm stays still."),
+      card(h("p", { id: "watched" }, hand ? "I see a hand." : names.length ? `I saw you move ${names.join(", ")}.` : "Nothing has moved yet.")),
+      primary("That is all", () => act("watch/finish"), { className: "primary wide" }),
     ],
   };
 }

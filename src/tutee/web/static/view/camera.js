@@ -5,6 +5,20 @@ import { DEGREE, add, dot, transform } from "./poses.js";
 export const NEAR = 0.03;
 const FIELD_OF_VIEW = 32 * DEGREE; // across the shorter side
 
+// The orbit from which all of the focus's points are in view, clear of the margins (in pixels).
+export function fitted({ points, least, ...focus }, width, height, margins) {
+  const orbit = { ...focus };
+  for (let round = 0; round < 4; round++) {
+    const camera = new Camera(orbit, width, height);
+    const pixels = points.map((point) => camera.pixel(point)).filter(Boolean);
+    const [low, high] = [Math.min, Math.max].map((end) => [0, 1].map((axis) => end(...pixels.map((pixel) => pixel[axis]))));
+    const needed = [width, height].map((side, axis) => (high[axis] - low[axis]) / Math.max(side - 2 * margins[axis], side / 2));
+    orbit.centre = camera.atDepth(add(low, add(high, low, -1), 0.5), camera.distance);
+    orbit.radius = Math.max(orbit.radius * Math.max(...needed), least);
+  }
+  return orbit;
+}
+
 export class Camera {
   constructor({ centre, radius, yaw, pitch }, width, height) {
     const [cy, sy] = [Math.cos(yaw * DEGREE), Math.sin(yaw * DEGREE)];

@@ -1,8 +1,9 @@
-// Turning, zooming and sliding the view; clicking in it; dragging the scene's `dragged` item.
+// Turning, zooming and sliding the view, by mouse or by fingers; clicking in it; dragging its items.
 
+import { page } from "../api.js";
 import { add, dot, transform } from "./poses.js";
 
-const CLICK_SLACK = 5; // pixels
+const CLICK_SLACK = { mouse: 5, pen: 8, touch: 12 }; // pixels
 const DEGREES_A_PIXEL = 0.4;
 const ARROWS = { ArrowLeft: [15, 0], ArrowRight: [-15, 0], ArrowUp: [0, 10], ArrowDown: [0, -10] };
 
@@ -10,41 +11,61 @@ export function listenForGestures(view) {
   const { canvas } = view;
   const pixelOf = (event) => [event.offsetX, event.offsetY];
   const turn = (yaw, pitch) => view.move({ yaw: view.orbit.yaw + yaw, pitch: view.orbit.pitch + pitch });
+  const zoom = (factor) => view.move({ radius: view.orbit.radius * factor });
+  const grab = (pixel) => view.pick(pixel, (id) => view.scene.dragged?.(id));
+  const pointers = new Map(); // those that are down, and where
   let press = null;
 
+  function slide([dx, dy]) {
+    const { camera, orbit } = view;
+    const metres = -camera.distance / camera.focal;
+    view.move({ centre: add(add(orbit.centre, camera.right, dx * metres), camera.down, dy * metres) });
+  }
+
+  function pinch(from, to, other) {
+    const apart = (pixel) => Math.max(Math.hypot(...add(pixel, other, -1)), 1);
+    zoom(apart(from) / apart(to));
+    slide(add([0, 0], add(to, from, -1), 0.5));
+  }
+
   canvas.onpointerdown = (event) => {
-    if (!view.latest || !event.isPrimary) return;
-    const [start, { dragged }] = [pixelOf(event), view.scene];
-    const hit = view.pick(start);
-    const grabbed = event.button === 0 && hit.id && hit.id === dragged?.id;
-    press = { start, last: start, hit, slides: event.button !== 0, dragged: grabbed && dragged };
+    if (!view.latest) return;
+    const start = pixelOf(event);
+    pointers.set(event.pointerId, start);
     canvas.setPointerCapture(event.pointerId);
+    if (pointers.size > 1) {
+      if (!press?.moved || !press.dragged) press = null; // a second finger means a pinch
+      return;
+    }
+    const held = event.button === 0 && !page.waiting ? grab(start) : {};
+    press = { start, last: start, hit: view.pick(start), point: held.point, slides: event.button !== 0, dragged: held.id && view.scene.dragged(held.id) };
   };
 
   canvas.onpointermove = (event) => {
-    if (!view.latest || !event.isPrimary) return;
-    const pixel = pixelOf(event);
-    if (!press) {
-      const [{ id }, { dragged, onClick }] = [view.pick(pixel), view.scene];
-      canvas.style.cursor = id && id === dragged?.id ? "move" : id && onClick ? "pointer" : "";
+    if (!view.latest) return;
+    const [pixel, before] = [pixelOf(event), pointers.get(event.pointerId)];
+    if (!before) {
+      canvas.style.cursor = grab(pixel).id ? "move" : view.pick(pixel).id && view.scene.onClick ? "pointer" : "";
       return;
     }
+    pointers.set(event.pointerId, pixel);
+    if (!press && pointers.size === 2) pinch(before, pixel, [...pointers.values()].find((other) => other !== pixel));
+    if (!press || !event.isPrimary) return;
     const [dx, dy] = add(pixel, press.last, -1);
-    press.moved ||= Math.hypot(...add(pixel, press.start, -1)) > CLICK_SLACK;
+    press.moved ||= Math.hypot(...add(pixel, press.start, -1)) > CLICK_SLACK[event.pointerType];
     if (!press.moved) return;
     press.last = pixel;
-    const { camera, orbit } = view;
     if (press.dragged) {
-      const shift = dragShift(camera, press.hit.point, pixel, event.shiftKey);
-      press.hit.point = add(press.hit.point, shift);
+      const shift = dragShift(view.camera, press.point, pixel, event.shiftKey);
+      press.point = add(press.point, shift);
       press.dragged.shift(shift);
-    } else if (press.slides) {
-      const metres = -camera.distance / camera.focal;
-      view.move({ centre: add(add(orbit.centre, camera.right, dx * metres), camera.down, dy * metres) });
-    } else turn(-dx * DEGREES_A_PIXEL, dy * DEGREES_A_PIXEL);
+    } else if (press.slides) slide([dx, dy]);
+    else turn(-dx * DEGREES_A_PIXEL, dy * DEGREES_A_PIXEL);
   };
 
   canvas.onpointerup = canvas.onpointercancel = (event) => {
+    pointers.delete(event.pointerId);
+    if (!event.isPrimary) return;
     const ended = press;
     press = null;
     if (ended?.moved && ended.dragged) ended.dragged.drop();
@@ -54,7 +75,7 @@ export function listenForGestures(view) {
   canvas.oncontextmenu = (event) => event.preventDefault();
   canvas.onwheel = (event) => {
     event.preventDefault();
-    view.move({ radius: view.orbit.radius * Math.exp(Math.sign(event.deltaY) * 0.1) });
+    zoom(Math.exp(Math.sign(event.deltaY) * 0.1));
   };
   addEventListener("keydown", (event) => {
     if (event.key in ARROWS && !event.altKey && !event.target.matches("input, select")) turn(...ARROWS[event.key]);

@@ -1,81 +1,111 @@
-// Draws meshes and clouds with a depth buffer, on the CPU. Chrome offers no WebGL by default
+// Draws meshes and dots with a depth buffer, on the CPU. Chrome offers no WebGL by default
 // without a graphics driver, which is common beside an arm with a real-time kernel.
 
 import { NEAR } from "./camera.js";
 import { multiply } from "./poses.js";
 
-const SOLID = 0, GLASS = 1, SHADOW = 2;
-const SHADOW_COLOR = 0x24202a30; // ABGR
+const SHADOW_COLOR = 0x1e202a30; // ABGR
 const FLATTEN = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1];
 const LIGHT = [-0.35, -0.6, -0.72]; // toward it, in the camera's frame
 const DOT_RADIUS = 0.003;
 
-export class Raster {
+class Layer {
   constructor(width, height) {
     this.canvas = new OffscreenCanvas(width, height);
     this.image = new ImageData(width, height);
     this.pixels = new Uint32Array(this.image.data.buffer);
     this.nearness = new Float32Array(width * height); // 1 / depth
     this.owners = new Uint16Array(width * height); // 1 + the index of the item that is seen
-    Object.assign(this, { width, height });
+  }
+}
+
+// Glass has a layer of its own, so that only its nearest surface veils what lies behind.
+export class Raster {
+  constructor(width, height) {
+    Object.assign(this, { width, height, solid: new Layer(width, height), glass: new Layer(width, height) });
   }
 
-  // An item has `geometry`, `pose` and `color`, and may have `glass` or `tint`.
+  // An item has `geometry`, `pose` and `color`, and may have `glass` or `tint`. Returns the canvases.
   draw(items, camera) {
-    for (const buffer of [this.pixels, this.nearness, this.owners]) buffer.fill(0);
-    for (const mode of [SHADOW, SOLID, GLASS]) {
-      items.forEach((item, index) => {
-        if (!item.geometry || Boolean(item.glass) !== (mode === GLASS)) return;
-        const pose = mode === SHADOW ? multiply(FLATTEN, item.pose) : item.pose;
-        const toCamera = multiply(camera.fromWorld, pose);
-        const screen = project(item.geometry.vertices, toCamera, camera);
-        Object.assign(this, { mode, owner: index + 1, color: item.color.map((part) => 255 * part) });
-        if (item.geometry.faces.length) this.#mesh(item, screen, toCamera);
-        else this.#cloud(item, screen, camera.focal * DOT_RADIUS);
-      });
-    }
-    this.canvas.getContext("2d").putImageData(this.image, 0, 0);
-    return this.canvas;
+    const { solid, glass } = this;
+    const paint = (layer, shadow) => items.forEach((item, index) => {
+      if (!item.geometry || Boolean(item.glass) !== (layer === glass)) return;
+      const toCamera = multiply(camera.fromWorld, shadow ? multiply(FLATTEN, item.pose) : item.pose);
+      const screen = project(item.geometry.vertices, toCamera, camera);
+      Object.assign(this, { layer, shadow, owner: index + 1, opacity: 255 * (item.glass ?? 1) });
+      if (item.geometry.faces.length) this.#mesh(item, screen, toCamera);
+      else if (!shadow) this.#dots(item, screen, camera.focal * DOT_RADIUS);
+    });
+    for (const buffer of [solid.pixels, solid.nearness, solid.owners, glass.pixels, glass.owners]) buffer.fill(0);
+    paint(solid, true);
+    paint(solid, false);
+    glass.nearness.set(solid.nearness);
+    paint(glass, false);
+    const used = items.some((item) => item.glass) ? [solid, glass] : [solid];
+    for (const { canvas, image } of used) canvas.getContext("2d").putImageData(image, 0, 0);
+    return used.map(({ canvas }) => canvas);
   }
 
-  // The index and depth of the nearest solid item around a pixel that `wanted` accepts.
+  // The index and depth of the item around a pixel that `wanted` accepts. A solid one goes first.
   probe([x, y], reach, wanted) {
-    let best = null;
-    for (let dy = -reach; dy <= reach; dy++) {
-      for (let dx = -reach; dx <= reach; dx++) {
-        const at = (Math.round(y) + dy) * this.width + Math.round(x) + dx;
-        const [index, apart] = [this.owners[at] - 1, dx * dx + dy * dy];
-        if (index >= 0 && !(best?.apart <= apart) && wanted(index)) {
-          best = { index, apart, depth: 1 / this.nearness[at] };
+    for (const { owners, nearness } of [this.solid, this.glass]) {
+      let best = null;
+      for (let dy = -reach; dy <= reach; dy++) {
+        for (let dx = -reach; dx <= reach; dx++) {
+          const at = (Math.round(y) + dy) * this.width + Math.round(x) + dx;
+          const [index, apart] = [owners[at] - 1, dx * dx + dy * dy];
+          if (index >= 0 && !(best?.apart <= apart) && wanted(index)) best = { index, apart, depth: 1 / nearness[at] };
+        }
+      }
+      if (best) return best;
+    }
+    return null;
+  }
+
+  // For each item, every few of the pixels at which it shows.
+  samples(count, step) {
+    const found = Array.from({ length: count }, () => []);
+    for (const { owners } of [this.solid, this.glass]) {
+      for (let y = 0; y < this.height; y += step) {
+        for (let x = 0; x < this.width; x += step) {
+          const owner = owners[y * this.width + x];
+          if (owner) found[owner - 1].push([x, y]);
         }
       }
     }
-    return best;
+    return found;
   }
 
-  #mesh({ geometry: { faces, normals }, glass }, screen, m) {
-    const inOwnFrame = ([x, y, z]) => [0, 1, 2].map((k) => m[k] * x + m[4 + k] * y + m[8 + k] * z);
-    const [x, y, z] = inOwnFrame(glass ? [0, 0, 1] : LIGHT);
-    // The brightness of a solid. For glass it is the opacity, which grows toward the rim.
-    const shade = (corner) => {
-      const facing = x * normals[3 * corner] + y * normals[3 * corner + 1] + z * normals[3 * corner + 2];
-      if (glass) return glass + 0.3 * (1 - Math.abs(facing)) ** 3;
-      return 0.66 + 0.33 * facing;
-    };
+  // `tint` is how much of the item's colour replaces the vertices' own.
+  #mesh({ geometry: { faces, normals, colors }, color, tint = 0 }, screen, m) {
+    const [x, y, z] = [0, 1, 2].map((k) => m[k] * LIGHT[0] + m[4 + k] * LIGHT[1] + m[8 + k] * LIGHT[2]);
+    // A camera's colours have their own shading.
+    const contrast = colors.length && !tint ? 0.2 : 0.33;
+    const shade = (corner, side) => 0.99 - contrast + side * contrast * (x * normals[3 * corner] + y * normals[3 * corner + 1] + z * normals[3 * corner + 2]);
+    const own = colors.length ? (1 - tint) / 3 : 0;
+    const [red, green, blue] = color.map((part) => 255 * part * (1 - 3 * own));
+    Object.assign(this, { red, green, blue });
     for (let face = 0; face < faces.length; face += 3) {
       const a = 3 * faces[face], b = 3 * faces[face + 1], c = 3 * faces[face + 2];
       if (!(screen[a + 2] && screen[b + 2] && screen[c + 2])) continue;
-      this.#triangle(screen, a, b, c, shade(face), shade(face + 1), shade(face + 2));
+      const area = (screen[b] - screen[a]) * (screen[c + 1] - screen[a + 1]) - (screen[c] - screen[a]) * (screen[b + 1] - screen[a + 1]);
+      if (!area || (this.shadow && area > 0)) continue;
+      if (own) {
+        this.red = red + own * (colors[a] + colors[b] + colors[c]);
+        this.green = green + own * (colors[a + 1] + colors[b + 1] + colors[c + 1]);
+        this.blue = blue + own * (colors[a + 2] + colors[b + 2] + colors[c + 2]);
+      }
+      const side = area < 0 ? 1 : -1; // its back is lit as a front would be
+      this.#triangle(screen, a, b, c, area, shade(face, side), shade(face + 1, side), shade(face + 2, side));
     }
   }
 
-  #triangle(screen, a, b, c, shadeA, shadeB, shadeC) {
-    const { width, pixels, nearness, owners, owner, mode } = this;
-    const red = this.color[0], green = this.color[1], blue = this.color[2];
+  #triangle(screen, a, b, c, area, shadeA, shadeB, shadeC) {
+    const { width, owner, shadow, opacity, red, green, blue } = this;
+    const { pixels, nearness, owners } = this.layer;
+    const behind = this.layer === this.glass ? this.solid.owners : null;
     const xa = screen[a], ya = screen[a + 1], xb = screen[b], yb = screen[b + 1];
     const xc = screen[c], yc = screen[c + 1], nearA = screen[a + 2];
-    const area = (xb - xa) * (yc - ya) - (xc - xa) * (yb - ya);
-    if (!area) return;
     const nearB = screen[b + 2] - nearA, nearC = screen[c + 2] - nearA;
     const nearX = (nearB * (yc - ya) - nearC * (yb - ya)) / area;
     const nearY = (nearC * (xb - xa) - nearB * (xc - xa)) / area;
@@ -92,12 +122,10 @@ export class Raster {
       let near = nearA + nearX * (first - xa) + nearY * (y - ya);
       let shade = shadeA + shadeX * (first - xa) + shadeY * (y - ya);
       for (let at = (y * width + first) | 0; at < end; at++, near += nearX, shade += shadeX) {
-        if (mode === SHADOW) pixels[at] = SHADOW_COLOR;
-        else if (near <= nearness[at]) continue;
-        // Over an object it is fainter, so that orange stays orange.
-        else if (mode === GLASS) pixels[at] = blended(pixels[at], red, green, blue, owners[at] ? shade / 2.5 : shade);
-        else {
-          pixels[at] = packed(red * shade, green * shade, blue * shade, 255);
+        if (shadow) pixels[at] = SHADOW_COLOR;
+        else if (near > nearness[at]) {
+          // Over an object glass is fainter, so that the object stays in plain view.
+          pixels[at] = packed(red * shade, green * shade, blue * shade, behind?.[at] ? opacity / 2 : opacity);
           nearness[at] = near;
           owners[at] = owner;
         }
@@ -105,25 +133,18 @@ export class Raster {
     }
   }
 
-  // `tint` is how much of the item's colour replaces the points' own.
-  #cloud({ geometry: { colors }, tint = 0 }, screen, size) {
-    const { width, height, pixels, nearness, owners, owner, mode, color } = this;
-    const share = colors.length ? tint : 1;
-    const part = (point, k) => share * color[k] + (1 - share) * (colors[point + k] ?? 0);
+  #dots({ color }, screen, size) {
+    const { width, height, owner } = this;
+    const { pixels, nearness, owners } = this.layer;
+    const paint = packed(...color.map((part) => 255 * part), 255);
     for (let point = 0; point < screen.length; point += 3) {
       const x = screen[point], y = screen[point + 1], near = screen[point + 2];
-      if (!near) continue;
       const radius = Math.min(Math.max(size * near, 0.8), 40);
-      const paint = mode === SHADOW ? SHADOW_COLOR : packed(part(point, 0), part(point, 1), part(point, 2), 255);
       for (let row = Math.max(Math.ceil(y - radius), 0); row < Math.min(y + radius, height); row++) {
         const half = Math.sqrt(radius * radius - (row - y) ** 2);
         const end = row * width + Math.min(x + half, width);
         for (let at = (row * width + Math.max(Math.ceil(x - half), 0)) | 0; at < end; at++) {
-          if (near <= nearness[at]) continue;
-          pixels[at] = paint;
-          if (mode === SHADOW) continue;
-          nearness[at] = near;
-          owners[at] = owner;
+          if (near > nearness[at]) [pixels[at], nearness[at], owners[at]] = [paint, near, owner];
         }
       }
     }
@@ -145,14 +166,3 @@ function project(vertices, m, { focal, middle }) {
 }
 
 const packed = (red, green, blue, alpha) => (alpha << 24) | (blue << 16) | (green << 8) | red;
-
-function blended(under, red, green, blue, opacity) {
-  const alpha = opacity + ((under >>> 24) / 255) * (1 - opacity);
-  const share = opacity / alpha, rest = 1 - share;
-  return packed(
-    share * red + rest * (under & 255),
-    share * green + rest * ((under >> 8) & 255),
-    share * blue + rest * ((under >> 16) & 255),
-    255 * alpha,
-  );
-}

@@ -1,4 +1,4 @@
-// Meshes and clouds, fetched once each. tutee/web/shapes.py has the format.
+// Meshes, fetched once each. tutee/web/shapes.py has the format.
 
 import { address } from "../api.js";
 

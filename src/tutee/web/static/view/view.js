@@ -1,10 +1,11 @@
 // Shows a scene, and draws only when it or the viewpoint changes.
 //
-// A scene has `focus` ({key, centre, radius} and, to turn the camera too, yaw and pitch), `floors`
-// (polygons on the table), `items`, `lines` and `labels`, and may have `onClick` and `dragged`.
+// A scene has `focus` (see `focus_on` in table.py), `floors` (polygons on the table), `items`, `lines`
+// and `labels`. It may have `onClick`, and `dragged`, which gives {shift, drop} for an item's id.
 
-import { h, patch } from "../dom.js";
-import { Camera } from "./camera.js";
+import { patch } from "../dom.js";
+import { Camera, fitted } from "./camera.js";
+import { placedLabels } from "./labels.js";
 import { clamp } from "./poses.js";
 import { Raster } from "./raster.js";
 import { shapeNamed } from "./shapes.js";
@@ -13,19 +14,24 @@ const REST_MS = 180; // after which the picture is drawn again, finer
 const MOST_PIXELS = 3.5e6;
 const GRID = 0.1;
 const PICK_REACH = 8;
+const MARGINS = [50, 58]; // pixels at the sides, and above and below for the buttons
+const SAMPLING = 4;
 
 export class View {
   orbit = { centre: [0, 0, 0], radius: 0.5, yaw: 0, pitch: 30 };
   scene = null;
   #items = [];
   #rasters = new Map();
+  #shown = new Map(); // for each id, pixels at which it shows
   #drawn = "";
   #asked = 0;
+  #steered = false; // by the person, since the view was last aimed
 
   constructor(canvas, labels) {
     Object.assign(this, { canvas, labels });
     new ResizeObserver(() => {
       this.#rasters.clear();
+      if (this.scene && !this.#steered) this.#fit();
       this.redraw();
     }).observe(canvas);
   }
@@ -37,23 +43,36 @@ export class View {
   // Resolves to true once it is on screen, or to false if a later scene overtook it.
   async show(scene) {
     const turn = ++this.#asked;
+    this.canvas.ariaBusy = "true";
     const geometries = await Promise.all(scene.items.map((item) => shapeNamed(item.shape)));
     if (turn !== this.#asked) return false;
     const refocus = scene.focus.key !== this.scene?.focus.key;
     this.scene = scene;
     this.#items = scene.items.map((item, index) => ({ ...item, geometry: geometries[index] }));
-    const described = JSON.stringify([scene, geometries.map(Boolean)]);
-    if (refocus) Object.assign(this.orbit, scene.focus);
-    if (described === this.#drawn) this.#placeLabels();
-    else this.#drawRoughly();
+    const described = JSON.stringify([scene, Boolean(scene.onClick), geometries.map(Boolean)]);
+    if (refocus) this.#fit(scene.focus);
+    if (described !== this.#drawn) this.#drawRoughly();
     this.#drawn = described;
+    this.canvas.ariaBusy = "false";
     return true;
   }
 
   move(changes) {
     const { radius, pitch } = Object.assign(this.orbit, changes);
     Object.assign(this.orbit, { radius: clamp(radius, 0.06, 2.5), pitch: clamp(pitch, 3, 89.9) });
+    this.#steered = true;
     this.redraw();
+  }
+
+  // Aims at the scene's focus again, from this direction.
+  aim(turn) {
+    this.#fit(turn);
+    this.redraw();
+  }
+
+  #fit({ yaw = this.orbit.yaw, pitch = this.orbit.pitch } = {}) {
+    this.orbit = fitted({ ...this.scene.focus, yaw, pitch }, this.canvas.clientWidth, this.canvas.clientHeight, MARGINS);
+    this.#steered = false;
   }
 
   redraw() {
@@ -62,10 +81,10 @@ export class View {
   }
 
   // The `id` of the item under a pixel, with the point of its surface; else the point of the table.
-  pick(pixel) {
+  pick(pixel, wanted = Boolean) {
     const { raster, scale, items } = this.latest;
     const scaled = pixel.map((part) => part * scale);
-    const hit = raster.probe(scaled, Math.round(PICK_REACH * scale), (index) => items[index].id);
+    const hit = raster.probe(scaled, Math.round(PICK_REACH * scale), (index) => items[index].id && wanted(items[index].id));
     if (!hit) return { point: this.camera.atHeight(pixel, 0) };
     return { id: items[hit.index].id, point: this.camera.atDepth(pixel, hit.depth) };
   }
@@ -73,6 +92,12 @@ export class View {
   #drawRoughly() {
     if (!this.scene || !this.canvas.clientWidth || !this.canvas.clientHeight) return;
     this.#draw(1);
+    const { raster, scale, items } = this.latest;
+    this.#shown = new Map();
+    raster.samples(items.length, SAMPLING).forEach((pixels, index) => {
+      const { id } = items[index];
+      if (id) this.#shown.set(id, pixels.map(([x, y]) => [x / scale, y / scale]).concat(this.#shown.get(id) ?? []));
+    });
     this.#placeLabels();
     clearTimeout(this.resting);
     if (!this.scene.restless) this.resting = setTimeout(() => this.#draw(2), REST_MS);
@@ -90,26 +115,14 @@ export class View {
     const pen = canvas.getContext("2d");
     for (const floor of scene.floors) drawFloor(pen, camera, floor, scale);
     for (const line of scene.lines) if (line.behind) drawLine(pen, camera, line, scale);
-    pen.drawImage(raster.draw(this.#items, camera), 0, 0);
+    for (const layer of raster.draw(this.#items, camera)) pen.drawImage(layer, 0, 0);
     for (const line of scene.lines) if (!line.behind) drawLine(pen, camera, line, scale);
     this.latest = { raster, scale, items: this.#items };
   }
 
   #placeLabels() {
-    const { camera, scene } = this;
-    const taken = [];
-    const labels = scene.labels.map(({ at, text, kind = "", id }) => {
-      let [x, y] = camera.pixel(at) ?? [-999, -999];
-      // An object's label moves up until it covers no other.
-      const half = Math.min(4 * text.length + 10, 95);
-      const covers = (other) => Math.abs(other.x - x) < half + other.half && Math.abs(other.y - y) < 24;
-      while (id && taken.some(covers)) y -= 4;
-      if (id) taken.push({ x, y, half });
-      const look = { className: `label ${kind}`, style: `left:${x}px;top:${y}px` };
-      if (!id || !scene.onClick) return h("span", look, text);
-      return h("button", { ...look, onclick: () => this.scene.onClick?.({ id }) }, text);
-    });
-    patch(this.labels, labels);
+    const click = this.scene.onClick && ((id) => this.scene.onClick?.({ id }));
+    patch(this.labels, placedLabels(this.scene.labels, this.camera, this.#shown, click));
   }
 }
 
@@ -136,9 +149,10 @@ function drawFloor(pen, camera, { outline, color = "#ebe5da", grid = true }, sca
   pen.restore();
 }
 
-function drawLine(pen, camera, { points, color, width = 2, dashed = false }, scale) {
+// Through `points`, or as separate `segments`.
+function drawLine(pen, camera, { points, segments = [points], color, width = 2, dashed = false }, scale) {
   pen.beginPath();
-  trace(pen, points.map((point) => camera.pixel(point)).filter(Boolean));
+  for (const segment of segments) trace(pen, segment.map((point) => camera.pixel(point)).filter(Boolean));
   pen.setLineDash(dashed ? [4 * scale, 5 * scale] : []);
-  Object.assign(pen, { strokeStyle: color, lineWidth: width * scale, lineJoin: "round" }).stroke();
+  Object.assign(pen, { strokeStyle: color, lineWidth: width * scale, lineJoin: "round", lineCap: "round" }).stroke();
 }
