@@ -14,9 +14,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-_PATIENCE_MS = int(
-    __import__("os").environ.get("PATIENCE", 180_000)
-)  # only a failing test waits this long
+_PATIENCE_MS = 180_000  # only a failing test waits this long
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 TABLE = [

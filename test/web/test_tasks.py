@@ -120,4 +120,4 @@ def test_a_task_is_watched_and_its_goal_corrected(serve, visit):
     expect(facts).to_have_count(learned)
     button(page, "Put the objects back").click()
     button(page, "Do it here").click()
-    expect(page.locator("#panel li")).to_contain_text([f"can {can}"])
+    expect(page.locator("#panel li")).to_contain_text([f"Put the can ({can})"])

@@ -19,8 +19,8 @@ from tutee.agent.reading import Reading
 from tutee.agent.regions import Regions
 from tutee.agent.sharing import Sharing
 from tutee.agent.task_doing import TaskDoing
-from tutee.agent.task_goals import TaskGoals
 from tutee.agent.task_drafts import TaskDrafts
+from tutee.agent.task_goals import TaskGoals
 from tutee.agent.task_mapping import TaskMapping
 from tutee.agent.task_teaching import TaskTeaching
 from tutee.agent.task_watching import TaskWatching

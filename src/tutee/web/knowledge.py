@@ -17,10 +17,10 @@ from tutee.memory.records import KINDS, Item
 from tutee.names import canonical_name
 from tutee.objects.traits import KIND as CATEGORY
 from tutee.objects.traits import first_name
-from tutee.tasks.demonstration import Demonstration
-from tutee.tasks.store import Task, read_task
+from tutee.tasks.store import Task
 from tutee.web.actions import Notice, Offer, Upload, action, question, undo_offer
 from tutee.web.shapes import View
+from tutee.web.task_goal import goal_lines
 from tutee.web.wording import Wording
 
 
@@ -160,9 +160,7 @@ class Knowledge:
     def _task(self, task: Task) -> View:
         about = "learned from planning files"
         if task.on_robot:
-            latest = read_task(self._agent.memory, task.name)[-1]
-            about = Demonstration.from_json(latest.data).goal_in_words()
-            about = self._words.say(about, of_this_table=False)
+            about = "\n".join(goal_lines(self._agent, self._words, task.name))
         return {"name": task.name, "about": about, "on_robot": task.on_robot}
 
 

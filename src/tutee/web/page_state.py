@@ -44,7 +44,7 @@ class PageState:
     def __init__(self, agent: Agent, cell: Cell | None) -> None:
         agent.progress, self._memory = self._hear, agent.memory
         self.table, self.gate = table, gate = SeenTable(agent, cell), Gate(cell)
-        self._words, goal = table.words, TaskGoal(agent, table)
+        self._words, goal = table.words, TaskGoal(agent, table.words)
         self.lessons, self.knowledge = Lessons(agent, table), Knowledge(agent, table.words)
         recording = Recording(agent, table, goal)
         self.motion = Motion(agent, table, gate, recording, self._publish)
@@ -145,6 +145,7 @@ class PageState:
             only = "lesson" if in_lesson and self.lessons.lesson else None
             if only is None:
                 self._attempt(self._tasks.follow)
+                self._attempt(self._watch.follow)
             self._attempt(partial(self._publish, only))
             return outcome
         finally:
@@ -183,7 +184,7 @@ class PageState:
     @action(Manner.QUIET)
     def _refresh(self) -> None:
         """Follow other users of the memory and, where it can change by itself, the table."""
-        if self.table.source == "stack" and not self._moving(None):
+        if self.table.source == "stack" and not (self._moving(None) or self._watch.watching):
             self._look()
 
     def _look(self) -> None:

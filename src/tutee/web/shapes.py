@@ -65,6 +65,8 @@ def shape_of(mesh: Mesh, colors: Floats | None = None) -> Shape:
 def picture(pixels: Ints) -> Shape:
     image, file = Image.fromarray(pixels), io.BytesIO()
     image.thumbnail(_LARGEST_PICTURE)
+    if image.mode == "RGBA":
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
     image.save(file, "JPEG", quality=88)
     return _named(file.getvalue(), "image/jpeg")
 

@@ -128,6 +128,7 @@ class SeenTable:
             "outline": outline,
             "objects": [self._object_view(entity) for entity in entities],
             "regions": [self._region_view(region) for region in regions],
+            "pointing": self._pointing(),
             "pictures": self._camera_pictures(),
             "focus": self._focus(entities, outline),
         }
@@ -160,6 +161,13 @@ class SeenTable:
         outline = transform(body.pose, _SQUARE * body.size)[:, :2]
         name = self.words.spelled(region.name)
         return {"name": name, "outline": outline, "centre": body.pose[:3, 3]}
+
+    def _pointing(self) -> View | None:
+        if self.seen is None or (pointing := self.seen.pointing) is None:
+            return None
+        names = " or ".join(map(self.name_of, pointing.candidates)) or "nothing"
+        ray = [pointing.origin, pointing.end]
+        return {"ray": ray, "words": f"you point at {names}", "at": self.seen.pointed_at}
 
     def _camera_pictures(self) -> list[Shape]:
         if self.seen is not self._pictures[0]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import colorsys
 from contextlib import suppress
-from string import ascii_uppercase
 
 import numpy as np
 
@@ -21,6 +20,7 @@ from tutee.web.drawing import later_goals
 from tutee.web.motion import Motion
 from tutee.web.shapes import View, item
 from tutee.web.table import SeenTable, corners_of, focus_on
+from tutee.web.task_goal import letters_of
 from tutee.world.world import World
 
 _MARGIN = 0.13  # of the lesson's table around its objects
@@ -132,21 +132,20 @@ class Tasks:
         return self._revisions() != self._planned_on[1]
 
     def _lacks(self, transfer: Transfer) -> str:
-        names, every = self._names(transfer), transfer.match.kinds
-        absent = [
-            names[thing.id]
-            for thing in transfer.shown.participants.values()
-            if thing.id not in transfer.match.mapping and thing.category not in every
-        ]
-        if not (absent and transfer.match.sure):
-            return ""
-        return f"The task lacks {' and '.join(absent)}: nothing here stands for it."
+        """What the person said is not here, and what the robot is sure that it cannot find."""
+        absent = {name for name, target in transfer.hints.items() if target is None}
+        absent |= {thing.id for thing in transfer.absent if transfer.match.sure}
+        names = [words for name, words in self._names(transfer).items() if name in absent]
+        them = "them" if names[1:] else "it"
+        return f"The task lacks {' and '.join(names)}: nothing here stands for {them}." * bool(
+            names
+        )
 
     def _names(self, transfer: Transfer) -> dict[str, str]:
-        """The lesson's objects get letters, since their numbers are other objects' by now."""
+        letters, spelled = letters_of(transfer.shown), self._table.words.spelled
         return {
-            thing.id: f"{self._table.words.spelled(thing.category or 'object')} {_letters(index)}"
-            for index, thing in enumerate(transfer.shown.participants.values())
+            number: f"{spelled(thing.category or 'object')} {letters[number]}"
+            for number, thing in transfer.shown.participants.items()
         }
 
     def _transfer_view(self, transfer: Transfer) -> View:
@@ -192,10 +191,6 @@ class Tasks:
             "question": match.question and f"then {match.question}",
             "hints": len(transfer.hints),
         }
-
-
-def _letters(index: int) -> str:
-    return ascii_uppercase[index % 26] * (1 + index // 26)
 
 
 def _centre(thing: Thing) -> Floats:

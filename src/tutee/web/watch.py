@@ -36,6 +36,7 @@ class Watch:
     def again(self, name: str, anew: bool = False) -> None:
         self._table.require_clear_view()
         self.watching = self._agent.begin_watching(self._table.cell, name, anew=anew)
+        self._table.show(self.watching.world)
         self._name = self._table.words.learn(name)
 
     @action()
@@ -53,13 +54,20 @@ class Watch:
         self._table.require_clear_view()
         learned = self._agent.finish_watching(self._table.cell, self.watching)
         self.watching = None
-        self._goal.open(learned.name)
+        self._goal.open_watched(learned)
         self._table.look()
-        return Notice(f"Learned the task “{learned.name}”.", undoable=True)
+        return Notice(
+            f"Learned the task “{learned.name}”. {learned.remark.strip()}".strip(), undoable=True
+        )
 
     def follow(self) -> None:
-        if self.watching:
-            self._agent.keep_watching(self._table.cell, self.watching)
+        """A simulated table changes only by the page's own actions, each of which looks."""
+        table, watching = self._table, self.watching
+        if watching and table.source == "stack":
+            self._agent.keep_watching(table.cell, watching)
+            table.show(watching.world)
+        elif watching and table.seen and table.seen is not watching.world:
+            watching.saw(table.seen)
 
     def view(self) -> View:
         if (watching := self.watching) is None:

@@ -20,6 +20,7 @@ export function matchingPanel(task) {
     else if (asked) hint(id);
   }
   const counterparts = (part) => part.targets.map((id) => objectNumbered(id)?.name ?? `object ${id}`).join(", ") || "not here";
+  const pointed = objectNumbered(page.state.table.pointing?.at);
   const left = steps.filter(({ done }) => !done).length;
   const canMove = left > 0 && page.state.table.source !== "recording";
   return {
@@ -33,6 +34,7 @@ export function matchingPanel(task) {
       row(button("It is not here", () => hint(null), { disabled: !asked }), link("Take back the last hint", () => act("task/retract"), { disabled: !hints })),
       card(parts.map((part) => row(h("span", {}, `${part.name} → ${counterparts(part)}`), note(part.hinted ? "your hint" : sure ? "" : "a guess")))),
       primary(left && left < steps.length ? "Go on" : "Start", () => act("task/carry_out"), { className: "primary wide", disabled: !canMove }),
+      asked && pointed && button(`The one I point at: ${pointed.name}`, () => hint(pointed.id)),
       outlook(task, left),
     ],
   };

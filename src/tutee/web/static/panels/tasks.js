@@ -18,7 +18,7 @@ export function tasksPanel() {
   const disabled = !ui.taskName?.trim();
   const teaching = form(
     begin("watch"),
-    h("p", {}, "Show a task once. The robot can then do it again, with other objects too."),
+    h("p", {}, "Set out the table as it is before the task, and show the task once. The robot can then do it again, with other objects too."),
     h("label", { htmlFor: "task-name" }, "The task’s name"),
     field("taskName", { id: "task-name", placeholder: "set the table", required: true, autofocus: true }),
     h("div", { className: "pair" },
