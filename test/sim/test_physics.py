@@ -81,3 +81,7 @@ def test_the_recorder_writes_an_animation_of_what_moved(tmp_path):
     world.step(0.3)
     recorder.save(tmp_path / "new" / "run.gif")
     assert Image.open(tmp_path / "new" / "run.gif").n_frames >= 3
+
+
+def test_a_cut_that_would_leave_one_triangle_is_not_made():
+    assert len(convex.decompose(shaped("can", (0.5, 0), 106).mesh)) > 1

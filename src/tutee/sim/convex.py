@@ -95,6 +95,8 @@ def _cut(piece: _Piece) -> list[_Piece]:
     for side in (1, -1):
         kept = side * (piece.points @ axis - level) > 0
         triangles = _clip(piece.triangles, side * axis, level * axis)
+        if len(triangles) < 2:  # one triangle has no hull
+            return []
         halves.append(_piece(triangles, piece.points[kept], piece.normals[kept]))
     return halves
 
