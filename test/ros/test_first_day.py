@@ -1,7 +1,6 @@
 """`tutee setup`, from running drivers to a touch, with a person who guides the arm."""
 
 import io
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +29,11 @@ SETUP = "setup", "--views", 5, "--rest", 0.1
 def test_it_goes_on_after_a_reflex_and_a_refusal_and_measures_the_error(cli, tmp_path, monkeypatch):
     Path("truth.yaml").write_text(f"robot: panda\ntable_height: {-PLATE}\n")
     quick = {"use_sim_time": True, "camera.glimpse": GLIMPSES, "planner": "built_in"}
-    monkeypatch.setattr("tutee.ros.sensors.describe", partial(graph.describe, parameters=quick))
+
+    def describe(nodes, parameters, **rest):
+        return graph.describe(nodes, parameters=parameters | quick, **rest)
+
+    monkeypatch.setattr("tutee.ros.sensors.describe", describe)
     with apart("built_in", tmp_path):
         arguments = arguments_for("truth.yaml", tmp_path, **quick, **{"simulator.pace": 5.0})
         Path("scene.yaml").write_text(SCENE)

@@ -17,8 +17,9 @@ from tutee.perception.calibration.agreement import SeenTable
 from tutee.robot.arm import ArmState
 from tutee.ros.calibrating import Calibrated, Calibrating
 from tutee.ros.calls import PATIENCE
-from tutee.ros.cell import settings_from
+from tutee.ros.cell import cameras_from, settings_from
 from tutee.ros.checkup import Checkup
+from tutee.ros.devices.camera import RosCamera
 from tutee.ros.moveit.choice import open_motion
 from tutee.ros.recognition import Drivers, recognise
 from tutee.ros.runtime import ALIVE
@@ -57,7 +58,7 @@ class FirstDay:
 
     @property
     def calibrated(self) -> bool:
-        source = read_profile(self.profile).calibration
+        source = read_profile(self.profile).parameters()["calibration"]
         return source == FROM_TF or Path(source).exists()
 
     def take_control(self) -> None:
@@ -109,14 +110,16 @@ class FirstDay:
 
     def touch(self) -> Touched:
         """Through the profile's planner and with the stack's own checks, as a placement will go."""
-        with open_sensors(str(self.profile), self.namespace) as sensors:
+        with open_sensors(str(self.profile), self.namespace, camera=None) as sensors:
             sensors.find_driver()
             settings = settings_from(sensors.runtime.parameters)
             settings = replace(settings, speed=min(settings.speed, _SLOW))
             arm, planner = open_motion(sensors.runtime, settings)
             arm.require_driver()
             arm.require_controller()
-            eyes = CameraEyes([sensors.camera], arm.state, settings)
+            others = range(1, len(cameras_from(sensors.runtime.parameters)))
+            cameras = [sensors.camera, *(RosCamera(sensors.runtime, one) for one in others)]
+            eyes = CameraEyes(cameras, arm.state, settings)
             rig = ConfirmedArm(arm, eyes, settings, planner)
             rig.agrees = self.agrees
             touched = touch_table(rig)

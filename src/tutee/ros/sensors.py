@@ -36,12 +36,12 @@ GUIDING = (
 
 
 @contextmanager
-def open_sensors(robot: str, namespace: str = "", camera: int = 1) -> Iterator[Sensors]:
-    """With one of the profile's cameras, counted from 1."""
+def open_sensors(robot: str, namespace: str = "", camera: int | None = 1) -> Iterator[Sensors]:
+    """With one of the profile's cameras, counted from 1. None keeps them all."""
     cameras = cameras_from(defaults() | read_profile(robot).parameters())
-    if camera > len(cameras):
+    if camera and camera > len(cameras):
         raise BadInput("bad_usage", f"The profile has {len(cameras)} camera(s), not {camera}.")
-    chosen = camera_parameters([cameras[camera - 1]])
+    chosen = camera_parameters([cameras[camera - 1]]) if camera else {}
     graph = describe([], namespace=namespace, robot=robot, parameters=chosen)
     runtime = NodeRuntime(f"tutee_setup_{os.getpid()}", ["--ros-args", *graph.ros_arguments()])
     try:
