@@ -5,6 +5,7 @@ import threading
 import numpy as np
 import pytest
 
+from tutee.errors import CannotDo
 from tutee.geometry.poses import make_pose
 from tutee.motion.checks import check_trajectory
 from tutee.motion.space import TIGHT
@@ -98,3 +99,13 @@ class Contract:
         assert cell.interrupted(cell.planner._worker._process.kill) == "moveit_crashed"
         assert cell.is_still()
         cell.arm.follow(cell.planner.plan(cell.arm.state().joints, cell.home, cell.space()))
+
+    def test_an_inactive_controller_is_named_and_recovery_cures_it(self, cell):
+        manager = cell.arm._manager
+        assert manager._switch.send(deactivate_controllers=[manager.name], strictness=2)().ok
+        for attempt in (cell.arm.require_controller, lambda: cell.arm.follow(cell.sweep(1))):
+            with pytest.raises(CannotDo) as failure:
+                attempt()
+            assert failure.value.reason == "controller_inactive"
+        cell.arm.recover()
+        cell.arm.follow(cell.sweep(1))

@@ -1,6 +1,7 @@
 """A cell of the shell's real packages, with our simulator for whatever they leave out."""
 
 import os
+import time
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -80,10 +81,18 @@ class ControlledCell(Cell):
         """The controller's, since a reflex stops only the simulated arm that follows them."""
         return np.array(self._table.reported)
 
+    def is_still(self):
+        def after(seconds):
+            time.sleep(seconds)
+            self.arm._joints.expire()
+            return self.arm._joints.state().joints
+
+        return np.abs(after(0.1) - after(0.5)).max() < 0.002
+
     def put(self, joints):
         """Only the controller can move this arm."""
         here = self.joints()
         ends = np.array([0.0, 0.2 + np.abs(joints - here).max()])
         way = Trajectory(ends, np.array([here, joints]), np.zeros((2, 7)))
         self.arm._send_directly(way, here, None, lambda: None)
-        eventually(self.is_still)
+        eventually(lambda: np.abs(self.world.drive.state().joints - joints).max() < 0.005)

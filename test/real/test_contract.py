@@ -7,7 +7,6 @@ from real_cells import real
 from real_packages import CELLS, CONTROL, PLANNERS
 from ros_cells import imitated
 
-from tutee.errors import CannotDo
 from tutee.ros.devices.transforms import Transforms
 
 
@@ -40,14 +39,3 @@ class TestReal(Contract):
         seen = frames.base_from(frames.base.replace("link0", "hand"), cell.runtime.now(), 60)
         expected = cell.kinematics.links(cell.arm.state().joints)[-1]
         np.testing.assert_allclose(seen, expected, atol=1e-4)
-
-    @pytest.mark.skipif(not CONTROL, reason="it needs ros2_control")
-    def test_an_inactive_controller_is_named_and_recovery_cures_it(self, cell):
-        manager = cell.arm._manager
-        assert manager._switch.send(deactivate_controllers=[manager.name], strictness=2)().ok
-        for attempt in (cell.arm.require_controller, lambda: cell.arm.follow(cell.sweep(1))):
-            with pytest.raises(CannotDo) as failure:
-                attempt()
-            assert failure.value.reason == "controller_inactive"
-        cell.arm.recover()
-        cell.arm.follow(cell.sweep(1))

@@ -59,7 +59,7 @@ def test_a_controller_left_inactive_after_guiding_is_named_and_recovery_cures_it
     with pytest.raises(CannotDo, match="gravity_compensation") as failure:
         cell.arm.require_controller()
     assert failure.value.reason == "controller_inactive" and "inactive" in cell.arm.problem()
-    with pytest.raises(CannotDo, match="refused"):
+    with pytest.raises(CannotDo, match="inactive"):
         cell.arm.follow(cell.sweep(1))
     cell.arm.recover()
     assert not cell.arm.problem()

@@ -62,3 +62,9 @@ class TestImitated(Contract):
                 cell.planner.plan(*asked)
             assert failure.value.reason == reason
         assert cell.planner.plan(*asked)
+
+    def test_a_path_that_moveit_itself_rejects_is_asked_for_again(self, cell):
+        if cell.name != "move_group":
+            pytest.skip("once is enough")
+        cell.fault.write_text("-2 " * 6)  # as many as there are margins and heights to try
+        assert cell.planner.plan(*either_side(cell, 0.2), cell.space())

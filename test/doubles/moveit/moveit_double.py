@@ -1,7 +1,7 @@
 """What both doubles stand on: MoveIt's rules for a scene, a planner that knows only that scene,
 and execution through a real FollowJointTrajectory client.
 
-A file named by MOVEIT_FAULT makes the next plan crash, or fail with the error code that it holds.
+A file named by MOVEIT_FAULT makes the next plans crash, or fail with the error codes in it.
 """
 
 import os
@@ -53,8 +53,8 @@ class Scene:
         """An error code and a JointTrajectory, whose joints are in an order of MoveIt's own."""
         fault = Path(os.environ.get("MOVEIT_FAULT", "no fault"))
         if fault.exists():
-            text = fault.read_text()
-            fault.unlink()
+            text, *rest = fault.read_text().split()
+            fault.write_text(" ".join(rest)) if rest else fault.unlink()
             return os._exit(139) if text == "crash" else (int(text), None)
         if any(body.meshes for body in self.objects.values()):
             return -10, None  # a load that was detached and left in the world touches the hand
@@ -107,7 +107,9 @@ class Scene:
 class Execution:
     """As TrajectoryExecutionManager: it checks the start, and a stop before then is lost."""
 
-    def __init__(self, action, namespace):
+    def __init__(self, action, namespace, tolerance=0.01, clock=None):
+        """With a `clock`, it takes no joint states that are old by that one."""
+        self._tolerance, self._clock = tolerance, clock
         runtime = NodeRuntime("moveit_double", namespace=namespace or "/")
         self._controller = ActionCaller(runtime, FollowJointTrajectory, action, "driver")
         self._joints = Inbox(runtime, JointState, "joint_states", best_effort(1))
@@ -120,7 +122,9 @@ class Execution:
             threading.Event().wait(0.005)
         here = dict(zip(heard[-1].name, heard[-1].position, strict=True))
         first = zip(path.joint_names, path.points[0].positions, strict=True)
-        if any(abs(here[name] - position) > 0.01 for name, position in first):
+        old = self._clock and convert.seconds_from(heard[-1].header.stamp) < self._clock() - 60
+        off = any(abs(here[name] - position) > self._tolerance for name, position in first)
+        if self._tolerance and (old or off):
             return "ABORTED"
         self._stop = threading.Event()
         outcome = self._controller.run(FollowJointTrajectory.Goal(trajectory=path), self._stop)

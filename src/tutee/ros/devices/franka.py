@@ -25,6 +25,7 @@ from tutee.ros.devices.franka_types import driver_type
 from tutee.ros.runtime import NodeRuntime
 
 _RECOVERY_TIME = 6 * PATIENCE
+_MODE_DELAY = 0.1  # seconds; multipanda_ros2 reports the mode at 30 Hz
 _ACTIVE = 3  # of lifecycle_msgs/State
 
 
@@ -57,8 +58,31 @@ class FrankaArm(RosArm, ABC):
         return replace(self._joints.state(), error=self._error or error, force=self._mode.force)
 
     def _move(self, trajectory: Trajectory, stop: Event | None) -> None:
-        super()._move(trajectory, stop)
+        try:
+            super()._move(trajectory, stop)
+        except CannotDo as failure:
+            if failure.reason in ("reflex", "controller_refused"):
+                self._name_another_cause(failure)
+            raise
         self._mode.expire()  # the next `state` must tell of a reflex in its last moments
+
+    def _name_another_cause(self, failure: CannotDo) -> None:
+        """MoveIt has one code for a reflex, an inactive controller and a start that it refuses."""
+        self._runtime.closing.wait(_MODE_DELAY)
+        self._mode.expire()
+        try:
+            error = self._mode.error(patience=1.0)
+        except CannotDo:
+            return
+        if self._mode.mode in (IDLE, MOVE):
+            self._error = self._error if error else ""
+            self._manager.require_active()
+        if not error and failure.reason == "reflex":
+            raise CannotDo(
+                "controller_refused",
+                f"The motion was not carried out ({failure.details['cause']}), though the robot "
+                "reports no error. See the driver's log, and ask again.",
+            ) from failure
 
     def recover(self) -> None:
         self._reset()

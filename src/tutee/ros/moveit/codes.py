@@ -3,11 +3,11 @@
 from tutee.errors import CannotDo
 
 SUCCESS, FAILURE = 1, 99999
-CONTROL_FAILED, TIMED_OUT, PREEMPTED = -4, -6, -7
+INVALID_PLAN, CONTROL_FAILED, TIMED_OUT, PREEMPTED = -2, -4, -6, -7
 INVALID_SCENE, COMMUNICATION_FAILURE = -19, -25
 
 # The request was sound, and there is no path: the caller tries another grasp or goal.
-NO_WAY = frozenset({FAILURE, -1, -2, TIMED_OUT, -10, -12, -27, -31})
+NO_WAY = frozenset({FAILURE, -1, INVALID_PLAN, TIMED_OUT, -10, -12, -27, -31})
 
 _CHECK_LOG = "See MoveIt's log."
 _FAULTS = {

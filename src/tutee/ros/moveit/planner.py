@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import pairwise
 from threading import Event
+from typing import Any
 
 import numpy as np
 
@@ -27,6 +28,7 @@ _MARGINS = (AMPLE, (0.015, 0.012, 0.008), TIGHT)
 _KNOT_SPACING, _CHECK_SPACING = 0.05, 0.012  # radians
 _SAME_POINT, _SHARP = 0.005, 0.5  # radians
 _LEAD_IN = 0.15
+_DRAWS = 4  # of a random path; a real move_group rejected 2 of its 8
 _RISE = np.array([0.0, 0.0, 0.1])
 
 
@@ -60,10 +62,7 @@ class MoveIt:
         for margins in _MARGINS:
             if not space.free(np.array([start, goal]), margins).all():
                 continue
-            request = {"plan": {**ends, "scene": describe_scene(space, margins)}}
-            with self._worker.lock:
-                self._worker.start()
-                reply = self._worker.ask(request, PLANNING_TIME + 6 * PATIENCE)
+            reply = self._ask({"plan": {**ends, "scene": describe_scene(space, margins)}})
             if reply["code"] in codes.NO_WAY:
                 continue
             if reply["code"] != codes.SUCCESS:
@@ -74,6 +73,16 @@ class MoveIt:
             if space.free(passed, TIGHT).all():
                 return way
         return None
+
+    def _ask(self, request: dict[str, Any]) -> dict[str, Any]:
+        """At a driver's default step, OMPL may cut a corner, and MoveIt then rejects its own path."""
+        with self._worker.lock:
+            self._worker.start()
+            for _ in range(_DRAWS):
+                reply = self._worker.ask(request, PLANNING_TIME + 6 * PATIENCE)
+                if reply["code"] != codes.INVALID_PLAN:
+                    break
+        return reply
 
     def send(
         self, trajectory: Trajectory, here: Floats, stop: Event | None, watch: Callable[[], None]

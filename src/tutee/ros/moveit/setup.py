@@ -76,6 +76,12 @@ def moveit_py_parameters(setup: Setup) -> dict[str, Any]:
             "max_velocity_scaling_factor": float(setup.speed),
             "max_acceleration_scaling_factor": float(setup.speed),
         },
+        # tutee checks each motion's start and duration itself, by the robot's clock. MoveIt would
+        # use the wall's, and refuse every motion by simulated time.
+        "trajectory_execution": {
+            "allowed_start_tolerance": 0.0,
+            "execution_duration_monitoring": False,
+        },
         "moveit_controller_manager": _CONTROLLERS,
         "moveit_simple_controller_manager": {
             "controller_names": [controller],

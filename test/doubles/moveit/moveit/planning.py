@@ -1,5 +1,6 @@
 import atexit
 import os
+import time
 from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
@@ -35,7 +36,9 @@ class MoveItPy:
         assert all(
             limits[joint]["has_acceleration_limits"] for joint in controllers[name]["joints"]
         )
-        self._execution = Execution(f"{name}/{controllers[name]['action_ns']}", name_space)
+        tolerance = given.get("trajectory_execution", {}).get("allowed_start_tolerance", 0.01)
+        action = f"{name}/{controllers[name]['action_ns']}"
+        self._execution = Execution(action, name_space, tolerance, time.time)
         self._scene = Scene(base.removesuffix("link0"))
         print("[INFO] MoveItCpp running", flush=True)
         atexit.register(os._exit, 139)
