@@ -25,7 +25,7 @@ class Table:
         self.world, self._names = self.simulation.world, parameters["arm.joints"]
         self._inbox = Inbox(runtime, JointState, parameters["arm.joint_states"][0], best_effort(1))
         self.reported, self.each_round = self.world.drive.state().joints, []
-        CameraDriver(runtime, self.simulation, runtime.now)
+        CameraDriver(runtime, self.simulation.camera, 0, runtime.now, lambda _: None)
         runtime.spawn(self._run)
 
     def _run(self):

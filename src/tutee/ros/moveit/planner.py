@@ -75,7 +75,7 @@ class MoveIt:
         return None
 
     def _ask(self, request: dict[str, Any]) -> dict[str, Any]:
-        """At a driver's default step, OMPL may cut a corner, and MoveIt then rejects its own path."""
+        """At a driver's default step OMPL may cut a corner, and MoveIt then rejects the path."""
         with self._worker.lock:
             self._worker.start()
             for _ in range(_DRAWS):
