@@ -10,7 +10,7 @@ from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.poses import invert, make_pose, transform
 from tutee.motion.dropping import barely_open, rim_to_drop_in
-from tutee.motion.guarded import LANDING, REACHING, bridged, creeping, top_speed
+from tutee.motion.guarded import LANDING, REACHING, bridged, creeping, resumed, top_speed
 from tutee.motion.lookout import Lookout
 from tutee.motion.plans import Plan
 from tutee.motion.routes import (
@@ -73,7 +73,11 @@ class Handling:
             words = "The object turned as the fingers closed. Ask again."
             empty = "The fingers closed on nothing. Check the calibration."
             raise CannotDo("missed_grasp", words if closed else empty)
-        self._leave_along(UP, plan.pick.lift.positions[-1])
+        first, last = rig.kinematics.tcp(plan.pick.lift.positions[[0, -1]])[:, :2, 3]
+        if length(last - first) > _SIDESTEP:  # it begins under the edge of a roof
+            rig.follow(resumed(plan.pick.lift, rig.starting_joints(), rig.settings), self.lookout)
+        else:
+            self._leave_along(UP, plan.pick.lift.positions[-1])
 
     def put_back(self) -> None:
         """Where it was taken from. It may have slid in the fingers, and land sooner."""

@@ -11,8 +11,8 @@ from tutee.motion.space import AMPLE, Space, placed
 LOW_LIFTS = (0.05, 0.02)  # that are tried, where the usual one would meet the ceiling
 _DISTANCES = np.arange(0.0, 0.45, 0.015)
 _TURNS = yaw_rotation(np.radians([0, 30, -30, 60, -60, 90, -90, 135, -135, 180]))
-# The map widens a roof by up to this much, so what only seems to graze its edge is free to rise.
-_WELL_UNDER = 0.008 * np.array([[0, 0, 0], [1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0]])
+_SLIDES, _OFF_THE_FLOOR = np.arange(0.01, 0.045, 0.008), 0.004  # a few fingers' breadths at most
+_ALL_ROUND = yaw_rotation(np.radians(np.arange(0, 360, 30)))[..., 0]
 _SLIDING = (0.0, 0.0, 0.0)  # margins: the grasp's own search has left room for the fingers
 
 
@@ -26,9 +26,23 @@ def is_roofed(space: Space, tcp: Floats) -> bool:
 def may_rise(space: Space, tcp: Floats, rise: float) -> bool:
     """Without meeting a ceiling."""
     points = placed(tcp, space.end_points())
-    roofed = points[space.terrain.roofed(points[:, None] + _WELL_UNDER).all(axis=1)]
+    roofed = points[space.terrain.roofed(points)]
     raised = roofed + np.linspace((0, 0, 0.01), (0, 0, rise), int(rise / 0.01) + 1)[:, None]
     return bool((space.terrain.gaps(raised, *_SLIDING) > 0).all())
+
+
+def slid_and_raised(space: Space, joints: Floats, rise: float) -> Floats | None:
+    """Joints that slide a load from under a roof's edge, as in a half-open drawer, and lift it."""
+    tcp, kinematics = space.kinematics.tcp(joints), space.kinematics
+    shifts = (_SLIDES[:, None, None] * _ALL_ROUND + (0, 0, _OFF_THE_FLOOR)).reshape(-1, 3)
+    points = placed(make_pose(position=shifts) @ tcp, space.end_points())
+    tops = space.terrain.layer().take(space.terrain.cells(points))
+    for shift in shifts[(points[..., 2] > tops - _OFF_THE_FLOOR).all(axis=1)][:3]:
+        aside = kinematics.line(joints, shift)
+        up = None if aside is None else kinematics.line(aside[-1], np.array([0, 0, rise]))
+        if aside is not None and up is not None and space.free(up, None).all():
+            return np.vstack([aside, up[1:]])
+    return None
 
 
 def way_out(space: Space, joints: Floats) -> Floats | None:

@@ -11,7 +11,7 @@ from tutee.geometry.arrays import Floats, length
 from tutee.geometry.poses import invert, make_pose, transform
 from tutee.grasping.grasp import APPROACH_LENGTH, Grasp
 from tutee.motion.guarded import LANDING, REACHING, creeping
-from tutee.motion.overhangs import LOW_LIFTS, is_roofed, may_rise, way_out
+from tutee.motion.overhangs import LOW_LIFTS, is_roofed, may_rise, slid_and_raised, way_out
 from tutee.motion.planner import Planner
 from tutee.motion.space import AMPLE, TIGHT, Space
 from tutee.motion.timing import along, joined
@@ -96,6 +96,8 @@ class Router:
             way_in = self.kinematics.line(back[-1], APPROACH_LENGTH * pose[:3, 2])
             if way_in is not None and empty.free(back[-1:], TIGHT)[0]:
                 up = self._rise(joints, [rise], laden)
+                if up is None and is_roofed(laden, pose):
+                    up = slid_and_raised(laden, joints, rise)
                 if up is not None:
                     return back, up
         return None
