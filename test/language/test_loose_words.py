@@ -39,7 +39,7 @@ def test_the_one_that_clearly_fits_best_is_meant(where, red, blue, meant):
 
 def test_a_drawer_is_named_as_part_of_its_cabinet():
     chest = {"name": "chest", "kind": "drawer", "at": (0.4, 0), "size": (0.25, 0.3, 0.2)}
-    cube = {"category": "block"}
+    cube = {"category": "apple"}
     objects = [
         {"name": "in", "at": (0.6, 0, 0.012), **cube},
         {"name": "on", "at": (0.4, 0, 0.202), **cube},
@@ -49,7 +49,7 @@ def test_a_drawer_is_named_as_part_of_its_cabinet():
     tallest = max(world.objects, key=lambda one: one.size[2])
 
     def recognise(entity):
-        name = "cabinet" if entity is tallest else "cube" if entity.size[0] < 0.08 else None
+        name = "cabinet" if entity is tallest else "cube" if entity.size[0] < 0.11 else None
         return Answer(name, name, 1.0)
 
     def height_of(phrase):

@@ -101,11 +101,18 @@ def covered_top(seen: Floats, others: Sequence[Floats], sight: Sight) -> Floats 
     above = np.vstack([seen[:0], *over])
     above = above[length(above[:, :2] - middle) < 1.2 * max(sides)]
     edge = seen[seen[:, 2] > level - 0.005]
-    if len(above) < 20 or np.median(cKDTree(above).query(edge)[0]) > 0.008:
+    if len(above) < 20 or np.median(_gaps(edge, above)) > 0.008:
         return None
     top = thinned(above * (1, 1, 0) + (0, 0, level), _FINEST_CELL)
     hidden: Floats = top[~(sight.look_up(top - (0, 0, 0.005))[0] < 0)]
     return hidden
+
+
+def _gaps(points: Floats, to: Floats) -> Floats:
+    """Of some of the points. Far from a dense, flat cloud, an unbounded search takes seconds."""
+    some = points[:: len(points) // 300 + 1]
+    gaps: Floats = cKDTree(to, balanced_tree=False).query(some, distance_upper_bound=0.02)[0]
+    return gaps
 
 
 def overhang(seen: Floats, eye: Floats) -> float:

@@ -24,7 +24,7 @@ FRONT, WRIST = "agentview", "robot0_eye_in_hand"
 WIDTH, HEIGHT = 640, 480
 MOST_STEPS = 1200
 PERIOD = 0.05  # seconds in a step
-_SETTLING_STEPS = 10  # objects begin in the air, so every published evaluation waits this long
+_SETTLING_STEPS = 15  # objects begin in the air, and the hand half shut
 
 # robosuite's JOINT_POSITION controller as it comes: an action of 1 sets the target 0.05 rad ahead,
 # and its gains then move the joint by 0.16 rad/s.
@@ -33,18 +33,17 @@ _LAG = 2 / math.sqrt(_KP) + PERIOD / 2  # seconds by which a joint trails its ta
 _LOOK_AHEAD = 0.09  # seconds; it takes as long to change speed
 _STIFFER = 1.5
 _FINGER_STEP, _WIDEST = 0.01, 0.08  # by which each step opens or closes the hand
-_SHUT = 0.0026  # closed on nothing, friction leaves the fingers' joints nearly this far apart
+_SHUT, _OPEN = 0.0026, 0.0775  # friction stops the fingers this short of their ends
 _FINGERS_STILL = 0.0005  # in one step
 
 SETTINGS = Settings(
     limits=replace(PANDA, velocity=(0.155,) * 7, acceleration=(1.5,) * 7),
     speed=1.0,
-    look_joints=(0.0, -0.161, 0.0, -2.445, 0.0, 2.227, 0.785),  # where every episode begins
     finger_extension=-0.0065,  # robosuite's fingers are shorter than Franka's
     camera_body=None,
     extra_looks=0,  # at this speed, one takes a quarter of the steps
     longest_drop=0.12,  # the hand is wider than the basket
-    glimpse_period=4.0,  # a frame takes as long as 20 steps, and nobody can walk in
+    glimpse_period=8.0,  # a frame takes as long as 20 steps, and nobody can walk in
 )
 
 
@@ -61,7 +60,7 @@ class LiberoArm:
         self._target = self._joints
 
     def state(self) -> ArmState:
-        width = self._width if self._width > _SHUT else 0.0
+        width = 0.0 if self._width < _SHUT else _WIDEST if self._width > _OPEN else self._width
         return ArmState(self._joints, width, stamp=self.steps * PERIOD)
 
     def start(self, trajectory: Trajectory) -> None:
@@ -136,15 +135,13 @@ def cell_around(libero: Libero, arm: LiberoArm) -> Cell:
     base_from_wrist, wrist_deg = libero("calibration", WRIST)
     on_hand = invert(Kinematics(SETTINGS).tcp(arm.state().joints)) @ base_from_wrist
     unlevelled = LiberoCamera(libero, FRONT, front_deg, base_from_front)
-    table = _commonest_height(unlevelled.frame(WIDTH, HEIGHT, colored=False))
-    settings = replace(SETTINGS, base_height=-table)
+    table = _commonest_height(unlevelled.capture())
+    settings = replace(SETTINGS, base_height=-table, look_joints=tuple(arm.state().joints))
     cameras = [
         LiberoCamera(libero, FRONT, front_deg, settings.world_from_base @ base_from_front),
         LiberoCamera(libero, WRIST, wrist_deg, hand_from_camera=on_hand),
     ]
-    cell = open_cell(cameras, arm, settings)
-    cell.release()  # the fingers are still 2 mm short of open, as if they held something
-    return cell
+    return open_cell(cameras, arm, settings)
 
 
 def _commonest_height(frame: Frame) -> float:

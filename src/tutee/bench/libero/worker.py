@@ -49,6 +49,7 @@ class Benchmark:
     def __init__(self) -> None:
         self._env: Any = None
         self._states: Any = None
+        self._frames: dict[tuple[str, int, int, bool], tuple[Any, Any]] = {}  # of this very step
 
     def tasks(self, suite: str) -> int:
         return int(benchmark.get_benchmark(suite)().n_tasks)
@@ -73,10 +74,12 @@ class Benchmark:
     def begin(self, state: int) -> None:
         self._env.seed(state)  # furniture is placed by the reset, and is no part of a state
         self._env.reset()
+        self._frames.clear()
         self._env.set_init_state(self._states[state])
 
     def step(self, action: list[float]) -> tuple[Any, float]:
         """Returns the joints, and how far the fingers' joints are apart."""
+        self._frames.clear()
         self._env.sim.stepping = True
         self._env.step(np.array(action))
         self._env.sim.stepping = False
@@ -93,6 +96,12 @@ class Benchmark:
 
     def frame(self, camera: str, width: int, height: int, colored: bool) -> tuple[Any, Any]:
         """Depth in metres, and colour."""
+        key = camera, width, height, colored
+        if key not in self._frames:
+            self._frames[key] = self._drawn(*key)
+        return self._frames[key]
+
+    def _drawn(self, camera: str, width: int, height: int, colored: bool) -> tuple[Any, Any]:
         sim = self._env.sim
         flags = sim._render_context_offscreen.scn.flags
         flags[mujoco.mjtRndFlag.mjRND_SHADOW] = flags[mujoco.mjtRndFlag.mjRND_REFLECTION] = colored
