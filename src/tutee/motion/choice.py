@@ -25,7 +25,7 @@ _TAUGHT_BONUS = 20.0
 _PER_METRE_OF_DROP = 5.0  # so that a grasp that saves 4 cm may be a tenth less likely to hold
 # A slow arm turns its wrist and changes its posture only for a much better grasp. At the default
 # speed, hardly any motion takes this many seconds.
-_LONG_MOTION, _PER_SECOND_BEYOND = 6.0, 0.08
+_LONG_MOTION, _PER_SECOND_BEYOND = 6.0, 0.06
 _MOST_PUT_OFF = 30
 _MOST_POSES_SOLVED = 150
 _MOST_PATHS_SOUGHT = 8
@@ -146,7 +146,8 @@ class Chooser:
         """The cost of motions that turn the joints by (..., 7) radians."""
         settings = self.router.settings
         seconds = (turns / settings.limits.velocity).max(axis=-1) / settings.speed
-        costs: Floats = _PER_SECOND_BEYOND * np.maximum(seconds - _LONG_MOTION, 0)
+        beyond = np.maximum(seconds - _LONG_MOTION, 0)
+        costs: Floats = _PER_SECOND_BEYOND * beyond * (1 + beyond / 4)
         return costs
 
     def _wrist_delays(self, grasps: Sequence[Grasp], poses: Floats) -> Floats:

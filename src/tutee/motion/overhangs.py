@@ -12,6 +12,7 @@ LOW_LIFTS = (0.05, 0.02)  # that are tried, where the usual one would meet the c
 _DISTANCES = np.arange(0.0, 0.45, 0.015)
 _TURNS = yaw_rotation(np.radians([0, 30, -30, 60, -60, 90, -90, 135, -135, 180]))
 _SLIDES, _OFF_THE_FLOOR = np.arange(0.01, 0.045, 0.008), 0.004  # a few fingers' breadths at most
+_BESIDE_ROOF = (0.0, 0.005, 0.01)  # the widest margin that can be kept is taken
 _ALL_ROUND = yaw_rotation(np.radians(np.arange(0, 360, 30)))[..., 0]
 _SLIDING = (0.0, 0.0, 0.0)  # margins: the grasp's own search has left room for the fingers
 
@@ -36,8 +37,12 @@ def slid_and_raised(space: Space, joints: Floats, rise: float) -> Floats | None:
     tcp, kinematics = space.kinematics.tcp(joints), space.kinematics
     shifts = (_SLIDES[:, None, None] * _ALL_ROUND + (0, 0, _OFF_THE_FLOOR)).reshape(-1, 3)
     points = placed(make_pose(position=shifts) @ tcp, space.end_points())
-    tops = space.terrain.layer().take(space.terrain.cells(points))
-    for shift in shifts[(points[..., 2] > tops - _OFF_THE_FLOOR).all(axis=1)][:3]:
+    cells, heights = space.terrain.cells(points), points[..., 2] + _OFF_THE_FLOOR
+    clear = [(heights > space.terrain.layer(beside).take(cells)) for beside in _BESIDE_ROOF]
+    # The fingers may stay near a wall, but the load must not catch on the roof's edge.
+    load = slice(-len(space.load), None) if space.load is not None else slice(0)
+    merits = sum(each[:, load].all(axis=1) for each in clear) * clear[0].all(axis=1)
+    for shift in shifts[np.argsort(-merits, kind="stable")[: min(np.count_nonzero(merits), 3)]]:
         aside = kinematics.line(joints, shift)
         up = None if aside is None else kinematics.line(aside[-1], np.array([0, 0, rise]))
         if aside is not None and up is not None and space.free(up, None).all():

@@ -11,7 +11,7 @@ from tutee.agent.agent import Agent
 from tutee.bench.libero.devices import FRONT, HEIGHT, WIDTH, LiberoArm, cell_around
 from tutee.bench.libero.process import Libero
 from tutee.geometry.cloud import Cloud
-from tutee.world.world import World
+from tutee.perception.scene import Scene
 
 MOST_VIEWS = 3
 # LIBERO's name for a thing, and those that its sentences use. Others are called as it calls them.
@@ -33,22 +33,20 @@ _MOSTLY = 0.7  # of an object's pixels show the thing that it is named after
 
 
 def teach(agent: Agent, libero: Libero, suite: str) -> None:
-    """From the first initial state of each task of an unchanged suite."""
+    """In the front camera, from the first initial state of each task of an unchanged suite."""
     views: dict[str, list[Cloud]] = defaultdict(list)
     for task in range(libero("tasks", suite)):
         libero("load", suite, task)
         libero("begin", 0)
-        world = cell_around(libero, LiberoArm(libero)).look()
-        for kind, cloud in true_views(
-            world, *libero("labels", FRONT, WIDTH, HEIGHT), libero("places")
-        ):
+        front = cell_around(libero, LiberoArm(libero)).look().views[0]
+        for kind, cloud in _true_views(libero, front):
             views[kind].append(cloud)
-    name_objects(agent, views)
+    _name_objects(agent, views)
     for name, patch in REGIONS.get(suite, {}).items():
         agent.teach_region(name, *patch)
 
 
-def name_objects(agent: Agent, views: dict[str, list[Cloud]]) -> None:
+def _name_objects(agent: Agent, views: dict[str, list[Cloud]]) -> None:
     """First the fullest view of each, and then those that the robot is least sure of."""
 
     def sureness(name: str, cloud: Cloud) -> float:
@@ -66,13 +64,12 @@ def name_objects(agent: Agent, views: dict[str, list[Cloud]]) -> None:
                 agent.set_object(name, also=also)
 
 
-def true_views(
-    world: World, labels: np.ndarray, names: list[str], things: dict[str, list[float]]
-) -> Iterator[tuple[str, Cloud]]:
+def _true_views(libero: Libero, front: Scene) -> Iterator[tuple[str, Cloud]]:
     """The kind of each thing that the robot sees, and the largest part of it that is an object."""
-    for thing in things:
-        its = labels == names.index(thing)
-        pixels = np.bincount(world.labels[its], minlength=2)
+    labels, names = libero("labels", FRONT, WIDTH, HEIGHT)
+    clouds = {one.id: one.cloud for one in front.objects}
+    for thing in libero("places"):
+        pixels = np.bincount(front.labels[labels == names.index(thing)], minlength=2)
         number = int(pixels[1:].argmax()) + 1
-        if pixels[number] > _MOSTLY * np.count_nonzero(world.labels == number):
-            yield thing.rpartition("_")[0], world.entity(number).cloud
+        if pixels[number] > _MOSTLY * np.count_nonzero(front.labels == number):
+            yield thing.rpartition("_")[0], clouds[number]
