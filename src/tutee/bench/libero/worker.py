@@ -48,6 +48,7 @@ class QuickSim(MjSim):  # type: ignore[misc]
 class Benchmark:
     def __init__(self) -> None:
         self._env: Any = None
+        self._judge: Any = None  # what `env.check_success` calls
         self._states: Any = None
         self._frames: dict[tuple[str, int, int, bool], tuple[Any, Any]] = {}  # of this very step
 
@@ -56,7 +57,7 @@ class Benchmark:
 
     def load(self, suite: str, task: int) -> str:
         """Returns the sentence of the task's own file; in `_task` suites the list's is stale."""
-        self._env = None
+        self._env = self._judge = None
         tasks = benchmark.get_benchmark(suite)()
         self._states = tasks.get_task_init_states(task)
         self._env = OffScreenRenderEnv(
@@ -69,6 +70,8 @@ class Benchmark:
         for name in self._env.env.observation_names:  # they are computed 25 times a step
             self._env.env.modify_observable(name, "enabled", False)
             self._env.env.modify_observable(name, "active", name == "robot0_joint_pos")
+        # Each step would ask the judge twice, which takes as long as the physics.
+        self._judge, self._env.env._check_success = self._env.env._check_success, lambda: False
         return str(self._env.language_instruction)
 
     def begin(self, state: int) -> None:
@@ -130,7 +133,7 @@ class Benchmark:
         return [list(fact) for fact in self._env.env.parsed_problem["goal_state"]]
 
     def succeeded(self) -> bool:
-        return bool(self._env.check_success())
+        return bool(self._judge())
 
     def cpu_seconds(self) -> float:
         return time.process_time()
