@@ -2,17 +2,21 @@
 
 import subprocess
 import sys
+import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from control_msgs.action import FollowJointTrajectory
 from ros_cells import apart, arguments_for, imitated, started
 from ros_graph import eventually
+from std_msgs.msg import Empty
 
 from tutee.errors import CannotDo
 from tutee.formats.config import read_mapping, write_yaml
 from tutee.formats.handeye import write_mounting
 from tutee.geometry.poses import make_pose, yaw_rotation
+from tutee.ros import inbox
 from tutee.ros.convert import trajectory_message
 from tutee.ros.devices.camera import RosCamera
 from tutee.ros.devices.franka import open_arm
@@ -145,3 +149,17 @@ def test_a_planner_that_is_asked_for_is_never_replaced(tmp_path):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("ROS_DISTRO", "humble")
             assert resolve_planner("auto") == "move_group"
+
+
+def test_a_topic_that_refills_faster_than_it_is_read_does_not_hold_its_reader(panda, monkeypatch):
+    """franka_ros2 sends its large state at 1 kHz."""
+    publisher = panda.runtime.node.create_publisher(Empty, "flood", 1)
+    box, sent = inbox.Inbox(panda.runtime, Empty, "flood", inbox.best_effort(1)), []
+
+    def refill():
+        sent.append(len(sent) < 20 and publisher.publish(Empty()))
+        time.sleep(0.01)
+        return 0.0
+
+    monkeypatch.setattr(inbox, "time", SimpleNamespace(time=refill))  # called for each message
+    assert len(eventually(lambda: publisher.publish(Empty()) or box.take())) == 1

@@ -76,3 +76,13 @@ def test_recovery_is_refused_while_the_stop_button_is_down_and_needed_after_it(e
         assert "does not control it" in cell.arm.state().error
     cell.arm.recover()
     cell.arm.follow(cell.sweep(1))
+
+
+def test_a_silent_broadcaster_is_restarted_and_control_goes_on(either):
+    cell, manager = either.reset(), either.arm._manager
+    if not cell.arm._controllers:
+        pytest.skip("under multipanda_ros2, `tutee recover --robot` starts it")
+    assert manager._switch.send(deactivate_controllers=["franka_robot_state_broadcaster"])().ok
+    cell.is_still()  # by when its last message has come
+    cell.arm.recover()  # the imitation refuses a recovery during control
+    assert not cell.arm.problem()

@@ -32,7 +32,10 @@ class Inbox:
         """With the seconds since each arrived. A middleware that does not say makes it decades."""
         messages, subscription = [], self._subscription
         with subscription.handle:
-            while taken := subscription.handle.take_message(subscription.msg_type, False):
+            # Never until it is empty: a 1 kHz topic can refill faster than Python converts it.
+            for _ in range(subscription.qos_profile.depth):
+                if not (taken := subscription.handle.take_message(subscription.msg_type, False)):
+                    break
                 messages.append((taken[0], time.time() - 1e-9 * taken[1]["received_timestamp"]))
         return messages
 

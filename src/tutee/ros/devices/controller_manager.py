@@ -71,6 +71,12 @@ class ControllerManager:
         )
         return bool(switch(6 * PATIENCE).ok)
 
+    def in_control(self) -> bool:
+        """Whether any controller has the arm's joints."""
+        controllers = self._controllers()
+        own = controllers.get(self.name)
+        return bool(self._rivals(controllers) or (own and own.state == "active"))
+
     def guide(self) -> None:
         """Gravity compensation takes the arm, until `activate`."""
         self._start(GUIDING_CONTROLLER, in_place_of=[self.name])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from abc import ABC, abstractmethod
-from contextlib import suppress
 from dataclasses import replace
 from threading import Event
 from typing import Any
@@ -162,9 +161,12 @@ class FrankaRos2Arm(FrankaArm):
 
     def _reset(self) -> None:
         self._mode.expire()
-        with suppress(CannotDo):
-            if not self._mode.error(patience=1.0):
-                return  # libfranka takes no recovery while its control loop runs
+        try:
+            running = not self._mode.error(patience=1.0)
+        except CannotDo:  # a reflex silences it, but so does a broadcaster that is merely off
+            running = self._manager.in_control()
+        if running:
+            return  # a recovery would end libfranka's control loop
         deadline = time.monotonic() + _RECOVERY_TIME
 
         def watch() -> None:

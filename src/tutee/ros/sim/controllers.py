@@ -75,7 +75,8 @@ class ArmController:
             return False
         path = trajectory_from(goal.trajectory)
         finite = np.isfinite([path.positions, path.velocities]).all()
-        return bool(finite and path.times[-1] > 0 and (np.diff(path.times) > 0).all())
+        at_rest = np.abs(path.velocities[-1]).max() <= np.finfo(np.float32).eps
+        return bool(finite and at_rest and path.times[-1] > 0 and (np.diff(path.times) > 0).all())
 
     def _follow(self, handle: Any) -> tuple[bool, Any]:
         drive, result = self._world.drive, FollowJointTrajectory.Result

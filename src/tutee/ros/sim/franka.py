@@ -260,7 +260,7 @@ class FrankaRos2(Imitation):
 
     def _clear(self, _: Any) -> tuple[bool, Any]:
         with self._world.lock:
-            refused = self._active() or self._pressed
+            refused = self._active() or self._runs(GUIDING_CONTROLLER) or self._pressed
             if not refused:
                 self._world.drive.error = ""
         return not refused, self._clearing.Result()
