@@ -16,6 +16,7 @@ from tutee.sim.physics import TICK
 from tutee.sim.simulation import Simulation
 
 _ROUND = 0.02  # seconds, and also how far the table's time lies behind
+_MOST_BEHIND = 0.15
 
 
 class Table:
@@ -25,7 +26,8 @@ class Table:
         self.world, self._names = self.simulation.world, parameters["arm.joints"]
         self._inbox = Inbox(runtime, JointState, parameters["arm.joint_states"][0], best_effort(1))
         self.reported, self.each_round = self.world.drive.state().joints, []
-        CameraDriver(runtime, self.simulation.camera, 0, runtime.now, lambda _: None)
+        self._shown = runtime.now()  # the moment that the table has got to
+        CameraDriver(runtime, self.simulation.camera, 0, lambda: self._shown, lambda _: None)
         runtime.spawn(self._run)
 
     def _run(self):
@@ -37,12 +39,14 @@ class Table:
                 stamp = convert.seconds_from(message.header.stamp)
                 self.reported = [angles[name] for name in self._names]
                 readings = [*readings[-20:], (stamp, self.reported)]
+            # On a busy machine it skips time, so that its camera never shows an old arm.
+            reached = max(reached, self.runtime.now() - _MOST_BEHIND)
             times = np.arange(reached, self.runtime.now() - _ROUND, TICK)
             if len(times) > 1:
                 stamps, joints = map(np.array, zip(*readings, strict=True))
                 path = np.column_stack([np.interp(times, stamps, one) for one in joints.T])
                 self._follow(times - reached, path)
-                reached = times[-1]
+                reached = self._shown = times[-1]
             for chore in self.each_round:
                 chore()
 
