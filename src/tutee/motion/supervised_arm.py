@@ -142,7 +142,8 @@ class SupervisedArm:
     def adopt(self, world: World) -> None:
         """The look on which the next motion is planned, which need not be this one's latest."""
         self._world = world
-        self.settings = self.settings.carrying(world.wrist and world.wrist.hand_from_camera)
+        if world.wrist:
+            self.settings = self.settings.carrying(world.wrist.hand_from_camera)
         self.remount(world.frame)
 
     def glance(self) -> Frame:

@@ -86,7 +86,8 @@ def _table_pose(view: Scene) -> Floats | None:
     bare = (frame.depth[every] > 0) & (view.labels[every] == 0)
     local = frame.intrinsics.decimated(8).rays()[bare] * frame.depth[every][bare, None]
     points = transform(view.world_from_camera, local)
-    terms, plane = points * (1, 1, 0) + (0, 0, 1), np.zeros(3)
+    terms = points * (1, 1, 0) + (0, 0, 1)
+    plane: Floats = np.zeros(3)
     for most in _ON_TABLE:
         near = np.abs(points[:, 2] - terms @ plane) < most
         if near.sum() < _FEWEST_ON_TABLE:

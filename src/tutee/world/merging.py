@@ -66,7 +66,7 @@ def _in_pieces(view: Scene) -> tuple[Scene, dict[int, int]]:
 
     That a loose handle is a mug's was one view's guess, and another may know better.
     """
-    numbers, parents = count(int(view.labels.max()) + 1), {}
+    numbers, parents = count(int(view.labels.max()) + 1), dict[int, int]()
     claims: dict[int, Owners] = {}
     for segment in view.objects:
         points = segment.cloud.points
