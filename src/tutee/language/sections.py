@@ -8,7 +8,7 @@ from tutee.world.world import World
 # Where a part's rim lies, as a share of the whole's height. They overlap, as it may have two parts.
 LEVELS = {"top": (0.7, 1.1), "middle": (0.4, 0.8), "bottom": (0.0, 0.55)}
 _TOUCHING = 0.015  # the ragged edges of two segments
-_HANGING = 0.03  # a camera sees lower than this of what stands on the table
+_NEARLY_AS_WIDE = 0.7  # as its cabinet; a bowl that touches the cabinet is no drawer
 
 
 def sections_of(world: World, number: int, level: str | None) -> list[int]:
@@ -27,7 +27,7 @@ def _hangs_on(part: Entity, whole: Entity) -> bool:
     from scipy.spatial import cKDTree
 
     lowest = part.centre[2] - part.size[2] / 2
-    if lowest > whole.shape.top - _TOUCHING or (lowest < _HANGING and not part.fixed):
+    if lowest > whole.shape.top - _TOUCHING or part.size[0] < _NEARLY_AS_WIDE * whole.size[1]:
         return False
     gaps = cKDTree(whole.cloud.points[::3]).query(part.cloud.points[::3], distance_upper_bound=0.02)
     return bool(gaps[0].min() < _TOUCHING)
