@@ -21,6 +21,7 @@ from .geometry.cloud import Cloud as Cloud
 from .mapping.item import Item as Item
 from .mapping.mapper import Mapper as Mapper
 from .perception.segmentation import segment as segment
+from .reasons import REASONS as REASONS
 from .robot.arm import ArmState as ArmState
 from .robot.arm import Trajectory as Trajectory
 from .robot.settings import Box as Box

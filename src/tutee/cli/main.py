@@ -28,6 +28,7 @@ _SECTIONS = {
         "record",
         "encoder",
         "bench",
+        "reasons",
     ),
 }
 # A command is in the COMMANDS of the module of its own name, unless it is listed here.
