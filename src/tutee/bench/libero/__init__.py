@@ -43,13 +43,14 @@ def run(options: Options) -> Report:
         shutil.rmtree(options.out / "lessons", ignore_errors=True)
     log = RunLog(options.out / "episodes.jsonl")
     done = {(row["suite"], row["task"], row["state"]) for row in log.rows}
-    # A task has the same model in each suite of its family, and loading one is slow.
+    # State by state, so that a run that is cut short is a fair sample. Loading a model is slow,
+    # and a task has the same one in each suite of its family.
     wanted = [
         (suite, task, state)
+        for state in states
         for family in _FAMILIES
         for task in tasks
         for suite in suites
-        for state in states
         if _family(suite) == family
     ]
     if left := [key for key in wanted if key not in done]:

@@ -70,6 +70,18 @@ class LiberoArm:
         self._way, self._target = None, self._joints
 
     def move_fingers(self, width: float) -> None:
+        self._aim_fingers(width)
+        if abs(miss := self.state().width - width) > _FINGER_STEP / 4:
+            self._aim_fingers(float(np.clip(width - miss, 0, _WIDEST)))
+
+    def grasp(self, force: float) -> None:
+        self._aim_fingers(0.0)
+
+    def simulate(self, seconds: float) -> None:
+        for _ in range(math.ceil(seconds / PERIOD - 1e-6)):
+            self._step()
+
+    def _aim_fingers(self, width: float) -> None:
         self._wanted_width = width
         while abs(self._sent_width - width) > 0.75 * _FINGER_STEP:
             self._step()
@@ -77,13 +89,6 @@ class LiberoArm:
         while len(widths) < 3 or abs(widths[-1] - widths[-3]) > 2 * _FINGERS_STILL:
             self._step()
             widths.append(self._width)
-
-    def grasp(self, force: float) -> None:
-        self.move_fingers(0.0)
-
-    def simulate(self, seconds: float) -> None:
-        for _ in range(math.ceil(seconds / PERIOD - 1e-6)):
-            self._step()
 
     def _step(self) -> None:
         velocity = np.zeros(7)
