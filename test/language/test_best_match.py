@@ -30,9 +30,9 @@ def meant(phrase, **odds):
     [
         ("the cup", {"redcup": 3.5, "can": 0.5}, {"redcup"}),
         ("the cups", {"redcup": 3.5, "can": 0.5}, {"redcup", "can"}),
-        ("the cup", {"redcup": 9, "bluecup": 4}, "ambiguous_object"),
+        ("the cup", {"redcup": 9, "bluecup": 5}, "ambiguous_object"),
         ("the cup", {"redcup": -0.2, "can": -2.4}, {"redcup"}),
-        ("the blue cup", {"redcup": 6, "bluecup": -1}, {"bluecup"}),
+        ("the blue cup", {"redcup": 7, "bluecup": -1}, {"bluecup"}),
         ("the cups", {"redcup": -0.5}, "no_such_object"),
         ("the cup", {"redcup": -4}, "no_such_object"),
     ],

@@ -161,7 +161,7 @@ def test_only_a_cameras_colours_have_texture(see):
 
 
 def test_a_lookalike_yields_to_a_far_better_match_but_a_twin_does_not():
-    odds = [{"soup": 7}, {"soup": 3.5}, {"soup": 1, "beans": -2}, {"soup": 1, "beans": 0.5}]
+    odds = [{"soup": 11}, {"soup": 6.5}, {"soup": 1, "beans": -2}, {"soup": 1, "beans": 0.5}]
     answers = {key: Answer.from_odds(each, model.NAME) for key, each in enumerate(odds)}
     named = [answer.category for answer in among_rivals(answers).values()]
     assert named == ["soup", "soup", None, "beans"]

@@ -6,8 +6,9 @@ from dataclasses import replace
 from tutee.objects.learner import Answer
 
 # Log odds, set by judgement.
-_SURE = 3.0  # from here on, one match is as good as another: two of a kind are both that
+_SURE = 6.0  # from here on, one match is as good as another: two of a kind are both that
 _LEAD = 2.0  # about seven to one
+_FAR_LEAD = 4.0  # fifty to one
 _NEAR_MISS = -2.5
 
 
@@ -23,7 +24,7 @@ def among_rivals(answers: Mapping[int, Answer]) -> dict[int, Answer]:
         left = {
             name: odds
             for name, odds in answer.odds.items()
-            if odds > _SURE or odds > best.get(name, odds) - 2 * _LEAD
+            if odds > _SURE or odds > best.get(name, odds) - _FAR_LEAD
         }
         if answer.category is None or not answer.odds or answer.category in left:
             return answer
