@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 from playwright.sync_api import expect
-from ros_graph import CRAWL, FAST, SETTING_OFF, TUTEE
+from ros_graph import CRAWL, SETTING_OFF, TUTEE
 from std_srvs.srv import Trigger
 from web_pages import Client, button, confirm, label, launched_chromium, notice, tab, visiting
 
@@ -37,7 +37,6 @@ def test_a_browser_stops_the_stacks_arm_resets_it_and_goes_on(graph, served, pag
     assert graph.rests()
     expect(notice(page)).to_contain_text("The arm was stopped.")
 
-    graph.pace(FAST)
     button(page, "Let the robot try").click()
     served.confirm_all(page)
     expect(notice(page)).to_contain_text("The grasp holds.")
@@ -48,7 +47,9 @@ def test_a_browser_stops_the_stacks_arm_resets_it_and_goes_on(graph, served, pag
     assert graph.rests()
     assert outcome.result().result.reason == "stopped"
 
+    outcome, _ = graph.start_crawling(can)
     graph.reply("simulator/reflex", Trigger)
+    assert outcome.result().result.reason == "reflex" and graph.rests()
     expect(page.locator("#messages")).to_contain_text("The arm cannot move")
     button(page, "The way is clear: reset").click()
     button(page, "Put it down").click()

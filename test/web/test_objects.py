@@ -1,10 +1,12 @@
 """Naming objects and looking after the memory, in a real browser."""
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 from web_pages import button, idle, label, notice, pin, tab
 
 from tutee.agent.agent import Agent
+from tutee.formats.photos import read_photo
 
 MARKUP = "<img src=x onerror=alert(1)> \"&'/é"
 
@@ -90,3 +92,17 @@ def test_an_export_is_imported_and_a_clash_is_asked_about(served, visit, tmp_pat
     button(page, "Keep mine").click()
     expect(notice(page)).to_contain_text("Imported “Großmutters”.")
     assert [region.width for region in served.agent.list_regions()] == [0.3]
+
+
+def test_a_photo_is_shown_and_named(image_model, served, visit, tmp_path):
+    Image.fromarray(served.cell.eyes.glance().color[150:350, 380:580]).save(tmp_path / "mug.png")
+    page = visit(served.url)
+    chooser = page.get_by_label("Teach from a photo")
+    chooser.set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": b"nothing"})
+    expect(notice(page)).to_contain_text("photo")
+    chooser.set_input_files(tmp_path / "mug.png")
+    expect(page.get_by_alt_text("Your photo")).to_have_js_property("naturalWidth", 200)
+    page.get_by_label("It is a").fill("Mug")
+    button(page, "Teach this name").click()
+    expect(page.locator("#answer")).to_contain_text("I think this is “Mug”")
+    assert served.agent.ask_object(read_photo(tmp_path / "mug.png")).category == "mug"

@@ -62,11 +62,12 @@ def serve(cell: Cell, port: int, no_browser: bool) -> Reply:
     from tutee.web.page_state import PageState
     from tutee.web.server import serving
 
-    page_state = PageState(open_agent(), cell)
+    page_state = PageState(agent := open_agent(), cell)
     if cell.simulation:
         keep_real_time(cell.simulation.world)
     if uses_ros():
         _join_stack(page_state)
+        open_stack().cell.executor.progress = agent.progress
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, signal.default_int_handler)
     with serving(page_state, port) as page, suppress(KeyboardInterrupt):
@@ -85,7 +86,7 @@ def _join_stack(page_state: PageState) -> None:
     page_state.stop_others = stack.stop
     page_state.motion.recover_arm = lambda: stack.command("recover")
     stack.cell.rig.ask = lambda question: page_state.gate.ask(
-        "Move the arm?", [question.details["intent"]]
+        "Move the arm?", [page_state.table.words.say(question.details["intent"])]
     )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from tutee.agent.agent import Agent
 from tutee.agent.objects import ObjectLesson
 from tutee.errors import CannotDo
+from tutee.formats.photos import Photo, read_photo
 from tutee.names import folded
 from tutee.objects.traits import KIND
 from tutee.web.actions import Notice, Upload, action
@@ -15,7 +16,7 @@ from tutee.web.table import SeenTable
 class Naming:
     def __init__(self, agent: Agent, table: SeenTable) -> None:
         self._agent, self._table = agent, table
-        self._photo: Photo | None = None  # noqa: F821
+        self._photo: Photo | None = None
         self._shown: tuple[int | None, View] = (None, {})  # as of a revision of the memory
 
     @action()
@@ -26,9 +27,7 @@ class Naming:
 
     @action()
     def show_photo(self, file: Upload) -> None:
-        from tutee.formats.photos import Photo, read_photo
-
-        photo: Photo = read_photo(file.content)
+        photo = read_photo(file.content)
         self._agent.progress("Looking at the photo…")
         self._agent.ask_object(photo)  # which refuses it now, if it is of no use
         self._photo, self._shown = photo, (None, {})

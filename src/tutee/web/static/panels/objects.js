@@ -31,7 +31,7 @@ function invitation() {
     title("What are these?"),
     h("p", {}, objects.length ? "Click an object to hear what the robot takes it for, and to tell it." : "The robot sees no object. Put one on the table."),
     note("One example is enough to start with. It then knows others of the kind. The pale side of an object is the robot’s guess at what it cannot see."),
-    fileButton("Teach from a photo", "naming/show_photo", "image/jpeg,image/png"),
+    fileButton("Teach from a photo", "naming/show_photo", "image/*"),
   ];
 }
 
