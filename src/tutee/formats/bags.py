@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -36,7 +37,7 @@ _TRANSFORMS = "tf2_msgs/msg/TFMessage"
 _ALIGNED = ("aligned", "depth_to_rgb", "registered")
 _WINDOW_NS = 5_000_000_000  # around the first frame, in which its companions are sought
 _COLOR_WINDOW_NS = 1_000_000_000
-_GLIMPSE_NS = 150_000_000
+_BETWEEN_GLIMPSES = 0.15  # seconds
 _MOST_EMPTY = 100  # images of one topic that are passed over
 
 
@@ -68,15 +69,12 @@ def read_glimpses(path: Path) -> Iterator[tuple[Frame, Callable[[], Frame], bool
     with reading(path, "a ROS 2 bag"), open_bag(path) as reader:
         bag = _Bag(reader)
         topic = _cameras(path, bag)[0]
-        pose, due = _first_located(path, bag, topic)[2], 0
-        for (arrival, message), later in pairwise(chain(bag.messages(topic), [(0, None)])):
-            if arrival >= due or later[1] is None:
-                due, whole = (
-                    arrival + _GLIMPSE_NS,
-                    partial(_frame, path, bag, topic, arrival, message, pose),
-                )
-                glimpse = replace(whole(colored=False).coarse(), stamp=arrival / 1e9)
-                yield glimpse, whole, later[1] is None
+        pose, due = _first_located(path, bag, topic)[2], -math.inf
+        for (arrival, message), (_, later) in pairwise(chain(bag.messages(topic), [(0, None)])):
+            if stamp_of(message) >= due or later is None:
+                due = stamp_of(message) + _BETWEEN_GLIMPSES
+                whole = partial(_frame, path, bag, topic, arrival, message, pose)
+                yield whole(colored=False).coarse(), whole, later is None
 
 
 def _ambiguous(path: Path, topics: list[str], advice: str) -> BadInput:

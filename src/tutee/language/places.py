@@ -60,7 +60,9 @@ def _facts(
         case Side("here"):
             return [fact for one in subjects for fact in in_place_of(survey.world, one, one)]
         case Side("there"):
-            last = selector.said.last
+            last, ray = selector.said.last, survey.world.pointing
+            if last is None and ray and not ray.candidates and ray.end[2] < 0.01:
+                return _facts(selector, subjects, Spot(*ray.end[:2].round(3).tolist()), what)
             if last is None or last.relation == AT:
                 raise BadInput("bad_sentence", "'There' is no place here. Name the place.")
             return [Fact(last.relation, one, last.anchors) for one in subjects]

@@ -58,6 +58,11 @@ def bind(task: WatchedTask, table: Table, hints: Mapping[str, str | None]) -> Bi
         parts = (*dict.fromkeys([*(one.id for one in unclear.values()), *hints]),)
         guess = match_objects(Demonstration(shown.things, (), parts), free, hints)
         confidence, question, mapping = guess.confidence, guess.question, guess.mapping
+        if not hints and (kind := next((term for term in unclear if term.every), None)):
+            confidence, question = (
+                min(confidence, 0.5),
+                unclear[kind].id,
+            )  # one lookalike is no kind
         told = {source.id: mapping.get(source.id) for source in unclear.values()} | {**hints}
         here |= {term: _meant(task, term, sources[term], table, told) for term in unclear}
     for term, (_, found) in here.items():

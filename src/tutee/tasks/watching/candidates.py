@@ -18,6 +18,8 @@ Member = tuple[int, str]  # a showing, and one of its objects
 _CLAUSE, _SHARING_OUT, _ELSE = 0.5, 0.7, 0.9
 _ALSO_OF_THE_KIND = 0.8  # each further object that was treated alike, while others were not
 _MATCHING_COLOR = 1.2  # each object that went to its own colour
+_EVERY_OF_ONE = 1.0  # to say "every" of what was never there twice
+_NO_CONTRAST = 0.8
 _LEFT_ALONE = 1.0  # a showing in which "the cup" happened to be right already
 
 
@@ -41,7 +43,8 @@ class Candidate:
 
 
 def candidates(showings: Sequence[Showing], rarity: Mapping[str, float]) -> list[Candidate]:
-    options = options_on([showing.table for showing in showings])
+    moved = [showing.table.thing(name) for showing in showings for name in showing.moved]
+    options = options_on([showing.table for showing in showings], moved)
     subjects = [one for one in options if _share_moved(one, showings) > 0]
     whole = [one for one in subjects if one.term.tests and not one.term.count]
     whole = [one for one in whole if one.cost < 2 and _share_moved(one, showings) == 1]
@@ -150,10 +153,17 @@ def _candidate(
     worth = evidence - subject.cost - _CLAUSE - _SHARING_OUT * (clause.pairing != "one")
     if clause.pairing == "color":
         worth += _MATCHING_COLOR * (len(explains) if len(used) > len(showings) else -2)
+    worth -= _EVERY_OF_ONE * (subject.term.every and max(map(len, casts)) < 2)
     if not subject.term.every:
         worth -= _LEFT_ALONE * len(members - explains)
     elif {*subject.term.tests} - {"but"} and _stands_out(clause, showings, members, used):
-        worth += _ALSO_OF_THE_KIND * (len(explains) - 1)
+        worth += _ALSO_OF_THE_KIND * (len(explains) - len({at for at, _ in explains}))
+    # Whoever means only some shows others too, and two are of one colour by chance.
+    by_chance = clause.pairing == "color" or (subject.term.color and len(members) < 3)
+    if subject.term.every and subject.term.tests and by_chance:
+        worth -= _NO_CONTRAST * all(
+            (at, name) in members | used for at, one in enumerate(showings) for name in one.ends
+        )
     return Candidate(
         clause,
         casts,

@@ -68,8 +68,9 @@ def fits_with_anchors(clause: Clause, shown: Shown, rarity: Mapping[str, float])
     plain += [word for word in (NEXT_TO, NEAR) if word in shared][:1]
     others = [[word] for word in shared if word not in (NEXT_TO, NEAR, *SIDES)]
     for words in filter(None, [plain, *others]):
-        if any({*words} & {*pair.fresh} for _, pair in moves):
-            value = evidence(words)
+        fresh = any({*words} & {*pair.fresh} for _, pair in moves)
+        if fresh or (words is plain and NEXT_TO in plain):  # it may be set straight
+            value = evidence(words) - 0.5 * (not fresh)
             if rarity.get(words[0], 0) > 1.2:  # the user's own word, where it says as much
                 value = max(value, evidence([ON] if ON in shared else plain) + 0.6 * len(moves))
             yield replace(clause, words=tuple(words)), value
@@ -93,7 +94,10 @@ def _of_words(
             one, other = (
                 np.subtract(showing.ends[end], showing.ends[pair.subject]) for end in pair.anchors
             )
-            total += 6.0 - 5.0 * float(length(one + other) / length(one - other))
+            total += 6.0 - 6.0 * float(length(one + other) / length(one - other))
+            reach = max(_gap(showing, pair.subject, end) for end in pair.anchors)
+            rest = showing.ends.keys() - {*pair.anchors}
+            total -= 1.5 * any(_gap(showing, pair.subject, name) < reach for name in rest)
         elif word in SIDES:
             total += 1.4 - 1.8 * _off(showing, pair, word)
         elif word in (NEXT_TO, NEAR):

@@ -18,7 +18,6 @@ from tutee.tasks.watching.terms import ALIKE, RANKS, TWINS, Table, Term, distanc
 _NAMED, _COLORED, _SHAPED, _CONTAINER, _ANYTHING = 0.4, 0.65, 0.55, 0.9, 1.0
 _LOOSELY_SHAPED = 1.2  # more, for shapes that are hardly alike
 _AND_COLOR, _ONLY_COLOR, _BY_SIZE, _BY_PLACE, _ANY_ONE = 1.2, 1.5, 1.7, 2.2, 2.8
-_EVERY_OF_ONE = 1.0  # to say "every" of what was never there twice
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +27,7 @@ class Option:
     found: tuple[list[Thing], ...]  # on each table
 
 
-def options_on(tables: Sequence[Table]) -> list[Option]:
+def options_on(tables: Sequence[Table], moved: Sequence[Thing] = ()) -> list[Option]:
     """A term for one object fits just one on every table."""
     options = []
 
@@ -38,12 +37,11 @@ def options_on(tables: Sequence[Table]) -> list[Option]:
         if not any(counts) or not (term.every or term.count or {*counts} == {1}):
             return None
         example = next(each for each in reversed(found) if each)[0]
-        cost += _EVERY_OF_ONE * (term.every and max(counts) < 2)
         options.append(Option(replace(term, example=example), cost, found))
         return options[-1]
 
     colors = sorted({thing.color for table in tables for thing in table.things if thing.color})
-    for kind, cost in [*_kinds(tables), (Term(), _ANYTHING)]:
+    for kind, cost in [*_kinds(tables, moved), (Term(), _ANYTHING)]:
         every = offer(replace(kind, every=True), cost)
         if every is None or (offer(kind, cost) and kind.tests):
             continue
@@ -63,12 +61,16 @@ def options_on(tables: Sequence[Table]) -> list[Option]:
     return options
 
 
-def _kinds(tables: Sequence[Table]) -> Iterator[tuple[Term, float]]:
+def _kinds(tables: Sequence[Table], moved: Sequence[Thing]) -> Iterator[tuple[Term, float]]:
     things = [thing for table in tables for thing in table.things]
     for category in sorted({thing.category for thing in things if thing.category}):
         named = tuple(thing for thing in things if thing.category == category)
         yield Term(category=category, like=named), _NAMED
     yield Term(container=True), _CONTAINER
+    # The sensor may make one of a kind look more like another, but the person has told them apart.
+    if len(moved) > 1 and all(distance(one, other) < ALIKE for one in moved for other in moved):
+        others = tuple(thing for thing in things if thing not in moved)
+        yield Term(like=tuple(moved), unlike=others), _SHAPED + _LOOSELY_SHAPED
     # Shapes are joined from the most alike on. A group is a kind if the next is well apart.
     groups, spreads = [[thing] for thing in things], [0.0] * len(things)
     apart = [2 * ALIKE] * (2 * len(things))
@@ -78,10 +80,10 @@ def _kinds(tables: Sequence[Table]) -> Iterator[tuple[Term, float]]:
         spreads.append(gap)
         apart[int(one)] = apart[int(other)] = gap
     for group, spread, gap in zip(groups, spreads, apart, strict=False):
-        if spread < ALIKE and gap > max(1.1 * spread, TWINS / 2):
+        if spread < ALIKE and gap > max(1.1 * spread, 0.75 * TWINS):
             others = tuple(thing for thing in things if thing not in group)
             cost = _SHAPED + _LOOSELY_SHAPED * max(spread / TWINS - 1, 0)
-            cost += 2 * _LOOSELY_SHAPED * max(1 - gap / TWINS, 0)
+            cost += 2.5 * _LOOSELY_SHAPED * max(1 - gap / ALIKE, 0)
             yield Term(like=tuple(group), unlike=others), cost
 
 
