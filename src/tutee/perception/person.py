@@ -1,7 +1,7 @@
 """A person's hand and forearm, told from objects by their shape and by what bears them.
 
-Skin colour plays no part, so sleeves and gloves do not matter. A change of colour only says where
-a hand ends and a thing that it touches begins.
+Sleeves and gloves do not matter. Colour only says where a hand ends and a thing that it touches
+begins.
 """
 
 from __future__ import annotations
@@ -129,6 +129,10 @@ class _Samples:
                 reaches_in = self.outside[members].any() and extent > _HAND[1]
                 rises = points[:, 2].max() > 3 * _RESTING and not is_object_like(points, 0.0)
                 stands[patch] = not (reaches_in or rises)
+            elif extent < 1.35 * _HAND[0] and len(members) > 30:
+                # The hand may hide its foot. Only a bare fist is as small, and as low on an arm.
+                red, green, blue, _ = np.median(self.tints[members], axis=0)
+                stands[patch] = not red >= green >= blue and points[:, 2].max() < _HAND[1]
         touching = np.vstack([patches[self.links], patches[self.links[:, ::-1]]])
         stands[touching[stands[touching[:, 0]] & small[touching[:, 1]], 1]] = True
         return np.where(stands[patches], patches, -1)
