@@ -1,7 +1,7 @@
 import threading
 
 import numpy as np
-from ros_graph import CAN, CUP, MUG, SETTING_OFF
+from ros_graph import CAN, CUP, MUG, SETTING_OFF, eventually
 
 from tutee.goals.facts import Fact, Spot
 from tutee.ros.convert_plans import goal_message
@@ -67,3 +67,21 @@ def test_a_job_is_done_from_a_sentence_or_from_facts(graph):
     done = graph.act("teacher/do", "Do", goal=goal).result
     assert done.ok and len(done.steps) == 1, done.message
     assert np.allclose(graph.position("can")[:2], (0.4, 0.1), atol=0.02)
+
+
+def test_a_task_is_watched_and_its_goal_corrected(graph):
+    graph.pace(SETTING_OFF)  # so that its patience with a still table outlasts a slow machine
+    heard = []
+    watching = graph.later(
+        graph.act, "teacher/watch_task", "WatchTask", name="shown", quiet_seconds=1.0, heard=heard
+    )
+    eventually(lambda: heard)
+    moved = graph.first_poses["can"].copy()
+    moved[:2, 3] += np.array([0.0, 0.12]) * np.sign(graph.position("mug")[1] - moved[1, 3])
+    graph.put({"can": moved})
+    said = watching.result().result
+    assert said.ok and said.facts and said.facts[0].startswith("the "), said.message
+    wider = graph.call("teacher/correct_goal", "CorrectGoal", name="shown", widen=1)
+    assert wider.facts[0].startswith("every")
+    graph.call("teacher/correct_goal", "CorrectGoal", name="shown", strike=9, reason="bad_goal")
+    graph.call("teacher/forget", "Forget", kind="task", name="shown")

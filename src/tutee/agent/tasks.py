@@ -45,7 +45,7 @@ def _describe_watched(data: Mapping[str, Any]) -> str:
     from tutee.tasks.watching.task import WatchedTask
 
     task = WatchedTask.from_json(data)
-    return describe_watched([*map(str, task.facts)], task.showings[-1].table.things)
+    return describe_watched([*map(str, task.facts)], task.demonstration.things)
 
 
 class Tasks(Part):

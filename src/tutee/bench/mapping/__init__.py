@@ -72,12 +72,12 @@ def run(options: Options) -> Report:
     return Report(
         [
             ResultTable(
-                "Hints until correct", ["Objects", *_METHODS[1:], "ours / published"], hints
-            ),
-            ResultTable(
-                "Stopping at 95% confidence",
+                "Hints that a user gives, until it is 95% sure",
                 ["Objects", "trials", "hints", "right", "median ms a hint", "slowest ms"],
                 stopping,
+            ),
+            ResultTable(
+                "Hints until correct, which only an oracle knows", ["Objects", *_METHODS[1:], "ours / published"], hints
             ),
         ],
         results,

@@ -15,7 +15,7 @@ from tutee.tasks.demonstration import Demonstration, Move
 from tutee.tasks.store import WATCHED
 from tutee.tasks.watching.clauses import Cast, Clause
 from tutee.tasks.watching.inference import infer
-from tutee.tasks.watching.showing import Showing
+from tutee.tasks.watching.showing import NEAR, SWAPPED, Showing
 from tutee.tasks.watching.terms import Term
 
 MOST_SHOWINGS = 5  # the latest are kept
@@ -61,7 +61,8 @@ class WatchedTask:
             for name, anchors in clause.casts_on(showing.table, showing.ends):
                 spot = "{:.3f},{:.3f}".format(*showing.ends[name])
                 anchor, second, *_ = *anchors, None, None
-                relation = " and ".join(clause.words) or (clause.form if anchor else AT)
+                words = [word for word in clause.words if word != SWAPPED]
+                relation = " and ".join(words) or (NEAR if anchor else AT)
                 anchor = spot if relation == AT else anchor
                 moves.append(Move(name, relation, anchor, not clause.stop, second))
             kinds |= {term.category for term in clause.terms if term.every and term.category}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -32,7 +32,11 @@ class Table:
         return Table(tuple(things), (x, y))
 
     def thing(self, name: str) -> Thing:
-        return next(thing for thing in self.things if thing.id == name)
+        return self._by_name[name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Thing]:
+        return {thing.id: thing for thing in self.things}
 
     def as_seen(self, way: Floats | Point) -> Floats:
         """Toward the viewer, and to the viewer's right."""
