@@ -13,21 +13,18 @@ from tutee.geometry.poses import invert, transform
 from tutee.perception.grouping.blocks import part_blocks
 from tutee.perception.grouping.handles import join_handles
 from tutee.perception.grouping.merging import merge_rounds
-from tutee.perception.grouping.network import shipped_weights
+from tutee.perception.grouping.network import WEIGHTS_FILE, Kind
 from tutee.perception.grouping.patches import grow_patches
 from tutee.perception.grouping.pixels import label_pixels
-from tutee.perception.grouping.regions import Regions
+from tutee.perception.grouping.regions import Regions, sum_rows
 from tutee.perception.grouping.surface import Surface, raised_surface
 from tutee.perception.scene import Scene, SceneObject, upright_box
-from tutee.perception.table import Table, find_table
+from tutee.perception.table import find_table
 from tutee.perception.view import View
+from tutee.perception.weights import read_weights
 
 _FEWEST_SAMPLES = 20  # about 2 square centimetres
 _FEWEST_POINTS = 10
-_HIGHEST_BASE = 0.4
-_UNSEEN_TABLE = 0.15
-_FOOTHOLD = 0.01  # the outline may graze a chair beside the table
-_WALL_CLEARANCE = 0.025
 _IGNORED_RIM = 2  # pixels around the ignored ones, whose depth is a blend
 
 
@@ -39,13 +36,14 @@ def segment(frame: Frame, *, ignore: Mask | None = None) -> Scene:
     frame = readable_frame(frame, ignore)
     table = find_table(frame)
     surface = raised_surface(frame, table)
-    owners = _find_objects(surface, table)
-    if owners.any():
-        owners = join_handles(View(frame, table.table_from_camera), surface.points, owners)
-        owners = _from_the_left(surface, part_blocks(frame, surface, owners))
+    movable, fixed = _find_objects(surface)
+    if movable.any():
+        movable = join_handles(View(frame, table.table_from_camera), surface.points, movable)
+        movable = part_blocks(frame, surface, movable)
+    owners = _from_the_left(surface, np.where(fixed > 0, fixed + movable.max(initial=0), movable))
     labels, clean = label_pixels(frame, table, surface, owners)
     pose = table.table_from_camera if frame.world_from_camera is None else frame.world_from_camera
-    objects = _describe(frame, pose, labels, clean)
+    objects = _describe(frame, pose, labels, clean, np.unique(owners[fixed > 0]))
     corners = np.pad(table.outline, ((0, 0), (0, 1)))
     outline = transform(pose @ invert(table.table_from_camera), corners)[:, :2]
     return Scene(frame, pose, labels, objects, outline)
@@ -76,41 +74,26 @@ def readable_frame(frame: Frame, ignore: Mask | None = None) -> Frame:
     )
 
 
-def _find_objects(surface: Surface, table: Table) -> Ints:
-    """Each sample's object, or 0."""
+def _find_objects(surface: Surface) -> tuple[Ints, Ints]:
+    """Each sample's movable object or 0, and likewise its piece of furniture."""
     patches = grow_patches(surface)
     if patches.max(initial=-1) < 0:
-        return np.zeros(len(patches), np.int32)
-    *_, last = merge_rounds(surface, Regions.of(surface, patches), shipped_weights())
-    regions = np.append(last.after + 1, 0)[patches]
-    sizes = np.bincount(regions)
-
-    def mean(values: Floats) -> Floats:
-        means: Floats = np.bincount(regions, values) / np.maximum(sizes, 1)
-        return means
-
-    bases = np.full(len(sizes), np.inf, np.float32)
-    np.minimum.at(bases, regions, surface.points[:, 2])
-    is_object = (sizes >= _FEWEST_SAMPLES) & (bases < _HIGHEST_BASE)
-    is_object &= mean(last.table[patches]) < 0.5
-    # Near the camera, the image's border hides what things stand on. Far from it, what runs off
-    # the image along the table's edge is a strip of wall.
-    to_border = np.minimum(surface.cells, np.subtract(surface.index.shape, 1) - surface.cells)
-    at_border = mean(np.minimum(*to_border.T) < 0.05 * len(surface.index)) > 0
-    is_near = mean(surface.depth[tuple(surface.cells.T)]) < table.distance
-    allowance = at_border * np.where(is_near, _UNSEEN_TABLE, -_WALL_CLEARANCE)
-    margins = table.margins(surface.points[:, :2])
-    # An object on the table's corner hides it, so little more than its foot lies in the outline.
-    at_end = (mean(margins > _FOOTHOLD) > 0.01) & (mean(margins > -_UNSEEN_TABLE) > 0.9)
-    at_end &= mean(surface.normals[:, 2] > 0.7) > 0.25  # a strip of wall has no top
-    is_object &= (mean(margins > -allowance[regions]) > 0.25) | at_end
-    is_object[0] = False
-    owners: Ints = regions * is_object[regions]
-    return owners
+        return np.zeros(len(patches), np.int32), np.zeros(len(patches), np.int32)
+    regions = Regions.of(surface, patches)
+    *_, last = merge_rounds(surface, regions, read_weights(WEIGHTS_FILE))
+    votes = sum_rows(last.kinds * regions.sums[:, :1], last.after, last.after.max() + 1)
+    sizes = votes.sum(axis=1)
+    is_object = (votes[:, Kind.NOTHING] < sizes / 2) & (sizes >= _FEWEST_SAMPLES)
+    is_fixed = votes[:, Kind.FIXED] > votes[:, Kind.MOVABLE]
+    movable, fixed = (
+        np.append((last.after + 1) * (is_object & which)[last.after], 0)[patches]
+        for which in (~is_fixed, is_fixed)
+    )
+    return movable, fixed
 
 
 def _from_the_left(surface: Surface, owners: Ints) -> Ints:
-    sizes = np.bincount(owners)
+    sizes = np.bincount(owners, minlength=1)
     used = np.flatnonzero(sizes[1:]) + 1
     columns = np.bincount(owners, surface.cells[:, 1])[used] / sizes[used]
     numbers = np.zeros(len(sizes), np.int32)
@@ -120,7 +103,7 @@ def _from_the_left(surface: Surface, owners: Ints) -> Ints:
 
 
 def _describe(
-    frame: Frame, world_from_camera: Floats, labels: Ints, clean: Ints
+    frame: Frame, world_from_camera: Floats, labels: Ints, clean: Ints, furniture: Ints
 ) -> tuple[SceneObject, ...]:
     """Also renumbers `labels`, if an object turns out to have too few clean points."""
     owners = labels.ravel()[clean].astype(np.uint16)
@@ -130,10 +113,11 @@ def _describe(
     if not is_kept[1:].all():
         labels[:] = (np.cumsum(is_kept) * is_kept)[labels]
     objects: list[SceneObject] = []
-    for pixels in np.split(clean, np.cumsum(counts)[:-1]):
+    for label, pixels in enumerate(np.split(clean, np.cumsum(counts)[:-1])):
         if len(pixels) >= _FEWEST_POINTS:
             cloud = _cloud(frame, world_from_camera, pixels)
-            objects.append(SceneObject(len(objects) + 1, cloud, *upright_box(cloud.points)))
+            parts = len(objects) + 1, cloud, *upright_box(cloud.points)
+            objects.append(SceneObject(*parts, furniture=label in furniture))
     return tuple(objects)
 
 

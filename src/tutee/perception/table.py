@@ -1,4 +1,4 @@
-"""Which plane is the table: the one that things stand on, and that is neither floor nor wall."""
+"""The surface that things stand on: its frame, outline, bend and noise, and the walls around it."""
 
 from __future__ import annotations
 
@@ -8,16 +8,14 @@ import cv2
 import numpy as np
 
 from tutee.errors import CannotDo
-from tutee.geometry.arrays import Floats, Mask, dot
+from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Frame
-from tutee.geometry.poses import invert, make_pose, rotation_from_axes, transform
-from tutee.perception.planes import Grid, Plane, find_planes, grow_plane
+from tutee.geometry.poses import make_pose, transform
+from tutee.perception.planes import Grid, Plane, find_planes, grow_plane, margins, outline_of
+from tutee.perception.table_choice import choose_table
 
 TALLEST_OBJECT = 0.6
-_LOWEST_TABLE = 0.3  # above the floor; a flat surface any lower is the top of an object
-_FURNITURE_AREA = 0.09  # square metres: more than any face of a cereal box
-_WALL_AREA = 0.2
-_PARALLEL = 0.96
+_WALL_AREA = 0.2  # square metres
 _CALIBRATION_SLACK = 0.03
 _CALIBRATION_TILT = np.radians(5)
 
@@ -38,7 +36,7 @@ class Table:
 
     def margins(self, places: Floats) -> Floats:
         """How far Nx2 places lie inside the outline; negative outside."""
-        return margins_within(self.outline, places)
+        return margins(self.outline, places)
 
 
 def find_table(frame: Frame) -> Table:
@@ -52,7 +50,7 @@ def find_table(frame: Frame) -> Table:
         # Only walls are still wanted.
         upright = (np.abs(grid.normals @ plane.normal) < 0.5) & grid.normals.any(axis=1)
         planes = list(find_planes(grid.only(upright), fewest=len(upright) // 30))
-    table_from_camera = _frame_of(plane)
+    table_from_camera = make_pose(plane.axes(), (0, 0, plane.distance))
     points = grid.points[plane.cells].astype(float)
     surface, noise = _fit_surface(plane, points)
     color = np.zeros(3)
@@ -69,7 +67,7 @@ def find_table(frame: Frame) -> Table:
     ]
     return Table(
         table_from_camera,
-        _outline(table_from_camera, grid.points[rim]),
+        outline_of(transform(table_from_camera, grid.points[rim])[:, :2]),
         surface,
         noise,
         float(np.median(points[:, 2])),
@@ -110,82 +108,10 @@ def _disagreement(plane: Plane, world_from_camera: Floats) -> tuple[float, float
 
 
 def _choose(grid: Grid, planes: list[Plane]) -> Plane:
-    seen = grid.points[:, 2] > 0
     if not planes:
+        seen = grid.points[:, 2] > 0
         raise _no_table("the frame has no flat surface" if seen.any() else "the frame has no depth")
-    large = [
-        plane
-        for plane in planes
-        if plane.area > _FURNITURE_AREA
-        or plane.cells.mean() > 0.15
-        or any(_stands_over(plane, floor) for floor in planes)
-    ]
-    if not large:
-        raise _no_table("no flat surface is large enough")
-    if len(large) == 1:
-        return large[0]
-    clutter = seen.copy()
-    for plane in large:
-        clutter &= np.abs(plane.heights(grid.points)) > 1.5 * grid.tolerances
-    return max(large, key=lambda plane: _merit(grid, plane, large, clutter))
-
-
-def _merit(grid: Grid, plane: Plane, planes: list[Plane], clutter: Mask) -> float:
-    merit = (_load(grid, plane, clutter) + 0.003) * float(plane.cells.mean()) ** 0.5
-    for other in planes:
-        if _stands_over(other, plane):
-            merit *= 0.002  # the floor
-        elif _stands_over(plane, other):
-            merit *= 3  # a floor shows which way is down
-        elif _rise(plane, other) > 0 and other.area > plane.area:
-            merit *= 0.002  # a tray or a box
-    # Most cameras are roughly upright, and see a table's normal point up the image or at them.
-    _, down, ahead = plane.normal
-    prior = 1.0 if down < -0.3 else 0.3 if ahead < -0.95 and down < 0.1 else 0.08
-    return float(merit * prior)
-
-
-def _rise(upper: Plane, lower: Plane) -> float:
-    """Zero unless they are parallel."""
-    return float(lower.heights(upper.centre)) if upper.normal @ lower.normal > _PARALLEL else 0.0
-
-
-def _stands_over(table: Plane, floor: Plane) -> bool:
-    """Whether it is too high, for its size, to be the top of an object."""
-    rise = _rise(table, floor)
-    is_broad, is_high = table.area > _FURNITURE_AREA, table.area > 0.03 and rise > 0.45
-    return rise > _LOWEST_TABLE and (is_broad or is_high)
-
-
-def _load(grid: Grid, plane: Plane, clutter: Mask) -> float:
-    """The share of the image that is covered by things that could stand on the plane."""
-    pose = _frame_of(plane)
-    points = transform(pose, grid.points[clutter])
-    over = margins_within(_outline(pose, grid.points[plane.cells]), points[:, :2]) > 0.01
-    over &= (points[:, 2] > 0) & (points[:, 2] < _LOWEST_TABLE)
-    # Things on the table are also in front of the wall, but few of them are close to it.
-    return float(np.exp(-points[over, 2] / 0.1).sum() / len(clutter))
-
-
-def _frame_of(plane: Plane) -> Floats:
-    up = plane.normal.astype(float)
-    ahead = (0.0, -1.0, 0.0) if up[2] < -0.94 else (0.0, 0.0, 1.0)
-    return invert(make_pose(rotation_from_axes(up, np.array(ahead)), -plane.distance * up))
-
-
-def _outline(table_from_camera: Floats, points: Floats) -> Floats:
-    places = transform(table_from_camera, points)[:, :2].astype(np.float32)
-    corners = cv2.approxPolyDP(cv2.convexHull(places), 0.003, closed=True)
-    outline: Floats = corners[:, 0].astype(float)
-    return outline
-
-
-def margins_within(outline: Floats, places: Floats) -> Floats:
-    """How far Nx2 places lie inside a convex outline; negative outside."""
-    sides = np.roll(outline, -1, axis=0) - outline
-    inward = sides[:, ::-1] * (-1, 1) / np.maximum(np.hypot(*sides.T), 1e-9)[:, None]
-    margins: Floats = (inward @ places.T - dot(inward, outline)[:, None]).min(axis=0)
-    return margins
+    return choose_table(grid, planes)
 
 
 def _fit_surface(plane: Plane, points: Floats) -> tuple[Floats, float]:

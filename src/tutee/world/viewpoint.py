@@ -14,6 +14,7 @@ from tutee.geometry.poses import is_rigid
 from tutee.perception.calibration.figure import Sighting
 from tutee.perception.calibration.upkeep import Upkeep
 from tutee.perception.segmentation import readable_frame
+from tutee.perception.unposed_arm import without_unposed_arm
 from tutee.robot.arm import ArmState
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.mask import MARGIN, robot_mask
@@ -26,7 +27,7 @@ _FARTHEST_FROM_HAND = 0.5  # of a camera on the wrist
 
 
 class Viewpoint:
-    """Without an arm to compare them with, as from a recording, frames pass unchanged."""
+    """Without joints, as from a recording, the robot is known by where it stands."""
 
     def __init__(
         self, camera: Camera, arm_state: Callable[[], ArmState] | None, settings: Settings
@@ -73,7 +74,9 @@ class Viewpoint:
     ) -> tuple[Frame, Floats | None]:
         if self._arm_state is None:
             self._heard = True
-            return capture(), None
+            return without_unposed_arm(
+                readable_frame(capture()), self._settings.world_from_base
+            ), None
         before, frame, after = self._arm_state(), capture(), self._arm_state()
         frame = readable_frame(frame)
         self._note(frame)

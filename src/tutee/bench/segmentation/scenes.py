@@ -11,9 +11,8 @@ from tutee.formats.images import read_image
 from tutee.geometry.arrays import Floats, Ints
 from tutee.geometry.camera import Frame, Intrinsics
 from tutee.geometry.mesh import Mesh
-from tutee.geometry.poses import make_pose
+from tutee.geometry.poses import look_at, make_pose
 from tutee.perception.training.clutter import Rng, arrange
-from tutee.perception.training.views import random_viewpoint
 from tutee.shapes.render import Item, render
 from tutee.shapes.sensor import add_sensor_noise
 
@@ -40,7 +39,14 @@ def read_labelled(folder: Path) -> Labelled:
 def simulate(rng: Rng, count: int, draw: Callable[[Rng], Mesh]) -> Iterator[Labelled]:
     for _ in range(count):
         items = arrange(rng, int(rng.integers(5, 15)), draw)
-        yield photograph(items, random_viewpoint(rng), rng)
+        yield photograph(items, _random_viewpoint(rng), rng)
+
+
+def _random_viewpoint(rng: Rng) -> Floats:
+    elevation, azimuth = np.radians(rng.triangular(15, 42, 95)), rng.uniform(0, 2 * np.pi)
+    across = np.cos(elevation) * np.array([np.cos(azimuth), np.sin(azimuth)])
+    eye = rng.uniform(0.65, 1.2) * np.append(across, np.sin(elevation))
+    return look_at(eye + np.array([0, 0, 0.05]), (*rng.normal(0, 0.03, 2), 0.05))
 
 
 def photograph(

@@ -1,4 +1,4 @@
-"""What the network is told about regions and pairs of them. Nothing depends on where they stand."""
+"""What the network is told about regions and pairs of them."""
 
 import math
 
@@ -6,10 +6,15 @@ import numpy as np
 
 from tutee.geometry.arrays import Floats, Ints
 from tutee.geometry.compiled import compiled
+from tutee.perception.grouping.context import CONTEXT_COLUMNS
 from tutee.perception.grouping.regions import (
+    BACKDROP,
     CC,
+    CONTEXT,
+    CONTRAST,
     DIRECTIONS,
     DOWN,
+    ENDS,
     HALF,
     HUES,
     MOMENT,
@@ -25,7 +30,7 @@ from tutee.perception.grouping.regions import (
     P,
 )
 
-NODE_FEATURES = 34
+NODE_FEATURES = 43 + CONTEXT_COLUMNS
 PAIR_FEATURES = SEAM_COLUMNS + 45
 
 
@@ -123,10 +128,21 @@ def node_features(
             2 * math.hypot(means[a, C + 1] - table_color[1], means[a, C + 2] - table_color[2]),
             2 * math.hypot(means[a, C + 1], means[a, C + 2]),
             min(noise * distance * 500, 3.0),
-            min(z / 0.1, 3.0),
+            min(z / 0.1, 5.0),
+            math.sqrt(sums[a, ENDS] / rim),
+            math.sqrt(sums[a, ENDS + 1] / rim),
+            math.sqrt(sums[a, ENDS + 2] / rim),
+            math.sqrt(sums[a, BACKDROP] / rim),
+            math.sqrt(sums[a, BACKDROP + 1] / rim),
+            sums[a, CONTRAST] / (sums[a, BACKDROP + 1] + 1),
+            sums[a, CONTRAST + 1] / (sums[a, BACKDROP + 1] + 1),
+            min(4 * wide, 3.0),
+            min(6 * narrow, 3.0),
         )
         for k in range(len(values)):
             features[a, k] = values[k]
+        for k in range(CONTEXT_COLUMNS):
+            features[a, len(values) + k] = means[a, CONTEXT + k]
     return features
 
 

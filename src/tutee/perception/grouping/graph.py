@@ -6,7 +6,6 @@ import numpy as np
 
 from tutee.geometry.arrays import Floats, Ints
 from tutee.geometry.compiled import compiled
-from tutee.geometry.poses import invert
 from tutee.perception.grouping.features import node_features, pair_features
 from tutee.perception.grouping.regions import DOWN, HALF, SEAM_COLUMNS, UP, P, Regions
 from tutee.perception.grouping.surface import Surface
@@ -36,12 +35,11 @@ def describe(surface: Surface, regions: Regions, *, distant_pairs: bool) -> Grap
     seams[rows] = regions.seams
 
     means = sums / sums[:, :1]
-    eye = surface.table_from_camera[2, 3]
-    nodes = node_features(sums, means, reach, eye, surface.noise, surface.table_color)
+    pose = surface.table.table_from_camera
+    nodes = node_features(sums, means, reach, pose[2, 3], surface.noise, surface.table_color)
     nodes[:, -2:] = surface.has_color, distant_pairs
     edges = pair_features(sums, means, reach, pairs, seams)
-    centres = means[:, P : P + 3] @ surface.table_from_camera[:3, :3]
-    centres += invert(surface.table_from_camera)[:3, 3]
+    centres = (means[:, P : P + 3] - pose[:3, 3]) @ pose[:3, :3]
     edges[:, -3:] = np.tile(_sight_lines(centres, one_way, surface.depth, surface.camera), (2, 1))
     weights = np.sqrt(seams[:, 0] + 1)
     weights /= np.bincount(pairs[:, 0], weights, count)[pairs[:, 0]]

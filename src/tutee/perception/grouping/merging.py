@@ -8,9 +8,10 @@ import numpy as np
 from tutee.geometry.arrays import Floats, Ints
 from tutee.geometry.compiled import compiled
 from tutee.perception.grouping.graph import Graph, describe
-from tutee.perception.grouping.network import Weights, judge
+from tutee.perception.grouping.network import judge
 from tutee.perception.grouping.regions import Regions
 from tutee.perception.grouping.surface import Surface
+from tutee.perception.weights import Weights
 
 THRESHOLDS = (0.95, 0.8, 0.55, 0.45)
 _SLIVER = 120  # samples
@@ -21,7 +22,7 @@ class Round:
     graph: Graph
     before: Ints  # each patch's region in the graph
     after: Ints  # each patch's region once the round's merges are made
-    table: Floats  # for each patch, the probability that it is no object
+    kinds: Floats  # for each patch, the probability of each kind
 
 
 def merge_rounds(
@@ -30,7 +31,7 @@ def merge_rounds(
     owners = np.arange(len(regions))
     for number, threshold in enumerate(thresholds):
         graph = describe(surface, regions, distant_pairs=number > 0)
-        same, table = judge(weights, graph)
+        same, kinds = judge(weights, graph)
         pairs, sizes = graph.pairs[: len(same)], regions.sums[:, 0]
         smaller = np.minimum(sizes[pairs[:, 0]], sizes[pairs[:, 1]])
         if number == len(thresholds) - 1:
@@ -40,7 +41,7 @@ def merge_rounds(
         order = np.argsort(-same, kind="stable")
         roots = _link(len(regions), pairs[order], same[order], say[order], threshold)
         groups = np.unique(roots, return_inverse=True)[1]
-        yield Round(graph, owners, groups[owners], table[owners])
+        yield Round(graph, owners, groups[owners], kinds[owners])
         owners, regions = groups[owners], regions.merged(groups)
 
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tutee.geometry.arrays import Floats, Ints
-from tutee.geometry.compiled import compiled
+from tutee.geometry.compiled import compiled, inlined
+from tutee.perception.grouping.context import CONTEXT_COLUMNS, context_of
 from tutee.perception.grouping.surface import Surface
 
 # Columns of `Regions.sums`, after the count. p is a point, n its normal and c its colour.
@@ -20,13 +21,18 @@ SQUARE = 32  # the normal's heading times four, as cos and sin: the yaw of a box
 CC = 34
 HUES = 37  # a soft histogram of 3x3 chromas
 RIM = 46  # how many sides meet: the table, something farther, something nearer, nothing
-COLUMNS = 50
+ENDS = 50  # how many go on: past the image, into what is not sampled, down below the table
+BACKDROP = 53  # how many have behind them: what is lower than the table, the table
+CONTRAST = 55  # summed over the latter: the change of colour, and that of height
+CONTEXT = 57
+COLUMNS = CONTEXT + CONTEXT_COLUMNS
 DIRECTIONS = 16  # of `Regions.reach` around the vertical, followed by up and down
 HALF, UP, DOWN = DIRECTIONS // 2, DIRECTIONS, DIRECTIONS + 1
 
 # Columns of `Regions.seams`, after the length: joined, skipped cells, depth step, its size,
 # normals' agreement, convexity, step along either normal, colour contrast, height, normals' z.
 SEAM_COLUMNS = 14
+_OFF_TABLE = 0.025  # metres, above or below it
 _LONGEST_SKIP = 8  # cells without a reading that a seam may cross
 _HEADINGS = np.array([f(np.arange(HALF) * math.tau / DIRECTIONS) for f in (np.cos, np.sin)])
 
@@ -47,9 +53,15 @@ class Regions:
         traits = surface.points, surface.normals, surface.colors
         sums, reach = _sum_samples(patches, count, *traits)
         pairs, seams = _trace_seams(
-            patches, sums, surface.index, surface.cells, surface.depth, surface.camera[0], *traits
-        )
-        return Regions(sums, reach, pairs, seams)
+            patches, sums, surface.index, surface.cells, surface.depth, surface.heights,
+            surface.photo, surface.camera[0], *traits,
+        )  # fmt: skip
+        sizes = sums[:, :1]
+        links = pairs[(seams[:, 1] > 0.3 * seams[:, 0]) | (seams[:, -1] < 0.4 * seams[:, 0])]
+        centres, normals = sums[:, P : P + 3] / sizes, sums[:, N : N + 3] / sizes
+        ends = sums[:, ENDS : ENDS + 2]
+        sums[:, CONTEXT:] = sizes * context_of(surface, centres, normals, sizes[:, 0], links, ends)
+        return Regions(sums, reach, pairs, seams.astype(np.float32))
 
     def merged(self, groups: Ints) -> Regions:
         """`groups` numbers the new region of each, from 0."""
@@ -119,6 +131,27 @@ def _sum_samples(
     return sums, reach
 
 
+@inlined
+def _sum_contrast(
+    sums: Floats, a: int, r: int, c: int, row: int, column: int, index: Ints, heights: Floats,
+    photo: Ints,
+) -> None:  # fmt: skip
+    """Between a sample and the table beside it, two cells from the rim, where colours blur."""
+    down, across = 2 * np.sign(row - r), 2 * np.sign(column - c)
+    bottom, right = index.shape[0] - 1, index.shape[1] - 1
+    row, column = min(max(row + down, 0), bottom), min(max(column + across, 0), right)
+    inner_row, inner_column = min(max(r - down, 0), bottom), min(max(c - across, 0), right)
+    if index[inner_row, inner_column] >= 0:
+        r, c = inner_row, inner_column
+    change = 0.0
+    for k in range(3):
+        ours, theirs = photo[r, c, k] + 16.0, photo[row, column, k] + 16.0
+        change += abs(ours - theirs) / (ours + theirs)
+    sums[a, BACKDROP + 1] += 1
+    sums[a, CONTRAST] += min(2 * change, 2.0)
+    sums[a, CONTRAST + 1] += min(max((heights[r, c] - heights[row, column]) / 0.01, 0.0), 2.0)
+
+
 @compiled
 def _trace_seams(
     patches: Ints,
@@ -126,12 +159,14 @@ def _trace_seams(
     index: Ints,
     cells: Ints,
     depth: Floats,
+    heights: Floats,
+    photo: Ints,
     focal: float,
     points: Floats,
     normals: Floats,
     colors: Floats,
 ) -> tuple[Ints, Floats]:
-    """Also fills the RIM columns of `sums`."""
+    """Also fills the columns of `sums` from RIM to CONTRAST."""
     most = 16 * len(sums)
     pairs, seams = np.empty((most, 2), np.int64), np.zeros((most, SEAM_COLUMNS))
     latest, earlier = np.full(len(sums), -1), np.empty(most, np.int64)  # each patch's pairs
@@ -146,6 +181,7 @@ def _trace_seams(
             while skipped <= _LONGEST_SKIP:
                 row, column = row + (side == 0) - (side == 1), column + (side == 2) - (side == 3)
                 if row < 0 or column < 0 or row >= index.shape[0] or column >= index.shape[1]:
+                    sums[a, ENDS] += 1
                     break
                 j = index[row, column]
                 if depth[row, column] > 0 and (j < 0 or patches[j] >= 0):
@@ -160,8 +196,14 @@ def _trace_seams(
                 sums[a, RIM + 3] += 1
             elif not joined:
                 sums[a, RIM + 1 + (step < 0)] += 1
+            elif j < 0 and abs(heights[row, column]) > _OFF_TABLE:
+                sums[a, ENDS + 1 + (heights[row, column] < 0)] += 1
             elif j < 0:
                 sums[a, RIM] += 1
+            if beyond > 0 and j < 0 and heights[row, column] < -_OFF_TABLE:
+                sums[a, BACKDROP] += 1
+            elif beyond > 0 and j < 0 and heights[row, column] < _OFF_TABLE:
+                _sum_contrast(sums, a, cells[i, 0], cells[i, 1], row, column, index, heights, photo)
             if beyond == 0 or j < 0:
                 continue
             pair = latest[a]

@@ -26,9 +26,11 @@ class Surface:
 
     step: int
     camera: Floats  # fx, fy, cx, cy of the cells
-    table_from_camera: Floats
+    table: Table
     noise: float  # the deviation of heights, per metre of depth
     depth: Floats  # of each cell
+    heights: Floats  # of each cell; zero where there is no reading
+    photo: Ints  # each cell's RGB; zero without colour
     index: Ints  # each cell's sample, or -1
     cells: Ints  # each sample's row and column
     points: Floats  # in the table's frame
@@ -52,7 +54,11 @@ def _sample(frame: Frame, table: Table, step: int) -> Surface:
     depth = np.ascontiguousarray(frame.depth[::step, ::step])
     pose, noise = table.table_from_camera, max(table.noise, 0.0004)
     extent = np.concatenate([table.outline.min(0) - _OVERHANG, table.outline.max(0) + _OVERHANG])
-    heights = _heights(depth, camera, pose, table.surface, table.walls, extent, TALLEST_OBJECT)
+    every_height, possible = _heights(depth, camera, pose, table.surface, table.walls, extent)
+    heights = every_height * (possible & (every_height < TALLEST_OBJECT))
+    photo = np.zeros((*depth.shape, 3), np.uint8)
+    if frame.color is not None:
+        photo = np.ascontiguousarray(frame.color[::step, ::step])
 
     # Noise lifts single cells; an object lifts its neighbours too, and some of them clearly.
     lift = np.clip(heights / (noise * depth + np.float32(1e-9)), -2, 6)
@@ -62,7 +68,7 @@ def _sample(frame: Frame, table: Table, step: int) -> Surface:
     beside = cv2.dilate(plain.view(np.uint8), np.ones((5, 5), np.uint8)) > 0
     if frame.color is not None:
         doubtful = raised & ~beside
-        tints = _opponent(frame.color[::step, ::step][doubtful]) - _opponent(table.color[None])
+        tints = _opponent(photo[doubtful]) - _opponent(table.color[None])
         beside[doubtful] = length(tints * (0.4, 1, 1)) > _OTHER_COLOR
     raised &= beside
     count, blobs = cv2.connectedComponents(raised.view(np.uint8))
@@ -78,11 +84,11 @@ def _sample(frame: Frame, table: Table, step: int) -> Surface:
     points, normals = _points_and_normals(depth, heights, cells, camera, pose)
     colors = np.zeros((len(flat), 3), np.float32)
     if frame.color is not None:
-        colors = _opponent(frame.color[cells[:, 0] * step, cells[:, 1] * step])
+        colors = _opponent(photo.reshape(-1, 3).take(flat, axis=0))
     table_color = _opponent(table.color[None])[0] * (frame.color is not None)
     return Surface(
-        step, camera, pose, noise, depth, index, cells, points, normals, colors, table_color,
-        frame.color is not None,
+        step, camera, table, noise, depth, every_height, photo, index, cells, points, normals,
+        colors, table_color, frame.color is not None,
     )  # fmt: skip
 
 
@@ -116,10 +122,9 @@ def _heights(
     bend: Floats,
     walls: Floats,
     extent: Floats,
-    tallest: float,
-) -> Floats:
-    """Zero for whatever cannot be part of an object."""
-    heights = np.zeros(depth.shape, np.float32)
+) -> tuple[Floats, Mask]:
+    """Also whether each cell is near enough to the table, and clear of the walls."""
+    heights, inside = np.empty(depth.shape, np.float32), np.empty(depth.shape, np.bool_)
     per_column = 1 / camera[0]
     for row in range(depth.shape[0]):
         y = (row - camera[3]) / camera[1]
@@ -129,14 +134,12 @@ def _heights(
             height = pose[2, 3] + z * (constant + x * (slope + x * bend[3]))
             ahead = z * (pose[0, 0] * x + pose[0, 1] * y + pose[0, 2])
             left = z * (pose[1, 0] * x + pose[1, 1] * y + pose[1, 2])
-            possible = z > 0 and height < tallest
-            possible = possible and extent[0] < ahead < extent[2] and extent[1] < left < extent[3]
+            possible = extent[0] < ahead < extent[2] and extent[1] < left < extent[3]
             for k in range(len(walls)):
                 clearance = z * (walls[k, 0] * x + walls[k, 1] * y + walls[k, 2]) + walls[k, 3]
                 possible = possible and abs(clearance) > 0.005 + 0.005 * z * z
-            if possible:
-                heights[row, column] = height
-    return heights
+            heights[row, column], inside[row, column] = height * (z > 0), possible
+    return heights, inside
 
 
 @compiled

@@ -10,6 +10,8 @@ from tutee.geometry.arrays import Floats, Ints, length
 from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import make_pose, rotation_from_vector, transform, yaw_rotation
 from tutee.geometry.sampling import sample_surface
+from tutee.perception.training.oddities import ODDITIES
+from tutee.shapes.generators.solids import to_mesh
 from tutee.shapes.library import CATEGORIES, generate
 from tutee.shapes.render import Item
 from tutee.shapes.resting import resting_rotations
@@ -19,6 +21,8 @@ Rng = np.random.Generator
 _CELL = 0.004
 _CELLS = 400
 _CLEARANCE = 0.002
+# How often an object is apart from, touching, on, or leaning on the others.
+_STYLES = {"close": (2, 2.5, 1.5, 0.5), "spread": (8, 1.2, 0.8, 0.1), "piled": (0.5, 2, 1.5, 4)}
 _COMMON = {
     "box": 10.0,
     "can": 4.0,
@@ -29,6 +33,7 @@ _COMMON = {
     "plate": 1.5,
     "pot": 1.5,
 }
+_THIN = "wineglass", "wineglass", "pan", "tray", "fork", "knife", "spoon", "plate"
 _surface_points: WeakKeyDictionary[Mesh, Floats] = WeakKeyDictionary()
 
 
@@ -40,13 +45,23 @@ def generated_mesh(rng: Rng, variants: range, categories: Sequence[str] = CATEGO
     return _stretched(category, choices[rng.integers(len(choices))])
 
 
-def arrange(rng: Rng, count: int, draw: Callable[[Rng], Mesh]) -> list[Item]:
+def varied_mesh(rng: Rng, variants: range) -> Mesh:
+    """Also oddities, and more of what has thin parts."""
+    luck = rng.random()
+    if luck > 0.3:
+        return generated_mesh(rng, variants, CATEGORIES if luck > 0.41 else _THIN)
+    odds = np.array([often for _, often in ODDITIES.values()])
+    name = str(rng.choice(list(ODDITIES), p=odds / odds.sum()))
+    return _oddity(name, variants[rng.integers(len(variants))])
+
+
+def arrange(rng: Rng, count: int, draw: Callable[[Rng], Mesh], style: str = "close") -> list[Item]:
     """Drop up to `count` objects around the origin, each onto a height map of the others."""
     tops = np.zeros((_CELLS, _CELLS))
     items: list[Item] = []
     yaws: list[float] = []
-    radius = rng.uniform(0.03, 0.07) * count**0.5 + 0.03
-    ways = rng.dirichlet([2.0, 2.5, 1.5, 0.5])
+    radius = rng.uniform(0.03, 0.07) * count**0.5 + (0.17 if style == "spread" else 0.03)
+    ways = rng.dirichlet(_STYLES[style])
     for _ in range(3 * count):
         mesh = draw(rng)
         way = rng.choice(["apart", "touching", "on", "leaning"], p=ways) if items else "apart"
@@ -130,6 +145,11 @@ def _stretched(category: str, variant: int) -> Mesh:
         across, up = (2.2, 0.7) if rng.random() < 0.6 else (1.0, 2.0)
     scale = np.array([across, across, up])
     return Mesh(mesh.vertices * scale * min(1, 0.35 / (mesh.size * scale).max()), mesh.faces)
+
+
+@lru_cache(maxsize=400)
+def _oddity(name: str, variant: int) -> Mesh:
+    return to_mesh(ODDITIES[name][0](np.random.default_rng([len(name), variant]))).centred()
 
 
 def _points_on(mesh: Mesh) -> Floats:

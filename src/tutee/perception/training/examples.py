@@ -1,63 +1,69 @@
-"""Simulated frames, cut into patches whose true objects are known."""
+"""Simulated frames, cut into patches whose true bodies are known."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from tutee.errors import CannotDo
-from tutee.geometry.arrays import Floats
-from tutee.geometry.camera import Intrinsics
-from tutee.geometry.poses import invert
+from tutee.geometry.arrays import Floats, Ints
 from tutee.perception.grouping.patches import grow_patches
 from tutee.perception.grouping.regions import Regions
 from tutee.perception.grouping.surface import Surface, raised_surface
 from tutee.perception.table import find_table
-from tutee.perception.training.clutter import arrange, generated_mesh
-from tutee.perception.training.views import cropped_to, random_viewpoint, varied_view
-from tutee.shapes.library import CATEGORIES
+from tutee.perception.training.clutter import Rng, arrange, generated_mesh, varied_mesh
+from tutee.perception.training.rooms import random_room
+from tutee.perception.training.views import random_lens, varied_view
+from tutee.shapes.render import Item
 
 FIRST_TRAINING_VARIANT = 1000  # lower variants of each shape are left for benchmarks
-_VIEWS_A_SCENE = 2
-_THEMES = CATEGORIES, ("box", "book"), ("can", "cup", "mug", "bowl", "pot", "bottle")
+_VIEWS_A_SCENE = 5
+_MOST_SAMPLES = 30_000  # more would be mostly wall, and slow to learn from
+_THEMES = (
+    varied_mesh,
+    partial(generated_mesh, categories=("box", "book")),
+    partial(generated_mesh, categories=("can", "cup", "mug", "bowl", "pot", "bottle", "box")),
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
     surface: Surface  # without its samples
     regions: Regions
-    truth: Floats  # for each patch, its samples on the table and on each object
+    truth: Floats  # for each patch, its samples on each body
+    kinds: Ints  # of each body
 
 
-def make_examples(seed: int) -> list[Example]:
-    rng = np.random.default_rng([1, seed])
-    count = int(rng.integers(2, rng.choice([6, 11, 18])))
-    # A few shapes at a time, so that each is built once for many scenes.
-    first = FIRST_TRAINING_VARIANT + 20 * (seed // 200)
-    theme = _THEMES[rng.choice(len(_THEMES), p=(0.6, 0.25, 0.15))]
-    draw = partial(generated_mesh, variants=range(first, first + 20), categories=theme)
-    items = arrange(rng, count, draw)
-    examples = []
-    for _ in range(_VIEWS_A_SCENE if items else 0):
-        hides = len(items) > 1 and rng.random() < 0.4
-        in_line = rng.permutation(len(items))[:2] if hides else np.empty(0, int)
-        pose = random_viewpoint(rng, [items[index] for index in in_line])
-        lens = cropped_to(items, Intrinsics.from_fov(640, 480, rng.uniform(54, 72)), invert(pose))
-        frame, labels = varied_view(rng, items, lens, pose)
+def random_clutter(rng: Rng, batch: int) -> tuple[list[Item], list[Item]]:
+    """A table's things, and a few more. One `batch` shares shapes, which are slow to build."""
+    first = FIRST_TRAINING_VARIANT + 20 * batch
+    theme = _THEMES[rng.choice(len(_THEMES), p=(0.64, 0.2, 0.16))]
+    draw = partial(theme, variants=range(first, first + 20))
+    count = int(rng.integers(1, rng.choice([7, 12, 18])))
+    style = str(rng.choice(["close", "spread", "piled"], p=(0.58, 0.3, 0.12)))
+    things = arrange(rng, count, draw, style)
+    return things, arrange(rng, int(rng.integers(1, 3)), draw)
+
+
+def make_examples(seed: int, scene: int) -> Iterator[Example]:
+    rng = np.random.default_rng([seed, scene])
+    things, spare = random_clutter(rng, scene // 300)
+    for _ in range(_VIEWS_A_SCENE):
+        room = random_room(rng, things, spare)
+        frame, labels = varied_view(rng, room, random_lens(rng, room.distance))
         try:
             surface = raised_surface(frame, find_table(frame))
         except CannotDo:
             continue
         patches = grow_patches(surface)
         kept = patches >= 0
-        if kept.sum() < 100:
+        if not 100 < kept.sum() < _MOST_SAMPLES:
             continue
-        truth = np.zeros((patches.max() + 1, len(items) + 1), np.float32)
+        truth = np.zeros((patches.max() + 1, len(room.bodies)), np.float32)
         rows, columns = (surface.cells[kept] * surface.step).T
         np.add.at(truth, (patches[kept], labels[rows, columns]), 1)
-        nothing = np.empty(0)
-        slim = replace(
-            surface, index=nothing, cells=nothing, points=nothing, normals=nothing, colors=nothing
-        )
-        examples.append(Example(slim, Regions.of(surface, patches), truth))
-    return examples
+        regions = Regions.of(surface, patches)
+        unused = ("heights", "photo", "index", "cells", "points", "normals", "colors")
+        slim = replace(surface, **dict.fromkeys(unused, np.empty(0)))
+        yield Example(slim, regions, truth, np.array([body.kind for body in room.bodies]))

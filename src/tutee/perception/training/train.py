@@ -2,27 +2,30 @@
 
 import argparse
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from tutee.geometry.arrays import Floats
+from tutee.geometry.arrays import Floats, Ints, length
 from tutee.perception.grouping.graph import Graph
 from tutee.perception.grouping.merging import THRESHOLDS, merge_rounds
-from tutee.perception.grouping.network import WEIGHTS_FILE, Weights, layer_shapes, logits
-from tutee.perception.grouping.regions import sum_rows
+from tutee.perception.grouping.network import WEIGHTS_FILE, Kind, layer_shapes, logits
+from tutee.perception.grouping.regions import P, sum_rows
 from tutee.perception.training.clutter import Rng
 from tutee.perception.training.examples import Example, make_examples
+from tutee.perception.training.fitting import arrays_of, descend, first_weights, save_weights
+from tutee.perception.weights import Weights
 
-_ROLLOUTS_A_STEP = 2
-_BATCH = (1, 14)  # graphs of patches, and graphs of the later rounds
-_REMEMBERED = 6000
-_PEAK_RATE = 3e-3
+_BATCH = (2, 3, 10)  # graphs of the first round, of the second, and of the later ones
+_REMEMBERED = 2500  # frames
+_MOST_NODES = 150  # of a graph in a batch: parts of many frames teach more than one whole frame
+_LARGE = 1500  # samples; a larger region counts no more than this
+_FIRST_ROUND_ONLY = 120  # steps; an untrained network merges nothing
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,81 +33,82 @@ class _Lesson:
     graph: Graph
     same: Floats
     stakes: Floats  # of each pair: a mistake between large regions costs more pixels
-    table: Floats
+    kinds: Ints
     sizes: Floats
 
 
-def train(
-    examples: Sequence[Example], steps: int, report: Callable[[str], None] = print
-) -> Weights:
+def train(examples: Sequence[Example], steps: int, seed: int = 0) -> Weights:
     """The network learns on the regions that its own earlier merges made."""
-    rng = np.random.default_rng(0)
-    parameters = _initial(rng)
-    weights = {name: value.detach().numpy() for name, value in parameters.items()}  # views
-    optimiser = torch.optim.AdamW(parameters.values(), weight_decay=0.02, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _PEAK_RATE, steps, pct_start=0.02)
-    pools: tuple[deque[_Lesson], ...] = deque(maxlen=_REMEMBERED // 3), deque(maxlen=_REMEMBERED)
-    losses = []
-    for step in range(1, steps + 1):
-        for index in rng.integers(len(examples), size=_ROLLOUTS_A_STEP):
-            first, *later = _roll_out(examples[index], weights, rng)
-            pools[0].append(first)
-            pools[1].extend(later)
-        # An untrained network merges nothing, so its later graphs are large.
-        counts = _BATCH if step > 300 else (1, 2)
+    rng = np.random.default_rng(seed)
+    parameters = first_weights(rng, layer_shapes())
+    weights, order = arrays_of(parameters), rng.permutation(len(examples))
+    pools = [deque[_Lesson](maxlen=_REMEMBERED * count) for count in (1, 1, 2)]
+
+    def loss_at(step: int) -> torch.Tensor:
+        rounds = 1 if step < _FIRST_ROUND_ONLY else len(THRESHOLDS)
+        lessons = _roll_out(examples[order[step % len(order)]], weights, rng, rounds)
+        for number, lesson in enumerate(lessons):
+            pools[min(number, 2)].append(lesson)
         batch = [
             pool[index]
-            for pool, count in zip(pools, counts, strict=True)
-            for index in rng.integers(len(pool), size=count)
+            for pool, count in zip(pools, _BATCH, strict=True)
+            for index in rng.integers(len(pool) or 1, size=min(count, len(pool)))
         ]
-        loss = _loss(parameters, batch)
-        optimiser.zero_grad()
-        torch.autograd.backward(loss)
-        torch.nn.utils.clip_grad_norm_(parameters.values(), 1.0)
-        optimiser.step()
-        schedule.step()
-        losses.append(loss.item())
-        if step % 500 == 0:
-            report(f"step {step} of {steps}: loss {np.mean(losses[-500:]):.4f}")
+        return _loss(parameters, batch)
+
+    descend(parameters, loss_at, steps)
     return weights
 
 
-def _initial(rng: Rng) -> dict[str, torch.Tensor]:
-    parameters = {}
-    for name, (inputs, outputs) in layer_shapes().items():
-        spread = (1.0 if name in ("node", "edge") else 0.5) / inputs**0.5
-        parameters[name] = torch.tensor(rng.normal(0, spread, (inputs, outputs)).astype("f4"))
-        parameters[f"{name}.bias"] = torch.zeros(outputs)
-    return {name: value.requires_grad_() for name, value in parameters.items()}
-
-
-def _roll_out(example: Example, weights: Weights, rng: Rng) -> list[_Lesson]:
-    thresholds = [min(cut + rng.normal(0, 0.02), 0.985) for cut in THRESHOLDS]
+def _roll_out(example: Example, weights: Weights, rng: Rng, rounds: int) -> list[_Lesson]:
+    thresholds = [min(cut + rng.normal(0, 0.02), 0.985) for cut in THRESHOLDS[:rounds]]
+    places = example.regions.sums[:, P : P + 3] / example.regions.sums[:, :1]
+    on_objects = example.truth[:, example.kinds == Kind.MOVABLE].sum(axis=1) + 0.3
     lessons = []
     for stage in merge_rounds(example.surface, example.regions, weights, thresholds):
-        truth = sum_rows(example.truth, stage.before, len(stage.graph.nodes))
-        sizes, owners = truth.sum(axis=1), truth.argmax(axis=1)
-        first, second = stage.graph.pairs[: len(stage.graph.pairs) // 2].T
+        graph = stage.graph
+        truth = sum_rows(example.truth, stage.before, len(graph.nodes))
+        if len(truth) > _MOST_NODES:
+            middle = places[rng.choice(len(places), p=on_objects / on_objects.sum())]
+            distances = np.empty(len(truth))
+            distances[stage.before] = length(places - middle)
+            kept = np.argsort(distances)[:_MOST_NODES]
+            graph, truth = _part_of(graph, kept), truth[kept]
+        sizes, owners = np.minimum(truth.sum(axis=1), _LARGE), truth.argmax(axis=1)
+        kinds = example.kinds[owners]
+        first, second = graph.pairs[: len(graph.pairs) // 2].T
+        same = owners[first] == owners[second]
         stakes = np.sqrt(np.minimum(sizes[first], sizes[second]))
-        lessons.append(
-            _Lesson(stage.graph, owners[first] == owners[second], stakes, owners == 0, sizes)
-        )
+        # Where a wall ends and a robot begins does not matter.
+        is_nothing = (kinds[first] == Kind.NOTHING) & (kinds[second] == Kind.NOTHING)
+        stakes *= np.where(is_nothing, 0.4 * same, 1)
+        lessons.append(_Lesson(graph, same, stakes, kinds, sizes))
     return lessons
 
 
+def _part_of(graph: Graph, kept: Ints) -> Graph:
+    numbers = np.full(len(graph.nodes), -1)
+    numbers[kept] = np.arange(len(kept))
+    pairs = numbers[graph.pairs]
+    within = pairs.min(axis=1) >= 0
+    pairs, weights = pairs[within], graph.weights[within]
+    weights /= np.bincount(pairs[:, 0], weights)[pairs[:, 0]]
+    return Graph(graph.nodes[kept], pairs, graph.edges[within], weights)
+
+
 def _loss(parameters: Weights, batch: Sequence[_Lesson]) -> torch.Tensor:
-    def joined(parts: list[Floats]) -> torch.Tensor:
-        return torch.from_numpy(np.concatenate(parts).astype(np.float32, copy=False))
+    def joined(parts: list[Floats], kind: type = np.float32) -> torch.Tensor:
+        return torch.from_numpy(np.concatenate(parts).astype(kind, copy=False))
 
     def by_direction(parts: list[Floats]) -> list[Floats]:
-        return [np.split(part, 2)[half] for half in range(2) for part in parts]
+        return [part[: len(part) // 2] for part in parts] + [p[len(p) // 2 :] for p in parts]
 
     graphs = [lesson.graph for lesson in batch]
     starts = np.cumsum([0] + [len(graph.nodes) for graph in graphs])
     pairs = [graph.pairs + start for graph, start in zip(graphs, starts, strict=False)]
     tensors: dict[str, Any] = {
         "nodes": joined([graph.nodes for graph in graphs]),
-        "pairs": torch.from_numpy(np.concatenate(by_direction(pairs))),
+        "pairs": joined(by_direction(pairs), np.int64),
         "edges": joined(by_direction([graph.edges for graph in graphs])),
         "weights": joined(by_direction([graph.weights for graph in graphs])),
     }
@@ -113,32 +117,30 @@ def _loss(parameters: Weights, batch: Sequence[_Lesson]) -> torch.Tensor:
         empty = rows.new_zeros(int(starts[-1]), rows.shape[1])
         return empty.index_add(0, tensors["pairs"][:, 0].contiguous(), rows)
 
-    same, table = logits(parameters, Graph(**tensors), pool, torch.relu, _rows)
+    same, kinds = logits(parameters, Graph(**tensors), pool, torch.relu, _rows)
     stakes, sizes = joined([x.stakes for x in batch]), joined([x.sizes for x in batch]).sqrt()
-    pair_loss = cross_entropy(
+    pair_loss = binary_cross_entropy_with_logits(
         same.reshape(2, -1).mean(0), joined([x.same for x in batch]), stakes, reduction="sum"
     )
-    table_loss = cross_entropy(table, joined([x.table for x in batch]), sizes, reduction="sum")
-    return (pair_loss + table_loss) / (1000 * len(batch))
+    misses = cross_entropy(kinds, joined([x.kinds for x in batch], np.int64), reduction="none")
+    return (pair_loss + misses @ sizes) / (1000 * len(batch))
 
 
 def _rows(values: torch.Tensor, which: torch.Tensor) -> torch.Tensor:
     return values.index_select(0, which.contiguous())
 
 
-def save_weights(path: Path, weights: Weights) -> None:
-    halved: dict[str, Any] = {name: value.astype(np.float16) for name, value in weights.items()}
-    np.savez_compressed(path, **halved)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scenes", type=int, default=3000)
-    parser.add_argument("--steps", type=int, default=12_000)
+    parser.add_argument("--scenes", type=int, default=1300)
+    parser.add_argument("--steps", type=int, default=8500)
+    parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=WEIGHTS_FILE)
     options = parser.parse_args()
-    examples = [example for seed in range(options.scenes) for example in make_examples(seed)]
-    save_weights(options.out, train(examples, options.steps))
+    scenes, steps, seed = options.scenes, options.steps, options.seed
+    examples = [example for scene in range(scenes) for example in make_examples(seed, scene)]
+    command = f"python -m {__spec__.name} --scenes {scenes} --steps {steps} --seed {seed}"
+    save_weights(options.out, train(examples, steps, seed), command, seed)
 
 
 if __name__ == "__main__":
