@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tutee.bench.segmentation.scores import score
+from tutee.bench.segmentation.scores import score, tally
 
 
 def test_overlap_matches_objects_one_to_one():
@@ -15,10 +15,19 @@ def test_overlap_matches_objects_one_to_one():
     assert score(0 * truth, truth, seen).overlap == 0
 
 
+def test_a_tally_counts_objects_and_the_share_of_them_that_is_real():
+    labels = np.array([[0, 4, 4, 9, 9]])
+    real = np.array([[True, True, True, True, False]])
+    assert tally(labels, 3, real) == {"counted": 2, "count": 3, "on_objects": 0.75}
+    assert tally(0 * labels, None, real) == {"counted": 0}
+
+
 def test_the_quick_benchmark_beats_its_baseline(cli, tmp_path):
-    (methods,) = cli("bench", "segmentation", "--quick", "--out", tmp_path)["results"].values()
-    ours, baseline = (np.mean([frame["overlap"] for frame in runs]) for runs in methods.values())
-    assert 1 - ours < (1 - baseline) / 2
+    (methods,) = cli("bench", "segmentation", "--trials", "6", "--out", tmp_path)[
+        "results"
+    ].values()
+    ours, *others = (np.mean([frame["overlap"] for frame in runs]) for runs in methods.values())
+    assert len(others) == 2 and 1 - ours < (1 - max(others)) / 2
     assert (tmp_path / "segmentation" / "overlap.png").exists()
 
 

@@ -5,10 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import trimesh
-from perception_rooms import BLUE, GREEN, RED, YELLOW, Watched, block, put
+from perception_rooms import BLUE, GREEN, RED, TABLE, YELLOW, Watched, block, camera, put
 
+import tutee
+from tutee.geometry.camera import Frame, Intrinsics
 from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import make_pose, rotation_from_vector, yaw_rotation
+from tutee.shapes.generators import solids
+from tutee.shapes.library import generate
+from tutee.shapes.render import render
+from tutee.shapes.sensor import StereoSensor
 
 
 def turned(*outline):
@@ -70,3 +76,29 @@ def test_a_narrow_closed_top_over_a_wide_foot_is_no_evidence_of_upright(stereo):
     world, numbers = Watched(stereo=stereo).look(*things)
     upright = [np.mean(world.entity(one).estimate.poses[:, 2, 2] > 0.8) for one in numbers]
     assert max(upright[:2]) < 0.5 and upright[2] > 0.8
+
+
+@pytest.mark.parametrize("stereo", [True, False])
+@pytest.mark.parametrize("variant", range(3))
+def test_a_wineglass_is_whole(variant, stereo):
+    assert (
+        len(Watched(stereo=stereo).look(put(generate("wineglass", variant), 0, 0))[0].objects) == 1
+    )
+
+
+@pytest.mark.parametrize("stereo", [True, False])
+@pytest.mark.parametrize("wall", [0.003, 0.007])
+def test_a_shallow_tray_is_a_container(wall, stereo):
+    inside = solids.block([0.24 - 2 * wall, 0.16 - 2 * wall, 0.1], 0.005).translate((0, 0, wall))
+    tray = solids.to_mesh(solids.block([0.24, 0.16, 0.015], 0.003) - inside).centred()
+    (seen,) = Watched(stereo=stereo).look(put(tray, 0, 0, yaw=0.5))[0].objects
+    assert seen.hollow and not seen.fixed
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_ragged_edge_of_a_can_in_a_fine_image_is_no_object(seed):
+    lens, rng = Intrinsics.from_fov(1280, 720, 69), np.random.default_rng(seed)
+    cans = [put(generate("can", n), 0.1 * seed - 0.1, 0.2 * n - 0.2) for n in range(3)]
+    view = render([*cans, TABLE], lens, camera(30 + 12 * seed))
+    frame = Frame(StereoSensor(lens, rng, 1.0).read(view.depth), lens, view.color)
+    assert len(tutee.segment(frame).objects) == 3

@@ -17,7 +17,8 @@ _PALEST = 0.2  # saturation; lamps and white balance tint a white thing nearly t
 _PALEST_BLUE = 0.3  # shade is bluish
 _NOISE = 0.055  # of a channel, which gives a dark pixel any hue
 _LIT = 0.85  # this share of a surface is taken to be more or less in shade
-_SHADE = 1.35  # how much brighter a top would be than a side
+_VIVID = 0.75  # saturation; wood and cardboard have less, and stay brown in any light
+_SHADE = 1.42  # how much brighter a top would be than a side
 _MOST_READ = 1500
 
 
@@ -32,8 +33,10 @@ def color_word(colors: Floats, *, in_shade: bool = False) -> str:
     # People call a white carton with a large red label red.
     name = str(found[np.argmax(counts * np.where(found == "", 0.7, 1))])
     its = names == name
-    value = float(np.quantile(values[its], _LIT)) * (_SHADE if in_shade and not name else 1)
-    return _shade_of(name, float(np.median(saturations[its])), value)
+    value, saturation = float(np.quantile(values[its], _LIT)), float(np.median(saturations[its]))
+    if in_shade and (not name or (name == "orange" and saturation > _VIVID)):
+        value *= _SHADE
+    return _shade_of(name, saturation, value)
 
 
 def tints(colors: Floats) -> Floats:

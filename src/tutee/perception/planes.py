@@ -10,6 +10,7 @@ import numpy as np
 
 from tutee.geometry.arrays import Floats, Ints, Mask, dot, length
 from tutee.geometry.camera import Intrinsics
+from tutee.geometry.compiled import compiled
 
 _GRID_POINTS = 4800
 MOST_PLANES = 8
@@ -124,17 +125,13 @@ def find_planes(grid: Grid, fewest: int = _FEWEST_CELLS) -> Iterator[Plane]:
 
 def grow_plane(grid: Grid, members: Ints, free: Ints) -> Plane:
     """Refit a plane through the `members` until it holds all `free` cells that lie on it."""
-    points, normals = grid.points[free], grid.normals[free]
-    tolerances = grid.tolerances[free]
     for slack in (1.5, 1.0, 1.0):
-        # Far points are the noisy ones.
-        chosen, weights = grid.points[members], grid.tolerances[members] ** -2
-        centre = weights @ chosen / weights.sum()
-        spread = chosen - centre
-        normal = np.linalg.eigh((spread.T * weights) @ spread)[1][:, 0]
+        centre, scatter = _moments(grid.points, grid.tolerances, members)
+        normal = np.linalg.eigh(scatter)[1][:, 0].copy()
         normal *= -1 if normal @ centre > 0 else 1
-        near = np.abs(points @ normal - centre @ normal) < slack * tolerances
-        members = free[near & (normals @ normal > _SAME_DIRECTION)]
+        members = _on_plane(
+            grid.points, grid.normals, slack * grid.tolerances, free, normal, centre
+        )
         if not len(members):
             break
     cells = np.zeros(len(grid.points), bool)
@@ -146,3 +143,35 @@ def grow_plane(grid: Grid, members: Ints, free: Ints) -> Plane:
     sizes = np.bincount(pieces, cells)
     cells &= (sizes >= 0.03 * sizes.max())[pieces]
     return Plane(normal, float(-centre @ normal), centre, cells, float(grid.areas[cells].sum()))
+
+
+@compiled
+def _moments(points: Floats, tolerances: Floats, members: Ints) -> tuple[Floats, Floats]:
+    """The centre and scatter. Far points are the noisy ones, and count less."""
+    centre, scatter, total = np.zeros(3), np.zeros((3, 3)), 0.0
+    for i in members:
+        weight = 1.0 / tolerances[i] ** 2
+        total += weight
+        for j in range(3):
+            centre[j] += weight * points[i, j]
+            for k in range(3):
+                scatter[j, k] += weight * points[i, j] * points[i, k]
+    for j in range(3):
+        for k in range(3):
+            scatter[j, k] -= centre[j] * centre[k] / total
+    return centre / total, scatter
+
+
+@compiled
+def _on_plane(
+    points: Floats, normals: Floats, tolerances: Floats, free: Ints, normal: Floats, centre: Floats
+) -> Ints:
+    members, count = np.empty_like(free), 0
+    for i in free:
+        height = agreement = 0.0
+        for k in range(3):
+            height += (points[i, k] - centre[k]) * normal[k]
+            agreement += normals[i, k] * normal[k]
+        members[count] = i
+        count += abs(height) < tolerances[i] and agreement > _SAME_DIRECTION
+    return members[:count]

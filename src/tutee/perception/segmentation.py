@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from tutee.errors import BadInput
-from tutee.geometry.arrays import Floats, Ints, Mask
+from tutee.geometry.arrays import Ints, Mask
 from tutee.geometry.camera import Frame
-from tutee.geometry.cloud import Cloud
 from tutee.geometry.poses import invert, transform
+from tutee.perception.clouds import objects_of
 from tutee.perception.grouping.blocks import part_blocks
 from tutee.perception.grouping.handles import join_handles
 from tutee.perception.grouping.merging import merge_rounds
@@ -18,13 +18,12 @@ from tutee.perception.grouping.patches import grow_patches
 from tutee.perception.grouping.pixels import label_pixels
 from tutee.perception.grouping.regions import Regions, sum_rows
 from tutee.perception.grouping.surface import Surface, raised_surface
-from tutee.perception.scene import Scene, SceneObject, upright_box
+from tutee.perception.scene import Scene
 from tutee.perception.table import find_table
 from tutee.perception.view import View
 from tutee.perception.weights import read_weights
 
 _FEWEST_SAMPLES = 20  # about 2 square centimetres
-_FEWEST_POINTS = 10
 _IGNORED_RIM = 2  # pixels around the ignored ones, whose depth is a blend
 
 
@@ -39,11 +38,11 @@ def segment(frame: Frame, *, ignore: Mask | None = None) -> Scene:
     movable, fixed = _find_objects(surface)
     if movable.any():
         movable = join_handles(View(frame, table.table_from_camera), surface.points, movable)
-        movable = part_blocks(frame, surface, movable)
+        movable = part_blocks(surface, movable)
     owners = _from_the_left(surface, np.where(fixed > 0, fixed + movable.max(initial=0), movable))
     labels, clean = label_pixels(frame, table, surface, owners)
     pose = table.table_from_camera if frame.world_from_camera is None else frame.world_from_camera
-    objects = _describe(frame, pose, labels, clean, np.unique(owners[fixed > 0]))
+    objects = objects_of(frame, pose, labels, clean, np.unique(owners[fixed > 0]))
     corners = np.pad(table.outline, ((0, 0), (0, 1)))
     outline = transform(pose @ invert(table.table_from_camera), corners)[:, :2]
     return Scene(frame, pose, labels, objects, outline)
@@ -100,32 +99,3 @@ def _from_the_left(surface: Surface, owners: Ints) -> Ints:
     numbers[used[np.argsort(columns, kind="stable")]] = np.arange(1, len(used) + 1)
     renumbered: Ints = numbers[owners]
     return renumbered
-
-
-def _describe(
-    frame: Frame, world_from_camera: Floats, labels: Ints, clean: Ints, furniture: Ints
-) -> tuple[SceneObject, ...]:
-    """Also renumbers `labels`, if an object turns out to have too few clean points."""
-    owners = labels.ravel()[clean].astype(np.uint16)
-    clean = clean[np.argsort(owners, kind="stable")]
-    counts = np.bincount(owners, minlength=labels.max() + 1)
-    is_kept = counts >= _FEWEST_POINTS
-    if not is_kept[1:].all():
-        labels[:] = (np.cumsum(is_kept) * is_kept)[labels]
-    objects: list[SceneObject] = []
-    for label, pixels in enumerate(np.split(clean, np.cumsum(counts)[:-1])):
-        if len(pixels) >= _FEWEST_POINTS:
-            cloud = _cloud(frame, world_from_camera, pixels)
-            parts = len(objects) + 1, cloud, *upright_box(cloud.points)
-            objects.append(SceneObject(*parts, furniture=label in furniture))
-    return tuple(objects)
-
-
-def _cloud(frame: Frame, world_from_camera: Floats, pixels: Ints) -> Cloud:
-    lens, z = frame.intrinsics, frame.depth.ravel()[pixels]
-    rows, columns = np.divmod(pixels, lens.width)
-    points = np.stack(
-        [(columns - lens.cx) / lens.fx * z, (rows - lens.cy) / lens.fy * z, z], axis=1
-    )
-    colors = None if frame.color is None else frame.color.reshape(-1, 3).take(pixels, axis=0) / 255
-    return Cloud(transform(world_from_camera, points), colors, world_from_camera[:3, 3])

@@ -1,7 +1,7 @@
-"""`tutee bench segmentation`: tutee beside Open3D's plane and DBSCAN, on the same frames."""
+"""`tutee bench segmentation`: tutee beside two classical segmenters and SAM, on the same frames."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from functools import cache, partial
 from pathlib import Path
@@ -12,9 +12,11 @@ from matplotlib.figure import Figure
 
 from tutee.bench.run import Options, Report, ResultTable
 from tutee.bench.segmentation.baseline import plane_and_dbscan
-from tutee.bench.segmentation.scenes import Labelled, read_labelled, simulate
-from tutee.bench.segmentation.scores import score
-from tutee.errors import BadInput, CannotDo
+from tutee.bench.segmentation.classical import TUNINGS, Prism, Tuning, cut_at_creases
+from tutee.bench.segmentation.sam import cached_sam
+from tutee.bench.segmentation.scenes import Counted, Labelled, read_counted, read_labelled, simulate
+from tutee.bench.segmentation.scores import score, tally
+from tutee.errors import BadInput, CannotDo, Unknown
 from tutee.formats.meshes import read_mesh
 from tutee.geometry.arrays import Ints
 from tutee.geometry.camera import Frame
@@ -22,101 +24,154 @@ from tutee.geometry.mesh import Mesh
 from tutee.perception.segmentation import segment
 from tutee.perception.training.clutter import Rng, generated_mesh
 
-Results = dict[str, dict[str, list[dict[str, float]]]]  # by set, then by method, for each frame
+Runs = list[dict[str, float]]  # for each frame
+Results = dict[str, dict[str, Runs]]  # by set, then by method
+Method = Callable[[Frame], tuple[Ints, float]]  # labels, and CPU seconds
+Shot = Labelled | Counted
 
-
-def _ours(frame: Frame) -> Ints:
-    try:
-        return segment(frame).labels
-    except CannotDo:
-        return np.zeros(frame.depth.shape, np.int32)
-
-
-_METHODS: dict[str, Callable[[Frame], Ints]] = {"tutee": _ours, "plane + DBSCAN": plane_and_dbscan}
+_TUNED_ON = "Kinect, tuned on", "frames"
 
 
 def run(options: Options) -> Report:
+    for unknown in set(options.methods) - {"sam"}:
+        raise Unknown("method", unknown, ["sam"])
+    real = _real_sets(options.data) if options.data else {}
+    options.progress("Tuning the classical segmenter")
+    tuning = _tuned([shot for name in _TUNED_ON for shot in real.get(name, [])])
+    methods: dict[str, Method] = {
+        "tutee": _timed(_ours),
+        "plane + DBSCAN": _timed(plane_and_dbscan),
+        "plane + creases": _timed(lambda frame: cut_at_creases(Prism.of(frame), tuning)),
+    }
+    learned = {"SAM 2.1 tiny": partial(cached_sam, folder=options.out / "sam")}
     results: Results = {}
-    for name, frames in _sets(options):
+    for name, shots in (*real.items(), *_simulated_sets(options, bool(real))):
         options.progress(f"Segmenting {name}")
-        measured = _measure(frames)
-        if measured:
-            results[name] = measured
-    tuned, held_out = results.get("real, tuned on"), results.get("real, held out")
-    if tuned and held_out:
-        results["real, all"] = {method: tuned[method] + held_out[method] for method in _METHODS}
-    rows: list[list[Any]] = [
-        [name, len(frames), method, *_summary(frames)]
-        for name, methods in results.items()
-        for method, frames in methods.items()
+        with_sam = bool(options.methods) and name in real and name not in _TUNED_ON
+        results[name] = _measure(shots, methods | (learned if with_sam else {}))
+    labelled = {name: its for name, its in results.items() if "overlap" in its["tutee"][0]}
+    counted = {name: its for name, its in results.items() if name not in labelled}
+    options.save(_plot(labelled), "overlap")
+    tables = [
+        _table("Segmentation", labelled, ["Overlap F", "Boundary F", "Objects found"], _scores),
+        _table("Other cameras", counted, ["Empty", "Counted", "Miscount", "On objects"], _tallies),
     ]
-    header = [
-        "Scenes",
-        "Frames",
-        "Method",
-        "Overlap F",
-        "Boundary F",
-        "Objects found",
-        "ms",
-        "CPU ms",
-    ]
-    options.save(_plot(results), "overlap")
-    return Report([ResultTable("Segmentation", header, rows)], results)
+    return Report([table for table in tables if table.rows], results, {"tuning": asdict(tuning)})
 
 
-def _sets(options: Options) -> Iterator[tuple[str, Iterable[Labelled]]]:
-    count = options.by_size(quick=10, standard=100, full=500)
+def _ours(frame: Frame) -> Ints:
+    """Only what it would move."""
+    try:
+        scene = segment(frame)
+    except CannotDo:
+        return np.zeros(frame.depth.shape, np.int32)
+    return np.array([0, *(one.id * (not one.fixed) for one in scene.objects)])[scene.labels]
+
+
+def _timed(method: Callable[[Frame], Ints]) -> Method:
+    loaded: list[Ints] = []
+
+    def timed(frame: Frame) -> tuple[Ints, float]:
+        if not loaded:
+            loaded.append(method(frame))  # libraries and compiled code
+        start = time.process_time()
+        return method(frame), time.process_time() - start
+
+    return timed
+
+
+def _real_sets(data: Path) -> dict[str, list[Shot]]:
+    scenes = sorted(p.parent for p in (*data.glob("scenes/*/label.png"), *data.glob("*/label.png")))
+    sets: dict[str, list[Shot]] = {
+        name: [read_labelled(folder) for folder in scenes if ("learn" in folder.name) == is_tuned]
+        for name, is_tuned in ((_TUNED_ON[0], True), ("Kinect, held out", False))
+    }
+    for group in sorted(data.glob("frames*")):
+        sets[group.name] = [read_counted(path.parent) for path in sorted(group.glob("*/depth.png"))]
+    return {name: shots for name, shots in sets.items() if shots}
+
+
+def _simulated_sets(options: Options, has_frames: bool) -> Iterator[tuple[str, Iterable[Shot]]]:
+    count = options.trials or options.by_size(quick=10, standard=100, full=500)
+    draws: dict[str, Callable[[Rng], Mesh]] = {}
     if options.data is not None:
-        labels = [*options.data.glob("scenes/*/label.png"), *options.data.glob("*/label.png")]
-        folders = sorted(path.parent for path in labels)
         meshes = sorted([*options.data.glob("meshes/*/*.ply"), *options.data.glob("*/*.ply")])
         meshes = [path for path in meshes if path.parent.name != "formats"]
-        if not folders and not meshes:
+        if not has_frames and not meshes:
             raise BadInput(
                 "no_data",
-                f"{options.data} has neither scenes/<name>/label.png nor meshes/<category>/*.ply.",
+                f"{options.data} has no scenes/<name>/label.png, frames/<name>/depth.png or "
+                "meshes/<category>/*.ply.",
             )
-        for name, is_tuned in (("real, tuned on", True), ("real, held out", False)):
-            yield name, (read_labelled(f) for f in folders if ("learn" in f.name) == is_tuned)
         if meshes[1::2]:
-            draw = partial(_scan, paths=meshes[1::2], read=cache(lambda p: read_mesh(p).centred()))
-            yield (
-                "simulated, held-out scans",
-                simulate(np.random.default_rng(options.seed), count, draw),
-            )
-    draw = partial(generated_mesh, variants=range(30))
-    yield (
-        "simulated, unseen generated shapes",
-        simulate(np.random.default_rng(options.seed), count, draw),
-    )
+            read = cache(lambda path: read_mesh(path).centred())
+            draws["simulated, held-out scans"] = partial(_scan, paths=meshes[1::2], read=read)
+    draws["simulated, unseen generated shapes"] = partial(generated_mesh, variants=range(30))
+    for name, draw in draws.items():
+        yield name, simulate(np.random.default_rng(options.seed), count, draw)
 
 
 def _scan(rng: Rng, paths: list[Path], read: Callable[[Path], Mesh]) -> Mesh:
     return read(paths[rng.integers(len(paths))])
 
 
-def _measure(frames: Iterable[Labelled]) -> dict[str, list[dict[str, float]]]:
-    measured: dict[str, list[dict[str, float]]] = {}
-    for labelled in frames:
-        for name, method in _METHODS.items():
-            if name not in measured:
-                method(labelled.frame)  # loads libraries and compiled code
-            wall, cpu = time.perf_counter(), time.process_time()
-            labels = method(labelled.frame)
-            wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-            scores = score(labels, labelled.truth, labelled.frame.depth > 0)
-            measured.setdefault(name, []).append(
-                {**asdict(scores), "seconds": wall, "cpu_seconds": cpu}
-            )
+def _tuned(shots: Sequence[Shot]) -> Tuning:
+    """The best on the frames that guided tutee's design, by overlap or else by the count."""
+    prisms = [Prism.of(shot.frame) for shot in shots]
+
+    def merit(tuning: Tuning) -> float:
+        runs = [_judged(cut_at_creases(p, tuning), s) for p, s in zip(prisms, shots, strict=True)]
+        return sum(
+            run["overlap"] if "overlap" in run else -abs(run["counted"] / run["count"] - 1)
+            for run in runs
+            if "overlap" in run or run.get("count")
+        )
+
+    return max(TUNINGS, key=merit) if shots else Tuning()
+
+
+def _judged(labels: Ints, shot: Shot) -> dict[str, float]:
+    seen = shot.frame.depth > 0
+    if isinstance(shot, Labelled):
+        return asdict(score(labels, shot.truth, seen))
+    return tally(labels * seen, shot.count, shot.foreground)
+
+
+def _measure(shots: Iterable[Shot], methods: dict[str, Method]) -> dict[str, Runs]:
+    measured: dict[str, Runs] = {name: [] for name in methods}
+    for shot in shots:
+        for name, method in methods.items():
+            labels, seconds = method(shot.frame)
+            measured[name].append({**_judged(labels, shot), "cpu_seconds": seconds})
     return measured
 
 
-def _summary(frames: list[dict[str, float]]) -> list[Any]:
-    means = [float(np.mean([f[key] for f in frames])) for key in ("overlap", "boundary", "found")]
-    times = [
-        round(1000 * np.median([f[key] for f in frames])) for key in ("seconds", "cpu_seconds")
+def _table(
+    title: str, results: Results, columns: list[str], summary: Callable[[Runs], list[Any]]
+) -> ResultTable:
+    rows = [
+        [name, len(runs), method, *summary(runs), round(1000 * np.median(times))]
+        for name, methods in results.items()
+        for method, runs in methods.items()
+        for times in [[run["cpu_seconds"] for run in runs]]
     ]
-    return [*means, *times]
+    return ResultTable(title, ["Scenes", "Frames", "Method", *columns, "CPU ms"], rows)
+
+
+def _scores(runs: Runs) -> list[Any]:
+    return [float(np.mean([run[key] for run in runs])) for key in ("overlap", "boundary", "found")]
+
+
+def _tallies(runs: Runs) -> list[Any]:
+    pairs = np.reshape([(run["counted"], run["count"]) for run in runs if "count" in run], (-1, 2))
+    counted, count = pairs.sum(axis=0).astype(int)
+    shares = [run["on_objects"] for run in runs if "on_objects" in run]
+    return [
+        sum(not run["counted"] for run in runs),
+        f"{counted} of {count}",
+        float(np.abs(np.diff(pairs)).sum() / max(count, 1)),
+        f"{np.mean(shares):.3f} in {len(shares)}" if shares else "",
+    ]
 
 
 def _plot(results: Results) -> Figure:
@@ -126,6 +181,6 @@ def _plot(results: Results) -> Figure:
         for method, frames in methods.items():
             axes.plot(sorted(frame["overlap"] for frame in frames), ".-", label=method)
         axes.set(title=name, xlabel="frames, worst first", ylim=(0, 1.02))
+        axes.legend()
     panels[0].set_ylabel("overlap F")
-    panels[0].legend()
     return figure

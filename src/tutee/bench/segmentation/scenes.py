@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from tutee.formats.files import reading
 from tutee.formats.frames import read_frame
 from tutee.formats.images import read_image
-from tutee.geometry.arrays import Floats, Ints
+from tutee.geometry.arrays import Floats, Ints, Mask
 from tutee.geometry.camera import Frame, Intrinsics
 from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import look_at, make_pose
@@ -28,6 +29,29 @@ FLOOR = Item(Mesh(3 * _SQUARE.vertices, _SQUARE.faces), make_pose(position=(0, 0
 class Labelled:
     frame: Frame
     truth: Ints  # 0 where there is no object
+
+
+@dataclass(frozen=True, eq=False)
+class Counted:
+    """A frame of which less is known."""
+
+    frame: Frame
+    count: int | None  # of its movable objects
+    foreground: Mask | None  # their pixels
+
+
+def read_counted(folder: Path) -> Counted:
+    """It may have a count.txt that begins with the number, and a label.png or foreground.png."""
+    count, foreground = None, None
+    if (folder / "label.png").exists():
+        truth = read_labelled(folder).truth
+        count, foreground = len(np.unique(truth[truth > 0])), truth > 0
+    if (folder / "foreground.png").exists():
+        foreground = np.atleast_3d(read_image(folder / "foreground.png")).any(axis=2)
+    if (folder / "count.txt").exists():
+        with reading(folder / "count.txt", "a number of objects"):
+            count = int((folder / "count.txt").read_text("utf-8-sig").split()[0])
+    return Counted(read_frame(folder), count, foreground)
 
 
 def read_labelled(folder: Path) -> Labelled:

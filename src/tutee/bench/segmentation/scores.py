@@ -31,6 +31,16 @@ def score(predicted: Ints, truth: Ints, seen: Mask) -> Scores:
     return Scores(float(overlap), _boundary(predicted, truth, rows + 1, columns + 1), found)
 
 
+def tally(predicted: Ints, count: int | None, foreground: Mask | None) -> dict[str, float]:
+    """How many objects there are, and the share of their pixels that lie on real ones."""
+    found: dict[str, float] = {"counted": len(np.unique(predicted[predicted > 0]))}
+    if count is not None:
+        found["count"] = count
+    if foreground is not None and predicted.any():
+        found["on_objects"] = float(foreground[predicted > 0].mean())
+    return found
+
+
 def _boundary(predicted: Ints, truth: Ints, ours: Ints, theirs: Ints) -> float:
     reach = int(np.ceil(0.003 * np.hypot(*truth.shape)))
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * reach + 1,) * 2)

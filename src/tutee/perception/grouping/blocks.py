@@ -6,15 +6,14 @@ colour, have a flat and square top or none in view, and be thick enough to be a 
 
 from __future__ import annotations
 
-from itertools import permutations
-
 import cv2
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import cKDTree
+from scipy.spatial.distance import cdist
 
 from tutee.geometry.arrays import Floats, Ints, Mask, length, unit
-from tutee.geometry.camera import Frame
+from tutee.geometry.compiled import compiled, inlined
 from tutee.perception.grouping.surface import Surface
 
 _FEWEST = 8  # samples of a block, within its edge: one face of 2.5 cm, seen at a slant
@@ -26,15 +25,17 @@ _TOP = 0.004
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
-def part_blocks(frame: Frame, surface: Surface, owners: Ints) -> Ints:
+def part_blocks(surface: Surface, owners: Ints) -> Ints:
     """Each sample's object again; further blocks get new numbers."""
-    if frame.color is None:
+    if not surface.has_color:
         return owners
     parted = owners.copy()
     for number in np.flatnonzero(np.bincount(owners)[1:] > 5 * _FEWEST) + 1:
         its = np.flatnonzero(owners == number)
-        cells = surface.cells[its]
-        paints = _paints(frame.color[cells[:, 0] * surface.step, cells[:, 1] * surface.step])
+        if np.count_nonzero(surface.normals[its, 2] > 0.8) < _FEWEST:  # it has no top
+            continue
+        cells = surface.cells.take(its, axis=0)
+        paints = _paints(surface.photo[cells[:, 0], cells[:, 1]])
         blocks = _blocks(cells - cells.min(axis=0) + 1, surface.points[its], paints)
         if blocks is not None:
             parted[its] = np.where(blocks > 0, parted.max() + blocks, number)
@@ -70,11 +71,9 @@ def _blocks(cells: Ints, points: Floats, paints: Floats) -> Ints | None:
     if count < 2 or np.mean(areas[at][inner] > 0) < _PLAIN:
         return None
     parts = [points[areas[at] == number] for number in range(1, count + 1)]
-    touching = [
-        (a, b)
-        for a, b in permutations(range(count), 2)
-        if cv2.dilate((areas == a + 1).view(np.uint8), _CROSS)[areas == b + 1].any()
-    ]
+    meet = np.zeros((count + 1, count + 1), bool)
+    meet[areas[1:], areas[:-1]] = meet[areas[:, 1:], areas[:, :-1]] = True
+    touching = [(a, b) for a, b in np.argwhere((meet | meet.T)[1:, 1:]).tolist() if a != b]
     heights = [np.quantile(part[:, 2], (0.1, 0.9)) for part in parts]
     under = {
         a
@@ -99,21 +98,43 @@ def _blocks(cells: Ints, points: Floats, paints: Floats) -> Ints | None:
 
 def _plain_kinds(paints: Floats, inner: Mask) -> Ints | None:
     """Each sample's paint, or -1. None if there is just one, or more than a few."""
-    step = inner.sum() // _MOST_COMPARED + 1
-    left, modes = paints[inner][::step], list[Floats]()
-    most_left = (1 - _PLAIN) * len(left)
-    while len(left) and len(modes) < _MOST_PAINTS:
-        tried = left[:: len(left) // 12 + 1]
-        near = length(left - tried[:, None]) < _SAME_PAINT
-        most = near[near.sum(axis=1).argmax()]
-        if most.sum() < _FEWEST:
-            break
-        modes.append(left[most].mean(axis=0))
-        left = left[~most]
-    if len(modes) < 2 or len(left) > most_left:
+    compared = paints[np.flatnonzero(inner)[:: inner.sum() // _MOST_COMPARED + 1]]
+    modes, left = _commonest(compared)
+    if len(modes) < 2 or left > (1 - _PLAIN) * len(compared):
         return None
-    distances = length(paints[:, None] - np.array(modes))
-    return np.where(distances.min(axis=1) < _SAME_PAINT, distances.argmin(axis=1), -1)
+    distances = cdist(modes, paints)
+    return np.where(distances.min(axis=0) < _SAME_PAINT, distances.argmin(axis=0), -1)
+
+
+@compiled
+def _commonest(paints: Floats) -> tuple[Floats, int]:
+    """A few paints that many samples are near, and how many are near none. It reorders them."""
+    modes, found, left = np.zeros((_MOST_PAINTS, 3)), 0, len(paints)
+    while left and found < _MOST_PAINTS:
+        most, x, y, z = 0, 0.0, 0.0, 0.0
+        for tried in range(0, left, left // 12 + 1):
+            u, v, w, near = paints[tried, 0], paints[tried, 1], paints[tried, 2], 0
+            for i in range(left):
+                near += _is_near(paints, i, u, v, w)
+            if near > most:
+                most, x, y, z = near, u, v, w
+        if most < _FEWEST:
+            break
+        count, left = left, 0
+        for i in range(count):
+            is_taken = _is_near(paints, i, x, y, z)
+            for k in range(3):
+                modes[found, k] += is_taken * paints[i, k] / most
+                paints[left, k] = paints[i, k]
+            left += not is_taken
+        found += 1
+    return modes[:found], left
+
+
+@inlined
+def _is_near(paints: Floats, i: int, x: float, y: float, z: float) -> bool:
+    square: float = (paints[i, 0] - x) ** 2 + (paints[i, 1] - y) ** 2 + (paints[i, 2] - z) ** 2
+    return square < _SAME_PAINT**2
 
 
 def _has_square_top(points: Floats) -> bool | None:

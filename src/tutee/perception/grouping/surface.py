@@ -15,7 +15,7 @@ from tutee.perception.table import TALLEST_OBJECT, Table
 
 _SPACING = 0.0034
 _MOST_CELLS = 320_000
-_MOST_SAMPLES = 60_000
+_MOST_SAMPLES = 36_000  # which take about 40 ms
 _OTHER_COLOR = 0.15  # from the table's
 _OVERHANG = 0.2  # how far an object may reach past the table's outline
 

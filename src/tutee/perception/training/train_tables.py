@@ -66,7 +66,7 @@ def train(choices: Sequence[Choice], steps: int, seed: int = 0) -> Weights:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scenes", type=int, default=140)
+    parser.add_argument("--scenes", type=int, default=110)
     parser.add_argument("--steps", type=int, default=800)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=WEIGHTS_FILE)
