@@ -19,9 +19,9 @@ from tutee.geometry.camera import Frame
 from tutee.geometry.poses import invert, transform
 from tutee.perception.colors import tints
 from tutee.perception.gesture import Ray, main_axis, ray_of
+from tutee.perception.planes import margins_within
 from tutee.perception.scene import Scene
 from tutee.perception.segmentation import segment
-from tutee.perception.table import margins_within
 from tutee.perception.view import View
 
 # Metres. The sizes of arms are those of adults and older children, with room for a loose sleeve.

@@ -78,7 +78,7 @@ def outline_of(places: Floats) -> Floats:
     return outline
 
 
-def margins(outline: Floats, places: Floats) -> Floats:
+def margins_within(outline: Floats, places: Floats) -> Floats:
     """How far Nx2 places lie inside the outline; negative outside."""
     sides = np.roll(outline, -1, axis=0) - outline
     inward = sides[:, ::-1] * (-1, 1) / np.maximum(np.hypot(*sides.T), 1e-9)[:, None]

@@ -11,7 +11,7 @@ from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Frame
 from tutee.geometry.poses import make_pose, transform
-from tutee.perception.planes import Grid, Plane, find_planes, grow_plane, margins, outline_of
+from tutee.perception.planes import Grid, Plane, find_planes, grow_plane, margins_within, outline_of
 from tutee.perception.table_choice import choose_table
 
 TALLEST_OBJECT = 0.6
@@ -36,7 +36,7 @@ class Table:
 
     def margins(self, places: Floats) -> Floats:
         """How far Nx2 places lie inside the outline; negative outside."""
-        return margins(self.outline, places)
+        return margins_within(self.outline, places)
 
 
 def find_table(frame: Frame) -> Table:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from tutee.geometry.arrays import Floats
-from tutee.perception.planes import Grid, Plane, margins, outline_of
+from tutee.perception.planes import Grid, Plane, margins_within, outline_of
 from tutee.perception.weights import Weights, read_weights
 
 WEIGHTS_FILE = Path(__file__).with_name("table_choice.npz")
@@ -51,7 +51,7 @@ def describe_planes(grid: Grid, planes: Sequence[Plane]) -> Floats:
         height, rise, agreement = heights[index], rises[index], agreements[index]
         axes = plane.axes()[:2].T
         outline, places = outline_of(grid.points[plane.cells] @ axes), points @ axes
-        inset = margins(outline, places)
+        inset = margins_within(outline, places)
         over, under = height > slack, height < -slack
         load = (over & (inset > 0.01) & (height < _LOWEST_TABLE)) * np.exp(-np.abs(height) / 0.1)
         parallel, beside = angles[index] > _PARALLEL, inset > -0.1

@@ -14,7 +14,7 @@ from scipy import ndimage
 from tutee.geometry.arrays import Floats, Ints, Mask, dot, length, unit
 from tutee.geometry.camera import Frame
 from tutee.geometry.poses import rotation_from_axes
-from tutee.perception.planes import margins, outline_of
+from tutee.perception.planes import margins_within, outline_of
 
 _WIDTH = 320  # pixels, about, at which it works
 _FARTHEST, _TALLEST, _LARGEST = 1.6, 0.45, 0.45  # metres: of the table, and of an object
@@ -53,7 +53,7 @@ class Prism:
         axes = rotation_from_axes(plane[:3], np.array([1.0, 0, 0]))[:, :2]
         heights = (points @ plane[:3] + plane[3]) * (depth > 0)
         raised = (heights > 0.004) & (heights < _TALLEST)
-        raised[raised] = margins(outline_of(some[members] @ axes), points[raised] @ axes) > -0.02
+        raised[raised] = margins_within(outline_of(some[members] @ axes), points[raised] @ axes) > -0.02
         return Prism(frame.depth.shape, points, heights * raised, (depth / lens.fx) ** 2)
 
     def fits_an_object(self, mask: Mask, smallest: float) -> bool:
