@@ -53,7 +53,8 @@ class Prism:
         axes = rotation_from_axes(plane[:3], np.array([1.0, 0, 0]))[:, :2]
         heights = (points @ plane[:3] + plane[3]) * (depth > 0)
         raised = (heights > 0.004) & (heights < _TALLEST)
-        raised[raised] = margins_within(outline_of(some[members] @ axes), points[raised] @ axes) > -0.02
+        outline = outline_of(some[members] @ axes)
+        raised[raised] = margins_within(outline, points[raised] @ axes) > -0.02
         return Prism(frame.depth.shape, points, heights * raised, (depth / lens.fx) ** 2)
 
     def fits_an_object(self, mask: Mask, smallest: float) -> bool:
