@@ -11,7 +11,7 @@ from tutee.cli.reply import Command, Reply, progress, to_json
 from tutee.errors import needs_extra
 
 _TAKERS = {
-    **dict.fromkeys(("--trials", "--method"), ("place", "jobs", "watching")),
+    **dict.fromkeys(("--trials", "--method"), ("place", "jobs", "watching", "segmentation")),
     **dict.fromkeys(("--friction", "--cameras", "--clutter"), ("place",)),
     "--resume": ("place", "jobs", "watching", "libero"),
     **dict.fromkeys(("--suite", "--task", "--first", "--episodes", "--film"), ("libero",)),
@@ -35,13 +35,13 @@ _TAKERS = {
     show_default=True,
     help="The folder for the JSON and the plots.",
 )
-@click.option("--trials", type=click.IntRange(1), help="For place, jobs and watching: how many.")
+@click.option("--trials", type=click.IntRange(1), help="For place, jobs, watching, segmentation.")
 @click.option(
     "--method",
     "methods",
     multiple=True,
     help="For place: confirmed, unconfirmed or baseline. For jobs: tutee or baseline. "
-    "For watching: planned or executed.",
+    "For watching: planned or executed. For segmentation: sam, to add it.",
 )
 @click.option(
     "--friction",

@@ -55,7 +55,8 @@ def _outer(points: Floats) -> Mask:
         x, y, z = points[i, 0], points[i, 1], points[i, 2]
         low, high = i if z < points[low, 2] else low, i if z > points[high, 2] else high
         for k in range(8):
-            if (along := x * _WAYS[k, 0] + y * _WAYS[k, 1]) > reach[k]:
+            along = x * _WAYS[k, 0] + y * _WAYS[k, 1]
+            if along > reach[k]:
                 reach[k], corners[k, 0], corners[k, 1] = along, x, y
     corners[8, 0], corners[8, 1] = corners[0, 0], corners[0, 1]
     outer = np.zeros(len(points), np.bool_)
