@@ -234,7 +234,7 @@ def _said(name: str, task: WatchedTask) -> WatchedGoal:
         name,
         "; ".join(map(str, task.clauses)),
         tuple(map(str, facts)),
-        tuple((term := wider(fact.subject)) and str(term) for fact in facts),
+        tuple(str(term) if (term := wider(fact.subject)) else None for fact in facts),
         tuple(tuple(fact.casts_on(showing.table, showing.ends)) for fact in facts),
         tuple(number for number, fact in enumerate(facts, 1) if fact.form == "offset"),
         len(task.showings),

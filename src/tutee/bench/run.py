@@ -67,7 +67,7 @@ class ResultTable:
 
     title: str
     header: Sequence[str]
-    rows: Sequence[Sequence[str | int | float]]
+    rows: Sequence[Sequence[object]]
 
     def __str__(self) -> str:
         cells = [

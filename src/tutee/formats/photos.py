@@ -89,7 +89,7 @@ def _decoded(name: Path | str, file: Path | io.BytesIO) -> Photo:
             opened.draft(None, (2 * _KEPT, 2 * _KEPT))
             if opened.width * opened.height > _MOST_PIXELS:
                 raise too_large
-            return Photo(_in_srgb(ImageOps.exif_transpose(opened)))
+            return Photo(np.asarray(_in_srgb(ImageOps.exif_transpose(opened))))
 
 
 def _in_srgb(image: Image.Image) -> Image.Image:

@@ -192,9 +192,9 @@ class SceneFile(Config):
             if event.move and event.move not in names:
                 raise ValueError(f"an event moves {event.move!r}, but the objects are {names}")
         if person := self.person:
-            for name in (person.points_at, *(move.object for move in person.moves)):
-                if isinstance(name, str) and name not in names:
-                    raise ValueError(f"the person names {name!r}, but the objects are {names}")
+            for meant in (person.points_at, *(move.object for move in person.moves)):
+                if isinstance(meant, str) and meant not in names:
+                    raise ValueError(f"the person names {meant!r}, but the objects are {names}")
         return self
 
 

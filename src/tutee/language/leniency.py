@@ -58,4 +58,4 @@ def _gap(survey: Survey, number: int, anchors: tuple[Anchor, ...]) -> float:
 def _bend(survey: Survey, number: int, anchors: tuple[Anchor, ...]) -> float:
     """Of the way from one anchor to the other, over the object."""
     legs = unit(np.diff([survey.place(one) for one in (anchors[0], number, anchors[1])], axis=0))
-    return float(2 * np.arcsin(min(length(legs[0] - legs[1]) / 2, 1)))
+    return float(2 * np.arcsin(np.minimum(length(legs[0] - legs[1]) / 2, 1)))

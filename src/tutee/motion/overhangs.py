@@ -41,7 +41,7 @@ def slid_and_raised(space: Space, joints: Floats, rise: float) -> Floats | None:
     clear = [(heights > space.terrain.layer(beside).take(cells)) for beside in _BESIDE_ROOF]
     # The fingers may stay near a wall, but the load must not catch on the roof's edge.
     load = slice(-len(space.load), None) if space.load is not None else slice(0)
-    merits = sum(each[:, load].all(axis=1) for each in clear) * clear[0].all(axis=1)
+    merits = np.array(clear)[:, :, load].all(axis=2).sum(axis=0) * clear[0].all(axis=1)
     for shift in shifts[np.argsort(-merits, kind="stable")[: min(np.count_nonzero(merits), 3)]]:
         aside = kinematics.line(joints, shift)
         up = None if aside is None else kinematics.line(aside[-1], np.array([0, 0, rise]))

@@ -127,7 +127,8 @@ def _centres_of_round(points: Floats, axis: Floats, eye: Floats) -> Floats:
     for one in _slices(points, axis):
         along, across, deep = axes @ one.T
         centres.append((along.mean(), across.mean(), np.median(deep) + 0.43 * np.ptp(across)))
-    return np.reshape(centres, (-1, 3)) @ axes
+    in_world: Floats = np.reshape(centres, (-1, 3)) @ axes
+    return in_world
 
 
 def _line(centres: Floats) -> tuple[Floats, Floats]:

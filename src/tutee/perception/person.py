@@ -268,7 +268,7 @@ def _trace(samples: _Samples, body: Ints) -> Ints | None:
     # Spread fingers are wider than the run, and so is the shoulder.
     if first > _HAND[1] or not _is_an_arm(samples, members, centres[run], widths[run]):
         return None
-    return body[distances < last + _HAND[1]]
+    return np.compress(distances < last + _HAND[1], body, axis=0)
 
 
 def _is_an_arm(samples: _Samples, slices: list[Ints], centres: Floats, widths: Floats) -> bool:

@@ -23,7 +23,8 @@ _PARALLEL = 0.96
 def choose_table(grid: Grid, planes: Sequence[Plane]) -> Plane:
     if len(planes) == 1:
         return planes[0]
-    return planes[merits(read_weights(WEIGHTS_FILE), describe_planes(grid, planes)).argmax()]
+    best = merits(read_weights(WEIGHTS_FILE), describe_planes(grid, planes)).argmax()
+    return planes[int(best)]
 
 
 def merits(weights: Weights, features: Any) -> Any:

@@ -58,7 +58,7 @@ def action(manner: Manner = Manner.PLAIN) -> Callable[[Method], Method]:
     """Lets the page call a method, with its arguments checked. It may return a `Notice`."""
 
     def mark(method: Method) -> Method:
-        checked: Any = validate_call(method, config=ConfigDict(arbitrary_types_allowed=True))
+        checked: Any = validate_call(config=ConfigDict(arbitrary_types_allowed=True))(method)
         checked.manner = manner
         return cast(Method, checked)
 

@@ -86,7 +86,7 @@ def _wall(surface: Floats, rim: Floats, cell: float) -> Floats:
     angles, radii = polar(surface)
     shares, levels = radii / rim_at(angles), np.rint(surface[:, 2] / cell)
     around = np.linspace(-np.pi, np.pi, int(10 * polar(rim)[1].max() / cell))
-    ring = rim_at(around)[:, None] * np.column_stack([np.cos(around), np.sin(around)])
+    ring = (rim_at(around) * np.array([np.cos(around), np.sin(around)])).T
     rings = [
         np.column_stack([middle + np.median(its) * ring, np.full(len(ring), level * cell)])
         for level in np.unique(levels)

@@ -10,8 +10,9 @@ from scipy import ndimage
 
 from tutee.geometry.camera import Frame
 from tutee.geometry.poses import transform
+from tutee.perception.planes import margins_within
 from tutee.perception.scene import Scene
-from tutee.perception.table import TALLEST_OBJECT, margins_within
+from tutee.perception.table import TALLEST_OBJECT
 
 _AT_REST = 0.4  # seconds
 _FEWEST_PIXELS = 8  # of a glimpse: about a small block

@@ -46,7 +46,7 @@ def open_libero(log: Path, progress: Callable[[str], None]) -> Iterator[Libero]:
         )
     python = _installed(log, progress)
     ours, theirs = Pipe()
-    command = [python, "-I", Path(__file__).with_name("worker.py"), str(theirs.fileno())]
+    command = [str(python), "-I", str(Path(__file__).with_name("worker.py")), str(theirs.fileno())]
     with (
         log.open("w") as output,
         subprocess.Popen(

@@ -77,7 +77,9 @@ def run(options: Options) -> Report:
                 stopping,
             ),
             ResultTable(
-                "Hints until correct, which only an oracle knows", ["Objects", *_METHODS[1:], "ours / published"], hints
+                "Hints until correct, which only an oracle knows",
+                ["Objects", *_METHODS[1:], "ours / published"],
+                hints,
             ),
         ],
         results,

@@ -189,7 +189,8 @@ def _plot(curves: ResultTable, marks: Sequence[int]) -> Figure:
     axes = figure.add_subplot(xlabel="answers", ylabel="balanced accuracy")
     for name, *values in curves.rows:
         group = [*_GROUPS].index(str(name).split(",")[0])
-        axes.plot(marks, values, f"C{group}{'--' if ',' in str(name) else '-'}", label=name)
+        style = f"C{group}{'--' if ',' in str(name) else '-'}"
+        axes.plot(marks, np.array(values), style, label=name)
     axes.legend()
     return figure
 

@@ -47,7 +47,7 @@ def read_counted(folder: Path) -> Counted:
         truth = read_labelled(folder).truth
         count, foreground = len(np.unique(truth[truth > 0])), truth > 0
     if (folder / "foreground.png").exists():
-        foreground = np.atleast_3d(read_image(folder / "foreground.png")).any(axis=2)
+        foreground = np.atleast_3d(read_image(folder / "foreground.png")).max(axis=2) > 0
     if (folder / "count.txt").exists():
         with reading(folder / "count.txt", "a number of objects"):
             count = int((folder / "count.txt").read_text("utf-8-sig").split()[0])

@@ -49,7 +49,9 @@ def run_trial(seed: int, number: int, *, executed: bool = False) -> Result:
     story = Story(kinds, colors, int(rng.choice([-1, 1])), int(rng.integers(10**6)))
     (trial, lesson), *showings = (_draw(family, story, rng) for _ in range(3))
     cell, world = open_sim(trial), trial.world
-    outcomes, goals, asked = {}, [], []
+    outcomes: dict[str, str] = {}
+    goals: list[str] = []
+    asked: list[bool] = []
     with tempfile.TemporaryDirectory() as memory:
         agent = Agent(memory)
         for method, (shown, its) in zip(METHODS, showings, strict=False):

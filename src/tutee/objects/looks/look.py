@@ -62,7 +62,9 @@ def look_at(view: View) -> Look:
     whole, patches, _ = required_model()(pixels)
     body = body_of(pixels)
     cover = Image.fromarray(body.astype(np.float32)).resize(patches.shape[:2], Image.Resampling.BOX)
-    embedding = unit(np.concatenate([unit(whole), unit(np.tensordot(cover, patches, 2))]))
+    embedding = unit(
+        np.concatenate([unit(whole), unit(np.tensordot(np.asarray(cover), patches, 2))])
+    )
     size, shape = np.full(3, np.nan), np.full(FAMILY.stop, np.nan)
     if not view.photo:
         low, high = np.quantile(on_principal_axes(view.cloud.points), (0.01, 0.99), axis=0)

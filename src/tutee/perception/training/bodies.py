@@ -42,7 +42,7 @@ class Furniture:
 
 def box(low: ArrayLike, high: ArrayLike) -> Item:
     size = np.subtract(high, low)
-    return Item(_CUBE, make_pose(np.diag(size), low + size * (0.5, 0.5, 0)))
+    return Item(_CUBE, make_pose(np.diag(size), np.add(low, size * (0.5, 0.5, 0))))
 
 
 def drum(foot: ArrayLike, radius: float, height: float) -> Item:
@@ -50,7 +50,7 @@ def drum(foot: ArrayLike, radius: float, height: float) -> Item:
 
 
 def ball(centre: ArrayLike, radii: ArrayLike) -> Item:
-    return Item(_BALL, make_pose(np.eye(3) * radii, centre))
+    return Item(_BALL, make_pose(np.eye(3) * np.asarray(radii), centre))
 
 
 def limbs(joints: Sequence[ArrayLike], radii: ArrayLike) -> list[Item]:
@@ -175,7 +175,7 @@ def _other_arm(rng: Rng) -> list[Item]:
     radius = rng.uniform(0.04, 0.09)
     elbow = rng.uniform((-0.3, -0.25, 0.38), (0.25, 0.25, 0.75))
     wrist = rng.uniform((0.25, -0.3, 0.3), (0.6, 0.3, 0.65))
-    joints = [(0, 0, -0.02), (0, 0, rng.uniform(0.12, 0.35)), elbow, wrist]
+    joints: list[ArrayLike] = [(0, 0, -0.02), (0, 0, rng.uniform(0.12, 0.35)), elbow, wrist]
     parts = [drum((0, 0, -0.1), radius * rng.uniform(1, 1.5), rng.uniform(0.12, 0.25))]
     parts += [ball(joint, radius * rng.uniform(0.8, 1.3, 3)) for joint in joints[1:]]
     return parts + limbs(joints, radius * np.array([1, 0.85, 0.7])) + gripper(rng, wrist)

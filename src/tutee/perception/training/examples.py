@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -65,5 +66,6 @@ def make_examples(seed: int, scene: int) -> Iterator[Example]:
         np.add.at(truth, (patches[kept], labels[rows, columns]), 1)
         regions = Regions.of(surface, patches)
         unused = ("heights", "photo", "index", "cells", "points", "normals", "colors")
-        slim = replace(surface, **dict.fromkeys(unused, np.empty(0)))
+        emptied: dict[str, Any] = dict.fromkeys(unused, np.empty(0))
+        slim = replace(surface, **emptied)
         yield Example(slim, regions, truth, np.array([body.kind for body in room.bodies]))

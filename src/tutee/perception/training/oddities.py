@@ -77,7 +77,8 @@ def _bag(rng: Rng) -> Solid:
 
     def crumple(points: np.ndarray) -> np.ndarray:
         points = np.sign(points) * np.abs(points) ** (power, power, 1) * size
-        return points * (1 + depth * np.sin(points @ waves + phases).sum(axis=1, keepdims=True))
+        points *= 1 + depth * np.sin(points @ waves + phases).sum(axis=1, keepdims=True)
+        return points
 
     return ellipsoid((1, 1, 1)).warp_batch(crumple)
 

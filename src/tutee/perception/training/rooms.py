@@ -123,7 +123,7 @@ def _in_bin(rng: Rng, room: Room, things: list[Body]) -> None:
     room.low, room.high = -outer, outer
     ground = -rng.uniform(0.05, 0.8)
     room.bodies.append(Body(Kind.NOTHING, [box((-3, -3, ground - 0.1), (3, 3, ground))]))
-    for side in np.flatnonzero(rng.random(4) < 0.3):
+    for side in np.flatnonzero(rng.random(4) < 0.3).tolist():
         beside = Body(Kind.FIXED, [walls]).moved(make_pose(position=(outer[0] + 0.03, 0, -0.04)))
         room.add_at(side, Kind.NOTHING, beside.parts)
     _add_surroundings(rng, room, ground, [])
@@ -219,8 +219,8 @@ def _add_surroundings(rng: Rng, room: Room, floor: float, spare: Sequence[Item])
             parts = [ball((gap + 0.05, y, top - 0.2), (0.05, 0.22, 0.25))]
         elif form == 2:
             bend = (gap + 0.03, y, top)
-            joints = [(gap + 0.03, y, floor), bend, bend + rng.normal((0.1, 0, 0), 0.12)]
-            parts = limbs(joints, rng.uniform(0.008, 0.03))
+            joints = np.array([(gap + 0.03, y, floor), bend, bend + rng.normal((0.1, 0, 0), 0.12)])
+            parts = limbs(list(joints), rng.uniform(0.008, 0.03))
         elif form == 3:
             things, half = _centred(rng, spare)
             centre = np.array(

@@ -102,7 +102,7 @@ def _find_lost(first: World, later: World, lost: int, found: dict[int, Whereabou
         if spare > 0.6 * height and _tint_gap(thing, later.entity(now)) < 1:
             at, under = found[host], found[host].supports[:1]
             for one in sorted([*pile, lost], key=lambda n: -_sides(first, n)[:2].sum()):
-                moved = length(first.entity(one).shape.centre[:2] - at.position) > MOVED
+                moved = bool(length(first.entity(one).shape.centre[:2] - at.position) > MOVED)
                 found[one] = Whereabouts(now if one == host else None, at.position, under, moved)
                 under = (one, host)
             return

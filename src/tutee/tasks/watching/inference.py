@@ -60,7 +60,7 @@ def infer(
     latest = {(len(showings) - 1, name) for name in showings[-1].moved}
     covered = {m for one in best.chosen for m in one.explains | one.anchors} | excused
     share = len(latest & covered) / len(latest) if latest else float(bool(also))
-    return Inferred(clauses(best), rival and clauses(rival), share)
+    return Inferred(clauses(best), clauses(rival) if rival else None, share)
 
 
 def _turn(candidate: Candidate, showings: Sequence[Showing]) -> tuple[bool, int]:
@@ -108,7 +108,7 @@ def _best(
 
     beam = [_Reading()]
     for move in moves:
-        grown = []
+        grown: list[_Reading] = []
         for reading in beam:
             if move not in reading.settled:
                 free = [one for one in options[move] if not one.explains & reading.settled]

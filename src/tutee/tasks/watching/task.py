@@ -145,9 +145,9 @@ def wider(term: Term) -> Term | None:
 
 def _facts(clauses: tuple[Clause, ...]) -> list[Clause]:
     return [
-        replace(clause, words=words)
+        fact
         for clause in clauses
-        for words in [(word,) for word in clause.words] or [()]
+        for fact in [replace(clause, words=(word,)) for word in clause.words] or [clause]
     ]
 
 
