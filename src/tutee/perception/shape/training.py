@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import onnx
 import safetensors.numpy
 import safetensors.torch
 import torch
@@ -17,6 +18,7 @@ from tutee.perception.shape.inputs import CONTEXT_FEATURES, POINT_FEATURES, POIN
 from tutee.perception.shape.network import Outputs, ShapeNetwork, Targets
 from tutee.shapes.library import Library
 
+_SEED = 0
 _SHARD = 5000
 _BATCH = 192
 _STEPS_A_CHECKPOINT = 500
@@ -30,9 +32,11 @@ def train_encoder(
     _claim(folder, library)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     examples = _examples(folder, library, views, progress)
-    torch.manual_seed(0)
+    torch.manual_seed(_SEED)
     network = ShapeNetwork(len(library.categories)).to(device)
     checkpoint, exported = folder / "checkpoint.safetensors", folder / "encoder.onnx"
+    meshes = " --meshes MESHES" if any(library.files.values()) else ""
+    command = f"tutee encoder train FOLDER{meshes} --views {views} --steps {steps}"
     first = 0
     if checkpoint.exists():
         saved = safetensors.torch.load_file(checkpoint)
@@ -60,7 +64,7 @@ def train_encoder(
         if (step + 1) % _STEPS_A_CHECKPOINT == 0 or step + 1 == steps:
             state = {**network.state_dict(), "step": torch.tensor(step + 1)}
             _write(checkpoint, safetensors.torch.save(state))
-            _export(network, exported, device)
+            _export(network, exported, device, {"command": command, "seed": str(_SEED)})
             progress(f"Step {step + 1} of {steps}: losses {np.mean(recent, axis=0).round(3)}")
             recent.clear()
     return exported
@@ -124,7 +128,9 @@ def _batch(
     return points, context, Targets(centre, batch["axes"] @ turn, batch["size"], batch["category"])
 
 
-def _export(network: ShapeNetwork, path: Path, device: torch.device) -> None:
+def _export(
+    network: ShapeNetwork, path: Path, device: torch.device, origin: dict[str, str]
+) -> None:
     points = torch.zeros(2, POINTS, POINT_FEATURES, device=device)
     context = torch.zeros(2, CONTEXT_FEATURES, device=device)
     inputs, partial = ["points", "context"], path.with_suffix(".partial")
@@ -140,7 +146,9 @@ def _export(network: ShapeNetwork, path: Path, device: torch.device) -> None:
             output_names=list(Outputs._fields),
             dynamic_axes={name: {0: "batch"} for name in (*inputs, *Outputs._fields)},
         )
-    partial.replace(path)
+    model = onnx.load(partial)
+    onnx.helper.set_model_props(model, origin)
+    _write(path, model.SerializeToString())
 
 
 def _write(path: Path, content: bytes) -> None:
