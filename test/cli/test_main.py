@@ -16,8 +16,8 @@ from PIL import Image
 
 from tutee.cli import main as front
 
-LARGEST = {"torch", "open3d", "embreex", "mujoco"}
-HEAVY = LARGEST | {"numba", "sklearn", "scipy", "matplotlib", "onnxruntime"}
+LARGEST = {"torch", "open3d", "mujoco"}
+HEAVY = LARGEST | {"embreex", "numba", "sklearn", "scipy", "matplotlib", "onnxruntime"}
 LISTS = [f"{kind} list" for kind in ("concept", "object", "affordance", "grasp", "region", "task")]
 STACKING = Path(__file__).parents[2] / "examples/tasks/stacking"
 SIM = "--sim tutee-output/demo-2/scene.yaml"

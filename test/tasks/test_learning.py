@@ -184,7 +184,9 @@ def test_a_hierarchy_hides_what_maps_to_nothing(learn_from, tmp_path, nothing):
 def test_list_forget_undo_and_export(learn_from, cli, plan_for, tmp_path):
     learn_from("ferry")
     learn_from("ferry")
-    assert cli("task", "list")["tasks"] == [{"name": "ferry", "schemata": 1, "on_robot": False}]
+    assert cli("task", "list")["tasks"] == [
+        {"name": "ferry", "schemata": 1, "on_robot": False, "watched": False}
+    ]
     cli("memory", "export", "ferry.tutee", "ferry")
     assert cli("task", "forget", "ferry")["tasks"] == []
     assert plan_for("ferry", FERRY["problem"], status=2)["reason"] == "unknown_task"

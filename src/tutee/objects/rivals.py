@@ -24,7 +24,7 @@ def among_rivals(answers: Mapping[int, Answer]) -> dict[int, Answer]:
         left = {
             name: odds
             for name, odds in answer.odds.items()
-            if odds > _SURE or odds > best.get(name, odds) - _FAR_LEAD
+            if odds > _SURE or odds >= best.get(name, odds) - _FAR_LEAD
         }
         if answer.category is None or not answer.odds or answer.category in left:
             return answer

@@ -22,7 +22,12 @@ _CELL = 0.004
 _CELLS = 400
 _CLEARANCE = 0.002
 # How often an object is apart from, touching, on, or leaning on the others.
-_STYLES = {"close": (2, 2.5, 1.5, 0.5), "spread": (8, 1.2, 0.8, 0.1), "piled": (0.5, 2, 1.5, 4)}
+_STYLES = {
+    "close": (2, 2.5, 1.5, 0.5),
+    "spread": (8, 1.2, 0.8, 0.1),
+    "piled": (0.5, 2, 1.5, 4),
+    "stacked": (1.5, 1, 6, 0.3),
+}
 _COMMON = {
     "box": 10.0,
     "can": 4.0,
@@ -66,6 +71,8 @@ def arrange(rng: Rng, count: int, draw: Callable[[Rng], Mesh], style: str = "clo
         mesh = draw(rng)
         way = rng.choice(["apart", "touching", "on", "leaning"], p=ways) if items else "apart"
         host = int(rng.integers(len(items))) if items else 0
+        if style == "stacked" and rng.random() < 0.6:  # towers, which look much like a robot
+            host = len(items) - 1
         yaw = rng.uniform(0, 2 * np.pi)
         lined_up = bool(items) and rng.random() < 0.4
         if lined_up:

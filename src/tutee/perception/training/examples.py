@@ -42,7 +42,7 @@ def random_clutter(rng: Rng, batch: int) -> tuple[list[Item], list[Item]]:
     theme = _THEMES[rng.choice(len(_THEMES), p=(0.64, 0.2, 0.16))]
     draw = partial(theme, variants=range(first, first + 20))
     count = int(rng.integers(1, rng.choice([7, 12, 18])))
-    style = str(rng.choice(["close", "spread", "piled"], p=(0.58, 0.3, 0.12)))
+    style = str(rng.choice(["close", "spread", "piled", "stacked"], p=(0.48, 0.26, 0.1, 0.16)))
     things = arrange(rng, count, draw, style)
     return things, arrange(rng, int(rng.integers(1, 3)), draw)
 

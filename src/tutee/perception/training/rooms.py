@@ -77,6 +77,8 @@ def random_room(
             _add_person(rng, room, taken)
         if rng.random() < 0.15:
             _add_intruder(rng, room)
+    if floor and rng.random() < 0.15:
+        _add_parked_arms(rng, room)
     return room
 
 
@@ -229,6 +231,17 @@ def _add_surroundings(rng: Rng, room: Room, floor: float, spare: Sequence[Item])
             parts = [box((*centre[:2] - half, floor - 0.01), centre + np.append(half, 0))]
             parts += [thing.moved(make_pose(position=centre)).parts[0] for thing in things]
         room.add_at(side, Kind.NOTHING, parts)
+
+
+def _add_parked_arms(rng: Rng, room: Room) -> None:
+    """Thick links that rest beside the table, and reach a little over its edge."""
+    side = int(rng.integers(4))
+    for y in rng.normal(0, 0.2, rng.integers(1, 3)):
+        radius = rng.uniform(0.04, 0.1)
+        joint = np.array([rng.uniform(-0.3, 1) * radius, y, rng.uniform(0.2, 2) * radius])
+        ends = joint + rng.normal((0.2, 0, 0), (0.1, 0.2, 0.07), (2, 3))
+        parts = [ball(joint, radius * rng.uniform(0.9, 1.3, 3))]
+        room.add_at(side, Kind.NOTHING, parts + limbs([ends[0], joint, ends[1]], radius))
 
 
 def _add_person(rng: Rng, room: Room, taken: tuple[Floats, Floats]) -> None:
