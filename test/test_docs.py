@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 from importlib.util import find_spec
+from inspect import signature
 from itertools import takewhile
 from pathlib import Path
 
@@ -95,9 +96,18 @@ def test_the_prose_names_real_source_files(page):
 
 
 def test_the_listed_verbs_are_the_agents():
-    table = prose(ROOT / "docs/python.md").split("Verbs of `Agent`")[1].split("\n\n")[0]
-    verbs = re.findall(r"`(\w+)`", table)
+    table = prose(ROOT / "docs/python.md").split("Verbs of `Agent`")[1]
+    firsts = " ".join(re.findall(r"^\| (.*?) \|", table, re.MULTILINE))
+    verbs = re.findall(r"`(\w+)[`(]", firsts + table.split("Also public")[1])
     assert verbs and [verb for verb in verbs if not hasattr(tutee.Agent, verb)] == []
+
+
+def test_the_reference_has_every_public_name_with_its_real_arguments():
+    page, agent = prose(ROOT / "docs/python.md"), tutee.Agent("memory")
+    assert [name for name in tutee.__all__ if not re.search(rf"[`.]{name}\b", page)] == []
+    for name, arguments in re.findall(r"`(\w+)\(([^`]*)\)`", page):
+        if called := getattr(tutee, name, None) or getattr(agent, name, None):
+            assert set(re.findall(r"(\w+)=", arguments)) <= set(signature(called).parameters), name
 
 
 def check_shell(block):

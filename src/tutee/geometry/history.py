@@ -1,4 +1,8 @@
-"""A tree of frames whose transforms change over time, as ROS's tf keeps it."""
+"""A tree of frames whose transforms change over time, as ROS's tf keeps it.
+
+It keeps 30 s, and never extrapolates. A stamp outside the history is `stale_transform`, as is one
+in a gap of over 0.5 s during which the link moved.
+"""
 
 from __future__ import annotations
 

@@ -2,4 +2,8 @@
 
 `layout` chooses where each object ends, from its `candidates`; `ordering` has the symbolic planner
 find the moves; `planner` joins the two; and a `job` keeps track while the arm works.
+
+Each object stays if its facts hold, or gets the place that disturbs least. If a later object does
+not fit, the layout is tried again with everything drawn to one side. An object is parked where two
+wait for each other, and each step leaves room for the later ones.
 """

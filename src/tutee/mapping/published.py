@@ -1,4 +1,23 @@
-"""Mapping by Demonstration (Fitzgerald, Bullard, Thomaz and Goel), as published."""
+"""Mapping by Demonstration (Fitzgerald, Bullard, Thomaz and Goel), as published.
+
+Its score is a sum over pairs, so one linear assignment for each feature set replaces the n!
+hypotheses. Some formulas are garbled in the available text, and are read as follows, for source i
+and target j:
+
+- D(v1, v2, r) is a Gaussian of v1 - v2 with a deviation of r / 6, so that r spans six of them.
+- Hue: the difference round the colour circle, r = 360. Hue shift: the same, after adding the
+  circular mean of the hints' differences.
+- Size: |dj - di| / di, r = 1. Size shift: (dj - di) / di less its mean over the hints, r = 1. It
+  keeps its sign, or growing would equal shrinking.
+- Spatial: each other object gives one relation along x and one along y. The two scenes share no
+  objects, so relations intersect by their counts.
+- Affordances, properties: how many of the source's the target lacks, r the smaller set's size. Two
+  empty sets match.
+- Pruning: a feature set goes when none of its features varies over the pairs that no hint names.
+
+Before the first hint both shifts are 0. Of feature sets with equal scores, the smallest and then
+the first wins.
+"""
 
 from __future__ import annotations
 

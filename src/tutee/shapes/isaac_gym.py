@@ -1,4 +1,14 @@
-"""Isaac Gym as a `Renderer`. It lives in another Python, and is reached through a folder."""
+"""Isaac Gym as a `Renderer`. It lives in another Python, and is reached through a folder.
+
+Each mesh goes over once, as an OBJ file in a URDF. A simulation is built whole before its first
+step, and then only moves its bodies, so a view with a new mesh or lens gets a new one. The worker
+restarts itself after 256 of them.
+
+Isaac Gym's cameras are centred and level, so the objects are moved into the camera's frame, and the
+image is cut from a centred one. That is exact for square pixels centred on a pixel's middle or
+edge, and otherwise within half a pixel. The view and projection matrices of each reply are checked
+against the request.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,12 @@
-"""The page's HTTP server. It can move an arm, so it answers only its own page, on loopback."""
+"""The page's HTTP server. It can move an arm, so it answers only its own page, on loopback.
+
+- Every address holds a token, new at each start, against other users and other local servers. There
+  is no cookie.
+- The browser is started with an address that works once, since the process list shows it.
+- A `Host` other than loopback, or another `Origin`, is refused, against other sites and DNS
+  rebinding.
+- A content security policy allows only its own files, no framing and no HTML from strings.
+"""
 
 from __future__ import annotations
 

@@ -1,1 +1,6 @@
-"""What the robot believes is on the table, and what a view says of any point in space."""
+"""What the robot believes is on the table, and what a view says of any point in space.
+
+With several cameras, each further view is laid onto the main one's table, and slid until neither
+sees through the other's objects. Segments that share a surface become one object. Where two views
+divide it differently, the main one decides.
+"""

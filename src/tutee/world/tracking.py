@@ -1,4 +1,16 @@
-"""Anchoring: each new view is folded into the world, and objects keep their numbers and shapes."""
+"""Anchoring: each new view is folded into the world, and objects keep their numbers and shapes.
+
+1. Each remembered shape is laid onto the view by iterated closest points, from where it was, or
+   from where `Tracker.moved` says that the arm put it. So a pose is one that was seen.
+2. Those shapes put the segments right: they part two objects that look like one, and join pieces.
+3. What is left is matched to the missing objects by size, colour and place, as in the RACE
+   architecture, or gets a new number. Numbers are never reused.
+4. An object whose place is hidden stays. One whose place is seen empty goes, and the last 40 of
+   those get their numbers back if they return.
+
+An object keeps its shape while that explains the view, so a glimpse never replaces a full view. It
+is guessed again when a view adds to it, or once it was tipped over.
+"""
 
 from __future__ import annotations
 
