@@ -1,5 +1,6 @@
 """Whole jobs on the simulated arm, judged by the true poses."""
 
+import numpy as np
 import pytest
 from job_tables import carry, cube, is_at, rests_on, table, where
 
@@ -87,3 +88,15 @@ def test_one_that_is_right_but_in_the_way_moves_and_stays_right(agent):
     sentence = "put the red one at 0.5,0.15 and the green one right of the blue one"
     assert len(agent.do(cell, sentence).steps) == 2
     assert is_at(cell, "red", 0.5, 0.15) and where(cell, "green")[1] > -0.25
+
+
+def test_between_steps_the_arm_only_leaves_the_view_and_it_ends_at_home(agent):
+    cell = table(cube("red", 0.6, -0.1), cube("blue", 0.6, 0.1))
+    plans, home = [], np.array(cell.settings.look_joints)
+    agent.do(cell, "swap the red one and the blue one", on_plan=plans.append)
+    ends = [plan.put.leave.positions[-1] for plan in plans]
+    assert [np.allclose(end, home) for end in ends] == [False, False, True]
+    assert not any(plan.withdraw for plan in plans)
+    np.testing.assert_allclose(plans[1].pick.travel.positions[0], ends[0], atol=0.15)
+    assert all(len(plan.world.objects) == 2 for plan in plans)
+    assert cell.rig.at_home() and is_at(cell, "red", 0.6, 0.1)

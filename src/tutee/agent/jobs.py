@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tutee.agent.base import Context, Part
@@ -87,22 +88,26 @@ class Jobs(Part):
         `world` is a look that was taken just now, from home.
         """
         moves = cell.rig is not None and not plan_only
+        follows = False
         with cell.request():
             try:
                 while not job.finished:
-                    world = world or cell.survey(home=moves)
+                    world = world or cell.survey(home=moves and not follows)
                     world = cell.once_hands_left(world) if moves else world
                     steps = self._plan(cell, job, world)
+                    if follows and not steps and cell.confirm is None:
+                        cell.home()  # it waits nearer, if a step was foreseen that is not needed
                     if not moves or not steps:
                         return job.outcome(steps)
                     self.progress(f"{len(steps)} to go: {steps[0].words}.")
+                    step = replace(steps[0].step, has_next=len(steps) > 1, follows=follows)
                     try:
-                        placed = self._placing.take_step(
-                            cell, world, steps[0].step, on_plan=on_plan
-                        )
+                        placed = self._placing.take_step(cell, world, step, on_plan=on_plan)
                     except CannotDo as error:
+                        follows = False
                         self.progress(f"{job.failed(steps[0], error)} Planning again.")
                     else:
+                        follows = True
                         job.succeeded(steps[0], placed)
                     world = None
             except TuteeError as error:

@@ -144,7 +144,7 @@ class Placing(Part):
                     pending = error.details.get("unconfirmed") and cell.confirm
                     if not pending or confirmations == _MOST_CONFIRMATIONS:
                         raise
-                world = cell.survey(home=False)
+                world, step = cell.survey(home=False), replace(step, follows=False)
 
     def step(
         self,

@@ -23,6 +23,8 @@ _PER_METRE_OF_LEVER = 40.0
 _THIN_WALL = 0.02
 _TAUGHT_BONUS = 20.0
 _PER_METRE_OF_DROP = 5.0  # so that a grasp that saves 4 cm may be a tenth less likely to hold
+# At the default speed, a reach to the table takes this many seconds. The rest is spent turning.
+_USUAL_MOTION, _PER_SECOND = 2.4, 0.06
 # A slow arm turns its wrist and changes its posture only for a much better grasp. At the default
 # speed, hardly any motion takes this many seconds.
 _LONG_MOTION, _PER_SECOND_BEYOND = 6.0, 0.06
@@ -148,6 +150,7 @@ class Chooser:
         seconds = (turns / settings.limits.velocity).max(axis=-1) / settings.speed
         beyond = np.maximum(seconds - _LONG_MOTION, 0)
         costs: Floats = _PER_SECOND_BEYOND * beyond * (1 + beyond / 4)
+        costs += _PER_SECOND * (seconds.clip(_USUAL_MOTION, _LONG_MOTION) - _USUAL_MOTION)
         return costs
 
     def _wrist_delays(self, grasps: Sequence[Grasp], poses: Floats) -> Floats:

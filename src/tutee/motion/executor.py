@@ -113,7 +113,7 @@ class _Attempts:
         self._shunned: list[Callable[[Grasp], bool]] = []
         self._picks = 0
         self._first: Plan | None = None
-        self._seen: World | None = None  # from home, since the arm last moved
+        self._seen: World | None = None  # since the arm last moved
 
     def run(self, plan: Plan) -> Placement:
         while plan.moves:
@@ -247,9 +247,10 @@ class _Attempts:
 
         if step.hold and cause.reason == "not_achieved":
             raise cause  # it hangs otherwise than planned, and only a new grasp could mend that
-        if self._seen is None:
+        if not self._rig.at_home():
+            self._seen = None
             self._go_home(cause)
-        world = self._seen or self._rig.survey()
+        world, step = self._seen or self._rig.survey(), replace(step, follows=False)
         for number in step.objects:
             if number not in world.entities:
                 raise CannotDo(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import compress
@@ -18,6 +19,7 @@ from tutee.motion.choice import TIPPED, Choice, Chooser
 from tutee.motion.detour import Detour, blind_spots, find_detour, unseen_around
 from tutee.motion.dropping import deep_rim, rim_to_drop_in
 from tutee.motion.leeway import leeway_in_words
+from tutee.motion.parking import parked
 from tutee.motion.planner import BuiltInPlanner
 from tutee.motion.regrasp import for_a_tight_place, halfway, pitched, promising, usable
 from tutee.motion.routes import UP, Pick, Put, Router
@@ -132,6 +134,9 @@ def plan_step(
         return planning.plan()
     if not planning.held:
         robot.require_empty_hand()
+    if step.follows and not robot.at_home():
+        with suppress(CannotDo):  # and then it is tried from home
+            return _Planning(world, step, stages, robot, allowed, robot.starting_joints()).plan()
     if (withdraw := robot.way_home(world)) is None:
         looks = world.wrist and not planning.held
         return _with_another_look(planning, world, step, robot) if looks else planning.plan()
@@ -166,7 +171,8 @@ def plan_from_hand(plan: Plan, stages: Stages, rig: SupervisedArm) -> Plan:
     hold = plan.step.hold and not plan.halfway
     rim = planning.rim_to_drop_in(same)
     if choice := planning.chooser.choose(grasps, same, hold=hold, in_hand=True, rim=rim):
-        return replace(plan, grasp=choice.grasp, pick=None, put=choice.put, drop=choice.drop)
+        put = planning.put_of(choice, plan.goal)
+        return replace(plan, grasp=choice.grasp, pick=None, put=put, drop=choice.drop)
     return planning.plan()
 
 
@@ -267,6 +273,13 @@ class _Planning:
         container = _container(self._world, self._step, places.motions[0])
         return rim_to_drop_in(self._world, container, self._settings)
 
+    def put_of(self, choice: Choice, goal: Floats) -> Put | None:
+        step = self._step
+        if choice.put is None or not step.has_next:
+            return choice.put
+        then = self._world.moved(step.moving, goal)
+        return parked(choice.put, self.chooser.router, then, step.reserved)
+
     def _grasps(self) -> list[Grasp]:
         if self.held:
             return [self.held.grasp]
@@ -277,6 +290,7 @@ class _Planning:
     def _by_a_stop(self, grasps: list[Grasp], others: list[Grasp], places: Places) -> Plan:
         """Put it down another way, to take a grasp that suits the goal."""
         assert self._stages
+        self._step = replace(self._step, has_next=False)  # the next grasp needs the whole view
         world, number, chooser = self._world, self._step.moving, self.chooser
         stops = self._stages.stops(world, self._step)
         stops = stops.select(rotation_angle(stops.motions) > _WORTH_TURNING)
@@ -304,7 +318,7 @@ class _Planning:
 
     def _chosen(self, choice: Choice, places: Places) -> Plan:
         goal, score = places.motions[choice.goal], float(places.scores[choice.goal])
-        motions = choice.grasp, choice.pick, choice.put
+        motions = choice.grasp, choice.pick, self.put_of(choice, goal)
         leeway = leeway_in_words(self._settings.attempts)
         plan = Plan(self._world, self._step, self.shape, score, goal, *motions, leeway=leeway)
         return replace(plan, drop=choice.drop)

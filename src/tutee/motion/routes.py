@@ -51,7 +51,7 @@ class Put:
     travel: Trajectory
     lower: Trajectory | None = None
     retreat: Trajectory | None = None
-    leave: Trajectory | None = None  # back to where the arm looks from
+    leave: Trajectory | None = None  # out of the cameras' way
 
 
 Lines = tuple[Floats, Floats]  # two straight paths, both from the joints at the object

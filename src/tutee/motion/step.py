@@ -24,6 +24,9 @@ class Step:
     liked: Floats | None = None  # x, y of its centre, and maybe a turn, as a job's plan has them
     # Nx3 points where later steps will put things. The object must not stand in their way.
     reserved: Floats = field(default_factory=lambda: np.empty((0, 3)))
+    # Between the steps of a job, the arm only gets out of the cameras' way.
+    has_next: bool = False
+    follows: bool = False  # the one before it has just succeeded
 
     @property
     def lifts(self) -> bool:
