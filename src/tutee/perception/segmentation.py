@@ -12,18 +12,18 @@ from tutee.geometry.poses import invert, transform
 from tutee.perception.clouds import objects_of
 from tutee.perception.grouping.blocks import part_blocks
 from tutee.perception.grouping.handles import join_handles
+from tutee.perception.grouping.kinds import objects_among
 from tutee.perception.grouping.merging import merge_rounds
-from tutee.perception.grouping.network import WEIGHTS_FILE, Kind
+from tutee.perception.grouping.network import WEIGHTS_FILE
 from tutee.perception.grouping.patches import grow_patches
 from tutee.perception.grouping.pixels import label_pixels
-from tutee.perception.grouping.regions import Regions, sum_rows
+from tutee.perception.grouping.regions import Regions
 from tutee.perception.grouping.surface import Surface, raised_surface
 from tutee.perception.scene import Scene
 from tutee.perception.table import find_table
 from tutee.perception.view import View
 from tutee.perception.weights import read_weights
 
-_FEWEST_SAMPLES = 20  # about 2 square centimetres
 _IGNORED_RIM = 2  # pixels around the ignored ones, whose depth is a blend
 
 
@@ -79,16 +79,9 @@ def _find_objects(surface: Surface) -> tuple[Ints, Ints]:
     if patches.max(initial=-1) < 0:
         return np.zeros(len(patches), np.int32), np.zeros(len(patches), np.int32)
     regions = Regions.of(surface, patches)
-    *_, last = merge_rounds(surface, regions, read_weights(WEIGHTS_FILE))
-    votes = sum_rows(last.kinds * regions.sums[:, :1], last.after, last.after.max() + 1)
-    sizes = votes.sum(axis=1)
-    is_object = (votes[:, Kind.NOTHING] < sizes / 2) & (sizes >= _FEWEST_SAMPLES)
-    is_fixed = votes[:, Kind.FIXED] > votes[:, Kind.MOVABLE]
-    movable, fixed = (
-        np.append((last.after + 1) * (is_object & which)[last.after], 0)[patches]
-        for which in (~is_fixed, is_fixed)
-    )
-    return movable, fixed
+    rounds = list(merge_rounds(surface, regions, read_weights(WEIGHTS_FILE)))
+    movable, fixed = objects_among(regions, rounds, surface.table.distance / surface.camera[0])
+    return np.append(movable, 0)[patches], np.append(fixed, 0)[patches]
 
 
 def _from_the_left(surface: Surface, owners: Ints) -> Ints:

@@ -1,0 +1,38 @@
+"""Which of the merged regions are objects, and which of those cannot be moved.
+
+These few thresholds follow the real frames of the segmentation benchmark.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tutee.geometry.arrays import Ints
+from tutee.perception.grouping.merging import Round
+from tutee.perception.grouping.network import Kind
+from tutee.perception.grouping.regions import ENDS, UP, Regions, sum_rows
+
+_FEWEST_SAMPLES = 20  # about 2 square centimetres
+_NO_OBJECT = 0.7  # a lost object costs more than a false one, so the network must be this sure
+_TALL = 0.3  # metres; few objects reach so high, and most robots and people do
+_LONGEST_CUT = 0.2  # metres along the image's border; most of such a thing is out of view
+
+
+def objects_among(regions: Regions, rounds: Sequence[Round], spacing: float) -> tuple[Ints, Ints]:
+    """Each patch's movable object or 0, and likewise its piece of furniture.
+
+    `spacing` is the metres between samples.
+    """
+    first, last = rounds[0], rounds[-1]
+    groups, count, weights = last.after, last.after.max() + 1, regions.sums[:, :1]
+    early, votes = (sum_rows(one.kinds * weights, groups, count) for one in (first, last))
+    sizes, tops = votes.sum(axis=1), np.zeros(count)
+    np.maximum.at(tops, groups, regions.reach[:, UP])
+    is_object = (votes[:, Kind.NOTHING] < _NO_OBJECT * sizes) & (sizes >= _FEWEST_SAMPLES)
+    # Once merged, a robot's link looks like a bottle. Its patches still knew what they hang on.
+    is_object &= (tops < _TALL) | (np.maximum(early, votes)[:, Kind.NOTHING] < sizes / 2)
+    is_fixed = votes[:, Kind.FIXED] > votes[:, Kind.MOVABLE]
+    is_fixed |= np.bincount(groups, regions.sums[:, ENDS]) * spacing > _LONGEST_CUT
+    # The last round also joins scraps of table to their likeliest neighbours.
+    kept = is_object[groups] & (last.kinds[:, Kind.NOTHING] < _NO_OBJECT)
+    return (groups + 1) * (kept & ~is_fixed[groups]), (groups + 1) * (kept & is_fixed[groups])
