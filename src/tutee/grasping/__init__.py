@@ -16,4 +16,7 @@ hand settles where it is clear and holds well. An object of no known affordance 
 grasps from the nearest one. Kasaei et al. (2019) execute the best template as it was taught. We add
 the fit, the settling and the fallback, and take spin images about the vertical, because normals on
 a handle are mostly noise.
+
+Unless a comment says otherwise, constants are in metres and radians, and were set by judgement or
+by lifting objects in simulation. None was tuned on a real arm.
 """

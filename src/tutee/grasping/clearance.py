@@ -12,9 +12,9 @@ from tutee.robot.hand import BODY_BOXES, FINGER_BOXES, MAX_WIDTH, hand_corners
 
 AMPLE = 0.006  # more spare room than this makes no difference
 TABLE_MARGIN = 0.002  # for the fingertips
-_BODY_TABLE_MARGIN = 0.012
+_BODY_TABLE_MARGIN = 0.012  # for the palm and the wrist
 _FINGER_MARGIN = 0.004  # to other things
-_BODY_MARGINS = np.array([0.004, 0.008, 0.002])  # for each kind of obstacle
+_BODY_MARGINS = np.array([0.004, 0.008, 0.002])  # of the palm, to each kind in `obstacles`
 _SLACKS = np.array([0.036, 0.024, 0.016, 0.010])  # openings beyond the width, the best first
 
 

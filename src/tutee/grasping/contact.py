@@ -12,8 +12,8 @@ from tutee.world.solid import Solid
 # Each finger feels along a 5x5 patch of rays. The inner 3x3 is its pad, and the ring around
 # that shows whether the object would slide out.
 RAY_SPACING = 0.007
-_STRIDE = 0.0025
-_GAP = 0.012  # that a fingertip needs
+_STRIDE = 0.0025  # metres between the samples along a ray
+_GAP = 0.012  # metres of free space that a fingertip needs
 
 
 def feel(solid: Solid, poses: Floats, spans: Floats) -> Floats:

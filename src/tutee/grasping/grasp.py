@@ -10,7 +10,7 @@ from tutee.geometry.arrays import Floats, Mask, length
 from tutee.robot.hand import MAX_WIDTH
 
 APPROACH_LENGTH = 0.10  # the hand's way in is clear for this far
-_ALIKE_DISTANCE = 0.02
+_ALIKE_DISTANCE = 0.02  # Two grasps within this many metres, and this angle, count as one.
 _ALIKE_COSINE = np.cos(np.radians(20))
 
 

@@ -16,12 +16,12 @@ OWN = 0  # the object itself, which may lie between the fingers
 OTHER = 1  # anything else, and the hidden space that it may reach into
 UNSEEN = 2  # other hidden space: a finger may dip into it, at a cost, but not the palm
 
-_SURROUNDINGS = 0.30  # the hand, its wrist and its way in
+_SURROUNDINGS = 0.30  # metres around the object that the hand, its wrist and its way in may need
 _ABOVE_TABLE = 0.008  # an unlabelled reading this high is a thing
 _HIDDEN_REACH = 0.06  # how far a neighbour may extend unseen
 _AROUND = np.ones((7, 7), np.uint8)
-_SPACING = 0.005
-_BLOCK = 0.025
+_SPACING = 0.005  # metres between an obstacle's points
+_BLOCK = 0.025  # metres: the side of the blocks in which points are ruled out together
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from tutee.grasping.contact import RAY_SPACING
 from tutee.robot.hand import MAX_WIDTH
 from tutee.world.solid import Solid
 
-_STEEPEST = 1.5
+_STEEPEST = 1.5  # slope under a pad; any steeper costs no more
 _SOFTNESS = 0.002  # a ray this far behind the first contact bears no load
 
 

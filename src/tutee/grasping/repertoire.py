@@ -22,7 +22,7 @@ from tutee.objects.view import View
 from tutee.world.grid import thinned
 
 _MOST_TEMPLATES = 8  # of one affordance, the newest; this bounds the time to match
-_WORST_BORROWED_SCORE = 0.35
+_WORST_BORROWED_SCORE = 0.35  # least score, of 1, of a grasp from another affordance
 
 
 @dataclass(frozen=True, eq=False)

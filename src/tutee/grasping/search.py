@@ -10,7 +10,7 @@ from tutee.grasping.judge import Judge, Trials
 
 _POLISH = ((0.007, 0.08), (0.004, 0.05), (0.002, 0.03))  # metres and radians, for each round
 _POLISHED_PER_ROUND = 600
-_WORSE_THAN_BEST = 2.5
+_WORSE_THAN_BEST = 2.5  # cost over the best grasp's, beyond which one is not offered
 
 
 def search(judge: Judge, *, count: int = 64, seed: int = 0) -> list[Grasp]:

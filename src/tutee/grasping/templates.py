@@ -35,8 +35,8 @@ from tutee.world.grid import thinned
 from tutee.world.sight import Sight
 from tutee.world.solid import Solid
 
-_SPACING = 0.005
-_SUPPORT = 0.05
+_SPACING = 0.005  # metres between a surface's points, at the finest
+_SUPPORT = 0.05  # metres around a keypoint that its spin image and its patch cover
 _MOST_POINTS = 1500
 _MOST_KEYPOINTS = 250
 _SHORTLIST = 24
@@ -46,9 +46,9 @@ _FAR_OFF = 0.02  # a point this far from the other surface has no counterpart
 _MATCHES_KEPT = 8
 _TRIES_PER_MATCH = 120
 _SWINGS = np.radians([0, -30, 30, -60, 60, -90, 90])
-_SWING_ODDS = np.array([4, 1, 1, 1, 1, 1, 1]) / 10
-_FURTHEST_DRIFT = 0.03
-_WIDEST_PART = 0.025
+_SWING_ODDS = np.array([4, 1, 1, 1, 1, 1, 1]) / 10  # the taught direction is tried most often
+_FURTHEST_DRIFT = 0.03  # metres that the hand may settle from the matched place
+_WIDEST_PART = 0.025  # metres; a narrower grasp is taken to be on a handle or a rim
 
 
 @dataclass(frozen=True, eq=False)

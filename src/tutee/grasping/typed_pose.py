@@ -13,7 +13,7 @@ _FORMS = (
     "Give x,y,z in metres, then roll,pitch,yaw in degrees or a quaternion qx,qy,qz,qw; "
     "or give the 16 numbers of a 4x4 matrix."
 )
-_FURTHEST = 10.0
+_FURTHEST = 10.0  # metres; more is taken for a mistake of units
 _LARGEST_NUMBER = 1e4
 
 
