@@ -22,10 +22,12 @@ from tutee.robot.settings import Settings
 from tutee.world.terrain import Terrain
 from tutee.world.world import World
 
+# Costs of a place, on the scale of `motion.places`: the weight of how well its facts hold, the cost
+# of carrying and of turning, and that of table that no camera sees.
 _MARGIN_WORTH = 6.0
 _PER_METRE, _PER_RADIAN = 1.5, 0.08
 _UNSEEN = 3.0
-_COUNT = 600
+_COUNT = 600  # places that are drawn for one object
 _TABLE = ((0.25, -0.55), (0.8, 0.55))  # about what the arm reaches
 
 

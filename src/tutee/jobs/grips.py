@@ -11,8 +11,8 @@ from tutee.robot.hand import BODY_BOXES, FINGER_BOXES, MAX_WIDTH, PALM_DEPTH, TI
 
 _BITE = 0.025  # from the object's top down to the middle of the fingertips
 _SLACK = 0.008  # beside each finger
-_WIDEST = MAX_WIDTH - 0.006
-_PIT = 0.012
+_WIDEST = MAX_WIDTH - 0.006  # of an object that the fingers can still get around
+_PIT = 0.012  # metres; an object whose middle is this far under its top is open, like a cup
 _CORNERS = np.array([[-1, -1, 0], [-1, 1, 0], [1, -1, 0], [1, 1, 0]])
 _CLOSINGS = yaw_rotation(ANGLES[: TURNS // 2 : 2])
 

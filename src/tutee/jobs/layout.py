@@ -20,16 +20,17 @@ from tutee.jobs.start import Start
 from tutee.motion.dropping import rim_to_drop_in
 
 # Prices, beside 1.5 for carrying an object a metre.
-_EXTRA_MOVE = 8.0
-_WAITING = 0.7  # for an object to leave, which may end in a parking move
-_NO_HAND_ROOM, _CROWDED = 3.0, 0.8
+_EXTRA_MOVE = 8.0  # for a place from which another object must be moved
+_WAITING = 0.7  # for a place that another object has yet to leave, and may have to be parked for
+_NO_HAND_ROOM, _CROWDED = 3.0, 0.8  # where no grip is free, and for close neighbours
+# Metres of gap that are sought: as a rule, and by an object that is moved out of the way.
 _ROOMY, _OUT_OF_THE_WAY = 0.035, 0.08
-_HANDIEST = 0.5  # from the base, for what must be picked up again
+_HANDIEST = 0.5  # metres from the base at which a parked object is easiest to pick up again
 _HANDS_TRIED = 60
-_WALL = 0.012
+_WALL = 0.012  # metres that the hand keeps inside a container's outline
 # If objects do not fit, they are drawn to one side or corner after another.
 _PULLS = (None, *np.radians([45, 200, 115, 290, 0, 150]))
-_PULL_ON_TABLE, _PULL_TO_PACK = 4.0, 30.0
+_PULL_ON_TABLE, _PULL_TO_PACK = 4.0, 30.0  # strength of that pull, as a price for each metre
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,8 +26,8 @@ from tutee.world.world import World
 PickCheck = Callable[[int], object]
 
 _MOST_ALTERNATIVES = 12
-_FLAT = 0.02
-_ELBOW_ROOM = 0.02
+_FLAT = 0.02  # metres of height; a lower object may be hard to grasp, so its grasps are sought
+_ELBOW_ROOM = 0.02  # metres around the hand within which a neighbour is in its way
 
 
 @dataclass(frozen=True, eq=False)

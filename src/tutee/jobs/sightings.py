@@ -13,7 +13,7 @@ from tutee.goals.facts import Fact
 from tutee.goals.judging import FactJudge
 from tutee.world.world import World
 
-_SHIFTED = 0.015
+_SHIFTED = 0.015  # metres; a fact that was seen to hold is kept until an object moves this far
 
 
 class Sightings:

@@ -20,8 +20,8 @@ from tutee.robot.settings import Settings
 from tutee.world.terrain import Terrain
 from tutee.world.world import World
 
-_SAME_SPOT = 0.004
-_RAGGED = 0.02
+_SAME_SPOT = 0.004  # metres; a spot this near to the last one is taken for it
+_RAGGED = 0.02  # metres around an object's outline in which stray readings are its own
 
 
 @dataclass
