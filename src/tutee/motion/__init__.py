@@ -25,4 +25,7 @@ Before each trajectory, from any planner, `checks` tests the joints' range, velo
 and jerk, the workspace, the table and the obstacles, between the knots too. It must start at the
 measured joints, and end within 0.05 rad of its target. Fingers that are under 0.8 mm apart hold
 nothing, whatever width was expected.
+
+Unless a comment says otherwise, constants are in metres, radians and seconds, and were set by
+judgement or by trial in simulation. None was tuned on a real arm.
 """

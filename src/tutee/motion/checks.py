@@ -13,10 +13,10 @@ from tutee.robot.limits import CONTROL_PERIOD
 from tutee.robot.settings import Settings
 
 ARRIVED = 0.05  # radians; with the drivers' gains, a load and joint friction leave up to 0.04
-_ROUNDING = 1.02
-_JOINT_STEP = 0.03  # between the poses checked against the workspace
-_AT_REST = 0.02
-_FROM_FIXTURES = 0.015
+_ROUNDING = 1.02  # factor by which a trajectory may pass the speed setting, for rounding
+_JOINT_STEP = 0.03  # radians between the poses that are checked against the workspace
+_AT_REST = 0.02  # rad/s that a joint may have at either end of a trajectory
+_FROM_FIXTURES = 0.015  # metres kept from fixed obstacles; the planner keeps more
 
 
 def check_trajectory(

@@ -17,18 +17,18 @@ from tutee.motion.stages import Places
 from tutee.world.shape import Shape
 
 _GAP = 0.0015  # the hand must have room with the object this far over its support
-TIPPED = 0.9  # the cosine of a tilt
-_LEVEL_ON_THE_WAY = np.cos(np.radians(20))
-_PER_METRE_OF_LEVER = 40.0
-_THIN_WALL = 0.02
-_TAUGHT_BONUS = 20.0
+TIPPED = 0.9  # cosine of the tilt from which an object counts as tipped over
+_LEVEL_ON_THE_WAY = np.cos(np.radians(20))  # cosine of the most that a carried load tilts
+_PER_METRE_OF_LEVER = 40.0  # cost of tipping an object that is gripped away from its weight
+_THIN_WALL = 0.02  # metres; fingers on a narrower part do not press it on the table
+_TAUGHT_BONUS = 20.0  # off a taught grasp's cost, so that it is tried first
 _PER_METRE_OF_DROP = 5.0  # so that a grasp that saves 4 cm may be a tenth less likely to hold
 # At the default speed, a reach to the table takes this many seconds. The rest is spent turning.
 _USUAL_MOTION, _PER_SECOND = 2.4, 0.06
 # A slow arm turns its wrist and changes its posture only for a much better grasp. At the default
 # speed, hardly any motion takes this many seconds.
 _LONG_MOTION, _PER_SECOND_BEYOND = 6.0, 0.06
-_MOST_PUT_OFF = 30
+_MOST_PUT_OFF = 30  # pairs of grasp and goal that wait because their way is long
 _MOST_POSES_SOLVED = 150
 _MOST_PATHS_SOUGHT = 8
 

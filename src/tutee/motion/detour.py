@@ -20,17 +20,17 @@ from tutee.world.terrain import NO_DEPTH
 from tutee.world.unseen import around, cut_off, under, unseen
 from tutee.world.world import World
 
-_DISTANCE = 0.38  # a RealSense D435 reads from 0.28 m on
+_DISTANCE = 0.38  # metres from the camera to its target; a RealSense D435 reads from 0.28 m on
 _ELEVATIONS, _BEARINGS = np.radians([85, 60, 42, 25]), np.radians(np.arange(0, 360, 30))
 _ROLLS = make_pose(yaw_rotation(np.radians([0, 90, 180, 270])))
-_MOSTLY = 0.5  # of a finger's room is unseen, or of the unseen space comes into view
-_BLIND_PLACE = 0.3  # of where an object is to stand is unseen
-_LEAST_GAIN = 0.25  # of the unseen space; less is not worth the robot's time
-_PER_RADIAN = 0.06  # of that share, for the joint that turns farthest
+_MOSTLY = 0.5  # least share: of a finger's room that is unseen, and of the best view's gain
+_BLIND_PLACE = 0.3  # share of an object's new place that must be unseen to call for a look
+_LEAST_GAIN = 0.25  # share of the unseen space that a view must show to be worth the time
+_PER_RADIAN = 0.06  # off that share, for each radian of the joint that turns farthest
 _FEWEST_PROBES, _MOST_TRIED = 3, 6
-_SAME_TARGET = 0.12
+_SAME_TARGET = 0.12  # metres; a target this near to an earlier one gets no second look
 _ABOVE_THINGS = 0.3  # over table that was never seen, the hand stays this high
-_CELL = 0.01
+_CELL = 0.01  # metres, of the grid on which lines of sight are traced
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,9 +16,9 @@ from tutee.robot.settings import Settings
 from tutee.world.shape import Shape
 from tutee.world.world import World
 
-UNDER_RIM = 0.02  # it is this far inside when it is let go, and so cannot miss
+UNDER_RIM = 0.02  # metres that an object is inside when it is let go, so that it cannot miss
 _DEEP = 0.04  # the fingers reach the floor of a shallower container, and a camera sees it
-_NARROW = 0.25  # the hand is 0.21 m wide
+_NARROW = 0.25  # metres across the widest container that needs a drop; the hand is 0.21 m wide
 _SPARE = 0.004  # left under the hand, for the error of a soft arm
 _SLACK = 0.016  # between both fingers and the object, which then falls freely
 _FELT = 0.015  # a support that is guessed this much higher is still met gently

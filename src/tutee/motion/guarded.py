@@ -15,9 +15,9 @@ from tutee.robot.settings import Settings
 # A finger that meets a loose object has more give.
 LANDING, REACHING = 0.012, 0.022
 _BRISK, _PER_SPEED = 0.14, 0.5  # metres a second at most, and at full speed if that is less
-_ACCELERATION = 0.3
+_ACCELERATION = 0.3  # m/s2 of the hand, at both ends of a straight motion
 _SLOWING = 1.5  # metres a second for each metre, so that a slightly early contact is gentle too
-_OF_THE_LIMIT = 0.93  # the spline overshoots a little between its knots
+_OF_THE_LIMIT = 0.93  # share of a limit that is used, as the spline overshoots between its knots
 _KNOTS = 31
 _RAMP = 0.7  # seconds, back up to speed
 

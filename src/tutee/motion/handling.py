@@ -27,11 +27,11 @@ from tutee.robot.arm import Trajectory
 
 SETTLING = 0.5  # seconds for which a lifted object must stay in the hand
 _SIDESTEP = 0.003  # a larger correction is made before the straight motion, not during it
-_LARGEST_CORRECTION = 0.04
+_LARGEST_CORRECTION = 0.04  # metres sideways; a hand that is farther off its plan stops
 _SHORT_OF_GRASP = 0.006  # fingertips that land on the table this early still hold
-_TWISTED = 0.02  # narrower than expected
-_ALREADY_DOWN = 0.003
-_HAND_TOUCHES = (0.0, 0.0, 0.0)
+_TWISTED = 0.02  # metres; a grip this much narrower than planned has twisted the object
+_ALREADY_DOWN = 0.003  # metres; a hand that itself lands higher over the goal keeps its grip
+_HAND_TOUCHES = (0.0, 0.0, 0.0)  # no margins, to tell whether the hand itself has landed
 
 
 class Handling:

@@ -11,8 +11,8 @@ from tutee.geometry.arrays import Floats
 from tutee.robot.arm import Trajectory
 from tutee.robot.kinematics import Kinematics
 
-_FOR_HAND, _FOR_ELBOW = 0.15, 0.25  # metres
-_ELBOW = 4  # its link
+_FOR_HAND, _FOR_ELBOW = 0.15, 0.25  # metres that each may stray from a confirmed path
+_ELBOW = 4  # index of its link
 
 
 def leeway_in_words(attempts: int) -> str:

@@ -18,16 +18,16 @@ from tutee.motion.resting import Face
 from tutee.motion.routes import UP, straight
 from tutee.motion.supervised_arm import SupervisedArm
 
-_HARMLESS = np.radians(30)  # it turns back when it is set down the same way up
-_NOTICEABLE = np.radians(9)
-_SURE_TO_PIVOT = 0.07  # from the line between the fingers to the weight
-_CLEAR_OF_TABLE = 0.04
-_SWINGING = 0.6  # seconds
+_HARMLESS = np.radians(30)  # a load that swung less turns back when it is set down
+_NOTICEABLE = np.radians(9)  # the least swing in the fingers that counts
+_SURE_TO_PIVOT = 0.07  # metres from the grip to the weight, beyond which a load will swing
+_CLEAR_OF_TABLE = 0.04  # metres under a load that is raised to hang free
+_SWINGING = 0.6  # seconds that a load is given to come to rest
 _OFF_PLAN = 0.012  # a smaller miss of the goal is corrected over it, with no new plan
-_NEARER_THE_WEIGHT = 0.015
-_LEFT_BEHIND = 0.05  # the share of the readings that, still on the table, are another object
-_SAME_SURFACE = 0.005
-_STILL_SLIPPING = 0.0002
+_NEARER_THE_WEIGHT = 0.015  # metres that a second grasp must gain toward the heavy side
+_LEFT_BEHIND = 0.05  # share of the readings; if more stay on the table, they are another object
+_SAME_SURFACE = 0.005  # metres; a reading this near to the old cloud has not moved
+_STILL_SLIPPING = 0.0002  # metres by which the fingers go on closing while the arm waits
 _THIN_WALL = 0.02  # the fingers close further as they square one up
 _SLIPPING = 0.003  # by which the fingers have closed further during the lift
 

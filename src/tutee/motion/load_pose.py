@@ -24,14 +24,15 @@ from tutee.world.terrain import Terrain
 
 _OF_OTHERS = (0.012, 0.01, 0.01)  # margins within which a reading is of the table or of another
 _FEWEST_READINGS, _MOST_READINGS = 40, 300
-_UNEXPLAINED = 0.015
+_UNEXPLAINED = 0.015  # metres off the load's shape, beyond which a reading is not of it
 _PIVOTS = np.radians(np.arange(-120, 121, 4))
 _TILTS = np.radians([(x, y, 0) for x in range(-36, 37, 9) for y in range(-27, 28, 9)])
-_CLEARLY_BETTER, _NOISE = 0.75, 0.001  # of the misfit as it is believed to hang
-_ASKEW, _ASIDE = np.radians(4), 0.006
-_GOOD_FIT = 0.004
-_SEEN_THROUGH = 0.15  # a share
-_FLAT = 0.042
+# The share of the misfit that a new pose must get under, and the metres added for each radian.
+_CLEARLY_BETTER, _NOISE = 0.75, 0.001
+_ASKEW, _ASIDE = np.radians(4), 0.006  # the least turn and shift in the hand that count
+_GOOD_FIT = 0.004  # metres of misfit; a refined pose with more is not trusted
+_SEEN_THROUGH = 0.15  # share of the load that, if the camera sees through it, rules out a pose
+_FLAT = 0.042  # metres of height; of a lower load only the swing is measured
 
 
 class LoadView:

@@ -23,7 +23,7 @@ from tutee.world.world import World
 BERTH = 0.08  # nothing new may be this near to where the arm or its load is yet to pass
 _KNOWN = (0.015, 0.012, 0.012)  # margins within which a reading belongs to what was there
 _AROUND_PLACED = (0.035, 0.025, 0.0)  # it may have settled
-_AROUND_LOAD = 0.025
+_AROUND_LOAD = 0.025  # metres; a reading this near to where the load could swing is of the load
 _FEWEST_POINTS = 6
 
 

@@ -8,10 +8,11 @@ from tutee.geometry.arrays import Floats, length, unit
 from tutee.geometry.poses import make_pose, yaw_rotation
 from tutee.motion.space import AMPLE, Space, placed
 
-LOW_LIFTS = (0.05, 0.02)  # that are tried, where the usual one would meet the ceiling
-_DISTANCES = np.arange(0.0, 0.45, 0.015)
+LOW_LIFTS = (0.05, 0.02)  # metres; tried where the usual lift would meet the ceiling
+_DISTANCES = np.arange(0.0, 0.45, 0.015)  # metres along a level way out
 _TURNS = yaw_rotation(np.radians([0, 30, -30, 60, -60, 90, -90, 135, -135, 180]))
-_SLIDES, _OFF_THE_FLOOR = np.arange(0.01, 0.045, 0.008), 0.004  # a few fingers' breadths at most
+# Metres that a load may slide from under a roof's edge, and that it is raised for that.
+_SLIDES, _OFF_THE_FLOOR = np.arange(0.01, 0.045, 0.008), 0.004
 _BESIDE_ROOF = (0.0, 0.005, 0.01)  # the widest margin that can be kept is taken
 _ALL_ROUND = yaw_rotation(np.radians(np.arange(0, 360, 30)))[..., 0]
 _SLIDING = (0.0, 0.0, 0.0)  # margins: the grasp's own search has left room for the fingers

@@ -34,17 +34,20 @@ _LONG_SHOT = 0.3  # nor is one below this, if the relation plainly asks for the 
 _TIPPING_GAIN = 0.12  # an object is tipped over only to gain this much in score
 STEADY, _PRECARIOUS = 0.17, 0.06  # radians of tilt that topple it
 _MOST_GOALS = 48
-_FROM_EDGE = 0.04
-_STRETCH = 0.07  # beyond the usual reach, as when the hand holds a bowl's near rim
+_FROM_EDGE = 0.04  # metres from an object's centre to the table's edge, at least
+_STRETCH = 0.07  # metres past the usual reach, allowed for a goal on another object
 _FAULTY = 1000.0  # a cost above this cannot be carried out
 _FAULTY_IN_SEARCH = 6.0  # so that the search is still drawn to a narrow place that fits
-_MARGIN_WORTH = 6.0
+_MARGIN_WORTH = 6.0  # weight of how well the relation holds
+# Costs: of table that no camera sees, of a place that a later step needs, and of each metre from
+# the place that a job planned.
 _UNSEEN_COST, _RESERVED_COST, _PER_METRE_OFF_PLAN = 2.0, 3.5, 60.0
-# Off the middle of a dish that it shares, of one that it has to itself, and of furniture.
+# Costs off the middle: of a dish that it shares, of one that it has to itself, and of furniture.
 _PER_METRE_OFF_MIDDLE, _PER_METRE_ALONE, _PER_METRE_ON_FURNITURE = 15.0, 45.0, 4.0
-_MARKED_COST = 1.0
-_ROOFED_COST, _HEADROOM = 2.5, 0.025  # under a shelf, few grasps fit; it is carried in this high
-_PER_METRE, _PER_RADIAN = 1.5, 0.08
+_MARKED_COST = 1.0  # for covering a patch of the table that has another colour
+# The cost of a place under a shelf, where few grasps fit, and the metres of room to carry it in.
+_ROOFED_COST, _HEADROOM = 2.5, 0.025
+_PER_METRE, _PER_RADIAN = 1.5, 0.08  # cost of carrying and of turning the object
 
 
 class PlaceSearch:

@@ -15,7 +15,7 @@ from tutee.robot.arm import Trajectory
 
 # How far a radian of each joint can carry a point of the hand, in metres.
 _LEVERS = np.array([0.7, 0.7, 0.5, 0.55, 0.3, 0.3, 0.15])
-_CHECK_EVERY = {AMPLE: 0.025, TIGHT: 0.008}
+_CHECK_EVERY = {AMPLE: 0.025, TIGHT: 0.008}  # metres of the hand's travel between collision checks
 
 Clear = Callable[[Floats, Floats], bool]
 

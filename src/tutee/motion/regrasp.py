@@ -26,9 +26,11 @@ from tutee.world.shape import Shape
 _PITCHES = np.radians([a for step in range(20, 181, 20) for a in (step, -step)][:-1])
 _PITCHED_GRASPS = 16
 _PITCH_DOUBT = 0.8  # its score is kept only in part, since the pads meet other surface
-_LEAST_SLACK = 0.011  # between the open fingers and the object
-_NARROWED = 20  # grasps
+_LEAST_SLACK = 0.011  # metres by which the fingers open wider than the object, in a tight place
+_NARROWED = 20  # how many of the best grasps are tried that way
 _SHALLOW = (0.004, 0.01, 0.018)  # from the top to the middle of the pads
+# Half a pad's side, in metres. The object's least width above the pads, as a share of that between
+# them. The sine of the steepest line between the fingers that counts as level.
 _PAD, _STRAIGHT, _LEVEL_FINGERS = 0.008, 0.88, 0.35
 _FROM_ABOVE = 0.1  # the most that an approach may point upward
 

@@ -18,14 +18,16 @@ _SAFE_OVERHANG = 0.012  # from the centre of mass to the edge of what bears it
 _WALL_PROBES = np.arange(1, 20)[:, None, None] * 0.01 * _BEARINGS
 _NEAREST = (0.005, 0.0, -1.0)
 _BESIDE_OTHERS = (0.01, 0.0, -1.0)  # a soft arm misses by up to 5 mm, and a far side is a guess
-_ROOMY = (0.025, 0.0, -1.0)
+_ROOMY = (0.025, 0.0, -1.0)  # margins within which a neighbour adds risk
 _SCRAPING = 0.032  # a wall that rises more than this, within 5 mm, would stop it at the rim
 _TALL = 0.45  # radians of tilt that topple what cannot lean in a container
-_WELL_INSIDE = 0.6  # of its height; less, and over a deep hollow it only plugs the rim
-_ON_THE_FLOOR = 0.018
-_LEVEL, _EDGE = 0.0045, 0.02  # around its weight, a top falls by less, or ends
+# Share of its height that must be under the rim; with less it plugs a deep hollow.
+_WELL_INSIDE = 0.6
+_ON_THE_FLOOR = 0.018  # metres over a container's floor within which a tall object stands on it
+# Metres of fall around the object's weight: the most of a level top, and the least of an edge.
+_LEVEL, _EDGE = 0.0045, 0.02
 _DEEPEST_DISH = 0.025  # under the middle of what lies across it; a deeper one has only its rim
-_UNFIT = 0.01  # the fault of a dome, a rim or a narrow top
+_UNFIT = 0.01  # fault, in metres, given to a dome, a rim or a narrow top
 
 
 @dataclass(frozen=True, eq=False)

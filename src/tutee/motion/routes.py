@@ -23,16 +23,17 @@ from tutee.robot.settings import Settings
 from tutee.world.shape import Shape
 from tutee.world.terrain import Terrain
 
-LIFT = 0.1
+LIFT = 0.1  # metres straight up after a grasp
 UP = np.array([0.0, 0.0, 1.0])
 OVERSHOOT = 0.022  # the way down is aimed this far past the goal: a soft arm must lag to press
 LEAST_LEVER = 0.025  # weight that acts this far from the fingers can tilt a load
-_LEAST_LOWERING, _LOWERING = 0.06, 0.1
-SLOWEST_LANDING = 0.018  # from this far above the goal
-_RETREAT = 0.08
-_MAY_LAND, _MAY_LAND_IF_UNSURE = 0.012, 0.03  # this far above the goal
-# Faster than both, a simulated bottle that hung by its neck was flung away.
-_LADEN, _ALWAYS_GENTLE = 0.6, 0.3  # a share of the speed setting, and a setting itself
+_LEAST_LOWERING, _LOWERING = 0.06, 0.1  # metres straight down to a goal: least, and preferred
+SLOWEST_LANDING = 0.018  # metres above the goal from which the hand goes at its slowest
+_RETREAT = 0.08  # metres that the open hand backs away from what it has set down
+_MAY_LAND, _MAY_LAND_IF_UNSURE = 0.012, 0.03  # metres above the goal at which it may touch down
+# With a load, the arm goes at the first share of the speed setting, but need not go under the
+# second setting. Faster than both, a simulated bottle that hung by its neck was flung away.
+_LADEN, _ALWAYS_GENTLE = 0.6, 0.3
 _SOLUTIONS_TRIED = 3
 _NEAR_THINGS = 0.15  # metres a second on average, at most, on the way out from among the objects
 

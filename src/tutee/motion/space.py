@@ -13,12 +13,12 @@ from tutee.robot.settings import Settings
 from tutee.robot.surface import camera_points, hand_points, hits_itself, link_points
 from tutee.world.terrain import Terrain
 
-# Beside an object, above one, and over the table.
+# Margins in metres: beside an object, above one, and over the table.
 TIGHT = (0.005, 0.002, 0.0)
 AMPLE = (0.025, 0.025, 0.015)
 _FOR_LINKS = (0.03, 0.015, 0.008)  # sideways, this also covers the gaps between their points
 _FOR_CAMERA = (0.01, 0.005, 0.008)
-_FROM_FIXTURES = 0.03
+_FROM_FIXTURES = 0.03  # metres kept from fixed obstacles
 _MOVING_LINKS = range(2, HAND)
 
 

@@ -32,12 +32,12 @@ from tutee.world.terrain import NO_DEPTH
 from tutee.world.world import World
 
 EMPTY = 0.0008  # fingers nearer than this hold nothing; a cup's wall may be 2 mm
-FINGER_TOLERANCE = 0.004
+FINGER_TOLERANCE = 0.004  # metres by which the fingers may differ from the expected width
 # Seconds, by the robot's clock:
 _PAUSE = 0.1  # before it looks again, once it has halted
-_STILL_AFTER = 1.0  # a halt
+_STILL_AFTER = 1.0  # after a halt, until the arm is still enough for a fresh view
 _CLEAR_FOR = 0.6  # before it goes on
-_PATIENCE, _PATIENCE_WITH_AN_OBJECT = 20.0, 3.0
+_PATIENCE, _PATIENCE_WITH_AN_OBJECT = 20.0, 3.0  # until a blocked motion fails
 _MOST_HALTS = 8  # of one motion
 
 

@@ -23,7 +23,7 @@ from tutee.robot.arm import Trajectory
 from tutee.robot.hand import MAX_WIDTH, TIP_REACH
 from tutee.world.world import World
 
-_HOVER = 0.05  # of the fingertips; all the way down is slow, in case they are longer than is said
+_HOVER = 0.05  # metres of slow descent, in case the fingers are longer than the profile says
 _PATCH = 0.02  # radius of the readings that give the point's height
 _ROOM = 0.13  # to the nearest object: half the hand's width, and a margin
 _DOWN = np.diag([1.0, -1, -1])

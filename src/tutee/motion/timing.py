@@ -14,13 +14,13 @@ from tutee.robot.arm import Trajectory
 from tutee.robot.settings import Settings
 
 _KNOTS = 41
-_SHORTEST = 0.15  # seconds
+_SHORTEST = 0.15  # seconds, of any motion
 _RAMP = 0.3  # seconds to full acceleration; at the robot's own 2 ms, a load would be shaken loose
-_HEADROOM = 1.01
+_HEADROOM = 1.01  # factor on a motion's time, to stay just within the limits
 _BRAKING_SHARE = 0.8  # of the speed allowed near a joint's end; the arm overshoots its set point
 _CREEP = 0.05  # rad/s, at which a joint leaves the very end of its range
 _BLEND_KNOTS = 17
-_CLOSEST_KNOTS = 0.004  # seconds
+_CLOSEST_KNOTS = 0.004  # least seconds between two knots
 
 
 def along(path: Floats, settings: Settings, *, least_duration: float = 0.0) -> Trajectory:

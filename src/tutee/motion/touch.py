@@ -13,13 +13,14 @@ from tutee.robot.kinematics import Kinematics
 # Newtons above the motion's own baseline, which takes out the load's weight and the bias.
 _FIRM = 3.0  # counts if the hand has slowed as well
 _HARD = 7.0  # counts in any direction; the reflex is at 20
-_NOW, _JUST_BEFORE, _BASELINE = 0.04, 0.12, 1.2  # seconds
+_NOW, _JUST_BEFORE, _BASELINE = 0.04, 0.12, 1.2  # seconds back, of the force's three windows
 _STALLED_OVER = 0.0015  # metres not gone, with no force to go by; near its base that is 9 N
 # With no force to go by, a load that is gripped lightly gives way before the arm stalls. Then it
 # pries the fingers apart, or steers the hand aside. Free motion shows under half of either.
 _PRIED, _STEERED = 0.001, 0.002
-_LONGEST_UNWATCHED = 0.065
-_UNDER_WAY, _SLOW_TO_START = 0.003, 0.7  # joint friction holds the hand back at first
+_LONGEST_UNWATCHED = 0.065  # metres at a motion's end, at most, in which no frame is waited for
+# Metres or seconds before a stall counts, since joint friction holds the hand back at first.
+_UNDER_WAY, _SLOW_TO_START = 0.003, 0.7
 
 
 class Touch:

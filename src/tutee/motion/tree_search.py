@@ -14,7 +14,8 @@ from ompl import base, geometric, util
 from tutee.geometry.arrays import Floats
 from tutee.robot.kinematics import Kinematics
 
-_STEP, _FARTHEST_DETOUR = 1.0, 1.5  # radians
+# In radians: a tree's longest step, and how far a joint may stray beyond its start and goal.
+_STEP, _FARTHEST_DETOUR = 1.0, 1.5
 _ROUNDS = 600  # a count, since a time limit would make plans depend on the machine
 
 # Our programs skip the last garbage collection, and OMPL's bindings would report that as a leak.

@@ -15,11 +15,12 @@ from tutee.world.evidence import contradicts, shows
 from tutee.world.shape import Shape
 from tutee.world.world import World
 
-_SEEN, _SEEN_WELL = 0.15, 0.6  # the share of an object that a view must confirm
-_PLAIN = 0.98
+# The share of an object that a view must confirm: to judge it, and to say that it has fallen.
+_SEEN, _SEEN_WELL = 0.15, 0.6
+_PLAIN = 0.98  # score above which a tipped object's way up is not doubted
 _LID = 0.012  # the most that a lid lies below its rim
-_DEEP = 0.03  # such a hollow cannot be missed, unless it no longer opens upward
-_SHIFTED = 0.02
+_DEEP = 0.03  # metres; so deep a hollow shows in any good view, unless it no longer opens upward
+_SHIFTED = 0.02  # metres; another object that moved this far is reported
 _LOWER, _LOWER_SHARE = 0.02, 0.3  # a top that has sunk by both has fallen over
 
 
