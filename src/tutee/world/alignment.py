@@ -22,8 +22,8 @@ from tutee.perception.view import View
 from tutee.world.finding import spread
 from tutee.world.segments import with_cloud
 
-MOST_SHIFT = 0.02  # that is corrected, as for one camera against the arm
-_MOST_TURN = np.radians(2.0)
+MOST_SHIFT = 0.02  # metres that a view may be slid onto another
+_MOST_TURN = np.radians(2.0)  # and how far it may be turned
 _PROBES = 400  # of each view's objects
 _TOLERANCE = 0.003  # a depth camera's noise at a metre
 _MATCH_WORTH = 0.3  # of a probe on seen surface, against one that is seen through

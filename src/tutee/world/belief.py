@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from tutee.world.shape import Shape
     from tutee.world.solid import Solid
 
-_SPACING = 0.003
+_SPACING = 0.003  # metres between the points that are kept
 
 
 @dataclass(frozen=True, eq=False)

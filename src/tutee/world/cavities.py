@@ -14,12 +14,13 @@ from tutee.world.terrain import CELL, CLUTTER, Cavity, Terrain
 
 _STEP = 0.01  # between the heights that are probed
 _LEVELS = np.arange(0.012, 0.9, _STEP, dtype=np.float32)
-_LOWEST_ROOF, _SHORTEST_ROOF = 0.1, 0.2  # under less, the hand has no business
-_LEAST_ROOM = 4  # levels
+# The least height and length, in metres, of a roof that the hand can work under.
+_LOWEST_ROOF, _SHORTEST_ROOF = 0.1, 0.2
+_LEAST_ROOM = 4  # free levels, one above the other
 _FEWEST_CELLS = 120  # 30 square centimetres
-_BOARD = 0.02  # under a top that was seen from above
+_BOARD = 0.02  # metres of thickness assumed for a top that was seen only from above
 _AROUND_THINGS = (0.025, 0.03, -1.0)  # margins of the room for fingers, beside and above
-_REACH = 1.0  # from the middle of the map
+_REACH = 1.0  # metres from the middle of the map within which cavities are sought
 _MOST_MARGIN = 12  # cells around a cavity, within which a margin still matters
 
 

@@ -11,7 +11,7 @@ from tutee.geometry.poses import transform
 from tutee.perception.view import View
 
 _COARSE_WIDTH = 160  # pixels
-_SURFACE = 0.008
+_SURFACE = 0.008  # metres of depth within which a reading lies on a surface
 
 
 def appeared(before: Frame, after: Frame) -> Floats:

@@ -22,14 +22,18 @@ from tutee.world.sight import Views
 
 ON_SHAPE = 0.007  # a reading this near to a known shape is explained by it
 _SAMPLES = 300  # of each segment
+# Share of a shape that the camera may see through where it still stands; more if the arm has just
+# set it down.
 _MOST_SEEN_THROUGH, _MOST_IF_PLACED = 0.06, 0.15
 _STILL = 0.003  # the sensor's waves look like a motion this small
+# Gates in metres for each round of registration: of an object that may have been nudged, and of one
+# that the arm has set down.
 _NUDGED = (0.02, 0.012, 0.008, 0.008, 0.008)
 _PLACED = (0.04, 0.04, 0.03, 0.02, 0.02, 0.012, 0.012, 0.008, 0.008, 0.008, 0.008)
-_SETTLES_BACK = np.radians(12)
-_LEAST_TILT = np.radians(4)
+_SETTLES_BACK = np.radians(12)  # an object that is set down with less tilt falls level
+_LEAST_TILT = np.radians(4)  # a smaller fitted tilt is noise
 _BETTER = 0.8  # a pose must bring the misfit down to this share, or it is only noise
-_OTHER_TINT = 0.14
+_OTHER_TINT = 0.14  # distance between tints beyond which it is another object
 
 
 class Readings:

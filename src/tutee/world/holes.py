@@ -11,16 +11,17 @@ from tutee.perception.scene import Scene
 from tutee.perception.view import View, square
 from tutee.world.terrain import CELL, Terrain
 
-_TALLEST = 0.25
+_TALLEST = 0.25  # metres, of a glass that gives no depth
 _NARROWEST = 0.018  # metres, of a hole and of a glass's foot
 _OVERHANG = 0.02  # of a glass, past its foot
 _WIDEST_BASELINE = 0.095  # between a depth camera's two eyes
 # The depth that masked pixels are taken to have had, for a fixed camera and one on the wrist.
 _NEAREST_ROBOT, _NEAREST_FINGER = 0.35, 0.07
-_FLANK = 0.02  # of a round object, which slopes away too steeply to give depth
+_FLANK = 0.02  # metres of a round object's side that slope away too steeply to give depth
 _RAGGED = 4  # pixels
 _LEAST_TABLE = 0.2  # of a hole's border; with less it is a dark or shiny part of an object
-_BROAD, _BROAD_HOLE = 0.12, 0.035  # an object that a glass may stand on, and such a glass
+# Metres across an object that a glass may stand on, and across that glass's hole.
+_BROAD, _BROAD_HOLE = 0.12, 0.035
 
 
 def maybe_glass(scene: Scene, view: View, readings: Floats, terrain: Terrain) -> Floats:

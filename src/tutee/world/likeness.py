@@ -12,7 +12,7 @@ from tutee.geometry.arrays import Floats, length
 from tutee.perception.colors import tints
 from tutee.perception.scene import SceneObject
 
-_NEW_OBJECT_COST = 1.0
+_NEW_OBJECT_COST = 1.0  # a match with a missing object must cost less than this
 
 
 @dataclass(frozen=True, eq=False)

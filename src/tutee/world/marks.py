@@ -8,7 +8,7 @@ from tutee.geometry.poses import transform
 from tutee.perception.scene import Scene
 
 _STRIDE = 2
-_FLAT = 0.008
+_FLAT = 0.008  # metres of height within which a reading is of the table
 _OTHER_COLOR = 45  # of 255, in any channel, from the table's
 
 

@@ -20,16 +20,18 @@ from tutee.world.segments import Owners, area, renumbered, shared_out, together
 
 _SAMPLES, _MODEL_POINTS = 300, 2500  # of each segment
 _SAME_SURFACE = 0.005  # between two aligned cameras' readings
-_SHARED = 0.15  # of either segment; the seam with a neighbour is less
-_TOP, _TOP_WORTH = 0.01, 0.4  # opposite cameras share only the top of a tall, thin thing
-_TOUCHING, _APART = 0.008, 0.015
-_SEAM = 0.03  # of a segment touches the object that it continues
+_SHARED = 0.15  # share of either segment that both views must show; a neighbour's seam is less
+# Opposite cameras share only the top of a tall, thin thing. These are the metres that count as its
+# top, and their weight against the whole.
+_TOP, _TOP_WORTH = 0.01, 0.4
+_TOUCHING, _APART = 0.008, 0.015  # metres between two segments that touch, and that do not
+_SEAM = 0.03  # share of a segment that must touch an object to continue it
 _GUESSED, _MOSTLY = 0.012, 0.55  # the error of a guessed side, and the share that must lie on it
 _FARTHEST_SIDE = 0.12  # from all that was seen of its object
 _GAP = 0.008  # the side of the cells in which the pieces of a segment must meet
 _CRUMB = 25  # cells, or 9 square centimetres: a smaller segment is part of what it touches
 _LOOSE = 25  # points, of the least piece that is judged apart
-_SAME_TINT = 0.08
+_SAME_TINT = 0.08  # distance between tints within which two pieces may be one object
 
 
 def merged(views: Sequence[Scene]) -> Scene:

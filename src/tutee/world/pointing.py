@@ -12,7 +12,7 @@ from tutee.perception.gesture import Ray
 from tutee.world.entity import Entity
 
 _SLACK = 0.03  # metres beside an object at which people still aim
-_FARTHEST = 1.5
+_FARTHEST = 1.5  # metres along a pointing ray
 _BETWEEN = 0.3  # a ray this far along the way from one object to the next may mean either
 _CORE = 0.55  # of its radius: a ray through this much of an object means it
 _IN_LINE = 0.015  # two objects this close, as seen from the fingertip, are one behind the other

@@ -17,7 +17,7 @@ SLIDING, LEVEL, FREE = np.array([[1, 1, 0, 0, 0, 1], [1, 1, 1, 0, 0, 1], [1, 1, 
 _NEIGHBOURS = 12
 _PAST_EDGE = 0.004  # a point this far along the surface from its match lies off the shape
 _FEWEST = 12
-_SETTLED = 0.0002
+_SETTLED = 0.0002  # metres; a smaller step ends the last round
 
 
 class Model:

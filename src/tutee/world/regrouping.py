@@ -12,10 +12,10 @@ from tutee.world.finding import ON_SHAPE, Fit, Readings
 from tutee.world.segments import shared_out
 from tutee.world.sight import Views
 
-_EXPLAINED = 0.75  # of a segment
+_EXPLAINED = 0.75  # share of a segment that must lie on known shapes for it to be theirs alone
 _LEAST_SHOWN = 0.3  # of an object's silhouette, to claim a segment that is mostly something else
 _FEWEST_SAMPLES = 6
-_NEWCOMER = 0.12  # of a segment
+_NEWCOMER = 0.12  # share of a segment that must fill once-empty space to be a new object
 _OFF_SHAPE = 0.005  # a point this far from every remembered shape is a newcomer's
 
 

@@ -16,12 +16,12 @@ from tutee.world.grid import skin
 from tutee.world.solid import Solid
 
 FOOT = 0.008  # the lowest band of what is seen is taken to reach down to the support
-_SHALLOWEST_HOLLOW = 0.005
+_SHALLOWEST_HOLLOW = 0.005  # metres from rim to floor
 _LID = 0.25  # of its height; a shallower well is a can's lid or an apple's dimple
-_FLOOR = 0.005  # the thickness of one that cannot be seen
-_SPACING = 0.003
+_FLOOR = 0.005  # metres of thickness assumed for a container's hidden floor
+_SPACING = 0.003  # metres between the surface's points
 _WAYS = yaw_rotation(np.radians(np.arange(0, 360, 3)))[:, :2, 0]
-_SYMMETRY_WORTH = 4.0
+_SYMMETRY_WORTH = 4.0  # weight of a box's symmetry against the log of its area
 
 
 @dataclass(frozen=True, eq=False)

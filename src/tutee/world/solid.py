@@ -16,13 +16,13 @@ from tutee.world.grid import Grid, grown, skin, thinned
 from tutee.world.sight import Sight
 from tutee.world.symmetry import fit_half_turn, fit_mirror
 
-_FINEST_CELL = 0.0025
+_FINEST_CELL = 0.0025  # metres; a large object gets coarser cells
 _MOST_CELLS = 250_000
-_MOST_CONTRADICTED = 0.06
+_MOST_CONTRADICTED = 0.06  # share of a mirrored side that the camera may see through
 _MOST_CONTRADICTED_IF_HOLLOW = 0.3  # a handle breaks the symmetry of a vessel's body
-_SHALLOWEST_PIT = 0.006
-_LOWEST_VIEW_OF_TOP = np.radians(8)
-_UNBOUNDED = 0.12
+_SHALLOWEST_PIT = 0.006  # metres that the camera must see below the walls of a hollow object
+_LOWEST_VIEW_OF_TOP = np.radians(8)  # from lower, a view says nothing of an object's depth
+_UNBOUNDED = 0.12  # metres that an object is then taken to reach behind what is seen
 
 
 @dataclass(frozen=True, eq=False)

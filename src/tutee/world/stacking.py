@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from tutee.world.entity import Entity, may_bear
 from tutee.world.support import bears
 
-_LARGEST_CAP = 0.02
+_LARGEST_CAP = 0.02  # metres across; anything narrower on an object is taken for part of it
 
 
 class Stacking:

@@ -14,7 +14,7 @@ from tutee.perception.planes import margins_within
 from tutee.perception.scene import Scene
 from tutee.perception.table import TALLEST_OBJECT
 
-_AT_REST = 0.4  # seconds
+_AT_REST = 0.4  # seconds without a change, after which the table has settled
 _FEWEST_PIXELS = 8  # of a glimpse: about a small block
 _NOISE = 0.015  # metres at a metre, of a stereo camera between two frames
 

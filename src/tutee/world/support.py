@@ -14,12 +14,13 @@ from tutee.perception.scene import Scene
 from tutee.perception.view import View
 from tutee.world.shape import FOOT, Shape
 
-_UNDER_MIDDLE = 0.012
+_UNDER_MIDDLE = 0.012  # metres around an object's middle, at most, in which its support is read
 _CONTACT = 0.012  # the sensor and the guess cannot tell a smaller gap from touching
 _LEAST_OVERLAP = 0.15  # of the smaller outline
 _LEDGE = 0.04  # the lowest raised surface that is looked for among what is no object
 _BROAD = 0.18  # wider than a bowl's floor
-_RING = 0.004, 0.025  # from an outline's ragged edge, and across
+# The ring in which a support shows around an outline: its gap from that, and its width.
+_RING = 0.004, 0.025
 _PATCH, _SHOWN = 0.006, 0.3  # the side of the ring's cells, and the share of them that must show
 
 

@@ -21,7 +21,7 @@ from tutee.world.holes import maybe_glass
 from tutee.world.sight import Views
 from tutee.world.terrain import CELL, CLUTTER, Cavity, Terrain
 
-_CLUTTER_HEIGHTS = (0.012, 1.3)
+_CLUTTER_HEIGHTS = (0.012, 1.3)  # metres over the table between which a reading is an obstacle
 _BESIDE = np.ones((5, 81), np.uint8)  # pixels
 _OF_AN_OBJECT = 0.012  # what one view leaves unlabelled this near to an object, another has named
 

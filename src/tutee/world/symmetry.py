@@ -16,8 +16,8 @@ from tutee.geometry.poses import make_pose, transform
 from tutee.world.sight import Sight
 
 _PROBES = 160
-_TOLERANCE = 0.0025
-_MATCH_TOLERANCE = 0.003
+_TOLERANCE = 0.0025  # metres that a mirrored point may lie in free space
+_MATCH_TOLERANCE = 0.003  # metres within which it lies on seen surface
 _MATCH_WORTH = 0.25  # of a probe on seen surface, against one in free space
 _DEPTH_WORTH = 1.0  # per metre: of equals, the fit that makes the object thicker is safer
 _WIDEST_MIRROR_YAW = np.radians(70)  # a mirror seen edge-on shows nothing new

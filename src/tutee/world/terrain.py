@@ -10,7 +10,7 @@ import numpy as np
 
 from tutee.geometry.arrays import Floats, Ints, Mask
 
-CELL = 0.005
+CELL = 0.005  # metres, of the height map
 CLUTTER = 0  # the body of whatever was seen and is no object
 NO_DEPTH = -1  # the body of the space that something unseen, such as a glass, may fill
 _FLAT = 0.008  # a floor that is no higher is the table

@@ -34,10 +34,10 @@ from tutee.world.sight import Views
 from tutee.world.world import World
 
 _MOST_GONE = 40  # objects that get their old number if they return
-_MOSTLY_SHOWN = 0.75
+_MOSTLY_SHOWN = 0.75  # share of an object that a view must show to stand for all of it
 _NEWS = 0.08  # the share of a view, off the known shape, that is worth guessing again for
-_MISFIT = 0.4
-_TIPPED = np.radians(20)
+_MISFIT = 0.4  # share of a view, off a placed object's shape, at which that shape is dropped
+_TIPPED = np.radians(20)  # an object that has tilted more is seen afresh
 
 
 @dataclass(frozen=True, eq=False)

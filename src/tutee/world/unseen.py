@@ -11,7 +11,7 @@ from tutee.world.world import World
 _BESIDE = 0.02  # from an object, where a finger would pass
 _LOWEST = 0.012  # over its support; depth cannot tell anything lower from the support itself
 _PROBES = 80  # around one object
-_CUT_OFF = 0.12  # of the space around an object lies outside every image
+_CUT_OFF = 0.12  # share of the space around an object that may lie outside every image
 _NEIGHBOUR = 0.25  # an object this near to the hand's work may be in its way
 
 

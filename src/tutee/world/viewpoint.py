@@ -21,7 +21,7 @@ from tutee.robot.mask import MARGIN, robot_mask
 from tutee.robot.settings import Settings
 from tutee.world.world import WristCamera
 
-_AT_REST = 0.002  # radians between the joints before and after a frame
+_AT_REST = 0.002  # radians that a joint may move during a frame that refines the calibration
 _ON_THE_MOVE = 0.01  # radians, which shift the view of a wrist camera by about 5 mm
 _FARTHEST_FROM_HAND = 0.5  # of a camera on the wrist
 

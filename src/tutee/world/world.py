@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from tutee.world.surroundings import Earlier, Surroundings
     from tutee.world.terrain import Terrain
 
-_LEAST_TURN = 0.01  # radians
+_LEAST_TURN = 0.01  # radians; an object that has turned less keeps its guessed solid
 
 
 class Occupancy(IntEnum):
