@@ -1,1 +1,4 @@
-"""The user's verbs, composed from the other packages."""
+"""The user's verbs, composed from the other packages.
+
+Unless a comment names a source, thresholds were set by judgement or by trial in simulation.
+"""

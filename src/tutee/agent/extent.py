@@ -14,7 +14,7 @@ from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import make_pose, rotation_from_axes, yaw_rotation
 
 _REACH = 0.62  # metres from the anchor
-_STEP = 0.025
+_STEP = 0.025  # metres between the places that are tried
 _RUNG = 0.04  # between the heights that are tried
 _DIRECTIONS = 600
 _SPINS = 4

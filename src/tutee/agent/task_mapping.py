@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from tutee.tasks.watching.binding import Binding
     from tutee.tasks.watching.task import WatchedTask
 
-_MOVED = 0.03  # metres
+_MOVED = 0.03  # metres; an object that shifted less was not moved by the teacher
 
 
 @dataclass

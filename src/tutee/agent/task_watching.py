@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from tutee.world.stillness import Stillness
 
 Later = Cell | Frame | str | os.PathLike[str]  # a path is of a scene file, a frame or a bag
-QUIET_SECONDS = 8.0
+QUIET_SECONDS = 8.0  # for which the table is left alone before a showing ends
 _PATIENCE = 60.0  # seconds for which nothing moves, before the first move or with a hand in view
 MOST_LOOKS = 100
 

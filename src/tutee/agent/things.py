@@ -22,8 +22,8 @@ from tutee.perception.scene import upright_box
 from tutee.tasks.demonstration import Thing
 from tutee.world.world import World
 
-_LEAST_SATURATION = 0.15
-_POINTING_SLACK = 0.05
+_LEAST_SATURATION = 0.15  # of 1; a paler object has no hue
+_POINTING_SLACK = 0.05  # metres beside an object within which a point still means it
 
 # For an object's category, number or place: its affordances, then its properties.
 Traits = dict[str, tuple[Sequence[str], Sequence[str]]]
