@@ -13,7 +13,7 @@ from tutee.world.viewpoint import Viewpoint
 
 _VIEWS = 8
 _ON_THE_TABLE = {"box": (0.5, 0.1), "can": (0.45, -0.2)}
-_NOISES = (1.0, 2.5)
+_NOISES = (1.0, 2.5)  # times the simulated camera's usual noise
 _TARGET = np.array([0.45, 0.0, 0.1])
 _ERRORS = ((5, 0.5), (10, 1.0), (25, 2.5))  # millimetres and degrees
 _HOVERING = (0.35, -0.3, 0.15), (0.65, 0.3, 0.25)

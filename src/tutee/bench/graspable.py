@@ -33,7 +33,7 @@ from tutee.sim.trials import try_grasp
 _METHOD = b"pairs-2"  # change it with the search or the physics, or a stale list is served
 _SAMPLES = 1500
 _PAIRS = 500
-_OPPOSED = np.cos(np.radians(25))
+_OPPOSED = np.cos(np.radians(25))  # how nearly two surfaces must face apart to be pinched
 _ROLLS = np.radians([0, -25, 25, -50, 50, -80, 80])
 _TRIES = 16
 

@@ -26,7 +26,7 @@ _ENDINGS = {
     "the client is killed": "",
 }
 _SLOW = {"speed": 0.02}  # so that one motion outlasts any stop
-_PATIENCE = 60.0
+_PATIENCE = 60.0  # seconds to wait for the stop
 
 
 def halting_times(trials: int) -> tuple[ResultTable, dict[str, list[float]]]:

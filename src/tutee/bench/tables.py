@@ -23,7 +23,7 @@ from tutee.sim.simulation import Simulation
 FLAT = frozenset({"fork", "knife", "spoon", "plate"})  # reported apart
 _AREA = np.array([[0.35, -0.3], [0.65, 0.3]])
 _GAP = 0.02  # at least, between outlines
-_DENSE_AREA, _DENSE_GAP = np.array([[0.38, -0.2], [0.62, 0.2]]), 0.008
+_DENSE_AREA, _DENSE_GAP = np.array([[0.38, -0.2], [0.62, 0.2]]), 0.008  # the same, for clutter
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,8 +22,8 @@ from tutee.sim.props import Prop
 from tutee.sim.simulation import Simulation
 
 _LIFTED = 0.05  # the rise of the box's centre, as for the graspable list
-_OFF_THE_TABLE = 0.01
-_DISTURBED = 0.01
+_OFF_THE_TABLE = 0.01  # metres under a lifted object's lowest point, at least
+_DISTURBED = 0.01  # metres; moving another object farther is a failure
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,8 +27,8 @@ COLORS = {
 }
 Point = tuple[float, float]
 _AREA = (0.36, -0.31), (0.65, 0.31)
-_APART = 0.03
-_FLOOR = 0.008
+_APART = 0.03  # metres between the objects at the start
+_FLOOR = 0.008  # metres above the table at which a thing starts in a tray
 
 
 class NoRoom(Exception):

@@ -27,7 +27,7 @@ Method = Callable[[Agent, Cell, str], object]
 
 MOST_OBJECTS = 8
 _WIDEST, _TALLEST = 0.135, 0.17
-_DROP_MM = 6.0
+_DROP_MM = 6.0  # a longer fall after release is a fault
 
 
 @dataclass(frozen=True, eq=False)

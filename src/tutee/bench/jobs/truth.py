@@ -12,10 +12,10 @@ from tutee.bench.place.truth import AT, NEAR, surface
 from tutee.geometry.arrays import length
 from tutee.sim.physics import Physics
 
-_WHERE_IT_WAS = 0.03  # that place is itself only seen
-_TO_THE_SIDE = np.tan(np.radians(60))
-_OFF_THE_LINE = 0.02
-ROW_GAP = 0.12
+_WHERE_IT_WAS = 0.03  # metres from a place that the robot knows only by sight
+_TO_THE_SIDE = np.tan(np.radians(60))  # half angle within which "left of" and the like hold
+_OFF_THE_LINE = 0.02  # metres that an object may be off its row
+ROW_GAP = 0.12  # metres between neighbours in a row, at most
 _AS_SEEN = {"left of": (0, -1), "right of": (0, 1), "in front of": (1, 0), "behind": (-1, 0)}
 
 

@@ -14,7 +14,7 @@ from tutee.objects.protocol import FIRST_VIEWS, Views
 from tutee.objects.view import View
 
 _FOLDS = 12
-_STRAY_SHARE = 0.04
+_STRAY_SHARE = 0.04  # of a view's points, added as stray readings
 
 
 @dataclass(frozen=True, eq=False)

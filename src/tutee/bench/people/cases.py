@@ -11,9 +11,9 @@ from tutee.geometry.poses import make_pose, yaw_rotation
 from tutee.shapes.resting import resting_height
 from tutee.shapes.views import resting_rotation
 
-CONSISTENT = 0.8
-_FARTHEST = 0.6
-_STACKED = 0.06
+CONSISTENT = 0.8  # chance of the same answer above which a case is scored
+_FARTHEST = 0.6  # metres from the anchor
+_STACKED = 0.06  # share of the cases in which one object is on the other
 
 
 def resting_states(

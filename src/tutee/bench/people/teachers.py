@@ -11,7 +11,7 @@ from scipy.special import expit
 from tutee.geometry.arrays import Floats, angle_between, dot, length, unit
 from tutee.geometry.bodies import Body, State
 
-SLIPS = 0.02
+SLIPS = 0.02  # share of the answers that are flipped
 _SKIPS = 0.25  # of the queries that lie right on the boundary
 
 

@@ -38,12 +38,12 @@ from tutee.world.world import World
 
 _UP = np.array([0, 0, 1.0])
 _SPOTS = np.mgrid[0.3:0.72:0.01, -0.42:0.42:0.01].reshape(2, -1).T
-_ROOM, _LEVEL = 0.015, 0.01
+_ROOM, _LEVEL = 0.015, 0.01  # metres: kept from other objects, and of a level place's unevenness
 _OVERHEAD, _PAST = 0.1, 0.015  # the straight moves; lowering goes a little past the goal
-_FELT = 4.0  # newtons
+_FELT = 4.0  # newtons that count as a touch
 _FEELING = 0.02  # metres a second, on average
 _TRIED = 60
-_HOLDS = 0.5
+_HOLDS = 0.5  # score above which a relation is taken to hold
 
 
 def place_by_baseline(

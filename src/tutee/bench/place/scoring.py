@@ -18,8 +18,8 @@ from tutee.geometry.arrays import length
 Anchor = str | tuple[float, float] | None
 Method = Callable[[Agent, Cell, str, str, Anchor], object]
 
-_DROP_MM = 6.0
-_DISTURBED_MM = 10.0
+_DROP_MM = 6.0  # a longer fall after release is a fault
+_DISTURBED_MM = 10.0  # so is moving another object this far
 _REGRASPS = 2
 
 

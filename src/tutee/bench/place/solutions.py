@@ -24,10 +24,10 @@ from tutee.sim.trials import grasp_paths
 _GOALS = 6  # that are tried with each grasp
 _ROOM = 0.02  # around an object on the table
 _ROOM_INSIDE = 0.008  # from a steep wall; a tighter fit is an insertion
-_REACH = (0.3, 0.72)
+_REACH = (0.3, 0.72)  # metres from the arm's base
 _FLAT_TOP = 0.04  # across the least level patch that a person would put something on
 _ASTRAY = (0.003, 0.003, 0.002)  # a place that must be hit exactly is a balancing act
-_STAYS = 0.015, np.radians(20)
+_STAYS = 0.015, np.radians(20)  # the most that an object may shift and turn once it is let go
 
 
 def solvable(

@@ -19,8 +19,8 @@ from tutee.sim.physics import Physics
 MOVING, ANCHOR = "0", "1"
 NEAR = 0.10  # between the two surfaces
 AT = 0.02  # from the spot to the centre of the object's box
-CELL = 0.004
-_UPRIGHT = np.cos(np.radians(15))
+CELL = 0.004  # metres, of the true height map
+_UPRIGHT = np.cos(np.radians(15))  # cosine of the most that an upright object tilts
 _SAME_UPSIDE_DOWN = ("can",)
 _SUNK = 0.4  # the share of a hollow's depth, or of its own height, by which a thing is in it
 

@@ -7,8 +7,8 @@ from scipy.spatial import cKDTree
 from tutee.geometry.arrays import Ints
 from tutee.geometry.camera import Frame
 
-_VOXEL = 0.005
-_PLANE_TOLERANCE = 0.01
+_VOXEL = 0.005  # metres
+_PLANE_TOLERANCE = 0.01  # metres from the plane within which a point is of the table
 
 
 def plane_and_dbscan(frame: Frame) -> Ints:
