@@ -13,4 +13,7 @@ From a partial view, the shape encoder makes 128 guesses at an object's whole bo
 and the rules vote on each. For a word about height or turns, a logistic regression learns from
 1,600 simulated views how far to trust that vote. For a goal, the cross-entropy method searches for
 a pose where the teacher would surely say yes, about 5 cm from the anchor.
+
+Unless a comment says otherwise, constants are in metres and radians, and were set by judgement or
+by trial with simulated teachers. None was tuned in lessons with people.
 """

@@ -37,7 +37,7 @@ from tutee.shapes.views import FEWEST_POINTS
 
 _TRAINING_STATES = 1600
 _ANSWERS_OF_A_LESSON = 12  # with fewer, table examples are not corrections but the lesson itself
-_FARTHEST_EVERYDAY_SHIFT = 18.0
+_FARTHEST_EVERYDAY_SHIFT = 18.0  # of an everyday word's threshold, in barely noticed differences
 _SAMPLES_FOR_SEARCH, _SAMPLES_FOR_PLACES = 40, 5  # a view leaves less doubt of a place than a turn
 
 

@@ -11,7 +11,7 @@ from tutee.geometry.arrays import Floats, Mask
 
 CLEAR = 0.8  # a teacher who is this consistent about a scene has an opinion on it
 _FEW = 12  # scenes; a rule that holds in fewer is hardly a concept
-_SIZE_WEIGHT = 5.0
+_SIZE_WEIGHT = 5.0  # of the objects' sizes, for each metre, in how novel a scene is
 _SHORTLIST = 24  # the most novel of all would be the most outlandish
 
 

@@ -17,7 +17,7 @@ from tutee.concepts.pose_model import PoseModel
 from tutee.geometry.arrays import Floats, Ints
 from tutee.perception.shape.estimate import SAMPLES, ShapeEstimate
 
-_RAREST = 0.04
+_RAREST = 0.04  # least share of yes, or of no, that is assumed
 _FEWEST_OF_A_LABEL = 30
 _VIEWS_A_PASS = 200
 _TRUST = 0.3  # the weight of a simulated view against the prior: many show the same objects

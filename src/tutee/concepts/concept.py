@@ -28,7 +28,7 @@ from tutee.perception.shape.estimate import ShapeEstimate, estimate_shape
 # The moving object, the anchor, and the second anchor if there is one. A concept of one object
 # may be given that object as its own anchor.
 Shapes = tuple[ShapeEstimate, ...]
-_FLOATING = 0.1  # metres over the table
+_FLOATING = 0.1  # metres; if all objects are higher over the table, no resting goal is sought
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ def _over(key: str, threshold: float, width: float) -> Condition:
     return Condition(key, True, threshold, width=width)
 
 
-_BESIDE = _under("over", 0.0, 0.002)
+_BESIDE = _under("over", 0.0, 0.002)  # neither object is over the other
 
 # Directions and `near` follow what people said of blocks in Platonov and Schubert's study,
 # "Computational Models for Spatial Prepositions" (2018).

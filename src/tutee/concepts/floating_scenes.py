@@ -12,7 +12,7 @@ from tutee.geometry.poses import make_pose, random_rotations, rotation_from_vect
 
 _QUARTER_TURNS = Rotation.create_group("O").as_matrix()
 _AXES = np.vstack([np.eye(3), -np.eye(3)])
-_AXIS_ODDS = np.array([3, 2, 4, 2, 2, 2]) / 15
+_AXIS_ODDS = np.array([3, 2, 4, 2, 2, 2]) / 15  # of lying along +x, +y, +z, -x, -y and -z
 _WORKSPACE = (0.3, -0.3, 0.1), (0.7, 0.3, 0.4)
 
 

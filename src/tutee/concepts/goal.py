@@ -19,11 +19,12 @@ from tutee.geometry.poses import (
 from tutee.perception.shape.estimate import ShapeEstimate
 
 _GUESSES = 400
-_CLEARANCE = 0.01
+_CLEARANCE = 0.01  # metres from the table and from the anchor
 # Costs, beside the log of the chance that the concept holds.
 _A_RADIAN, _A_METRE, _A_METRE_INSIDE, _A_METRE_TOO_FAR = 0.008, 0.06, 6.0, 2.0
-_A_METRE_UNDER = 100.0
-_FARTHEST = 0.45
+_A_METRE_UNDER = 100.0  # for lack of room over the table, or beside other objects
+_FARTHEST = 0.45  # metres from both the anchor and the start, beyond which a goal is too far
+# The gap in metres that a person leaves to the anchor, and the cost of each metre more.
 _USUAL_GAP, _A_METRE_AWAY = 0.05, 0.8
 
 

@@ -33,14 +33,17 @@ _QUICK_WORK, _THOROUGH_SAMPLES = 2_500_000, 512
 _RULES_KEPT = 32
 _REFERENCES = 200
 _EXAMPLES_LEAD, _EXAMPLES_COUNT = 5, 20  # answers, until which examples set the prior, and matter
+# The answers from which a Gaussian process is tried, and its prior against the rules.
 _FIELD_FROM, _FIELD_PRIOR = 30, 0.05
 # Answers that are all alike but for slips, after which every other query tries something new,
 # and after which objects may float.
 _SEARCH_FROM, _FLOAT_FROM, _A_SLIP_IN = 5, 16, 12
-_ENOUGH_DOUBT = 0.035
-_ENOUGH_SENSE = 1.0
+_ENOUGH_DOUBT = 0.035  # expected share of errors under which a lesson has learned enough
+_ENOUGH_SENSE = 1.0  # log odds, also needed for that, that the answers are not random
+# Easy queries check that the teacher does not answer at random. These are the answer from which
+# they begin, the log odds wanted for each further answer, and the most log odds wanted.
 _CHECK_FROM, _SENSE_AN_ANSWER, _AMPLE_SENSE = 12, 0.22, 7.0
-_PREDICTABLE = 0.85
+_PREDICTABLE = 0.85  # chance of one answer above which a query can serve as such a check
 # Teachers with no concept: a coin, and one who always gives the same answer but for slips.
 _COINS = np.array([0.04, 0.12, 0.3, 0.4, 0.5, 0.6, 0.7, 0.88, 0.96])
 

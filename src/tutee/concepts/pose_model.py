@@ -18,7 +18,7 @@ from tutee.concepts.wording import rule_in_words
 from tutee.geometry.arrays import Floats
 
 _RULES_FOR_SEARCH = 5
-_AGREED = 0.6
+_AGREED = 0.6  # if this share of the rules needs no anchor, the others are dropped
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,7 +39,7 @@ _NO_FRONT = {
 }
 _CONTAINERS = {"bowl", "cup", "mug", "open_box", "pan", "plate", "pot", "tray"}
 _STEMMED = {"wineglass"}  # its hull takes in the foot, and so says nothing of the walls
-_LEVEL_BAND = 0.003
+_LEVEL_BAND = 0.003  # metres from its top or bottom within which a surface counts as level
 _SURFACE_SAMPLES = 2500
 
 

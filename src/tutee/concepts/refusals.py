@@ -7,8 +7,9 @@ from tutee.errors import CannotDo
 
 # Well-chosen queries are coin tosses to the learner too, so only a longer lesson can be judged.
 _ANSWERS_TO_JUDGE = 30
+# From this many answers on, so small a share of odd ones is taken for slips.
 _ANSWERS_TO_SEE_SLIPS, _MOST_SLIPS = 18, 0.15
-_LOG_ODDS_OF_SENSE = 0.0
+_LOG_ODDS_OF_SENSE = 0.0  # of a concept against random answers; a lesson above it is accepted
 
 
 def check_both_labels(lesson: StoredLesson, stage: Stage) -> None:

@@ -15,13 +15,13 @@ from tutee.geometry.poses import motion_about, rotation_from_axes, yaw_rotation
 from tutee.perception.shape.estimate import ShapeEstimate
 
 _ON_THE_TABLE = 0.02  # a bottom is seen at most this high
-_CLEARANCE = 0.015
-_FROM_EDGE = 0.04
+_CLEARANCE = 0.015  # metres from other objects
+_FROM_EDGE = 0.04  # metres from the object's centre to the table's edge, at least
 _GUESSES = 500
 _A_METRE, _A_RADIAN = 0.06, 0.004  # costs, beside the log of the chance that the concept holds
-_A_METRE_UP = 5.0
-_IMPOSSIBLE = 100.0
-_SURE = 0.8
+_A_METRE_UP = 5.0  # cost of height, so that nothing is left on a slope
+_IMPOSSIBLE = 100.0  # cost of a place that lacks room
+_SURE = 0.8  # score at which no other way to rest is tried
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from tutee.geometry.viewer import TABLE_MIDDLE
 _ANCHORS_WITHIN = (0.2, 0.3, 0)  # of the table's middle
 ELEVATION_DEG = 35  # from which the viewer looks down
 _SLOPE = np.tan(np.radians(ELEVATION_DEG))
-_CLEAR = 0.004
+_CLEAR = 0.004  # metres between two objects, at least
 _PLATFORM = 0.02  # the least radius of a top that things are put on
 
 

@@ -15,7 +15,7 @@ from tutee.geometry.arrays import Floats, Ints
 
 LEVELS = np.linspace(0, 1, 33)
 _LOTS = 20_000
-_DOUBTED = 0.02
+_DOUBTED = 0.02  # factor on a quantity's prior, for each doubted thing that it uses
 _IGNORING_THE_SECOND = 0.05  # whoever shows three objects means all three
 _HABITUAL = 0.7  # the share of thresholds that lie in their usual range
 _GROWTH = 0.07  # people are vaguer about a long distance than a short one, by this share of it
@@ -27,6 +27,7 @@ _WIDTHS = np.exp(
         np.log((0.004, 0.04, 0.35, 0.65, 1.1, 1.7, 2.6)),
     )
 )
+# Quantiles of the share of a teacher's answers that are slips.
 _SLIPS = np.interp(LEVELS, (0, 0.3, 0.7, 0.85, 0.97, 1), (0.001, 0.004, 0.03, 0.06, 0.12, 0.2))
 # Of rules with 1 to 4 conditions, joined by `and` and by `or`.
 _LENGTHS = np.array([(0.5, 0.28, 0.13, 0.02), (0.01, 0.05, 0.01, 1e-4)])
@@ -42,8 +43,8 @@ class Habit(NamedTuple):
 
 # With a lower threshold a gap would stand in for "inside", and be met by touching the outside.
 _LEAST_GAPS = {"gap": 0.01, "clear": 0.012, "clear_in_sides": 0.25}
-_CONE = radians(40), radians(80)
-_NARROW = radians(12), radians(50)
+_CONE = radians(40), radians(80)  # usual half angle of a side, such as "left of"
+_NARROW = radians(12), radians(50)  # usual limit of an angle, such as that of "upright"
 _HABITS = {
     **{
         f"side:{side}": Habit(7, 0.93, radians(35), radians(85), 8)

@@ -13,7 +13,7 @@ from tutee.concepts.quantities import QUANTITIES, Measures
 from tutee.concepts.quantities.quantity import ANGLE, Quantity
 from tutee.geometry.arrays import Floats, Mask
 
-_WIDTHS_TO_BE_SURE = 2.5
+_WIDTHS_TO_BE_SURE = 2.5  # how far past a wavering boundary a search aims, in its widths
 _OVER_THE_TABLE = ("off_table", "bottom", "position.z")
 _HEIGHTS = re.compile(
     r"(?<!beside:world)\.z|^(offset|reach)@|^(carried|over|cover|clearance|top_excess|off_table|bottom)"

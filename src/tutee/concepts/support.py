@@ -10,6 +10,8 @@ from tutee.geometry.poses import make_pose, random_rotations, yaw_rotation
 from tutee.geometry.viewer import TABLE_MIDDLE
 
 _COUNT = 3000
+# A relation needs a support if it holds in under this share of the scenes on the table, and so many
+# times as often in the others.
 _RARE = 0.02
 _TIMES_AS_OFTEN = 8
 

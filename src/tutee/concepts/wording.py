@@ -88,7 +88,7 @@ _PHRASES = {
 }
 _NEARER = "nearer to the anchor than to the second", "nearer to the second than to the anchor"
 _DISTANCES = ("distance", "beside:world.z", "gap", "clear", "clear_in_sides")
-_TOUCHING = 0.015
+_TOUCHING = 0.015  # metres; a smaller gap is worded as touching
 _IMPLY_OVER = ("held", "carried", "side")
 
 

@@ -20,7 +20,8 @@ from tutee.concepts.scenes import Scenes, Stage
 from tutee.geometry.arrays import Floats, Mask
 from tutee.geometry.poses import invert
 
-BATCH = 100  # queries between rounds of training
+BATCH = 100  # queries between rounds of training, as in the paper's code
+# The chance that a query is a confusing one, as in the paper's code.
 _CONFUSION_ODDS = {"random": 0.0, "confrand": 0.5, "confusion": 1.0}
 
 

@@ -9,8 +9,8 @@ from tutee.geometry.arrays import Floats, length, unit
 from tutee.geometry.cem import cem
 from tutee.geometry.poses import motion_about
 
-QUATERNION_WEIGHT = 0.001
-_FARTHEST = 0.3
+QUATERNION_WEIGHT = 0.001  # cost of turning the object, beside the squared miss of the target
+_FARTHEST = 0.3  # metres from the anchor that cost nothing, as in the paper's code
 
 
 def search_motion(

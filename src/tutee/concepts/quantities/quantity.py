@@ -21,6 +21,7 @@ class Unit:
         return self.pattern.format(round(value * self.factor))
 
 
+# Each ends with the difference that a person is taken to hardly notice.
 ANGLE = Unit(180 / np.pi, "{}°", 0.1)
 LENGTH = Unit(100, "{} cm", 0.012)
 SHARE = Unit(100, "{}%", 0.08)
