@@ -23,14 +23,14 @@ from tutee.robot.settings import Settings
 
 # Radians. Each differs, so that swapped joints show, and each is well above `ARRIVED`.
 _NUDGES = np.array([0.2, 0.1, 0.08, 0.14, 0.12, 0.16, 0.18])
-_FURTHER = 2.5  # times as much takes the hand from the ready pose into a usual camera's view
+_FURTHER = 2.5  # factor on those, which takes the hand from the ready pose into a camera's view
 _SECONDS, _SPEED = 1.5, 0.1  # of that motion: the least time, and the largest share of full speed
 # Metres. The hand moves by more than a camera's noise, and either up or far above the objects.
 _LEAST_MOVE, _LEAST_RISE, _ABOVE_ALL = 0.06, 0.03, 0.3
 _SLOWEST_STATE = 0.05  # seconds; a touch is judged on readings 0.04 s apart
 _MOST_BIAS = 15.0  # newtons; the reflex is at 20
 _MOST_LAG = 0.4  # seconds; the watch allows for 0.3
-_HALF_OPEN = 0.03
+_HALF_OPEN = 0.03  # metres to which the fingers close in their check
 
 
 class ArmChecks:
