@@ -16,7 +16,7 @@ from tutee.geometry.mesh import Mesh
 
 MESH_SUFFIXES = (".ply", ".obj", ".stl", ".glb")
 _MOST_BYTES = 1_000_000_000
-_SMALLEST_SIZE = 1e-6
+_SMALLEST_SIZE = 1e-6  # in the file's own unit; a smaller mesh is refused
 
 
 def read_mesh(path: Path | str, *, unit: Unit | None = None) -> Mesh:

@@ -11,7 +11,7 @@ import numpy as np
 from tutee.errors import BadInput
 from tutee.geometry.arrays import Floats, Ints, Mask
 
-_FARTHEST = 1e9
+_FARTHEST = 1e9  # a larger coordinate is no reading, in any unit
 
 
 @dataclass(frozen=True, eq=False)
