@@ -19,7 +19,7 @@ from tutee.geometry.poses import invert, make_pose, rotation_from_vector
 
 _HOLD = 0.005  # seconds for which the first and last samples still count
 _LONGEST_GAP = 0.5  # between two different samples that may be interpolated
-_OTHER_CLOCK = 3600.0
+_OTHER_CLOCK = 3600.0  # seconds; a stamp this far from all samples is taken to be on another clock
 
 
 @dataclass

@@ -26,13 +26,13 @@ _GAP_WAYS = np.vstack([_EVERY_WAY, _AROUND[np.arange(_SECTORS) % 3 > 0]])
 _RIM, _HOLLOW, _FLOOR, _OUTER = slice(0, 24), slice(0, 48), 48, slice(49, None)
 SKIN_POINTS = 49 + len(_EVERY_WAY)
 
-_RIM_BAND = 0.008
+_RIM_BAND = 0.008  # metres of height around the top that count as the rim
 _FOOT = 0.012  # the height of the part that an object stands on
-_SUNK = 0.015  # more than a camera misjudges a bottom by
-_OPEN = 0.005  # from the floor up to the rim
-_WALL = 0.004
+_SUNK = 0.015  # metres that a thing must be under a rim: more than a camera misjudges a bottom by
+_OPEN = 0.005  # metres from the floor up to the rim, at least, of a hollow
+_WALL = 0.004  # metres of thickness assumed for a container's wall
 _LIFTS = np.array([0.0, 0.004, 0.01, 0.02, 0.03, 0.045])  # over the floor, where walls slope
-_RESTS = 0.016
+_RESTS = 0.016  # metres between a bottom and a top within which one rests on the other
 _SHALLOW = 0.04  # a thing lies on a plate or a tray, but in a bowl
 _MARKING = 0.008  # anything lower is a patch of the table, which holds what stands on it
 
