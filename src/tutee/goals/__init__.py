@@ -1,1 +1,4 @@
-"""What is wanted: facts about objects, and whether they hold."""
+"""What is wanted: facts about objects, and whether they hold.
+
+Lengths are in metres. Tolerances were set by judgement or by trial in simulation.
+"""

@@ -12,7 +12,7 @@ from tutee.geometry.poses import make_pose, yaw_rotation
 
 AT = "at"  # the one relation that is no concept
 ON, IN = "on", "in"
-_THICKNESS = 0.005
+_THICKNESS = 0.005  # metres, of the flat box that stands for a region
 
 
 @dataclass(frozen=True)

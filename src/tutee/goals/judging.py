@@ -15,7 +15,7 @@ from tutee.goals.facts import Fact, Region, Spot, Tabletop
 from tutee.perception.shape.estimate import ShapeEstimate
 from tutee.world.world import World
 
-SPOT_TOLERANCE = 0.02
+SPOT_TOLERANCE = 0.02  # metres from a spot within which an object is at it
 
 
 class Objective(Protocol):
