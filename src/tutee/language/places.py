@@ -30,6 +30,7 @@ from tutee.language.selecting import Selector
 from tutee.language.survey import Survey
 from tutee.world.world import World
 
+# Metres from the table's middle to the region that a side's name means, and then its size.
 _SIDE_OFFSET = {"left": 0.24, "right": 0.24, "front": 0.15, "back": 0.13, "middle": 0.0}
 _SIDE_SIZE = {"front": (0.16, 0.5), "back": (0.14, 0.5), "middle": (0.24, 0.3)}
 _ONE_EACH = (IN, ON, "next to")  # "the cups on the plates" pairs them off

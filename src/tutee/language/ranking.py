@@ -12,7 +12,7 @@ from tutee.language.survey import Survey
 
 SIZES = ("size", "height", "length", "width")
 _SAME_SIZE = 0.06  # as a share of a side
-_SAME_PLACE = 0.01
+_SAME_PLACE = 0.01  # metres within which two objects tie for "leftmost" and the like
 
 
 def tolerance(measure: str) -> float:

@@ -16,7 +16,7 @@ from tutee.perception.scene import Scene, SceneObject
 
 # The camera sees one side, so a point under an object may lie outside what is seen of it.
 _POINTING_SLACK = 0.05
-_SAME_PLACE = 0.01
+_SAME_PLACE = 0.01  # metres within which two objects are equally near to a point
 _FARTHEST = 10.0  # metres; more is taken for a mistake of units
 
 

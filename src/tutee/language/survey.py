@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from tutee.goals.judging import FactJudge
 
 _WAYS = {"left": (0, -1), "right": (0, 1), "front": (1, 0), "back": (-1, 0)}
-_DEEP = 0.022
+_DEEP = 0.022  # metres of a hollow that things go in, and not on
 
 
 @dataclass(frozen=True, eq=False)
