@@ -22,10 +22,10 @@ from tutee.mapping.regret import assign
 from tutee.mapping.similarity import FEATURES, Comparison, FeatureSet
 
 TEMPERATURE = 0.05  # the score of one unit of log-likelihood; `assign` wants scores near 1
-_IMPOSSIBLE = -40.0
+_IMPOSSIBLE = -40.0  # log-likelihood of a pair that an analogy rules out
 # Noise is a share of a feature's range. The best assignment's residuals flatter it.
 _NOISE_OVER_RESIDUAL = (1.0, 1.4, 2.0)
-_LEAST_NOISE, _MOST_NOISE = 3e-4, 0.06
+_LEAST_NOISE, _MOST_NOISE = 3e-4, 0.06  # an analogy that needs more noise than the most is dropped
 _LOG_PRIOR_OF_NOISE = np.log(1 / 15)
 _LOG_ODDS_NEEDED = 5.0  # over chance, for a feature set to get half of its full weight
 _MOST_SHIFTS, _MOST_PAIRED = 12, 3

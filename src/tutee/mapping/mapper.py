@@ -18,13 +18,13 @@ from tutee.mapping.item import Item
 from tutee.mapping.regret import assign
 from tutee.mapping.similarity import Comparison, FeatureSet
 
-SURE = 0.95
+SURE = 0.95  # confidence from which a mapping counts as known
 MOST_ITEMS = 100
 
-_CLOSE_CALL = 4e-6
-_TIE = 1e-5
+_CLOSE_CALL = 4e-6  # least temperature, over the square of the number of objects
+_TIE = 1e-5  # regret under which two targets are equally good
 _MOST_CANDIDATES = 24
-_TWIN_HUE, _TWIN_SIZE = 3 / 360, 0.03
+_TWIN_HUE, _TWIN_SIZE = 3 / 360, 0.03  # gaps within which two objects look the same
 
 
 @dataclass(frozen=True)
