@@ -9,4 +9,7 @@ A lesson only stores a view, and nothing is retrained. Of several cameras, the b
   weighs the votes by how well each mix predicts the user's own lessons.
 
 `training` fits both to generated objects alone.
+
+Unless a comment says otherwise, lengths are in metres, and constants were set by judgement or by
+trial on generated objects and on the benchmark's meshes and recorded views.
 """

@@ -40,6 +40,7 @@ _REDESCRIBED = "@descriptions"  # a model's name, which no category can have
 _MARK, _OVERRULES = "mark", "overrules"
 _PHOTO = "photo"  # in place of a description's version
 _MOST_RECAPTURES = 12
+# The share of an object's length that a second camera must show for its view to be taught.
 _WORTH_KEEPING = (
     0.7  # of an object's length, that a second camera must show for its view to be taught
 )

@@ -17,7 +17,7 @@ from tutee.objects.looks.look import Look
 # generated objects: nine in ten pairs of views of one stay under them, and few of two of a sort.
 _RECAPTURE, _RECAPTURE_COLOR = 1.5, 0.02
 _SAME_OBJECT, _SAME_OBJECT_UNCOLORED, _SAME_OBJECT_COLOR = 3.0, 2.0, 0.15
-_MUCH_NEARER = 0.6
+_MUCH_NEARER = 0.6  # a view's distance to overruled ones, over that to their correction
 _SAME_PHOTO = 0.95  # cosine of embeddings; a photo that is scaled and saved again stays above it
 _SURELY = 5.0  # log odds that two looks are of one object
 

@@ -15,6 +15,8 @@ from tutee.objects.description import COLOR, DETAIL, DOUBT, FAMILY, IDENTITY, WH
 NEIGHBOURS = 80  # taught views; so an answer takes as long with 20,000 as with 200
 CANDIDATES = 6
 
+# The weight of each part of a description in each of five mixes. These and the kernel were chosen
+# on the even-numbered half of the benchmark's meshes and views.
 _METRICS = (
     (DETAIL, (1.0, 0.5, 0.15, 0.1, 0.15)),
     (IDENTITY, (0.15, 0.5, 0.0, 0.0, 0.1)),
@@ -23,13 +25,13 @@ _METRICS = (
     (DOUBT, (0.0, 0.0, 0.0, 0.0, 0.0)),
     (COLOR, (1.2, 0.0, 0.8, 0.0, 2.5)),
 )
-_LABEL_NOISE = 0.01
+_LABEL_NOISE = 0.01  # the ridge of the kernel regression
 _TOLERANCE = 2.0  # how much a way in which a category's views differ is discounted
 
 # Squared distances.
-_KERNEL_WIDTH = 4.0
-_SAME_VIEW = 0.08
-_NO_RIVAL = 30.0
+_KERNEL_WIDTH = 4.0  # at which the kernel falls to a half
+_SAME_VIEW = 0.08  # views that are nearer count as one
+_NO_RIVAL = 30.0  # stands for the way to another category, where there is none
 
 
 def metric_weights(width: int) -> Floats:

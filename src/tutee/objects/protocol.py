@@ -11,10 +11,12 @@ import numpy as np
 from tutee.objects.learner import Learner
 from tutee.objects.view import View
 
+# From the published protocol: the views that introduce a category, the accuracy at which the next
+# is introduced, and the further questions before the teacher gives up.
 FIRST_VIEWS = 3
 THRESHOLD = 0.67
 PATIENCE = 100
-SWITCH_RANGE = (0.65, 0.85)
+SWITCH_RANGE = (0.65, 0.85)  # when the context changes, as a share of what is learned in one
 
 ALL_LEARNED = "all learned"
 BREAKPOINT = "breakpoint"

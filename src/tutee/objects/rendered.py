@@ -14,9 +14,9 @@ from tutee.shapes.render import Item, Rendering, render
 from tutee.shapes.resting import resting_height, resting_rotations
 from tutee.shapes.sensor import add_sensor_noise
 
-_FOCAL = 525.0
+_FOCAL = 525.0  # pixels, as of a Kinect
 _WIDEST = 120  # pixels; a large object is sampled more coarsely
-_NOISE = 0.001
+_NOISE = 0.001  # metres of depth
 _FEWEST_POINTS = 40
 
 

@@ -9,7 +9,7 @@ from tutee.objects.learner import Answer
 _SURE = 6.0  # from here on, one match is as good as another: two of a kind are both that
 _LEAD = 2.0  # about seven to one
 _FAR_LEAD = 4.0  # fifty to one
-_NEAR_MISS = -2.5
+_NEAR_MISS = -2.5  # an object above this may still be the one that a speaker names
 
 
 def among_rivals(answers: Mapping[int, Answer]) -> dict[int, Answer]:

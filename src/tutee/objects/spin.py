@@ -7,8 +7,8 @@ from tutee.geometry.strays import cell_means, grid_cells
 from tutee.objects.surface import on_principal_axes, surface_normals
 from tutee.objects.view import View
 
-_SURFACE_STEP = 0.005
-_KEYPOINT_STEP = 0.02
+_SURFACE_STEP = 0.005  # metres between the points of a view
+_KEYPOINT_STEP = 0.02  # metres between its spin images
 _MOST_POINTS = 1500
 _MOST_KEYPOINTS = 80
 

@@ -11,7 +11,7 @@ from tutee.geometry.arrays import Floats
 from tutee.geometry.strays import cell_means, grid_cells
 
 _CELLS = 400
-_FINEST_STEP = 0.002
+_FINEST_STEP = 0.002  # metres between a surface's points, at least
 _NEIGHBOURS = 12
 
 

@@ -19,7 +19,7 @@ from tutee.memory.records import Record
 
 _MOST_POINTS = 20_000
 _FEWEST = 30  # points, of a second camera
-_NOISE = 0.006  # metres
+_NOISE = 0.006  # metres within which two views show the same surface
 _Description = TypeVar("_Description")
 
 

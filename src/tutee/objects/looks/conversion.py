@@ -13,6 +13,7 @@ from onnx import TensorProto, helper, numpy_helper
 from tutee.geometry.arrays import Floats
 
 _PATCH, _WIDTH, _LAYERS, _HEADS = 14, 384, 12, 6
+# ImageNet's colour statistics, by which the model's input is scaled.
 _MEAN, _SPREAD = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])
 _LEVELS = 63  # of a weight, each way; with more, sums overflow on processors without VNNI
 _FUSED = ("BiasGelu", "DynamicQuantizeMatMul", "MultiHeadAttention")  # onnxruntime's own

@@ -6,6 +6,8 @@ from scipy.special import entr
 from tutee.geometry.arrays import Floats
 from tutee.objects.view import View
 
+# Metres, as in the authors' code: a point this near to an axis's zero casts no vote on its sign,
+# and the projections are this much wider than the object.
 _ON_THE_PLANE = 0.0015
 _MARGIN = 0.02
 

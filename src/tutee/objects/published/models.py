@@ -10,7 +10,7 @@ from tutee.objects.published.good import coarse_good
 from tutee.objects.published.instances import distance_scores
 from tutee.objects.view import Descriptor, View
 
-_GAMMA = 4.0
+_GAMMA = 4.0  # of the Gaussian kernel
 
 
 class NaiveBayes(Learner):

@@ -11,7 +11,7 @@ from tutee.objects.view import View
 
 _TOPICS = 30
 _ALPHA = 0.3  # with the paper's 1, variational Bayes makes a category's topics all alike
-_BETA = 0.1
+_BETA = 0.1  # prior of a topic's words
 _ROUNDS = 8
 
 
