@@ -15,4 +15,7 @@ scales every height threshold. Then, in `grouping`:
 
 Both networks have seen only generated rooms, with bins, cabinets, robots and people, through
 simulated Kinect and stereo cameras.
+
+Unless a comment says otherwise, constants are in metres and radians, and were set by judgement or
+by trial on simulated and recorded frames. None was tuned with a live camera.
 """

@@ -13,13 +13,14 @@ from tutee.geometry.poses import transform
 
 # Metres from the fingertip, and widths.
 _LONGEST_FINGER, _SHORTEST_FINGER, _FINGER_RADIUS = 0.075, 0.04, 0.013
+# Metres: a hand's length, half its width, and the length of hand and forearm.
 _HAND, _HALF_A_PALM, _FOREARM = 0.17, 0.05, 0.43
-_TYPICAL_RADIUS, _SLICE = 0.0085, 0.01
+_TYPICAL_RADIUS, _SLICE = 0.0085, 0.01  # metres: of a finger, and of a slice across it
 _LYING = 0.045  # an open hand that is no higher rests on the table
 # Radians. Half of all wrists are taken to be straight; the errors were measured in simulation.
 _STRAIGHT_WRIST, _BENT_WRIST = np.radians(2.0), np.radians(14)
 _CURLED = np.radians(35)  # a finger that is this far off the hand's line does not point
-_OPEN_HAND_ERROR = np.radians(4.5)
+_OPEN_HAND_ERROR = np.radians(4.5)  # of the direction in which a flat hand points
 _FINGER_ERROR = 0.003  # metres, at either end
 
 

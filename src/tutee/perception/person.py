@@ -33,7 +33,7 @@ _HIGHEST_HAND = 0.45  # anything higher is a lamp, or a camera's boom
 _SPACING, _SLICE = 0.0045, 0.02  # of the samples, so that a finger gets four across; of the trace
 _JOINED, _BRIDGED = 0.022, 0.08  # gaps within one surface, and behind a cuff or a knuckle
 _RAISED, _FOOT = 0.012, 0.03  # heights: over the sensor's noise, and of a thing's lowest samples
-_OTHER_TINT = 0.06
+_OTHER_TINT = 0.06  # distance between tints that parts skin, sleeve and object
 _NEIGHBOURS = ((0, 1), (1, 0), (1, 1), (1, -1), (0, 2), (2, 0))
 
 

@@ -14,8 +14,9 @@ from tutee.geometry.poses import make_pose, transform
 from tutee.perception.planes import Grid, Plane, find_planes, grow_plane, margins_within, outline_of
 from tutee.perception.table_choice import choose_table
 
-TALLEST_OBJECT = 0.6
+TALLEST_OBJECT = 0.6  # metres over the table
 _WALL_AREA = 0.2  # square metres
+# How far the seen table may be from the calibrated one: in metres of height, and in tilt.
 _CALIBRATION_SLACK = 0.03
 _CALIBRATION_TILT = np.radians(5)
 

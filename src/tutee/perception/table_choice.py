@@ -17,7 +17,7 @@ LAYER_SHAPES = {"first": (2 * _FEATURES, _WIDTH), "second": (_WIDTH, _WIDTH), "m
 
 _LOWEST_TABLE = 0.3  # above the floor; a flat surface any lower is the top of an object
 _FURNITURE_AREA = 0.09  # square metres: more than any face of a cereal box
-_PARALLEL = 0.96
+_PARALLEL = 0.96  # cosine between the normals of two planes
 
 
 def choose_table(grid: Grid, planes: Sequence[Plane]) -> Plane:

@@ -9,7 +9,7 @@ from tutee.geometry.camera import Frame
 from tutee.geometry.poses import invert, transform
 from tutee.perception.view import square
 
-_VOXEL = 0.025
+_VOXEL = 0.025  # metres; readings in touching cells of this side hang together
 # In metres, from the Panda's drawings: its shoulder, its reach from there, and its foot's radius.
 _SHOULDER, _REACH, _FOOT = np.array([0, 0, 0.333]), 1.0, 0.17
 _BEHIND = 0.35  # how far the elbow swings back

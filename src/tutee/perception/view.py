@@ -13,7 +13,7 @@ from tutee.geometry.compiled import compiled
 from tutee.geometry.poses import invert, transform
 
 _WIDEST_FILLED_HOLE = 7  # pixels
-_FAR = 100.0
+_FAR = 100.0  # a depth that stands for no reading
 _SURFACE = 0.008  # a reading this near to a point may be of that point
 
 

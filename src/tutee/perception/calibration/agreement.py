@@ -14,7 +14,7 @@ from tutee.perception.table import find_table
 from tutee.robot.settings import Settings
 
 _MOST_OFFSET, _MOST_TILT_DEG = 0.012, 2.0  # the base may lean, and less is corrected during work
-_WORKING_PLACE = np.array([0.5, 0.0])
+_WORKING_PLACE = np.array([0.5, 0.0])  # x and y at which the table's height is compared
 
 
 @dataclass(frozen=True)

@@ -25,10 +25,12 @@ _PARTS = np.array([0, 0, 0, 4, 4, *[HAND] * 6])
 _MOST_POINTS, _FEWEST_POINTS = 1500, 40
 # The error of one reading, counting that its neighbours share it. Far off, depth runs in waves.
 _READING, _READING_AT_A_METRE = 0.006, 0.012
-_TOLERANCE = 0.004, 0.015  # the least and the most, by the camera's noise
+_TOLERANCE = 0.004, 0.015  # metres of a match with the model: least and most, by the noise
 _THROUGH = 0.025  # a reading this far behind the model shows that nothing is there
+# In metres: how far around the model the arm is sought, and how large a correction has the model
+# drawn again.
 _SEARCH, _FAR = 0.06, 0.008
-_WELL_MATCHED = 0.85
+_WELL_MATCHED = 0.85  # share of the model's points; with fewer matched, the wider search runs
 
 
 @dataclass(frozen=True, eq=False)

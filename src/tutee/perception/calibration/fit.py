@@ -19,8 +19,9 @@ from tutee.robot.kinematics import Kinematics
 from tutee.shapes.render import Item, render
 
 FEWEST_VIEWS = 4
+# The most that the camera's position and turn may be in doubt, by a jackknife over the views.
 _MOST_ERROR, _MOST_TURN = 0.005, np.radians(0.5)
-_LEAST_MATCHED = 0.6
+_LEAST_MATCHED = 0.6  # share of the arm's readings that must match its model
 _MATCH = 0.015  # between a reading and the model, along its normal
 _FEWEST_PIXELS = 150
 _COARSE_WIDTH, _FINE_WIDTH = 130, 320

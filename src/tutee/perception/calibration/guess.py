@@ -20,12 +20,12 @@ from tutee.perception.planes import Grid, find_planes
 from tutee.robot.kinematics import HAND, Kinematics
 from tutee.robot.surface import link_points
 
-_MOVED = 0.05
+_MOVED = 0.05  # metres nearer than in another view, for a reading to be of the arm
 _VOTERS_A_VIEW = 150
 _PARTNERS = 16
-_SAME_HEIGHT = 0.03
+_SAME_HEIGHT = 0.03  # metres within which a reading and a point of the model may be paired
 _HEADINGS = 36
-_CELL, _REACH = 0.04, 3.0
+_CELL, _REACH = 0.04, 3.0  # metres: a cell of the vote, and the farthest reading that votes
 _PLANES, _PEAKS = 3, 3
 
 

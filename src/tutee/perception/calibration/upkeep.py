@@ -30,12 +30,12 @@ _PRIOR = np.diag(np.array([*[np.radians(0.5)] * 3, *[0.005] * 3, 0.01, 0.01, 0.0
 # How far a whole view may be off, by bent depth and by the arm's own errors. The latest view
 # counts most, so that the arm is right where it now works.
 _NEW_VIEW, _OLD_VIEW = (0.0007, np.radians(0.5)), (0.002, np.radians(1.0))
-_TABLE_VIEW = 0.001
+_TABLE_VIEW = 0.001  # metres by which a view of the table may be off
 _TABLE = -1  # among the parts
-_SAME_PLACE = 0.01
+_SAME_PLACE = 0.01  # metres; a view of a part this near to an earlier one replaces that
 _MOST_VIEWS = 16
-_BUMP = 0.005  # by which something that has not moved seems to have
-_NEGLIGIBLE = 0.001
+_BUMP = 0.005  # metres that something unmoved seems to shift, when the camera was bumped
+_NEGLIGIBLE = 0.001  # metres; a new table that shifts the workspace by less changes nothing
 _REACHED = np.array([(x, y, 0.0) for x in (0.3, 0.7) for y in (-0.3, 0.3)])
 
 

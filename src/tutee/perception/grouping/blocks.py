@@ -17,11 +17,11 @@ from tutee.geometry.compiled import compiled, inlined
 from tutee.perception.grouping.surface import Surface
 
 _FEWEST = 8  # samples of a block, within its edge: one face of 2.5 cm, seen at a slant
-_THINNEST, _LARGEST = 0.017, 0.12
-_SAME_PAINT = 0.15
+_THINNEST, _LARGEST = 0.017, 0.12  # metres, of a block's sides
+_SAME_PAINT = 0.15  # distance between colours within which they are one paint
 _PLAIN = 0.93  # the share of the samples that must be of a few paints
 _MOST_PAINTS, _MOST_COMPARED = 8, 400
-_TOP = 0.004
+_TOP = 0.004  # metres of height within which samples are of one level top
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 

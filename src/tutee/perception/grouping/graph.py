@@ -11,7 +11,7 @@ from tutee.perception.grouping.regions import DOWN, HALF, SEAM_COLUMNS, UP, P, R
 from tutee.perception.grouping.surface import Surface
 
 _NEAREST = 6  # regions that are compared though they do not meet in the image
-_FARTHEST = 0.25
+_FARTHEST = 0.25  # metres between the boxes of two such regions
 _PROBES = 12
 
 

@@ -9,9 +9,9 @@ from scipy.spatial import cKDTree
 from tutee.geometry.arrays import Floats, Ints, length
 from tutee.perception.view import View, square
 
-_LOWEST = 0.018
+_LOWEST = 0.018  # metres of air under a piece, at least, for it to be a handle
 _THICKEST, _LONGEST = 0.05, 0.25  # a person's arm is more
-_REACH = 0.04  # its root may be hidden, or too thin to give depth
+_REACH = 0.04  # metres from a handle to its body; the root may be hidden, or give no depth
 
 
 def join_handles(view: View, points: Floats, owners: Ints) -> Ints:

@@ -13,7 +13,7 @@ from tutee.perception.grouping.regions import Regions
 from tutee.perception.grouping.surface import Surface
 from tutee.perception.weights import Weights
 
-THRESHOLDS = (0.95, 0.8, 0.55, 0.45)
+THRESHOLDS = (0.95, 0.8, 0.55, 0.45)  # chance of being one body that merges two regions, by round
 _SLIVER = 120  # samples
 
 

@@ -13,10 +13,10 @@ from tutee.geometry.camera import Frame
 from tutee.geometry.compiled import compiled
 from tutee.perception.table import TALLEST_OBJECT, Table
 
-_SPACING = 0.0034
+_SPACING = 0.0034  # metres between samples, at the table's distance
 _MOST_CELLS = 320_000
 _MOST_SAMPLES = 36_000  # which take about 40 ms
-_OTHER_COLOR = 0.15  # from the table's
+_OTHER_COLOR = 0.15  # distance from the table's colour that marks a sample as no part of it
 _OVERHANG = 0.2  # how far an object may reach past the table's outline
 
 

@@ -22,7 +22,7 @@ _SEED = 0
 _SHARD = 5000
 _BATCH = 192
 _STEPS_A_CHECKPOINT = 500
-_LEARNING_RATE = 3e-3
+_LEARNING_RATE = 3e-3  # at its peak, between the warm-up and the decay
 
 
 def train_encoder(

@@ -7,12 +7,12 @@ import numpy as np
 from tutee.geometry.arrays import Floats, length, unit
 from tutee.geometry.cloud import Cloud
 
-_STEEPEST = 0.96  # seen from above, a camera's blur makes any wall slope
-_LOWEST = 0.025
+_STEEPEST = 0.96  # sine of the camera's elevation; from higher, blur makes any wall slope
+_LOWEST = 0.025  # metres; a lower object has too little wall to judge
 _SLENDEREST = 4.0  # height over radius; more is a bottle
-_ROUGHNESS = 0.002
-_BAND = 0.004
-_SUNKEN = 0.009  # a cup's bottom, within its foot ring
+_ROUGHNESS = 0.002  # metres that a wall may be off a cone, at the median
+_BAND = 0.004  # metres of height that count as the foot, and as the lid
+_SUNKEN = 0.009  # metres that a cup's bottom may lie within its foot ring
 _LEAST_NARROWING = 0.0035  # of the radius, from foot to top; a camera rounds a can's edge a little
 _PLAIN_TAPER = 0.07  # radius lost for each unit of height
 
