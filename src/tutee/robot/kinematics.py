@@ -10,8 +10,8 @@ from tutee.robot.description import joint_origin
 from tutee.robot.settings import Settings
 
 HAND = 8  # its index among the link poses
-_LIMIT_MARGIN = 0.04  # the controller brakes hard near a joint's end
-_LINE_STEP = 0.02
+_LIMIT_MARGIN = 0.04  # radians kept from a joint's end, near which the controller brakes hard
+_LINE_STEP = 0.02  # metres between the poses that are solved along a line
 _LARGEST_JOINT_STEP = 0.3  # over one line step; more means a singularity is near
 
 

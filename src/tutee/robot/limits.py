@@ -10,7 +10,7 @@ from tutee.geometry.arrays import Floats
 
 Joints = tuple[float, ...]
 
-READY: Joints = (0.0, -0.785, 0.0, -2.356, 0.0, 1.571, 0.785)
+READY: Joints = (0.0, -0.785, 0.0, -2.356, 0.0, 1.571, 0.785)  # the `ready` pose of MoveIt's Panda
 CONTROL_PERIOD = 0.001  # seconds; the robot takes its derivatives over this
 
 

@@ -13,6 +13,7 @@ from tutee.robot.description import LINKS, convex_pieces
 from tutee.robot.hand import Hand
 from tutee.robot.kinematics import HAND, Kinematics
 
+# Metres between the points that stand for a surface in collision checks.
 LINK_SPACING = 0.035
 _PALM_SPACING = 0.014
 _FINGER_SPACING = 0.008
