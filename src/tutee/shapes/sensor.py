@@ -7,7 +7,7 @@ from scipy import ndimage
 from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Intrinsics
 
-_EDGE_JUMP = 0.015
+_EDGE_JUMP = 0.015  # metres of depth between neighbouring pixels that make an edge
 _BASELINE = 0.05  # metres between a stereo camera's two imagers
 _FLYING = 0.3  # share of a stereo camera's edge pixels that lie between both sides
 # Pixels across a wave, and its height in metres at a metre. The first stands still.
