@@ -12,4 +12,7 @@
 - Mass lies in the surface, since a scan need not be closed. By default it is the lesser of 1,500
   kg/m3 of material and 600 kg/m3 of the hull, kept within 15 to 800 g.
 - A quick frame for watching takes 60 ms of simulated time.
+
+Unless a comment names a source, constants are in SI units, and were set by judgement or by trial.
+None was measured on a real arm.
 """

@@ -20,11 +20,11 @@ from tutee.sim.props import Prop, prop_from_entry
 from tutee.sim.simulation import Simulation
 
 _STEP = 0.003  # metres by which an object is lifted, or held back, until it is clear
-_TOUCHING = 0.001
+_TOUCHING = 0.001  # metres of overlap that are only contact
 _COLORS = ("red", "green", "gold", "purple", "deeppink", "blue", "darkorange")
 # Within easy reach, and in the default camera's view.
 _SPOTS = np.array([*product(np.linspace(0.42, 0.68, 14), np.linspace(-0.33, 0.33, 34))])
-_ELBOW_ROOM, _LEAST_ROOM = 0.07, 0.01
+_ELBOW_ROOM, _LEAST_ROOM = 0.07, 0.01  # metres around a new object: ample, and the least
 
 
 class Arranger:

@@ -23,7 +23,7 @@ MOST_PARTS = 48
 _NEARLY_CONVEX = 0.93  # share of its hull that a mesh fills
 _SAMPLES = 12_000
 _SAMPLES_PER_CUT = 350
-_CUT_SHARES = (0.15, 0.32, 0.5, 0.68, 0.85)
+_CUT_SHARES = (0.15, 0.32, 0.5, 0.68, 0.85)  # where a cut is tried, along a piece
 _METHOD = b"cuts-1"  # change it with the method, or stale parts are served
 
 

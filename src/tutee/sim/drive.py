@@ -16,8 +16,8 @@ from tutee.sim.model import DAMPING, STIFFNESS, TIMESTEP
 _STILL = 0.01  # rad/s; once every joint is slower, the trajectory controller reports success
 _LONGEST_SETTLING = 1.5  # seconds
 _FINGERS_STILL = 0.001  # metres a second
-_FINGER_TIMEOUT = 2.5
-_FREE_FORCE = 50.0
+_FINGER_TIMEOUT = 2.5  # seconds, after which a finger motion counts as over
+_FREE_FORCE = 50.0  # newtons, at most, of fingers that move without grasping
 
 
 class Drive:

@@ -24,14 +24,14 @@ from tutee.sim.physics import TABLE, Physics
 
 _MOMENTS = 60  # at which a trajectory is examined
 _LEAST_MOVE = 0.03  # less is a correction, which belongs to no motion
-_LEAST_DESCENT = 0.01
+_LEAST_DESCENT = 0.01  # metres by which a motion must sink, or near an object, to count as such
 _LEAST_TURN = 0.35  # radians
 _BY_AN_OBJECT = 0.25  # a reach ends this near to one
 _AT_HOME = 0.05  # radians
-_PART_WAY = 0.35
+_PART_WAY = 0.35  # share of a motion's time after which an event comes
 _WARNING, _LEAST_WARNING = 0.8, 0.45  # seconds from the hand's coming until it would be struck
 _ROOM, _LEAST_ROOM = 0.04, 0.012  # between the hand and the robot, when it comes
-_STRUCK = 0.003
+_STRUCK = 0.003  # metres between the robot and the hand that count as a hit
 
 
 @dataclass(frozen=True, eq=False)

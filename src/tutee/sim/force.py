@@ -19,8 +19,8 @@ _LAG = 0.02  # seconds, of the estimate's low-pass filter
 _OFFSET, _SWING = 1.5, 2.0  # newtons of bias: at most so much fixed, and so much with the pose
 _WAVINESS = 0.8  # how fast the bias varies, for each radian of each joint
 _NOISE, _NOISE_MOVING = 0.15, 0.8  # newtons at rest, and more for each rad/s of the fastest joint
-_UNTOUCHED = 0.01  # Nm
-_NEAR_SINGULAR = 1e-5 * np.eye(6)
+_UNTOUCHED = 0.01  # Nm; with less in every joint, nothing touches the arm
+_NEAR_SINGULAR = 1e-5 * np.eye(6)  # damping, which keeps the force finite at a singularity
 
 
 class ForceEstimate:

@@ -16,7 +16,7 @@ from tutee.sim.figure import arm_items
 from tutee.sim.physics import TABLE, Physics
 
 _BEAT = 0.6  # seconds for each of taking, setting down and drawing back
-_DROP = 0.002
+_DROP = 0.002  # metres above its support at which a prop is let go
 
 
 def set_down(world: Physics, name: str, at: Sequence[float]) -> None:

@@ -20,7 +20,7 @@ TABLE = Box((-0.3, -0.8, -0.04), (1.0, 0.8, 0.0))
 MOST_ON_ONE_SPOT = 12
 _TOUCHING = 0.004  # overlap that a scene file may have, since positions are typed by eye
 _BASE = 0.1  # its half width; MuJoCo finds no contact between two things that never move
-_LEAST_LIFT = 0.002
+_LEAST_LIFT = 0.002  # metres, of each step by which a prop is lifted clear
 _ARM = 9  # entries of `qpos` before the props' seven each
 
 

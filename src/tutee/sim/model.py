@@ -22,15 +22,15 @@ from tutee.sim.fixtures import Fixture
 from tutee.sim.props import Prop
 from tutee.sim.roughness import base_lean, joint_friction
 
-TIMESTEP = 0.002
+TIMESTEP = 0.002  # seconds
 TICK = 0.01  # between the moments at which anything but the physics runs
 # The gains of the trajectory controller in both Franka drivers. Neither has an integral term.
 STIFFNESS = np.array([600.0, 600, 600, 600, 250, 150, 50])
 DAMPING = np.array([30.0, 30, 30, 30, 10, 10, 5])
-FINGER_STIFFNESS = 30_000.0
+FINGER_STIFFNESS = 30_000.0  # N/m, of each finger's servo
 _FINGER_DRAG = 1000.0  # of the hand's screw drive: 50 N moves a finger at 5 cm/s
 _RUBBER = (1.0, 0.004, 0.0001)  # friction: sliding, twisting, rolling
-_PLAIN = (0.5, 0.002, 0.0003)
+_PLAIN = (0.5, 0.002, 0.0003)  # the same, of everything but the pads
 
 # Only a prop's hull can touch a plane, and one hull is far cheaper than its parts.
 _TABLE, _SOLID = 1, 2

@@ -22,9 +22,9 @@ from tutee.geometry.poses import make_pose, transform, yaw_rotation
 from tutee.shapes.library import Library
 from tutee.shapes.resting import resting_height
 
-_MATERIAL_DENSITY = 1500.0  # between plastic and china, for thin things
-_BULK_DENSITY = 600.0  # of a filled package, over its hull
-_MASS_RANGE = (0.015, 0.8)
+_MATERIAL_DENSITY = 1500.0  # kg/m3, between plastic and china, for thin things
+_BULK_DENSITY = 600.0  # kg/m3, of a filled package, over its hull
+_MASS_RANGE = (0.015, 0.8)  # kg
 
 
 @dataclass(frozen=True, eq=False)

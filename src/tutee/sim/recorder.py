@@ -11,7 +11,7 @@ from tutee.geometry.poses import look_at
 from tutee.shapes.render import Item, render
 from tutee.sim.physics import Physics
 
-_INTERVAL = 0.1
+_INTERVAL = 0.1  # seconds between pictures
 _LAST_FRAME_MS = 2000
 _VIEW = look_at((1.3, -0.85, 0.8), (0.33, 0.0, 0.25))
 _INTRINSICS = Intrinsics.from_fov(480, 360, 52)

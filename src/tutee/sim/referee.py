@@ -12,10 +12,11 @@ from tutee.geometry.arrays import Floats
 from tutee.geometry.hulls import convex_hull
 from tutee.sim.physics import Physics
 
+# An object that tilts more from every allowed way up has fallen.
 _FALLEN = math.cos(math.radians(45))
-_TURNED = math.cos(math.radians(30))
+_TURNED = math.cos(math.radians(30))  # a hand that tilted more has turned its object on purpose
 _FLICKER = 0.05  # seconds
-_ROLLS = 1.2  # what turns over with less rise or fall of its weight than this, only rolled
+_ROLLS = 1.2  # ratio of its weight's highest to lowest place, under which an object only rolled
 
 
 class Ruling(TypedDict):

@@ -14,8 +14,8 @@ from tutee.robot.kinematics import Kinematics
 from tutee.sim.devices import SimArm
 from tutee.sim.physics import Physics
 
-_APPROACH = 0.08
-_LIFT = 0.1
+_APPROACH = 0.08  # metres of the straight way in
+_LIFT = 0.1  # metres straight up
 _LIFTED = 0.05  # the rise of the box's centre; a long object may tilt in the hand
 
 
