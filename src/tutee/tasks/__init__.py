@@ -18,4 +18,7 @@ the published method in three ways:
   experience with one truck would exclude every problem with two.
 - Facts of the initial state do not split a loop, and travel counts as part of the step that it
   leads to. Otherwise two or three rounds seldom look alike.
+
+Unless a comment says otherwise, lengths are in metres, and constants were set by judgement or by
+trial on the benchmarks' planning problems and simulated showings.
 """

@@ -15,7 +15,7 @@ from tutee.tasks.learning.goal_inference import generalise
 from tutee.tasks.strips import as_tuples
 
 _PLACE = "place"  # the kind of a region or a spot
-_SAME_PLACE = 0.04
+_SAME_PLACE = 0.04  # metres between two spots that count as one
 
 
 @dataclass(frozen=True)

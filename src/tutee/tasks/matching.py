@@ -13,8 +13,8 @@ from tutee.mapping.mapper import SURE, Mapper
 from tutee.tasks.demonstration import Demonstration, Thing
 
 # How far two sightings of one object may differ.
-_SAME_HUE = 12.0
-_SAME_SIZE, _SAME_SHARE = 0.008, 0.12
+_SAME_HUE = 12.0  # degrees
+_SAME_SIZE, _SAME_SHARE = 0.008, 0.12  # metres of a side, plus this share of it
 
 
 @dataclass(frozen=True)

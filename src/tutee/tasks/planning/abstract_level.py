@@ -24,7 +24,7 @@ from tutee.tasks.planning.routes import Routes, actions_of
 from tutee.tasks.strips import NOT, Action, Atom, Binding, Call, ground, holds
 
 _BATCH = 6  # matches taken from a query before other leads get their turn
-_NEXT_BATCH = 0.5
+_NEXT_BATCH = 0.5  # added to a query's priority each time that it goes back in the queue
 _MOST_LEADS = 100_000  # bounds the memory
 _CHOOSE, _QUERY = 0, 1
 

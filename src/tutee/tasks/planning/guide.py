@@ -13,8 +13,8 @@ from tutee.tasks.planning.agenda import ready
 from tutee.tasks.planning.methods import DEPARTURE, Methods
 from tutee.tasks.strips import Action, Atom, Binding, Operator, Problem, ground
 
-_FEATURE_WEIGHT = 0.05
-_DISTURBANCE = 0.25
+_FEATURE_WEIGHT = 0.05  # cost of a step's misfit with the schema's features; a step costs 1
+_DISTURBANCE = 0.25  # cost of each fact that an action outside the schema deletes
 _MOST_APPRAISALS = 50_000  # kept for reuse
 
 

@@ -14,7 +14,7 @@ from tutee.tasks.strips import Atom, Operator
 
 # A step of the schema costs about 1.
 DEPARTURE = 4.0  # an operator, a precondition to supply or an outcome that the schema lacks
-_LAST_RESORT = 1e4
+_LAST_RESORT = 1e4  # a circular precondition that the experience never supplied
 _MOST_UNBOUND_NEEDS = 6  # their subsets are tried one by one
 
 

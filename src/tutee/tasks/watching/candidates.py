@@ -14,12 +14,13 @@ from tutee.tasks.watching.showing import SWAPPED, Showing
 from tutee.tasks.watching.terms import Term
 
 Member = tuple[int, str]  # a showing, and one of its objects
-# Costs and rewards, in the units of `kinds` and `evidence`.
+# Costs and rewards, in the units of `kinds` and `evidence`. The first three are the costs of any
+# clause, of pairing objects off, and of saying "all the others".
 _CLAUSE, _SHARING_OUT, _ELSE = 0.5, 0.7, 0.9
 _ALSO_OF_THE_KIND = 0.8  # each further object that was treated alike, while others were not
 _MATCHING_COLOR = 1.2  # each object that went to its own colour
 _EVERY_OF_ONE = 1.0  # to say "every" of what was never there twice
-_NO_CONTRAST = 0.8
+_NO_CONTRAST = 0.8  # to name a kind, though no object of another kind was left alone
 _LEFT_ALONE = 1.0  # a showing in which "the cup" happened to be right already
 
 

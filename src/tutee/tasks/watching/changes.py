@@ -17,7 +17,7 @@ from tutee.world.world import World
 
 MOVED = 0.03  # metres; less is a nudge, or the sensor
 _OTHER_TINT, _OTHER_SIZE = 0.12, 0.22  # each costs 1: a shade, and a mean log ratio of the sides
-_UNLIKE = 3.0
+_UNLIKE = 3.0  # cost above which two sightings are of different objects
 
 
 @dataclass(frozen=True)

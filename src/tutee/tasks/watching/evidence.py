@@ -31,10 +31,11 @@ from tutee.tasks.watching.showing import (
 Shown = Sequence[tuple[Showing, Sequence[Cast]]]
 Fit = tuple[Clause, float]
 _TABLE_AREA = 0.35  # square metres that a person uses
+# The evidence of one move, by how the object ends.
 _RESTS, _IN_A_REGION, _TAKEN_OUT, _IN_A_ROW, _GROUPED = 5.5, 4.2, 4.0, 3.6, 2.6
 _SAME_PLACE = 0.035  # metres from the mean, for a person who means one place
 _ASKEW, _MOST_ASKEW = 0.55, 0.8  # radians off a side: where its word hardly fits, and does not
-_CLOSE, _IN_ONE_ROW = 0.1, 0.16  # gaps within a group, and a row
+_CLOSE, _IN_ONE_ROW = 0.1, 0.16  # metres between neighbours, at most, in a group and in a row
 _CROOKED = 0.02  # metres that a row's objects are off its line, on average
 
 

@@ -17,8 +17,8 @@ _BEAM, _TRIED = 30, 14  # readings that are kept, and clauses that are tried for
 _MADE_ROOM = 1.5  # a move needs no fact if the object is an anchor, or was in the way
 _BY_ACCIDENT = (-3.0, 0.6)  # a move with no reason: in the only showing, and in one of several
 _IN_PARALLEL = 1.5  # "the red ones here" makes "the blue ones there" likely
-_CLOSE_CALL = 0.8
-_ANSWERED = 3.0
+_CLOSE_CALL = 0.8  # a reading this near to the best is its rival
+_ANSWERED = 3.0  # reward for a clause that the user's answers favour
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ SIDES = {"in front of": (1, 0), "behind": (-1, 0), "left of": (0, -1), "right of
 TABLE = str(Tabletop())
 _FARTHEST = 0.4  # metres between two objects, of which one may be placed by the other
 _MOST_ANCHORS, _MOST_ENDS = 8, 4  # of the nearest objects: for most words, and for `between`
-_SAME_PLACE = 0.04
+_SAME_PLACE = 0.04  # metres between two positions that count as one
 _LIKELY = 0.4  # people place things imprecisely, so a word that may hold is taken to
 
 
