@@ -18,7 +18,7 @@ class Plan:
     pointnet_steps: int  # at the last of `paper_queries`; a third of it at the others
 
 
-_NOISE = (0.0, 0.01, 0.05, 0.1, 0.25, 0.5)
+_NOISE = (0.0, 0.01, 0.05, 0.1, 0.25, 0.5)  # shares of wrong answers
 QUICK = Plan(("near", "front"), 1, 100, 15, 5, (20, 50), (0.0,), (100,), 0, 1000, 100)
 STANDARD = Plan(None, 3, 400, 50, 16, (10, 25, 50), _NOISE, (100, 500), 20, 8000, 750)
 FULL = Plan(

@@ -26,7 +26,7 @@ from tutee.sim.simulation import Simulation
 Method = Callable[[Agent, Cell, str], object]
 
 MOST_OBJECTS = 8
-_WIDEST, _TALLEST = 0.135, 0.17
+_WIDEST, _TALLEST = 0.135, 0.17  # metres, so that eight objects fit on the table
 _DROP_MM = 6.0  # a longer fall after release is a fault
 
 

@@ -23,7 +23,7 @@ SPOT = "0.46,-0.08"
 _GRID = tuple(product(np.arange(0.22, 0.83, 0.12), np.arange(-0.4, 0.41, 0.16)))
 _SMALL = ("can", "cup", "apple", "candle")
 _VIEWS = 3
-_WIDEST = 0.072
+_WIDEST = 0.072  # metres, of a shape that fits the hand
 
 
 @dataclass(frozen=True)
