@@ -45,6 +45,7 @@ class Habit(NamedTuple):
 _LEAST_GAPS = {"gap": 0.01, "clear": 0.012, "clear_in_sides": 0.25}
 _CONE = radians(40), radians(80)  # usual half angle of a side, such as "left of"
 _NARROW = radians(12), radians(50)  # usual limit of an angle, such as that of "upright"
+# How readily people mean each quantity, and where their thresholds usually lie.
 _HABITS = {
     **{
         f"side:{side}": Habit(7, 0.93, radians(35), radians(85), 8)
