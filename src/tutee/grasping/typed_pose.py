@@ -14,7 +14,7 @@ _FORMS = (
     "or give the 16 numbers of a 4x4 matrix."
 )
 _FURTHEST = 10.0  # metres; more is taken for a mistake of units
-_LARGEST_NUMBER = 1e4
+_LARGEST_NUMBER = 1e4  # a larger one is neither metres nor degrees
 
 
 def read_pose(typed: str | ArrayLike) -> Floats:
