@@ -13,7 +13,7 @@ from tutee.errors import BadInput, CannotDo
 from tutee.memory.records import Damaged
 from tutee.memory.schema import check_file, check_format, create_tables
 
-_PATIENCE_S = 30.0
+_PATIENCE_S = 30.0  # to wait for another process's lock; set by judgement
 # SQLite's words for trouble outside the file. Python gives its error codes only from 3.11.
 _NO_DAMAGE = (
     "attempt to write a readonly database",
