@@ -17,7 +17,7 @@ from tutee.world.terrain import Terrain
 TIGHT = (0.005, 0.002, 0.0)
 AMPLE = (0.025, 0.025, 0.015)
 _FOR_LINKS = (0.03, 0.015, 0.008)  # sideways, this also covers the gaps between their points
-_FOR_CAMERA = (0.01, 0.005, 0.008)
+_FOR_CAMERA = (0.01, 0.005, 0.008)  # the same three, for a camera on the wrist
 _FROM_FIXTURES = 0.03  # metres kept from fixed obstacles
 _MOVING_LINKS = range(2, HAND)
 
