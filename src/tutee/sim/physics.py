@@ -31,7 +31,7 @@ from tutee.sim.roughness import base_lean
 
 __all__ = ["SIM_SETTINGS", "TABLE", "TICK", "Physics"]
 
-SIM_SETTINGS = Settings(speed=0.6)
+SIM_SETTINGS = Settings(speed=0.6)  # a share of the joints' full speed
 _BEARS = 0.3  # the least upward part of a contact's normal that can carry an object
 _PROBE = 0.0007  # metres, of each step by which a prop is sunk to find its support
 _TURNING = 0.06  # rad/s, above which a prop is not at rest
