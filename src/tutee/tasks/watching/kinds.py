@@ -15,8 +15,10 @@ from tutee.errors import BadInput
 from tutee.tasks.demonstration import Thing
 from tutee.tasks.watching.terms import ALIKE, RANKS, TWINS, Table, Term, distance
 
+# The cost of naming a kind in each way.
 _NAMED, _COLORED, _SHAPED, _CONTAINER, _ANYTHING = 0.4, 0.65, 0.55, 0.9, 1.0
 _LOOSELY_SHAPED = 1.2  # more, for shapes that are hardly alike
+# The further cost of singling objects out in each way.
 _AND_COLOR, _ONLY_COLOR, _BY_SIZE, _BY_PLACE, _ANY_ONE = 1.2, 1.5, 1.7, 2.2, 2.8
 
 
