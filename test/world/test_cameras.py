@@ -91,12 +91,12 @@ def test_recorded_views_are_read_back_together(front, tmp_path):
 def test_the_space_under_a_board_is_free_where_it_was_seen():
     legs = [put(block(0.2, 0.02, 0.2), 0, side * 0.15) for side in (1, -1)]
     bench = [put(block(0.2, 0.32, 0.02), 0, 0, z=0.2), *legs]
-    world = tutee.open_recording(view(camera(25, 0, 0.9), bench)).look()
-    under, board, leg = [0.03, 0, 0.08], [0.03, 0, 0.21], [0.03, 0.14, 0.08]
+    world = tutee.open_recording(view(camera(25, 0, 0.9), bench, error=(0.5, 0, 0))).look()
+    under, board, leg = [0.53, 0, 0.08], [0.53, 0, 0.21], [0.53, 0.14, 0.08]
     free, occupied = Occupancy.FREE, Occupancy.OCCUPIED
     assert world.occupancy(np.array([under, board, leg])).tolist() == [free, occupied, occupied]
     assert world.terrain.gaps(np.array(under), 0.02, 0.11) < 0  # too near the ceiling
-    assert world.terrain.roofed(np.array([under, [0.2, 0, 0.08]])).tolist() == [True, False]
+    assert world.terrain.roofed(np.array([under, [0.7, 0, 0.08]])).tolist() == [True, False]
 
 
 def test_an_object_stands_on_a_raised_surface_that_is_no_object():

@@ -62,7 +62,7 @@ def test_no_grasp_reaches_through_a_glass():
     assert hands_in_it(Watched().look(cube, clear=[glass])[0]) == 0
 
 
-@pytest.mark.parametrize("name", ["uoc_0", "uoc_2", "cleargrasp_80", "thinkgrasp_3"])
+@pytest.mark.parametrize("name", ["uoc_0", "uoc_2", "thinkgrasp_3"])
 def test_a_real_cameras_holes_are_no_glass(data, name):
     world = World.of(tutee.segment(tutee.read_frame(data / "frames" / name)))
     assert not len(world.surroundings.no_depth)
@@ -114,3 +114,9 @@ def test_what_lies_under_a_bowls_flare_is_not_in_it():
     beside = put(block(0.025, 0.025, 0.025), bowl.size[0] / 2 + 0.005, 0, BLUE)
     world, (_, number) = Watched().look(put(bowl, 0, 0), beside)
     assert world.support_of(number) is None
+
+
+def test_of_a_stereo_cameras_broad_shadows_only_a_black_tag_is_avoided(data):
+    world = World.of(tutee.segment(tutee.read_frame(data / "frames/cleargrasp_80")))
+    x, y, _ = world.surroundings.no_depth.T
+    assert (x > 0.6).all() and (y > 0.2).all()  # behind the case, against the wall

@@ -21,7 +21,7 @@ from tutee.world.grid import grown
 from tutee.world.sight import Sight
 from tutee.world.world import World
 
-_WORST_GRIP = 3.5  # cost of a grip, from `quality`, above which a grasp is dropped
+_WORST_GRIP = 3.0  # cost of a grip, from `quality`, above which a grasp is dropped
 _FURTHEST_RAISED = 0.03  # metres that a hand may be raised to clear the table
 
 

@@ -19,6 +19,7 @@ _NOISE = 0.055  # of a channel, which gives a dark pixel any hue
 _LIT = 0.85  # quantile of a surface's brightness that is taken for its lit colour
 _VIVID = 0.75  # saturation; wood and cardboard have less, and stay brown in any light
 _SHADE = 1.42  # how much brighter a top would be than a side
+_BLACK, _DIM = 0.2, 0.28  # values under which any colour, and a dull one, is called black
 _MOST_READ = 1500
 
 
@@ -36,6 +37,8 @@ def color_word(colors: Floats, *, in_shade: bool = False) -> str:
     value, saturation = float(np.quantile(values[its], _LIT)), float(np.median(saturations[its]))
     if in_shade and (not name or (name == "orange" and saturation > _VIVID)):
         value *= _SHADE
+    elif in_shade:  # it stays the darker of two words, but is no black thing
+        value = max(value, min(_SHADE * value, _DIM))
     return _shade_of(name, saturation, value)
 
 
@@ -46,7 +49,7 @@ def tints(colors: Floats) -> Floats:
 
 
 def _shade_of(name: str, saturation: float, value: float) -> str:
-    if value < 0.2 or (value < 0.28 and saturation < 0.45):
+    if value < _BLACK or (value < _DIM and saturation < 0.45):
         return "black"
     if not name:
         return "white" if value > 0.68 else "grey"

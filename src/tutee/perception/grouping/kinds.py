@@ -14,6 +14,7 @@ from tutee.perception.grouping.regions import ENDS, UP, Regions, sum_rows
 
 _FEWEST_SAMPLES = 20  # about 2 square centimetres
 _NO_OBJECT = 0.7  # a lost object costs more than a false one, so the network must be this sure
+_WAS_MOVABLE = 0.55  # by the first round, on average over its patches
 _TALL = 0.3  # metres; few objects reach so high, and most robots and people do
 _LONGEST_CUT = 0.2  # metres along the image's border; most of such a thing is out of view
 
@@ -28,11 +29,15 @@ def objects_among(regions: Regions, rounds: Sequence[Round], spacing: float) -> 
     early, votes = (sum_rows(one.kinds * weights, groups, count) for one in (first, last))
     sizes, tops = votes.sum(axis=1), np.zeros(count)
     np.maximum.at(tops, groups, regions.reach[:, UP])
-    is_object = (votes[:, Kind.NOTHING] < _NO_OBJECT * sizes) & (sizes >= _FEWEST_SAMPLES)
+    is_plain = votes[:, Kind.NOTHING] < _NO_OBJECT * sizes
+    # A thin tray with something on it looks like a wave in the table, though its patches did not.
+    is_object = is_plain | (early[:, Kind.MOVABLE] > _WAS_MOVABLE * sizes)
+    is_object &= sizes >= _FEWEST_SAMPLES
     # Once merged, a robot's link looks like a bottle. Its patches still knew what they hang on.
     is_object &= (tops < _TALL) | (np.maximum(early, votes)[:, Kind.NOTHING] < sizes / 2)
-    is_fixed = votes[:, Kind.FIXED] > votes[:, Kind.MOVABLE]
+    is_fixed = is_plain & (votes[:, Kind.FIXED] > votes[:, Kind.MOVABLE])
     is_fixed |= np.bincount(groups, regions.sums[:, ENDS]) * spacing > _LONGEST_CUT
     # The last round also joins scraps of table to their likeliest neighbours.
-    kept = is_object[groups] & (last.kinds[:, Kind.NOTHING] < _NO_OBJECT)
+    is_scrap = (last.kinds[:, Kind.NOTHING] > _NO_OBJECT) & is_plain[groups]
+    kept = is_object[groups] & ~is_scrap
     return (groups + 1) * (kept & ~is_fixed[groups]), (groups + 1) * (kept & is_fixed[groups])

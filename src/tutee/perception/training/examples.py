@@ -13,7 +13,7 @@ from tutee.perception.grouping.patches import grow_patches
 from tutee.perception.grouping.regions import Regions
 from tutee.perception.grouping.surface import Surface, raised_surface
 from tutee.perception.table import find_table
-from tutee.perception.training.clutter import Rng, arrange, generated_mesh, varied_mesh
+from tutee.perception.training.clutter import Rng, arrange, generated_mesh, plain_block, varied_mesh
 from tutee.perception.training.rooms import random_room
 from tutee.perception.training.views import random_lens, varied_view
 from tutee.shapes.render import Item
@@ -25,6 +25,7 @@ _THEMES = (
     varied_mesh,
     partial(generated_mesh, categories=("box", "book")),
     partial(generated_mesh, categories=("can", "cup", "mug", "bowl", "pot", "bottle", "box")),
+    plain_block,
 )
 
 
@@ -39,7 +40,7 @@ class Example:
 def random_clutter(rng: Rng, batch: int) -> tuple[list[Item], list[Item]]:
     """A table's things, and a few more. One `batch` shares shapes, which are slow to build."""
     first = FIRST_TRAINING_VARIANT + 20 * batch
-    theme = _THEMES[rng.choice(len(_THEMES), p=(0.64, 0.2, 0.16))]
+    theme = _THEMES[rng.choice(len(_THEMES), p=(0.56, 0.17, 0.15, 0.12))]
     draw = partial(theme, variants=range(first, first + 20))
     count = int(rng.integers(1, rng.choice([7, 12, 18])))
     style = str(rng.choice(["close", "spread", "piled", "stacked"], p=(0.48, 0.26, 0.1, 0.16)))

@@ -20,6 +20,7 @@ _NAMED, _COLORED, _SHAPED, _CONTAINER, _ANYTHING = 0.4, 0.65, 0.55, 0.9, 1.0
 _LOOSELY_SHAPED = 1.2  # more, for shapes that are hardly alike
 # The further cost of singling objects out in each way.
 _AND_COLOR, _ONLY_COLOR, _BY_SIZE, _BY_PLACE, _ANY_ONE = 1.2, 1.5, 1.7, 2.2, 2.8
+_TOLD_BY_COLOR = 0.8  # "the red block", to tell it from the other blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ def options_on(tables: Sequence[Table], moved: Sequence[Thing] = ()) -> list[Opt
         for color in colors:
             colored = replace(kind, color=color)
             offer(replace(colored, every=True), cost + _AND_COLOR if kind.tests else _COLORED)
-            alone = offer(colored, cost + (_AND_COLOR if kind.tests else _ONLY_COLOR))
+            alone = offer(colored, cost + (_TOLD_BY_COLOR if kind.tests else _ONLY_COLOR))
             if not alone and kind.tests and all(colored.select(table) for table in tables):
                 offer(replace(colored, count=1), cost + _ANY_ONE + 0.5)
         for rank in RANKS:
