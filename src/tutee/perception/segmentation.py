@@ -35,7 +35,7 @@ def segment(frame: Frame, *, ignore: Mask | None = None) -> Scene:
     frame = readable_frame(frame, ignore)
     table = find_table(frame)
     surface = raised_surface(frame, table)
-    movable, fixed = _find_objects(surface)
+    movable, fixed = _find_objects(surface, on_wrist=frame.hand_from_camera is not None)
     if movable.any():
         movable = join_handles(View(frame, table.table_from_camera), surface.points, movable)
         movable = part_blocks(surface, movable)
@@ -73,14 +73,14 @@ def readable_frame(frame: Frame, ignore: Mask | None = None) -> Frame:
     )
 
 
-def _find_objects(surface: Surface) -> tuple[Ints, Ints]:
+def _find_objects(surface: Surface, *, on_wrist: bool) -> tuple[Ints, Ints]:
     """Each sample's movable object or 0, and likewise its piece of furniture."""
     patches = grow_patches(surface)
     if patches.max(initial=-1) < 0:
         return np.zeros(len(patches), np.int32), np.zeros(len(patches), np.int32)
     regions = Regions.of(surface, patches)
     rounds = list(merge_rounds(surface, regions, read_weights(WEIGHTS_FILE)))
-    movable, fixed = objects_among(regions, rounds, surface.table.distance / surface.camera[0])
+    movable, fixed = objects_among(regions, rounds, surface, on_wrist=on_wrist)
     return np.append(movable, 0)[patches], np.append(fixed, 0)[patches]
 
 

@@ -52,7 +52,7 @@ class Tracker:
     def __init__(self, after: int = 0) -> None:
         self._world: World | None = None
         self._before: Views | None = None
-        self._placed: set[int] = set()  # moved, and not seen since
+        self._placed: set[int] = set()  # moved, and not seen by the main camera since
         self._gone: dict[int, _Gone] = {}  # the longest gone first; a held object is among them
         self._last_seen: dict[int, int] = {}
         self._looks, self._last_number = 0, after
@@ -191,5 +191,7 @@ class Tracker:
         self._gone = dict(gone[-_MOST_GONE:])
         self._last_seen |= {one.id: self._looks for one in world.objects}
         self._last_seen = {n: self._last_seen[n] for n in (*world.entities, *self._gone)}
-        self._placed &= {one.id for one in world.hidden}
+        # What only a passing look from the wrist has shown is no surer than when it was let go.
+        self._placed -= {*np.flatnonzero(np.bincount(world.labels[::2, ::2].ravel())).tolist()}
+        self._placed &= world.entities.keys()
         self._world, self._before = world, view
