@@ -16,17 +16,21 @@ from tutee.goals.judging import FactJudge
 from tutee.jobs.footprints import ANGLES, BEARINGS, GAP, TURNS, Footprint, footprint_of
 from tutee.jobs.grips import grips
 from tutee.motion.dropping import UNDER_RIM, rim_to_drop_in
-from tutee.motion.places import POSSIBLE, STEADY, out_of_bounds, turns_onto_sides
+from tutee.motion.places import (
+    MARGIN_WORTH,
+    PER_METRE,
+    PER_RADIAN,
+    POSSIBLE,
+    STEADY,
+    out_of_bounds,
+    turns_onto_sides,
+)
 from tutee.motion.resting import Face
 from tutee.robot.settings import Settings
 from tutee.world.terrain import Terrain
 from tutee.world.world import World
 
-# Costs of a place, on the scale of `motion.places`: the weight of how well its facts hold, the cost
-# of carrying and of turning, and that of table that no camera sees.
-_MARGIN_WORTH = 6.0
-_PER_METRE, _PER_RADIAN = 1.5, 0.08
-_UNSEEN = 3.0
+_UNSEEN = 3.0  # cost of table that no camera sees, on the scale of `motion.places`
 _COUNT = 600  # places that are drawn for one object
 _TABLE = ((0.25, -0.55), (0.8, 0.55))  # about what the arm reaches
 
@@ -129,9 +133,9 @@ class Sampler:
             return None, best
         rows = rows[scores > min(SURE + 0.05, best - 0.1)]
         motions = rest.motions[rows]
-        costs = (costs + 0.8 * rest.risk)[rows] - _MARGIN_WORTH * self._objective.merit(motions)
-        costs += _PER_METRE * length(centres[rows] - shape.centre_of_mass)
-        costs += _PER_RADIAN * rotation_angle(motions) - 0.5 * (rows == 0) * bool(liked)
+        costs = (costs + 0.8 * rest.risk)[rows] - MARGIN_WORTH * self._objective.merit(motions)
+        costs += PER_METRE * length(centres[rows] - shape.centre_of_mass)
+        costs += PER_RADIAN * rotation_angle(motions) - 0.5 * (rows == 0) * bool(liked)
         hands = grips(points)
         return Candidates(motions, costs, turns[rows], centres[rows], body, hands, support), best
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from tutee.goals.judging import FactJudge
 
 _WAYS = {"left": (0, -1), "right": (0, 1), "front": (1, 0), "back": (-1, 0)}
-_DEEP = 0.022  # metres of a hollow that things go in, and not on
+DEEP = 0.022  # metres of a hollow that things go in, and not on
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +65,7 @@ class Survey:
     def is_deep(self, number: int) -> bool:
         """Whether things go in it, as in a bowl, and not on it, as on a plate."""
         hollow = self.world.entity(number).hollow
-        return hollow is not None and bool(hollow.depth > _DEEP)
+        return hollow is not None and bool(hollow.depth > DEEP)
 
     def region(self, name: str) -> Region:
         if not self.world.calibrated:

@@ -38,7 +38,7 @@ _FROM_EDGE = 0.04  # metres from an object's centre to the table's edge, at leas
 _STRETCH = 0.07  # metres past the usual reach, allowed for a goal on another object
 _FAULTY = 1000.0  # a cost above this cannot be carried out
 _FAULTY_IN_SEARCH = 6.0  # so that the search is still drawn to a narrow place that fits
-_MARGIN_WORTH = 6.0  # weight of how well the relation holds
+MARGIN_WORTH = 6.0  # weight of how well the relation holds
 # Costs: of table that no camera sees, of a place that a later step needs, and of each metre from
 # the place that a job planned.
 _UNSEEN_COST, _RESERVED_COST, _PER_METRE_OFF_PLAN = 2.0, 3.5, 60.0
@@ -47,7 +47,7 @@ _PER_METRE_OFF_MIDDLE, _PER_METRE_ALONE, _PER_METRE_ON_FURNITURE = 15.0, 45.0, 4
 _MARKED_COST = 1.0  # for covering a patch of the table that has another colour
 # The cost of a place under a shelf, where few grasps fit, and the metres of room to carry it in.
 _ROOFED_COST, _HEADROOM = 2.5, 0.025
-_PER_METRE, _PER_RADIAN = 1.5, 0.08  # cost of carrying and of turning the object
+PER_METRE, PER_RADIAN = 1.5, 0.08  # cost of carrying and of turning the object
 
 
 class PlaceSearch:
@@ -260,8 +260,8 @@ class PlaceSearch:
     def _cost(self, motions: Floats, outline: Floats, fault: Floats) -> Floats:
         start = self._shape.centre_of_mass
         centres = transform(motions, start[None])[:, 0]
-        cost = -_MARGIN_WORTH * self._objective.merit(motions)
-        cost += _PER_METRE * length(centres - start) + _PER_RADIAN * rotation_angle(motions)
+        cost = -MARGIN_WORTH * self._objective.merit(motions)
+        cost += PER_METRE * length(centres - start) + PER_RADIAN * rotation_angle(motions)
         beyond, awkward = out_of_bounds(
             self._world, self._settings, centres, outline, raised=self._support_id is not None
         )
@@ -285,7 +285,7 @@ class PlaceSearch:
         if not len(order):
             return Places(motions[:0], costs[:0], costs[:0])
         scores = self._objective.scores(motions[order])
-        costs = costs[order] + _MARGIN_WORTH * (1 - scores)
+        costs = costs[order] + MARGIN_WORTH * (1 - scores)
         kept = np.argsort(costs)
         kept = kept[scores[kept] >= max(POSSIBLE, scores.max() - 0.25)]
         return Places(motions[order[kept]], scores[kept], costs[kept])

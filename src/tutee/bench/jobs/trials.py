@@ -16,6 +16,7 @@ from tutee.bench.graspable import is_graspable
 from tutee.bench.jobs import truth
 from tutee.bench.jobs.families import FAMILIES, Order
 from tutee.bench.jobs.setting import NoRoom, Setting, radius
+from tutee.bench.place.scoring import DROP_MM
 from tutee.bench.tables import FLAT, Specimen, in_view, specimens
 from tutee.errors import BadInput, CannotDo, TuteeError
 from tutee.formats.scene_file import Rough
@@ -27,7 +28,6 @@ Method = Callable[[Agent, Cell, str], object]
 
 MOST_OBJECTS = 8
 _WIDEST, _TALLEST = 0.135, 0.17  # metres, so that eight objects fit on the table
-_DROP_MM = 6.0  # a longer fall after release is a fault
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +108,7 @@ def run_trial(agent: Agent, trial: Trial, method: Method, cell: Cell | None = No
     holds = not world.touched() and all(truth.holds(world, each) for each in trial.order.wanted)
     faults = {
         "reflex": ruling["reflexes"],
-        "drop": ruling["fall_mm"] > _DROP_MM,
+        "drop": ruling["fall_mm"] > DROP_MM,
         "topple": ruling["toppled"],
         reason: reason,
         "does_not_hold": not holds,

@@ -18,7 +18,7 @@ from tutee.geometry.arrays import length
 Anchor = str | tuple[float, float] | None
 Method = Callable[[Agent, Cell, str, str, Anchor], object]
 
-_DROP_MM = 6.0  # a longer fall after release is a fault
+DROP_MM = 6.0  # a longer fall after release is a fault
 _DISTURBED_MM = 10.0  # so is moving another object this far
 _REGRASPS = 2
 
@@ -59,7 +59,7 @@ class Result:
 
     @property
     def dropped(self) -> bool:
-        return self.fall_mm > _DROP_MM
+        return self.fall_mm > DROP_MM
 
     @property
     def false_success(self) -> bool:
@@ -90,7 +90,7 @@ def run_trial(
     others_mm = round(1000 * float(max(map(length, shifts))), 1)
     faults = {
         "reflex": ruling["reflexes"],
-        "drop": ruling["fall_mm"] > _DROP_MM,
+        "drop": ruling["fall_mm"] > DROP_MM,
         "topple": ruling["toppled"],
         "moved_another": others_mm >= _DISTURBED_MM,
     }

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from tutee.agent.agent import Agent
-from tutee.agent.cell import Cell
+from tutee.agent.cell import Cell, open_sim
 from tutee.bench.speed.workload import ANCHOR, MOVING, OTHER, SPOT, Workload
 from tutee.formats.clouds import read_cloud
+from tutee.formats.photos import read_photo
 from tutee.geometry.cloud import Cloud
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 _PAIR: dict[str, Any] = {"moving": MOVING, "relation": "near", "anchor": ANCHOR}
 _HINT = f"{ANCHOR}={ANCHOR}"
 _STEP = f"place {MOVING} near {ANCHOR}"
+_SENTENCE = f"swap {MOVING} and {ANCHOR}"
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,10 @@ class Feature:
     command: str  # as typed after `tutee`, in the workload's folder
     ros: Callable[[Services], object] | None = None  # no service takes a file
     slow: bool = False  # seconds of work or of motion: timed once, and left out of a quick run
+
+
+def _afresh(it: Embedded) -> Cell:
+    return open_sim(it.work.file("scene.yaml"))
 
 
 def _plan_task(it: Embedded) -> object:
@@ -80,6 +86,7 @@ FEATURES = (
         lambda ros: ros.call("teach", "Teach", object=MOVING, category="can"),
     ),
     Feature("undo", lambda it: it.agent.undo(), "undo", lambda ros: ros.call("undo", "Command")),
+    Feature("redo", lambda it: it.agent.redo(), "redo", lambda ros: ros.call("redo", "Command")),
     Feature(
         "teach a region",
         lambda it: it.agent.teach_region("mat", 0.5, 0.0, 0.2, 0.2),
@@ -105,6 +112,24 @@ FEATURES = (
         lambda it: it.agent.place(it.cell, **_PAIR, plan_only=True),
         f"place {MOVING} near {ANCHOR} --plan-only --sim scene.yaml",
         lambda ros: ros.act("execution/place", "Place", **_PAIR, plan_only=True),
+    ),
+    Feature(
+        "plan a sentence",
+        lambda it: it.agent.do(it.cell, _SENTENCE, plan_only=True),
+        f"do '{_SENTENCE}' --plan-only --sim scene.yaml",
+        lambda ros: ros.act("teacher/do", "Do", sentence=_SENTENCE, plan_only=True),
+    ),
+    Feature(
+        "watch a task",
+        lambda it: it.agent.watch_task(_afresh(it), "shown", [it.work.file("after.yaml")]),
+        "task watch shown --sim scene.yaml --then after.yaml",
+        slow=True,
+    ),
+    Feature(
+        "correct its goal",
+        lambda it: it.agent.add_fact("shown", f"{OTHER} upright"),
+        f"task goal shown add '{OTHER} upright'",
+        slow=True,
     ),
     Feature(
         "teach a grasp",
@@ -166,5 +191,12 @@ FEATURES = (
         "import",
         lambda it: it.agent.import_memory(it.work.file("all.tutee"), "replace"),
         "memory import all.tutee --on-clash replace",
+    ),
+    Feature(
+        "teach from a photo",
+        lambda it: it.agent.teach_object("tin", read_photo(it.work.file("photo.jpg"))),
+        "object teach photo.jpg tin",
+        lambda ros: ros.call("teach", "Teach", photo=ros.work.file("photo.jpg"), category="tin"),
+        slow=True,
     ),
 )

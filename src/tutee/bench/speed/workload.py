@@ -9,6 +9,7 @@ from itertools import cycle, islice, product
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from tutee.agent.agent import Agent
 from tutee.agent.cell import open_sim
@@ -53,7 +54,11 @@ class Workload:
 
 def prepare(folder: Path, scale: int, seed: int) -> Workload:
     folder.mkdir()
-    write_scene_file(folder / "scene.yaml", _table(scale, np.random.default_rng(seed)))
+    table = _table(scale, np.random.default_rng(seed))
+    write_scene_file(folder / "scene.yaml", table)
+    moved = table.objects[0].model_copy(update={"at": [0.46, 0.15]})
+    after = table.model_copy(update={"objects": [moved, *table.objects[1:]]})
+    write_scene_file(folder / "after.yaml", after)
     agent, cell = Agent(folder / "memory"), open_sim(folder / "scene.yaml", seed=seed)
     teachers = islice(cycle(["near", *sorted(BUILTIN.keys() - {"near"})]), 2 * scale)
     for index, name in enumerate(teachers):
@@ -62,9 +67,14 @@ def prepare(folder: Path, scale: int, seed: int) -> Workload:
         scene = cell.look()
         for thing in scene.objects:
             agent.teach_object(f"thing {thing.id}", thing.cloud)
-    points = agent.find_object(scene, MOVING).cloud.points
+    moving = agent.find_object(scene, MOVING)
+    points = moving.cloud.points
     np.save(folder / "view.npy", points)
     agent.memory.close()
+    assert scene.frame.color is not None
+    rows, columns = np.nonzero(scene.labels == moving.id)
+    around = np.s_[rows.min() - 20 : rows.max() + 20, columns.min() - 20 : columns.max() + 20]
+    Image.fromarray(scene.frame.color[around]).resize(_resolution(scale)).save(folder / "photo.jpg")
 
     shutil.copytree(problems.DOMAINS / "stacking", folder, dirs_exist_ok=True)
     (folder / "problem.pddl").write_text(problems.generate("stacking", 20 * scale, seed))

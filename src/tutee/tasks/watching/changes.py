@@ -9,8 +9,8 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from tutee.geometry.arrays import Floats, length
+from tutee.language.survey import DEEP
 from tutee.perception.scene import upright_box
-from tutee.tasks.watching.terms import DEEP
 from tutee.world.entity import Entity
 from tutee.world.likeness import tint_of
 from tutee.world.world import World

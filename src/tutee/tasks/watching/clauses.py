@@ -11,9 +11,9 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from tutee.goals.facts import IN, ON
-from tutee.language.survey import listed
+from tutee.language.survey import DEEP, listed
 from tutee.tasks.demonstration import Thing
-from tutee.tasks.watching.terms import DEEP, Point, Table, Term, bulk
+from tutee.tasks.watching.terms import Point, Table, Term, bulk
 
 Cast = tuple[str, tuple[str, ...]]  # an object and its anchors
 Form = Literal["words", "offset", "spot", "stack", "row", "together", "colors"]

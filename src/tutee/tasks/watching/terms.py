@@ -11,10 +11,10 @@ import numpy as np
 
 from tutee.geometry.arrays import Floats
 from tutee.geometry.viewer import viewer_from_world
+from tutee.language.survey import DEEP
 from tutee.tasks.demonstration import Thing
 
 Point = tuple[float, float]
-DEEP = 0.022  # metres of a hollow that things go in, and not on
 # Distances between shapes, from generated objects: within one category most are under the first.
 ALIKE, TWINS = 0.8, 0.42
 _CONTAINER = 0.1  # its least width; a cup is narrower
