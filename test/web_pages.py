@@ -136,6 +136,13 @@ def pixels_of(page, color, within=0.08):
     return np.array(found, float).reshape(-1, 2)
 
 
+def arm_is_whole(page):
+    idle(page)
+    rows = pixels_of(page, (0.95, 0.95, 0.96), within=0.02)[:, 1]
+    stage = page.locator("#stage").bounding_box()
+    return rows.min() > stage["y"] + 20 and np.ptp(rows) > 0.25 * stage["height"]
+
+
 def point_on(page, color):
     pixels = eventually(lambda: [found] if len(found := pixels_of(page, color)) else None)[0]
     return pixels[np.linalg.norm(pixels - pixels.mean(axis=0), axis=1).argmin()]

@@ -41,6 +41,8 @@ def test_a_browser_stops_the_stacks_arm_resets_it_and_goes_on(graph, served, pag
     served.confirm_all(page)
     expect(notice(page)).to_contain_text("The grasp holds.")
 
+    tab(page, "Move")
+    page.get_by_label("Sentence").fill("half typed")
     outcome, _ = graph.start_crawling(can)  # a motion that someone else began
     with page.expect_response("**/do/stop"):
         page.keyboard.press("Escape")

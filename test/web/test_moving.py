@@ -20,11 +20,14 @@ def test_a_sentence_is_settled_by_a_click_drawn_whole_stopped_and_the_load_put_d
     box.press("Enter")
     expect(notice(page)).to_contain_text("“<b>spoon</b>”")
     expect(notice(page)).not_to_contain_text("tutee")
+    box.fill("put the Gießkanne on the table")
+    box.press("Enter")
+    expect(notice(page)).to_contain_text("I do not know the word “Gießkanne”. Name it under")
 
     began = world.time
-    box.fill("Move this one next to the other one, then put the orange one behind the blue one.")
+    box.fill("Move THIS one next to the other one, then put the orange one behind the blue one.")
     box.press("Enter")
-    expect(page.get_by_role("heading", name="Which is “this one”?")).to_be_focused()
+    expect(page.get_by_role("heading", name="Which is “THIS one”?")).to_be_focused()
     expect(button(page, f"({can}) on the left")).to_be_visible()
     label(page, can).click()
     expect(page.locator("#panel li")).to_have_count(2)
@@ -54,6 +57,21 @@ def test_a_sentence_is_settled_by_a_click_drawn_whole_stopped_and_the_load_put_d
     served.confirm_all(page)
     expect(notice(page)).to_contain_text(f"put object {can} down")
     assert not served.cell.rig.held and abs(served.position("can") - first).max() < 0.03
+
+
+def test_what_is_in_the_way_of_a_stopped_arm_can_be_taken_away(serve, visit):
+    served = serve()
+    _, mug = served.numbers
+    world, rig = served.cell.simulation.world, served.cell.rig
+    joints = rig.arm.state().joints
+    world.drive.put(joints - [0.4, 0, 0, 0, 0, 0, 0], 0.08)
+    page = visit(served.url)
+    label(page, mug).click()
+    expect(button(page, "Put the objects back")).to_be_disabled()
+    button(page, f"Take object {mug} away").click()
+    eventually(lambda: "mug" not in world.bodies)
+    button(page, "Send the arm home").click()
+    expect(button(page, "Put the objects back")).to_be_enabled()
 
 
 def test_a_contradiction_is_refused_and_a_mug_near_a_bowl_is_off_its_rim(knows_near, serve, visit):

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 from playwright.sync_api import expect
-from web_pages import TABLE, button, confirm, drag, label, notice, pin, tab
+from web_pages import TABLE, arm_is_whole, button, confirm, drag, label, notice, pin, tab
 
 from tutee.agent.task_teaching import TaskLesson
 from tutee.tasks.demonstration import Move
@@ -30,6 +30,9 @@ def test_a_recording_takes_every_move_and_outlasts_slips_and_a_restart(serve, vi
     expect(notice(page)).to_contain_text("added to the recording")
     served.do("motion/place", number=can, relation="left of", anchor=str(mug))
     expect(page.locator("#messages")).to_contain_text("2 steps")
+    served.outcome()
+    served.do("sentence/do", sentence="put the blue one left of the orange one")
+    expect(notice(page)).to_contain_text("No step was added to the recording")
     page.close()
 
     # After the restart they have swapped sides, and so numbers.
@@ -47,6 +50,9 @@ def test_a_recording_takes_every_move_and_outlasts_slips_and_a_restart(serve, vi
     expect(notice(page)).to_contain_text("Learned the task “Tidy Up”")
     expect(page.locator(".fact")).to_contain_text(["at the spot"])
     expect(page.locator("#panel")).not_to_contain_text(COORDINATES)
+    button(notice(page), "Undo").click()
+    expect(steps).to_have_count(1)
+    assert not served.agent.list_tasks()
 
 
 def test_a_task_says_what_is_done_what_is_left_and_what_it_lacks(serve, visit):
@@ -65,6 +71,7 @@ def test_a_task_says_what_is_done_what_is_left_and_what_it_lacks(serve, visit):
         expect(pair).to_contain_text("your hint")
     steps, done = page.locator("#panel li"), page.locator("#panel li.done")
     expect(steps).to_have_count(2)
+    assert arm_is_whole(page)
     first = steps.first.inner_text()
     button(page, "Start").click()
     confirm(page, "Step 1 of 2")
@@ -73,6 +80,8 @@ def test_a_task_says_what_is_done_what_is_left_and_what_it_lacks(serve, visit):
     expect(button(page, "Go on")).to_be_enabled()
     expect(steps).to_have_count(2)
     expect(done).to_have_text([f"{first} done"])
+    served.do("motion/home")
+    served.outcome()
 
     for number, name, spot in ((can, "can", (0.6, -0.15)), (mug, "mug", (0.55, 0.05))):
         served.do("sandbox/move", number=number, by=(spot - served.position(name)[:2]).tolist())

@@ -96,6 +96,10 @@ def test_discarding_a_lesson_keeps_the_finished_concept(knows_near, own_memory):
             "Which is 'the can at 1,2 --now'? 1 (@0.50,0.31)",
             "Which is “the can at 1,2 --now”? 1 (on the right)",
         ),
+        (
+            "Unknown category 'cup'. Known: can, grossmutters.",
+            "I do not know the word “cup”. I know: Can, Großmutters.",
+        ),
         ("No 'grossmutters' is the task's.", "No “Großmutters” is the task's."),
     ],
 )

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from web_pages import button, eventually, idle, label, pin, pixels_of, tab
+from web_pages import arm_is_whole, button, eventually, idle, label, pin, pixels_of, tab
 
 RED, GREEN, BLUE = (0.8, 0.05, 0.05), (0.05, 0.6, 0.05), (0.05, 0.05, 0.8)
 STACK = [
@@ -42,9 +42,7 @@ def test_surfaces_labels_the_arm_a_goal_the_gripper_and_the_camera(served, visit
     for at, one in enumerate(boxes):
         for other in boxes[:at]:
             assert abs(one["x"] - other["x"]) > 60 or abs(one["y"] - other["y"]) > 20
-    arm = pixels_of(page, (0.95, 0.95, 0.96), within=0.02)
-    stage = page.locator("#stage").bounding_box()
-    assert arm[:, 1].min() > stage["y"] + 20 and np.ptp(arm[:, 1]) > 0.4 * stage["height"]
+    assert arm_is_whole(page)
 
     # The camera stands at +x. The box is closed all round, and pale only at the back.
     box = next(one for one in objects_of(served) if one["color"] == "red")

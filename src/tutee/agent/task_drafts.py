@@ -96,14 +96,12 @@ class TaskDrafts(Part):
     def discard(self) -> None:
         self._write(f"discarding the recording of {self._require(None).name}", None, None)
 
-    def finish(self, cell: Cell) -> tuple[TaughtTask, int | None]:
-        """The task, and the change to the memory that taught it."""
+    def finish(self, cell: Cell) -> TaughtTask:
+        """In one change, so that undoing it brings the recording back."""
         draft = self._require(cell.look())
-        lesson = TaskLesson(list(draft.shown.things), list(draft.shown.moves))
-        taught = self._teaching.finish_task(cell, lesson, draft.name)
-        change = self.memory.own_change
-        self._write(f"closing the recording of {draft.name}", None, None)
-        return taught, change
+        shown, records = draft.shown, [*self.memory.ids(_KIND)]
+        lesson = TaskLesson(list(shown.things), list(shown.moves), drafts=records)
+        return self._teaching.finish_task(cell, lesson, draft.name)
 
     def _record(self) -> Record | None:
         return next(iter(self.memory.records(_KIND, _NAME)), None)

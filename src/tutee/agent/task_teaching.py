@@ -37,6 +37,7 @@ class TaskLesson:
     moves: list[Move] = field(default_factory=list)
     traits: Traits = field(default_factory=dict)
     first_look: World | None = None
+    drafts: Sequence[int] = ()  # the records that keep it, which the finished task replaces
 
 
 @dataclass(frozen=True)
@@ -155,7 +156,7 @@ class TaskTeaching(Part):
         shown = shown.with_inferred_goal(move for move in others if self._holds(world, move))
         with self.memory.change(f"teaching the task {name}") as change:
             check_part(self.memory, name, DEMONSTRATION)
-            change.remove(old.id for old in self.memory.records(KIND, name))
+            change.remove([*lesson.drafts, *(old.id for old in self.memory.records(KIND, name))])
             return self._keep(change, name, shown)
 
     def correct_task_goal(self, name: str, category: str, *, every: bool) -> TaughtTask:

@@ -10,13 +10,14 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from tutee.errors import CannotDo
-from tutee.formats.scene_file import MOST_OBJECTS, ObjectEntry
+from tutee.formats.scene_file import MOST_OBJECTS, ObjectEntry, Triple
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.hulls import surface_points
 from tutee.geometry.poses import make_pose, transform
 from tutee.geometry.viewer import TABLE_MIDDLE
+from tutee.perception.colors import color_word
 from tutee.sim.layout import TABLE, is_over
-from tutee.sim.props import Prop, prop_from_entry
+from tutee.sim.props import Prop, color_of, prop_from_entry
 from tutee.sim.simulation import Simulation
 
 _STEP = 0.003  # metres by which an object is lifted, or held back, until it is clear
@@ -74,9 +75,10 @@ class Arranger:
 
     def add(self, category: str) -> None:
         """On a free spot near the table's middle, in a colour of its own."""
-        props, taken = self._props(), {entry.color for entry in self._entries.values()}
+        props = self._props()
+        taken = {_color_word(entry.color) for entry in self._entries.values()}
         name = next(name for n in count(1) if (name := f"{category} {n}") not in self._first)
-        color = next((color for color in _COLORS if color not in taken), None)
+        color = next((color for color in _COLORS if _color_word(color) not in taken), None)
         entry = ObjectEntry(name=name, category=category, at=[0, 0], color=color)
         room = np.full(len(_SPOTS), np.inf)
         for prop in props.values():
@@ -137,6 +139,11 @@ class Arranger:
         pairs = world.model.geom_bodyid[contacts.geom]
         foreign = (np.isin(pairs, own).sum(axis=1) == 1) & (contacts.geom.min(axis=1) > 0)
         return bool((contacts.dist[foreign] < -_TOUCHING).any())
+
+
+def _color_word(color: str | Triple | None) -> str | None:
+    """What a sentence would call it: crimson is "red" too."""
+    return color_word(np.array([rgb])) if (rgb := color_of(color)) else None
 
 
 def _radius(prop: Prop) -> float:

@@ -55,7 +55,7 @@ def _goal(table: SeenTable, number: int, motion: Floats, words: str, later: bool
     return {
         "words": words,
         "later": later,
-        "item": item(table.surface_of(number), GREEN, motion, tint=0.5 if later else 0.85, **look),
+        "item": item(table.surface_of(number), GREEN, motion, tint=0.85, **look),
         "centre": then.entity(number).shape.centre,
         "foot": foot_of(then.entity(number)),
         "support": None if later else then.support_of(number),

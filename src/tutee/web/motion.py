@@ -45,7 +45,8 @@ class Motion:
         self, number: int, relation: str, anchor: str | tuple[float, float] | None = None
     ) -> Notice:
         done = self._agent.place(self._table.cell, number, relation, anchor)
-        recorded, subject = self._recording.add([done]), self._table.name_of(number)
+        self._recording.add([done])
+        recorded, subject = self._recording.remark(added=True), self._table.name_of(number)
         where = self._where(done.plan)
         if not (done.plan.moves or done.picks):
             return Notice(f"Nothing had to move: {subject} was {where} already.{recorded}")

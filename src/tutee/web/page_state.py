@@ -59,7 +59,7 @@ class PageState:
             "naming": Naming(agent, table),
             "lesson": self.lessons,
             "examples": Examples(agent, table),
-            "sentence": Sentences(agent, table, gate, self.motion, self._publish),
+            "sentence": Sentences(agent, table, gate, self.motion, recording, self._publish),
             "grasp": Grasps(agent, table),
             "recording": recording,
             "watch": self._watch,

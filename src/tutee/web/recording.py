@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from tutee.agent.agent import Agent
 from tutee.names import canonical_name
 from tutee.tasks.demonstration import Demonstration, Move
-from tutee.web.actions import Notice, Offer, action, question, undo_offer
+from tutee.web.actions import Notice, Offer, action, question
 from tutee.web.shapes import View
 from tutee.web.table import SeenTable
 from tutee.web.task_goal import TaskGoal
@@ -31,13 +31,15 @@ class Recording:
         self._table.words.learn(name)
         return None
 
-    def add(self, placements: Sequence[Placement]) -> str:
-        """Returns a sentence to append to a notice, if a recording is open."""
+    def add(self, placements: Sequence[Placement]) -> None:
+        for placement in placements if self._drafts.read(None) else ():
+            self._drafts.add(placement)
+
+    def remark(self, added: bool) -> str:
+        """A sentence to append to a notice, if a recording is open."""
         if self._drafts.read(None) is None:
             return ""
-        for placement in placements:
-            self._drafts.add(placement)
-        return " It was added to the recording."
+        return f" {'It' if added else 'No step'} was added to the recording."
 
     @action()
     def remove(self, index: int) -> Notice:
@@ -52,9 +54,9 @@ class Recording:
     @action()
     def finish(self) -> Notice:
         self._table.require_clear_view()
-        taught, change = self._drafts.finish(self._table.cell)
+        taught = self._drafts.finish(self._table.cell)
         self._goal.open(taught.name)
-        return Notice(f"Learned the task “{taught.name}”.", offers=[undo_offer(change)])
+        return Notice(f"Learned the task “{taught.name}”.", undoable=True)
 
     def view(self) -> View:
         if (draft := self._drafts.read(self._table.seen)) is None:

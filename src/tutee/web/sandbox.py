@@ -40,7 +40,8 @@ class Sandbox:
 
     @action()
     def remove(self, number: int) -> None:
-        arranger = self._at_rest()
+        """Also with the arm away from home, since this very object may keep it from there."""
+        arranger = self._at_rest(anywhere=True)
         arranger.remove(arranger.name_at(self._table.entity(number).cloud.points))
         self._table.look()
 
@@ -53,8 +54,8 @@ class Sandbox:
     def view(self) -> View:
         return {"categories": sorted(CATEGORIES + ON_REQUEST)}
 
-    def _at_rest(self) -> Arranger:
+    def _at_rest(self, *, anywhere: bool = False) -> Arranger:
         rig = self._table.cell.require_rig()
-        if self._arranger is None or rig.held or not rig.at_home():
+        if self._arranger is None or rig.held or not (anywhere or rig.at_home()):
             raise CannotDo("cannot_put_back", "That needs a simulated arm, empty and at rest.")
         return self._arranger

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from tutee.agent.agent import Agent
 from tutee.concepts.everyday import EVERYDAY
-from tutee.errors import CannotDo
+from tutee.errors import CannotDo, TuteeError
 from tutee.language.meaning import Question
 from tutee.web.actions import Manner, Notice, action
 from tutee.web.gate import CALM_ENDS, Gate
 from tutee.web.motion import Motion
+from tutee.web.recording import Recording
 from tutee.web.shapes import View
 from tutee.web.table import SeenTable
 
@@ -22,10 +24,11 @@ class Sentences:
         table: SeenTable,
         gate: Gate,
         motion: Motion,
+        recording: Recording,
         publish: Callable[[], None],
     ) -> None:
         self._agent, self._table, self._gate = agent, table, gate
-        self._motion, self._publish = motion, publish
+        self._motion, self._recording, self._publish = motion, recording, publish
         self._understood: list[str] = []
         self._asked = False
 
@@ -33,7 +36,10 @@ class Sentences:
     def do(self, sentence: str) -> Notice:
         cell, words, motion = self._table.cell, self._table.words, self._motion
         self._asked = False
-        job = self._agent.begin_job(cell, sentence, which=self._ask)
+        try:
+            job = self._agent.begin_job(cell, sentence, which=partial(self._ask, sentence))
+        except TuteeError as error:
+            return Notice(words.of_error(error, typed=sentence), error.reason in CALM_ENDS)
         doubts = [doubt.words for doubt in job.meaning.unsure]
         self._understood = [*map(words.say, [job.meaning.understood, *doubts])]
         self._publish()
@@ -49,7 +55,8 @@ class Sentences:
             return Notice(words.of_error(error), error.reason in CALM_ENDS, steps=steps)
         finally:
             self._understood = []
-        lines = [outcome.verdict, *(f"On the way: {failure}" for failure in outcome.failures)]
+        verdict = outcome.verdict + self._recording.remark(added=bool(job.placements))
+        lines = [verdict, *(f"On the way: {failure}" for failure in outcome.failures)]
         if not outcome.moved:
             lines.insert(0, f"Understood: {outcome.understood}")
         return Notice("\n".join(lines), not outcome.unsure, steps=motion.checklist(job.done, []))
@@ -61,11 +68,11 @@ class Sentences:
             "everyday": [{"name": name, "anchors": int(name != "upright")} for name in everyday],
         }
 
-    def _ask(self, question: Question) -> int:
+    def _ask(self, sentence: str, question: Question) -> int:
         self._asked = True
         self._table.look()
         self._publish()
         say = self._table.words.say
         roles = dict.fromkeys(question.candidates if question.of_objects else (), "anchor")
         options = {number: say(words) for number, words in question.candidates.items()}
-        return self._gate.choose(say(question.words), options, roles=roles)
+        return self._gate.choose(say(question.words, typed=sentence), options, roles=roles)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from scipy import ndimage
+from scipy import ndimage, sparse
 from scipy.spatial import KDTree
 
 from tutee.geometry.arrays import Floats
@@ -24,20 +25,22 @@ _PALENESS = 0.55
 _BRIGHTENING = 0.45  # an exponent; a camera's colours look murky on a light page
 _HANDLE = 1.3  # times the rim's radius; what lies further out is no wall
 _MOVED = 0.008  # metres; a still object's points wander by less
+# Both by eye. Taubin's steps, to and fro, take out the grid's stairs and keep the volume.
+_IRONING, _BLENDING = (0.6, -0.63) * 6, (0.8,) * 6
 
 
 class Surfaces:
-    """An object keeps its surface until it has moved, so that noise does not make it flicker."""
+    """An object keeps its surface until it moves or its load changes, or noise would flicker."""
 
     def __init__(self) -> None:
-        self._kept: dict[int, tuple[SceneObject, Shape]] = {}
+        self._kept: dict[int, tuple[SceneObject, list[int], Shape]] = {}
 
     def of(self, world: World, number: int) -> Shape:
-        entity = world.entity(number)
-        if number not in self._kept or has_moved(self._kept[number][0], entity):
+        entity, load, kept = world.entity(number), world.carried_by(number), self._kept.get(number)
+        if kept is None or has_moved(kept[0], entity) or kept[1] != load:
             self._kept = {one: its for one, its in self._kept.items() if one in world.entities}
-            self._kept[number] = entity, _surface(world, number)
-        return self._kept[number][1]
+            self._kept[number] = entity, load, _surface(world, number)
+        return self._kept[number][2]
 
 
 def has_moved(before: SceneObject, now: SceneObject) -> bool:
@@ -68,7 +71,18 @@ def _surface(world: World, number: int) -> Shape:
     field = np.where(above, ndimage.gaussian_filter(density, _BLUR), 0) - level
     net = isosurface(field if field.max() > 0 else density - level)
     mesh = coarsened(Mesh(grid.origin + grid.step * net.vertices, net.faces), 1.5 * grid.step)
-    return shape_of(mesh, _colors(entity, solid.seen, mesh.vertices, grid.step))
+    colors = _smoothed(mesh, _colors(entity, solid.seen, mesh.vertices, grid.step), _BLENDING)
+    return shape_of(Mesh(_smoothed(mesh, mesh.vertices, _IRONING), mesh.faces), colors)
+
+
+def _smoothed(mesh: Mesh, values: Floats, shares: Sequence[float]) -> Floats:
+    """For each share in turn, a vertex's value goes that far towards the mean of its neighbours."""
+    ends = mesh.faces.ravel(), np.roll(mesh.faces, 1, axis=1).ravel()
+    edges = sparse.csr_array((np.ones(mesh.faces.size), ends), shape=(len(values),) * 2)
+    counts = edges.sum(axis=1)[:, None]
+    for share in shares:
+        values = values + share * (edges @ values - counts * values) / np.maximum(counts, 1)
+    return values
 
 
 def _wall(surface: Floats, rim: Floats, cell: float) -> Floats:
@@ -87,10 +101,16 @@ def _wall(surface: Floats, rim: Floats, cell: float) -> Floats:
     shares, levels = radii / rim_at(angles), np.rint(surface[:, 2] / cell)
     around = np.linspace(-np.pi, np.pi, int(10 * polar(rim)[1].max() / cell))
     ring = (rim_at(around) * np.array([np.cos(around), np.sin(around)])).T
-    rings = [
-        np.column_stack([middle + np.median(its) * ring, np.full(len(ring), level * cell)])
+    known = {
+        level * cell: np.median(its)
         for level in np.unique(levels)
         if len(its := shares[(levels == level) & (shares < _HANDLE)]) > len(ring) / 10
+    }
+    heights = np.arange(surface[:, 2].min(), rim[:, 2].min(), cell / 2) if known else ()
+    rings = [
+        np.column_stack([middle + share * ring, np.full(len(ring), height)])
+        for height in heights
+        for share in [np.interp(height, [*known], [*known.values()])]
     ]
     return np.vstack([surface, *rings])
 
@@ -103,6 +123,7 @@ def _colors(thing: SceneObject, seen: Floats, vertices: Floats, cell: float) -> 
     own = colors[nearest].mean(axis=1)
     own *= np.maximum(own.max(axis=1, keepdims=True), 0.01) ** (_BRIGHTENING - 1)
     pale = (1 - _PALENESS) * np.median(own, axis=0) + _PALENESS * 0.93
-    guessed = np.clip(KDTree(seen).query(vertices)[0] / cell - _SEEN_WITHIN, 0, 1)[:, None]
+    apart = KDTree(np.vstack([seen, thing.cloud.points])).query(vertices)[0]
+    guessed = np.clip(apart / cell - _SEEN_WITHIN, 0, 1)[:, None]
     mixed: Floats = (1 - guessed) * own + guessed * pale
     return mixed

@@ -111,6 +111,14 @@ class SeenTable:
         spelled = {key: name and self.words.spelled(name) for key, name in names.items()}
         return {**spelled, "confidence": answer.confidence}
 
+    def around_the_arm(self) -> list[Floats]:
+        """What a view must hold to show the resting arm whole."""
+        if not (self._cell and self._cell.arm):
+            return []
+        settings = self._cell.settings
+        links = Kinematics(settings).links(np.array(settings.look_joints))[:, :3, 3]
+        return [corners_of(link, _LINK_SIZE) for link in links]
+
     def view(self) -> View:
         world = self.seen
         entities = sorted(world.entities.values(), key=lambda one: one.id) if world else []
@@ -178,10 +186,8 @@ class SeenTable:
     def _focus(self, entities: list[Entity], outline: Floats) -> View:
         """From where the person stands, so that "left" on the page is "left" in a sentence."""
         world, points = self.seen, [corners_of(one.centre, one.size) for one in entities]
-        if self._cell and self._cell.arm:
-            settings = self._cell.settings
-            links = Kinematics(settings).links(np.array(settings.look_joints))[:, :3, 3]
-            points += [_WORKED_ON, *(corners_of(link, _LINK_SIZE) for link in links)]
+        if arm := self.around_the_arm():
+            points += [_WORKED_ON, *arm]
         held = np.vstack(points) if points else np.pad(outline, ((0, 0), (0, 1)))
         toward = np.eye(3)[0]
         if world and world.calibrated:

@@ -180,7 +180,8 @@ class Tasks:
                     "hinted": thing.id in transfer.hints,
                 }
             )
-        both = np.vstack([here, here + _MARGIN, low * (1, 1, 0), high * (1, 1, 0)])
+        mat, arm = [low * (1, 1, 0), high * (1, 1, 0)], self._table.around_the_arm()
+        both = np.vstack([here, here + _MARGIN, *mat, *arm])
         return {
             "name": self._table.words.spelled(transfer.name),
             "parts": parts,

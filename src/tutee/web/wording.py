@@ -13,10 +13,13 @@ from tutee.geometry.poses import transform
 from tutee.geometry.viewer import TABLE_MIDDLE, VIEWER, viewer_from_world
 from tutee.jobs.words import capitalised
 from tutee.memory.store import Memory
-from tutee.names import folded
+from tutee.names import as_typed, folded
 
 # A sentence that holds one of these is replaced. The first that fits counts.
 _ADVICE = {
+    r"^Unknown (?:category|concept|verb) (.+)": r"I do not know the word \1",
+    r"^Known: none yet": "",
+    r"^Known: (.+)": r"I know: \1",
     r"`tutee (calibrate|setup)": "Ask whoever set up the robot to calibrate the camera.",
     r"`tutee up": "Ask whoever set up the robot to start it.",
     r"`tutee recover": "Clear its way, then reset it.",
@@ -72,15 +75,16 @@ class Wording:
     def spelled_relation(self, chain: str) -> str:
         return "".join(map(self.spelled, re.split(r"( and | or |\bnot |[()])", folded(chain))))
 
-    def of_error(self, error: TuteeError) -> str:
-        return self.say(_PLAINER.get(error.reason, error.message))
+    def of_error(self, error: TuteeError, typed: str = "") -> str:
+        return self.say(_PLAINER.get(error.reason, error.message), typed=typed)
 
-    def say(self, text: str, *, of_this_table: bool = True) -> str:
-        """Whatever stands in quotes is the user's own, and is left as it is."""
+    def say(self, text: str, *, of_this_table: bool = True, typed: str = "") -> str:
+        """Whatever stands in quotes is the user's own: a name, or part of a `typed` sentence."""
         quotes: list[str] = []
 
         def set_aside(found: re.Match[str]) -> str:
-            quotes.append(self.spelled(found[1] or found[2] or found[3] or ""))
+            quote = found[1] or found[2] or found[3] or ""
+            quotes.append(_as_in(typed, quote) or self.spelled(quote))
             return f"\0{len(quotes) - 1}\0"
 
         text = _without_commands(_QUOTED.sub(set_aside, text.replace("\0", "")))
@@ -117,15 +121,25 @@ class Wording:
             if name != typed and name in text:
                 word = re.escape(name)
                 before = rf"{_NAMING}|[\d)] (?:not )?" if name in self._concepts else _NAMING
+                before += r"|I know: (?:[^.]*, )?"
                 pattern = rf"({before}){word}(?!\w)|(?<!\w){word}(?= \(?\d)"
                 text = re.sub(pattern, r"\g<1>" + typed.replace("\\", r"\\"), text)
         return text
 
 
+def _as_in(sentence: str, quote: str) -> str | None:
+    """The quote in the sentence's own letters, if all its words are from there."""
+    own = {folded(word): word for word in re.findall(r"\w+", as_typed(sentence))}
+    words = [own.get(word, "") for word in quote.split(" ")]
+    return " ".join(words) if all(words) else None
+
+
 def _without_commands(text: str) -> str:
     def plain(sentence: str) -> str:
-        advice = (words for command, words in _ADVICE.items() if re.search(command, sentence))
-        return next(advice, sentence)
+        for pattern, words in _ADVICE.items():
+            if found := re.search(pattern, sentence):
+                return found.expand(words)
+        return sentence
 
     lines = (map(plain, re.split(r"(?<=[.?]) ", line)) for line in text.split("\n"))
     return "\n".join(" ".join(dict.fromkeys(filter(None, line))) for line in lines) or text

@@ -26,7 +26,7 @@ function tools() {
   return [
     choice("Add an object", "", [["", "Add an object…"], ...kinds], (category) => category && act("sandbox/add", { category }), { disabled }),
     button("Put the objects back", () => act("sandbox/put_back"), { disabled }),
-    thing && button(`Take ${thing.name} away`, () => act("sandbox/remove", { number: thing.id }), { disabled }),
+    thing && button(`Take ${thing.name} away`, () => act("sandbox/remove", { number: thing.id }), { disabled: page.live.arm.holding }),
   ];
 }
 

@@ -9,6 +9,8 @@ const KINDS = { concept: "Concepts", category: "Objects", affordance: "Ways to h
 export function memoryPanel() {
   const { knowledge } = page.state;
   const kinds = Object.entries(KINDS).filter(([kind]) => knowledge[kind].length);
+  // A merge ends its renaming, which must not come back with the Undo.
+  if (ui.renaming && !kinds.some(([kind]) => knowledge[kind].some(({ name }) => ui.renaming === `${kind}:${name}`))) set({ renaming: null });
   return {
     key: "memory",
     scene: tableScene(),

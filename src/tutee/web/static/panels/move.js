@@ -10,15 +10,16 @@ export function movePanel() {
   return {
     key: "move",
     scene,
-    content: [title("Say what to do"), sentenceBox(), note("Nothing moves until you have seen the plan and confirmed it."), h("hr"), h("h3", {}, "Or move one object by clicking"), content],
+    content: [title("Say what to do"), sentenceBox(), h("hr"), h("h3", {}, "Or move one object by clicking"), content],
   };
 }
 
 export function sentenceBox(autofocus = true) {
   const sentence = ui.sentence?.trim();
   return form(() => sentence && act("sentence/do", { sentence }),
+    field("sentence", { ariaLabel: "Sentence", placeholder: exampleSentence(), autofocus }),
     row(
-      field("sentence", { ariaLabel: "Sentence", placeholder: exampleSentence(), autofocus }),
+      note("Nothing moves until you confirm the plan."),
       h("button", { type: "submit", className: "primary", disabled: !sentence }, "Plan")));
 }
 

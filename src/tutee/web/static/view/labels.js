@@ -4,7 +4,7 @@
 import { h, isTouchScreen } from "../dom.js";
 import { add } from "./poses.js";
 
-const WIDEST = 200, GAP = 9; // pixels
+const WIDEST = 200, GAP = 9, CLEARANCE = 7; // pixels
 const EDGE = [64, 70];
 // Where a label may stand around its item, the best first: right, down, and how many rows away.
 const SEATS = [0, 1, 2, 3].flatMap((rows) => [[0, -1], [1, 0], [-1, 0], [0, 1], [1, -1], [-1, -1], [1, 1], [-1, 1]].map((way) => [...way, rows]));
@@ -13,6 +13,7 @@ const ruler = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), { font: 
 // `shown` has, for each id, pixels at which its item shows.
 export function placedLabels(labels, camera, shown, click) {
   const [taken, busy] = [[], [...shown.values()].flat()];
+  const isClear = clearOfOthers(shown);
   return labels.map(({ at, toward, text, kind = "", id, inert }) => {
     const look = ([x, y]) => ({ className: `label ${kind}`, style: `left:${x}px;top:${y}px` });
     const point = toward ? atEdge(camera, at, toward) : camera.pixel(at);
@@ -23,8 +24,19 @@ export function placedLabels(labels, camera, shown, click) {
     const seat = bestSeat(own, half, taken, busy, camera);
     taken.push({ seat, half });
     const label = click && !inert ? h("button", { ...look(seat), key: id, onclick: () => click(id) }, h("span", {}, text)) : h("span", look(seat), h("span", {}, text));
-    return [pin(seat, own, id), label];
+    const clear = own.filter((pixel) => isClear(pixel, id));
+    return [pin(seat, clear.length ? clear : own, id), label];
   });
+}
+
+// Whether no other item shows close to a pixel, as one that stands on this item would.
+function clearOfOthers(shown) {
+  const square = ([x, y], dx = 0, dy = 0) => Math.round(x / CLEARANCE + dx) + 1e4 * Math.round(y / CLEARANCE + dy);
+  const owners = new Map();
+  for (const [id, pixels] of shown) {
+    for (const at of pixels.map((pixel) => square(pixel))) owners.set(at, (owners.get(at) ?? id) === id ? id : "several");
+  }
+  return (pixel, id) => [-1, 0, 1].every((dx) => [-1, 0, 1].every((dy) => (owners.get(square(pixel, dx, dy)) ?? id) === id));
 }
 
 function bestSeat(own, half, taken, busy, camera) {
