@@ -90,6 +90,13 @@ def test_on_a_tablet_fingers_add_zoom_and_hit_every_control(serve, visit):
     def apart():
         return np.linalg.norm(pin(page, can) - pin(page, mug))
 
+    served.do("sentence/do", sentence="put the blue one in front of the orange one")
+    expect(page.locator(".label.goal")).to_be_visible()
+    lowest = max(each.bounding_box()["y"] for each in page.locator(".label span").all())
+    assert lowest + 20 < button(page, "Reset view").bounding_box()["y"]
+    button(page, "Cancel").tap()
+    expect(page.locator("#labels button")).to_have_count(2)
+
     before, touch = apart(), page.context.new_cdp_session(page)
     for kind, half in (("Start", 60), ("Move", 75), ("Move", 90), ("End", None)):
         points = [{"x": 410 + side * half, "y": 480, "id": side + 1} for side in (-1, 1) if half]

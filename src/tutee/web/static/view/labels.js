@@ -4,7 +4,7 @@
 import { h, isTouchScreen } from "../dom.js";
 import { add } from "./poses.js";
 
-const WIDEST = 200, GAP = 9, CLEARANCE = 7; // pixels
+const WIDEST = 200, GAP = 9, CLEARANCE = 7, BUTTON_ROW = 52; // pixels
 const EDGE = [64, 70];
 // Where a label may stand around its item, the best first: right, down, and how many rows away.
 const SEATS = [0, 1, 2, 3].flatMap((rows) => [[0, -1], [1, 0], [-1, 0], [0, 1], [1, -1], [-1, -1], [1, 1], [-1, 1]].map((way) => [...way, rows]));
@@ -47,7 +47,8 @@ function bestSeat(own, half, taken, busy, camera) {
     if (rank >= best.cost) break;
     const seat = [right, down].map((way, axis) => (low[axis] + high[axis]) / 2 + way * ((high[axis] - low[axis]) / 2 + half[axis] + GAP + 2 * rows * half[1]));
     const clashes = taken.filter((other) => within(seat, other.seat, add(half, other.half))).length + !within(camera.middle, seat, add(camera.middle, half, -1));
-    const cost = rank + 100 * clashes + busy.filter((pixel) => within(seat, pixel, half)).length / 2;
+    const underButtons = Math.abs(seat[1] - camera.middle[1]) + half[1] > camera.middle[1] - BUTTON_ROW;
+    const cost = rank + 100 * clashes + 50 * underButtons + busy.filter((pixel) => within(seat, pixel, half)).length / 2;
     if (cost < best.cost) best = { seat, cost };
   }
   return best.seat;
