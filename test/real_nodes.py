@@ -2,17 +2,19 @@
 
 import json
 import os
+import signal
 import subprocess
 from contextlib import ExitStack, contextmanager
 from xml.etree import ElementTree
 
 from real_packages import DRIVERS_ROBOT, has, program, shared
-from ros_graph import eventually
+from ros_graph import Up, eventually
 
 from tutee.robot.limits import READY
 from tutee.ros.devices.controller_manager import controller_name
 from tutee.ros.moveit.setup import PIPELINE, moveit_py_parameters
 from tutee.ros.sim.robot import description
+from tutee.ros.workspace import STACK
 
 # Each driver's URDF and SRDF: a package, and a file in it.
 _MODELS = {
@@ -35,6 +37,29 @@ _HUMBLES_PIPELINE = {
     "planning_plugin": "ompl_interface/OMPLPlanner",
     "request_adapters": "default_planner_request_adapters/AddTimeOptimalParameterization",
 }
+
+
+class Launched(Up):
+    """`ros2 launch`, with its log in a file."""
+
+    def __init__(self, folder, *words):
+        self._start(folder, ["ros2", "launch", *words], start_new_session=True)
+
+    def wait_for(self, probe):
+        eventually(lambda: probe() or self.process.poll() is not None)
+        assert self.process.poll() is None, "the launch has ended"
+
+    def end(self):
+        return super().end(signal.SIGINT)  # on SIGTERM, it leaves its nodes running
+
+
+class LaunchedStack(Launched):
+    def __init__(self, folder, profile):
+        words = f"robot:={profile}", f"memory:={folder / 'memory'}"
+        super().__init__(folder, "tutee_ros", "franka.launch.py", *words)
+
+    def wait_until_ready(self):
+        self.wait_for(lambda: all(map(self.starts, STACK)))
 
 
 def models(settings, base):
@@ -98,6 +123,7 @@ def ros2_control(folder, setup, hardware):
         yield
 
 
+@contextmanager
 def move_group(folder, setup, srdf):
     parameters = moveit_py_parameters(setup)
     pipeline = parameters[PIPELINE]
@@ -109,7 +135,10 @@ def move_group(folder, setup, srdf):
         PIPELINE: _HUMBLES_PIPELINE if os.environ.get("ROS_DISTRO") == "humble" else pipeline,
     }
     del pipeline[setup.group]  # the drivers leave OMPL's step at its default
-    return node(folder, "moveit_ros_move_group", "move_group", {"/**": parameters})
+    with node(folder, "moveit_ros_move_group", "move_group", {"/**": parameters}) as process:
+        log = folder / "move_group.log"
+        eventually(lambda: "start planning" in log.read_text() or process.poll() is not None)
+        yield
 
 
 def _on_mock_hardware(setup, hardware):

@@ -31,18 +31,20 @@ class Table:
         runtime.spawn(self._run)
 
     def _run(self):
-        reached = self.runtime.now()
-        readings = [(reached, self.reported)]
+        reached, readings = self.runtime.now(), []
         while not self.runtime.closing.wait(_ROUND):
             for message in self._inbox.take():
                 angles = dict(zip(message.name, message.position, strict=True))
                 stamp = convert.seconds_from(message.header.stamp)
                 self.reported = [angles[name] for name in self._names]
+                if not readings:
+                    with self.world.lock:
+                        self.world.drive.put(self.reported)
                 readings = [*readings[-20:], (stamp, self.reported)]
             # On a busy machine it skips time, so that its camera never shows an old arm.
             reached = max(reached, self.runtime.now() - _MOST_BEHIND)
             times = np.arange(reached, self.runtime.now() - _ROUND, TICK)
-            if len(times) > 1:
+            if readings and len(times) > 1:
                 stamps, joints = map(np.array, zip(*readings, strict=True))
                 path = np.column_stack([np.interp(times, stamps, one) for one in joints.T])
                 self._follow(times - reached, path)

@@ -36,6 +36,7 @@ class TestReal(Contract):
     def test_the_description_puts_the_hand_where_tutee_does(self, cell):
         frames = Transforms(cell.runtime)
         cell.put(cell.home + 0.2)
+        assert cell.is_still()  # tf is slower than the joints, and is interpolated
         seen = frames.base_from(frames.base.replace("link0", "hand"), cell.runtime.now(), 60)
         expected = cell.kinematics.links(cell.arm.state().joints)[-1]
         np.testing.assert_allclose(seen, expected, atol=1e-4)

@@ -1,27 +1,12 @@
 """From the launch file to an object on its new place, as a lab's shell would ask for it."""
 
-import signal
 from shutil import which
 
 import pytest
 from real_cells import drivers
+from real_nodes import LaunchedStack
 from real_packages import CELLS, CONTROL, has
-from ros_graph import Up, eventually
-
-from tutee.ros.workspace import STACK
-
-
-class Launched(Up):
-    def __init__(self, folder, *words):
-        command = ["ros2", "launch", "tutee_ros", *words, f"memory:={folder / 'memory'}"]
-        self._start(folder, command, start_new_session=True)
-
-    def wait_until_ready(self):
-        eventually(lambda: all(map(self.starts, STACK)) or self.process.poll() is not None)
-        assert self.process.poll() is None, self.log
-
-    def end(self):
-        return super().end(signal.SIGINT)  # on SIGTERM, `ros2 launch` leaves its nodes running
+from ros_graph import Up
 
 
 @pytest.mark.skipif(not CONTROL, reason="it needs ros2_control")
@@ -31,7 +16,7 @@ def test_a_can_is_placed_and_put_back(cli, tmp_path, robot, planner):
         simulation = table.simulation
         assert cli("doctor", "--robot", profile)["ok"]
         if has("ros2launch") and which("ros2"):
-            stack = Launched(tmp_path, "franka.launch.py", f"robot:={profile}")
+            stack = LaunchedStack(tmp_path, profile)
         else:
             stack = Up(tmp_path, "--robot", profile)
         with stack:

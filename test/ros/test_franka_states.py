@@ -5,14 +5,20 @@ from contextlib import suppress
 import numpy as np
 import pytest
 from geometry_msgs.msg import WrenchStamped
-from ros_cells import imitated
+from ros_cells import arguments_for, imitated, started
+from ros_graph import eventually
 from std_srvs.srv import SetBool
+from tutee_ros.srv import Command
 
 from tutee.errors import CannotDo
 from tutee.geometry.poses import make_pose
 from tutee.motion.timing import along
 from tutee.ros.calls import Caller
+from tutee.ros.cell import settings_from
 from tutee.ros.devices.franka_mode import _force_on_hand
+from tutee.ros.parameters import defaults
+from tutee.ros.runtime import ALIVE
+from tutee.ros.sensors import open_sensors
 
 
 @pytest.fixture(scope="module", params=["panda", "fr3"])
@@ -66,6 +72,15 @@ def test_a_controller_left_inactive_after_guiding_is_named_and_recovery_cures_it
     cell.arm.follow(cell.sweep(1))
 
 
+def test_a_reflex_while_it_is_guided_is_recovered_from(either):
+    cell = either.reset()
+    switch_to_guiding(cell)
+    cell.world.drive.trip()
+    cell.is_still()  # by when the driver has told of it
+    cell.arm.recover()
+    cell.arm.follow(cell.sweep(1))
+
+
 def test_recovery_is_refused_while_the_stop_button_is_down_and_needed_after_it(either):
     cell = either.reset()
     press(cell, True)
@@ -76,6 +91,28 @@ def test_recovery_is_refused_while_the_stop_button_is_down_and_needed_after_it(e
         assert "does not control it" in cell.arm.state().error
     cell.arm.recover()
     cell.arm.follow(cell.sweep(1))
+
+
+def test_a_recovery_at_the_driver_reaches_a_stack_that_runs(tmp_path):
+    asked = []
+
+    def execution(runtime):
+        runtime.serve(Command, "~/recover", lambda _: asked.append(True) or {})
+
+    with (
+        imitated("fr3", "built_in", tmp_path),
+        started("execution", arguments_for("fr3", tmp_path), execution),
+        open_sensors("fr3") as sensors,
+    ):
+        eventually(lambda: sensors.runtime.node.count_publishers(f"execution/{ALIVE}"))
+        sensors.recover()
+    assert asked
+
+
+def test_a_franka_is_kept_slow_enough_to_halt_without_swinging_up():
+    fast = defaults() | {"speed": 1.0}
+    assert settings_from(fast).speed == 1
+    assert settings_from(fast | {"arm.driver": "franka_ros2"}).speed == 0.6
 
 
 def test_a_silent_broadcaster_is_restarted_and_control_goes_on(either):

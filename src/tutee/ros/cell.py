@@ -21,6 +21,9 @@ HAND_FILE = "hand.cdr"
 NUMBER_FILE = "last_number"
 FAILED = "failed"
 _EMPTY_HAND = 256  # bytes; a held object's points take thousands
+# On a cancel, the controller pulls back at once, and both Franka drivers limit how fast the torque
+# changes. From near full speed, the arm then swings ever wider, until a reflex stops it.
+_FRANKAS_SPEED = 0.6
 
 
 def settings_from(values: Parameters | Mapping[str, Any]) -> Settings:
@@ -29,7 +32,7 @@ def settings_from(values: Parameters | Mapping[str, Any]) -> Settings:
         raise BadInput("bad_parameter", "The parameter obstacles needs six numbers for each box.")
     return Settings(
         limits=MODELS[values["arm.model"]].limits,
-        speed=values["speed"],
+        speed=min(values["speed"], 1.0 if values["arm.driver"] == "generic" else _FRANKAS_SPEED),
         workspace=_box(values["workspace"]),
         obstacles=tuple(_box(corners[at : at + 6]) for at in range(0, len(corners), 6)),
         look_joints=tuple(values["look_joints"]),

@@ -10,13 +10,14 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from tutee_ros.srv import Command
 
 from tutee.errors import BadInput, CannotDo
 from tutee.formats.profile import camera_parameters, read_profile
 from tutee.geometry.camera import Frame
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.mask import robot_mask
-from tutee.ros.calls import PATIENCE
+from tutee.ros.calls import PATIENCE, Caller
 from tutee.ros.cell import cameras_from, settings_from
 from tutee.ros.devices.arm import RosArm
 from tutee.ros.devices.camera import RosCamera
@@ -27,7 +28,7 @@ from tutee.ros.devices.franka_types import STAND_INS, STATE_TYPES
 from tutee.ros.devices.joints import JointStates
 from tutee.ros.graph import describe
 from tutee.ros.parameters import defaults
-from tutee.ros.runtime import NodeRuntime
+from tutee.ros.runtime import ALIVE, NodeRuntime
 
 GUIDING = (
     "The arm would become free to guide by hand. Hold it as it does, since it drifts if Desk has "
@@ -84,6 +85,8 @@ class Sensors:
         if self.runtime.parameters["arm.driver"] == "multipanda_ros2":
             self._manager.start_broadcaster()
         self._arm.recover()
+        if self.runtime.node.count_publishers(f"execution/{ALIVE}"):  # it keeps its own error
+            Caller(self.runtime, Command, "execution/recover").send()(6 * PATIENCE)
 
     def guide(self) -> None:
         self.recover()

@@ -118,9 +118,11 @@ class ControllerManager:
         return {one.name: one for one in self._list.send()(2 * PATIENCE).controller}
 
     def _rivals(self, controllers: dict[str, Any]) -> list[str]:
+        """One that a reflex has deactivated is still listed with its claims."""
         return [
             name
             for name, one in controllers.items()
             if name != self.name
+            and one.state == "active"
             and any(claim.partition("/")[0] in self._joints for claim in one.claimed_interfaces)
         ]

@@ -100,6 +100,7 @@ class Imitation(ArmController):
             self._controller,
         }
         self._loaded = {*self._running}
+        self._claiming = {self._controller}  # as of the last switch, whatever a reflex has done
         self._unconfigured: set[str] = set()
         self._plugins: dict[str, str] = {}  # the manager's parameters
         self._pressed = False
@@ -164,7 +165,7 @@ class Imitation(ArmController):
             _type("controller_manager_msgs/msg/ControllerState")(
                 name=name,
                 state="active" if self._runs(name) else "inactive",
-                claimed_interfaces=efforts * (self._runs(name) and "broadcaster" not in name),
+                claimed_interfaces=efforts * (name in self._claiming),
             )
             for name in sorted(self._loaded)
         ]
@@ -200,6 +201,7 @@ class Imitation(ArmController):
         reply.ok = not running >= {self._controller, GUIDING_CONTROLLER}  # one has the joints
         if reply.ok:
             self._running = running
+            self._claiming = running & {self._controller, GUIDING_CONTROLLER}
         return reply
 
 
@@ -257,6 +259,13 @@ class FrankaRos2(Imitation):
             if self._world.drive.error:
                 self._hardware_active, self._running = False, set()
             return controller in self._running
+
+    def _follow(self, handle: Any) -> tuple[bool, Any]:
+        succeeded, result = super()._follow(handle)
+        if not self._active():  # the controller knows of that, and not of the reflex
+            result.error_code = result.INVALID_GOAL
+            result.error_string = "its controller was deactivated"
+        return succeeded, result
 
     def _clear(self, _: Any) -> tuple[bool, Any]:
         with self._world.lock:
