@@ -76,6 +76,7 @@ def test_a_task_says_what_is_done_what_is_left_and_what_it_lacks(serve, visit):
     button(page, "Start").click()
     confirm(page, "Step 1 of 2")
     expect(page.get_by_role("heading", name="Step 2 of 2")).to_be_visible()
+    assert not served.report()["live"]["arm"]["carried"]  # or step 1's move is drawn twice over
     button(page, "Cancel").click()
     expect(button(page, "Go on")).to_be_enabled()
     expect(steps).to_have_count(2)

@@ -83,6 +83,7 @@ class PageState:
         self._closing = threading.Event()
         self._serials = itertools.count()
         self._published: tuple[int, View, str] = (0, {}, "")
+        self._drawn: object = None  # the world that was last published
         self._request = False
         self._busy = ""
         self._notice: Notice | None = None
@@ -190,8 +191,6 @@ class PageState:
     def _look(self) -> None:
         self.table.look()
         self._publish("table")
-        if self._arm:
-            self._arm.read(looked=True)
 
     def _publish(self, only: str | None = None) -> None:
         version, state, text = self._published
@@ -201,6 +200,9 @@ class PageState:
         }
         now = json.dumps(state, default=plain)
         self._published = version + (now != text), state, now
+        if self._arm and only in (None, "table") and self.table.seen is not self._drawn:
+            self._drawn = self.table.seen
+            self._arm.read(looked=True)
 
     def _moving(self, proposal: View | None) -> bool:
         return bool((self._arm and self._arm.moving) or (proposal and proposal["accepted"]))

@@ -13,6 +13,7 @@ from torch import Tensor
 
 from tutee.errors import BadInput
 from tutee.geometry.poses import rotation_from_vector
+from tutee.perception.muon import Muon
 from tutee.perception.shape.examples import make_examples
 from tutee.perception.shape.inputs import CONTEXT_FEATURES, POINT_FEATURES, POINTS
 from tutee.perception.shape.network import Outputs, ShapeNetwork, Targets
@@ -42,7 +43,7 @@ def train_encoder(
         saved = safetensors.torch.load_file(checkpoint)
         first = int(saved.pop("step"))
         network.load_state_dict(saved)
-    optimizers = _optimizers(network)
+    muons, adam = _optimizers(network)
     # Compiling takes about a minute, which only a long run earns back.
     loss_of = torch.compile(network.loss) if steps - first > 1000 else network.loss
     in_bfloat16 = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
@@ -56,10 +57,11 @@ def train_encoder(
             losses = loss_of(points, context, truth)
         torch.autograd.backward(losses.sum())
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, error_if_nonfinite=True)
-        for optimizer in optimizers:
-            optimizer.param_groups[0]["lr"] = rate
-            optimizer.step()
-            optimizer.zero_grad()
+        for muon in muons:
+            muon.step(rate)
+        adam.param_groups[0]["lr"] = rate
+        adam.step()
+        adam.zero_grad()
         recent.append(losses.detach().cpu().numpy())
         if (step + 1) % _STEPS_A_CHECKPOINT == 0 or step + 1 == steps:
             state = {**network.state_dict(), "step": torch.tensor(step + 1)}
@@ -99,17 +101,15 @@ def _examples(
     return {name: torch.cat([shard[name] for shard in shards]) for name in shards[0]}
 
 
-def _optimizers(network: ShapeNetwork) -> list[torch.optim.Optimizer]:
+def _optimizers(network: ShapeNetwork) -> tuple[list[Muon], torch.optim.Optimizer]:
     """Muon for the hidden matrices, which needs fewer steps than Adam; Adam for the rest."""
-    hidden: list[Tensor] = []
+    hidden: dict[torch.Size, list[Tensor]] = {}
     others: list[Tensor] = []
     for name, weights in network.named_parameters():
         is_hidden = weights.ndim == 2 and "_stem" not in name and "_head" not in name
-        (hidden if is_hidden else others).append(weights)
-    return [
-        torch.optim.Muon(hidden, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.0),
-    ]
+        (hidden.setdefault(weights.shape, []) if is_hidden else others).append(weights)
+    muons = [Muon(alike, decay=0.05) for alike in hidden.values()]
+    return muons, torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.0)
 
 
 def _batch(

@@ -11,7 +11,7 @@ from tutee.geometry.mesh import Mesh
 from tutee.geometry.poses import make_pose, rotation_from_vector, transform, yaw_rotation
 from tutee.geometry.sampling import sample_surface
 from tutee.perception.training.oddities import ODDITIES
-from tutee.shapes.generators.solids import block, to_mesh
+from tutee.shapes.generators.solids import to_mesh
 from tutee.shapes.library import CATEGORIES, generate
 from tutee.shapes.render import Item
 from tutee.shapes.resting import resting_rotations
@@ -38,7 +38,7 @@ _COMMON = {
     "plate": 1.5,
     "pot": 1.5,
 }
-_THIN = "wineglass", "pan", "tray", "tray", "tray", "fork", "knife", "spoon", "plate"
+_THIN = "wineglass", "wineglass", "pan", "tray", "fork", "knife", "spoon", "plate"
 _surface_points: WeakKeyDictionary[Mesh, Floats] = WeakKeyDictionary()
 
 
@@ -58,11 +58,6 @@ def varied_mesh(rng: Rng, variants: range) -> Mesh:
     odds = np.array([often for _, often in ODDITIES.values()])
     name = str(rng.choice(list(ODDITIES), p=odds / odds.sum()))
     return _oddity(name, variants[rng.integers(len(variants))])
-
-
-def plain_block(rng: Rng, variants: range) -> Mesh:
-    """As from a building kit. Two that touch are two, though they look like one odd part."""
-    return _block(variants[rng.integers(len(variants))])
 
 
 def arrange(rng: Rng, count: int, draw: Callable[[Rng], Mesh], style: str = "close") -> list[Item]:
@@ -162,12 +157,6 @@ def _stretched(category: str, variant: int) -> Mesh:
 @lru_cache(maxsize=400)
 def _oddity(name: str, variant: int) -> Mesh:
     return to_mesh(ODDITIES[name][0](np.random.default_rng([len(name), variant]))).centred()
-
-
-@lru_cache(maxsize=400)
-def _block(variant: int) -> Mesh:
-    sides = np.random.default_rng(variant).uniform(0.03, 0.13, 3)
-    return to_mesh(block(list(sides))).centred()
 
 
 def _points_on(mesh: Mesh) -> Floats:

@@ -46,16 +46,20 @@ def draw(room: Room, lens: Intrinsics) -> Drawing:
     return Drawing(depth, normals, parts, np.array(owners, np.int32)[parts])
 
 
-def paint(rng: Rng, room: Room, lens: Intrinsics, drawing: Drawing, is_plain: bool) -> Floats:
+def paint(
+    rng: Rng, room: Room, lens: Intrinsics, drawing: Drawing, is_plain: bool, alike: bool
+) -> Floats:
     """HxWx3 in 0..1. Plain is as a simple simulator gives it: one colour for each body."""
     count = len(room.bodies)
     paints = rng.uniform(0.05, 0.95, (count, 3))
     if not is_plain:
         grey = rng.uniform(0.08, 0.95, (count, 1))
         paints = grey + rng.choice([0.1, 0.5, 1.0], (count, 1)) * (paints - grey)
-    if rng.random() < (0.45 if is_plain else 0.25):  # look-alikes, of one colour or two
-        paints[1:] = paints[rng.integers(1, min(rng.integers(2, 4), count), count - 1)]
+    if rng.random() < 0.2:  # look-alikes
+        paints[1:] = paints[rng.integers(1, min(3, count), count - 1)]
     kinds = np.array([body.kind for body in room.bodies])
+    if alike:
+        paints[kinds == Kind.MOVABLE] = paints[-1]
     if count > 1 and kinds[1] == Kind.FIXED and rng.random() < 0.8:  # a bin and its floor
         paints[0] = paints[1]
     is_movable = kinds == Kind.MOVABLE

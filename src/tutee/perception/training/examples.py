@@ -13,7 +13,8 @@ from tutee.perception.grouping.patches import grow_patches
 from tutee.perception.grouping.regions import Regions
 from tutee.perception.grouping.surface import Surface, raised_surface
 from tutee.perception.table import find_table
-from tutee.perception.training.clutter import Rng, arrange, generated_mesh, plain_block, varied_mesh
+from tutee.perception.training.clutter import Rng, arrange, generated_mesh, varied_mesh
+from tutee.perception.training.kits import rows_of_blocks
 from tutee.perception.training.rooms import random_room
 from tutee.perception.training.views import random_lens, varied_view
 from tutee.shapes.render import Item
@@ -25,7 +26,6 @@ _THEMES = (
     varied_mesh,
     partial(generated_mesh, categories=("box", "book")),
     partial(generated_mesh, categories=("can", "cup", "mug", "bowl", "pot", "bottle", "box")),
-    plain_block,
 )
 
 
@@ -40,7 +40,7 @@ class Example:
 def random_clutter(rng: Rng, batch: int) -> tuple[list[Item], list[Item]]:
     """A table's things, and a few more. One `batch` shares shapes, which are slow to build."""
     first = FIRST_TRAINING_VARIANT + 20 * batch
-    theme = _THEMES[rng.choice(len(_THEMES), p=(0.56, 0.17, 0.15, 0.12))]
+    theme = _THEMES[rng.choice(len(_THEMES), p=(0.64, 0.2, 0.16))]
     draw = partial(theme, variants=range(first, first + 20))
     count = int(rng.integers(1, rng.choice([7, 12, 18])))
     style = str(rng.choice(["close", "spread", "piled", "stacked"], p=(0.48, 0.26, 0.1, 0.16)))
@@ -48,12 +48,14 @@ def random_clutter(rng: Rng, batch: int) -> tuple[list[Item], list[Item]]:
     return things, arrange(rng, int(rng.integers(1, 3)), draw)
 
 
-def make_examples(seed: int, scene: int) -> Iterator[Example]:
+def make_examples(seed: int, scene: int, *, of_blocks: bool = False) -> Iterator[Example]:
     rng = np.random.default_rng([seed, scene])
     things, spare = random_clutter(rng, scene // 300)
+    if of_blocks:
+        things = rows_of_blocks(rng)
     for _ in range(_VIEWS_A_SCENE):
         room = random_room(rng, things, spare)
-        frame, labels = varied_view(rng, room, random_lens(rng, room.distance))
+        frame, labels = varied_view(rng, room, random_lens(rng, room.distance), alike=of_blocks)
         try:
             surface = raised_surface(frame, find_table(frame))
         except CannotDo:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from tutee.perception.muon import Muon
 from tutee.perception.training.clutter import Rng
 from tutee.perception.weights import Weights
 
@@ -28,41 +29,29 @@ def arrays_of(parameters: Mapping[str, torch.Tensor]) -> Weights:
 
 
 def descend(
-    parameters: Mapping[str, torch.Tensor], loss_at: Callable[[int], torch.Tensor], steps: int
+    parameters: Mapping[str, torch.Tensor],
+    loss_at: Callable[[int], torch.Tensor],
+    steps: int,
+    pace: float = 1.0,
 ) -> None:
     """Muon moves the wide matrices, and Adam the rest."""
     wide = [value for value in parameters.values() if value.ndim == 2 and value.shape[1] > 8]
     others = [value for value in parameters.values() if value.ndim < 2 or value.shape[1] <= 8]
     adam = torch.optim.Adam(others, fused=True)
-    momenta = torch.zeros(len(wide), *np.max([value.shape for value in wide], axis=0))
+    muon = Muon(wide, _DECAY)
     losses = []
     for step in range(steps):
         loss = loss_at(step)
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(parameters.values(), 1.0, foreach=True)
-        rate = adam.param_groups[0]["lr"] = _RATE * min((step + 1) / 30, 1 - step / steps)
+        rate = pace * _RATE * min((step + 1) / 30, 1 - step / steps)
+        adam.param_groups[0]["lr"] = rate
         adam.step()
         adam.zero_grad()
-        with torch.no_grad():
-            _muon_step(wide, momenta, rate)
+        muon.step(rate)
         losses.append(loss.item())
         if (step + 1) % 500 == 0:
             print(f"step {step + 1} of {steps}: loss {np.mean(losses[-500:]):.4f}", flush=True)
-
-
-def _muon_step(matrices: list[torch.Tensor], momenta: torch.Tensor, rate: float) -> None:
-    """Jordan et al.'s, for all matrices at once: torch's own takes a quarter of the training."""
-    slopes = torch.zeros_like(momenta)
-    for slope, matrix in zip(slopes, matrices, strict=True):
-        assert matrix.grad is not None
-        slope[: len(matrix)], matrix.grad = matrix.grad, None
-    ways = slopes.lerp(momenta.lerp_(slopes, 0.05), 0.95)
-    ways /= ways.norm(dim=(1, 2), keepdim=True) + 1e-7
-    for _ in range(4):  # Newton-Schulz steps, which bring all singular values near one
-        square = ways @ ways.mT
-        ways = 3.4445 * ways + (2.0315 * square @ square - 4.775 * square) @ ways
-    for way, matrix in zip(ways, matrices, strict=True):
-        matrix.mul_(1 - rate * _DECAY).sub_(way[: len(matrix)], alpha=0.2 * len(way) ** 0.5 * rate)
 
 
 def save_weights(path: Path, weights: Weights, command: str, seed: int) -> None:

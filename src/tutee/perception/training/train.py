@@ -1,4 +1,8 @@
-"""Train the merging network: `python -m tutee.perception.training.train`. It needs torch."""
+"""Train the merging network: `python -m tutee.perception.training.train`. It needs torch.
+
+Run it once more with `--refine`, which adds rows of like blocks. With those from the start, the
+network cuts real objects apart.
+"""
 
 import argparse
 from collections import deque
@@ -19,13 +23,15 @@ from tutee.perception.grouping.regions import P, sum_rows
 from tutee.perception.training.clutter import Rng
 from tutee.perception.training.examples import Example, make_examples
 from tutee.perception.training.fitting import arrays_of, descend, first_weights, save_weights
-from tutee.perception.weights import Weights
+from tutee.perception.weights import Weights, read_weights
 
 _BATCH = (2, 3, 10)  # graphs of the first round, of the second, and of the later ones
 _REMEMBERED = 2500  # frames
 _MOST_NODES = 150  # of a graph in a batch: parts of many frames teach more than one whole frame
 _LARGE = 1500  # samples; a larger region counts no more than this
 _FIRST_ROUND_ONLY = 120  # steps; an untrained network merges nothing
+_REFINING_PACE = 0.1  # of the learning rate, so that little else changes
+_BLOCKS_EVERY = 6  # scenes, while refining
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,10 +43,14 @@ class _Lesson:
     sizes: Floats
 
 
-def train(examples: Sequence[Example], steps: int, seed: int = 0) -> Weights:
+def train(
+    examples: Sequence[Example], steps: int, seed: int = 0, start: Weights | None = None
+) -> Weights:
     """The network learns on the regions that its own earlier merges made."""
     rng = np.random.default_rng(seed)
     parameters = first_weights(rng, layer_shapes())
+    if start:
+        parameters = {name: torch.tensor(start[name], requires_grad=True) for name in parameters}
     weights, order = arrays_of(parameters), rng.permutation(len(examples))
     pools = [deque[_Lesson](maxlen=_REMEMBERED * count) for count in (1, 1, 2)]
 
@@ -56,8 +66,9 @@ def train(examples: Sequence[Example], steps: int, seed: int = 0) -> Weights:
         ]
         return _loss(parameters, batch)
 
-    descend(parameters, loss_at, steps)
-    return weights
+    descend(parameters, loss_at, steps, _REFINING_PACE if start else 1.0)
+    # Half of the way keeps most of what was refined, and nearly all of what was known.
+    return {name: (weights[name] + start[name]) / 2 for name in weights} if start else weights
 
 
 def _roll_out(example: Example, weights: Weights, rng: Rng, rounds: int) -> list[_Lesson]:
@@ -132,15 +143,26 @@ def _rows(values: torch.Tensor, which: torch.Tensor) -> torch.Tensor:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scenes", type=int, default=3000)
-    parser.add_argument("--steps", type=int, default=26000)
+    parser.add_argument("--scenes", type=int)
+    parser.add_argument("--steps", type=int)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=WEIGHTS_FILE)
+    parser.add_argument("--refine", action="store_true", help="go on from the weights in --out")
     options = parser.parse_args()
-    scenes, steps, seed = options.scenes, options.steps, options.seed
-    examples = [example for scene in range(scenes) for example in make_examples(seed, scene)]
+    seed, refine = options.seed, options.refine
+    scenes = options.scenes or (720 if refine else 3000)
+    steps = options.steps or (3500 if refine else 26000)
     command = f"python -m {__spec__.name} --scenes {scenes} --steps {steps} --seed {seed}"
-    save_weights(options.out, train(examples, steps, seed), command, seed)
+    start = read_weights(options.out) if refine else None
+    if refine:
+        with np.load(options.out) as file:
+            command = f"{file['command']} && {command} --refine"
+    examples = [
+        example
+        for scene in range(scenes)
+        for example in make_examples(seed, scene, of_blocks=refine and not scene % _BLOCKS_EVERY)
+    ]
+    save_weights(options.out, train(examples, steps, seed, start), command, seed)
 
 
 if __name__ == "__main__":

@@ -27,8 +27,13 @@ def random_lens(rng: Rng, distance: float, width: int | None = None) -> Intrinsi
     return Intrinsics(width, height, focal, focal, (width - 1) / 2, (height - 1) / 2)
 
 
-def varied_view(rng: Rng, room: Room, lens: Intrinsics, color: bool = True) -> tuple[Frame, Ints]:
-    """A calibrated frame with a random sensor's faults, and the body that each pixel shows."""
+def varied_view(
+    rng: Rng, room: Room, lens: Intrinsics, color: bool = True, alike: bool = False
+) -> tuple[Frame, Ints]:
+    """A calibrated frame with a random sensor's faults, and the body that each pixel shows.
+
+    With `alike`, all movable things have one plain colour.
+    """
     drawing = draw(room, lens)
     depth, sensor = (
         drawing.depth,
@@ -45,7 +50,8 @@ def varied_view(rng: Rng, room: Room, lens: Intrinsics, color: bool = True) -> t
             noisy = _inpainted(noisy)
     pixels = None
     if color and rng.random() < 0.82:
-        painted = paint(rng, room, lens, drawing, sensor == "simulated" and rng.random() < 0.65)
+        is_plain = alike or (sensor == "simulated" and rng.random() < 0.65)
+        painted = paint(rng, room, lens, drawing, is_plain, alike)
         if sensor != "simulated":
             painted = _photographed(rng, painted, depth)
         pixels = (np.clip(painted, 0, 1) * 255).astype(np.uint8)
