@@ -9,6 +9,7 @@ from placing_tables import block
 
 from tutee.errors import BadInput
 from tutee.geometry.poses import make_pose, rotation_from_vector
+from tutee.robot.hand import TIP_REACH, Hand
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.limits import FR3, READY
 from tutee.robot.mask import robot_mask
@@ -103,3 +104,8 @@ def test_a_mounted_base_carries_the_arm_with_it(joints):
     assert np.allclose(mounted.tcp(joints), base @ KINEMATICS.tcp(joints))
     reached = mounted.tcp(mounted.solutions(mounted.tcp(joints), joints)[0])
     assert np.allclose(reached, mounted.tcp(joints), atol=2e-3)
+
+
+@pytest.mark.parametrize("extension", [-0.01, 0.0, 0.03])
+def test_fingers_of_any_length_end_just_past_the_point_between_their_tips(extension):
+    assert Hand(extension).fingers(0.04)[..., 2].max() == pytest.approx(TIP_REACH)

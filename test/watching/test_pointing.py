@@ -26,9 +26,10 @@ def look(*items, **how):
     return tutee.open_recording(frame(*items, **how)).look()
 
 
-@pytest.mark.parametrize("number", range(4))
-def test_a_gesture_from_any_side_is_read(number):
-    gesture = draw_gesture(7, number)
+# The last two hang high into the image, as the robot does in a recording.
+@pytest.mark.parametrize(("seed", "number"), [(7, 0), (7, 1), (7, 2), (7, 3), (3, 4), (3, 20)])
+def test_a_gesture_from_any_side_is_read(seed, number):
+    gesture = draw_gesture(seed, number)
     world = tutee.open_recording(gesture.frame).look()
     assert outcome(gesture, world) == "right" and not hand_in_an_object(gesture, world)
 

@@ -14,6 +14,8 @@ _VOXEL = 0.025  # metres; readings in touching cells of this side hang together
 _SHOULDER, _REACH, _FOOT = np.array([0, 0, 0.333]), 1.0, 0.17
 _BEHIND = 0.35  # how far the elbow swings back
 _LOWEST_LINK = 0.2  # lower readings away from the foot are taken for things on the table
+# Metres, from simulated arms of both kinds. The Franka Hand is 0.2 wide.
+_END, _FOREARM, _SLIMMER = 0.17, 0.2, (0.18, 0.13)
 
 
 def without_unposed_arm(frame: Frame, world_from_base: Floats) -> Frame:
@@ -29,7 +31,8 @@ def without_unposed_arm(frame: Frame, world_from_base: Floats) -> Frame:
 
     high = _masses(points, on_foot | (near & (z > _LOWEST_LINK)))
     for mass in np.unique(high[on_foot]):
-        if np.ptp(z[on_foot & (high == mass)]) > _LOWEST_LINK:
+        heights = z[on_foot & (high == mass)]
+        if np.ptp(heights) > _LOWEST_LINK and heights.min() < _SHOULDER[2]:
             arm |= high == mass
 
     whole = _masses(points, near & (z > 0.015))
@@ -37,12 +40,23 @@ def without_unposed_arm(frame: Frame, world_from_base: Floats) -> Frame:
         np.zeros(np.maximum(np.subtract(near.shape, 4), 0), bool), 2, constant_values=1
     )
     for mass in np.setdiff1d(whole[at_border], whole[z < _LOWEST_LINK]):
-        arm |= (whole == mass) & near
+        if (its := (whole == mass) & near).any() and not _is_a_persons(points[its]):
+            arm |= its
     if not arm.any():
         return frame
     grown: Mask = cv2.dilate(arm.view(np.uint8), square(5)) > 0
     height, width = frame.depth.shape
     return frame.without(grown.repeat(step, axis=0).repeat(step, axis=1)[:height, :width])
+
+
+def _is_a_persons(points: Floats) -> bool:
+    """Whether it is as long as a forearm, and ends slimmer than the Franka Hand."""
+    from_the_tip = length(points - points[points[:, 2].argmin()])
+    end = points[from_the_tip < _END]
+    if from_the_tip.max() < _FOREARM or len(end) < 3:
+        return False
+    axes = np.linalg.eigh(np.cov(end.T))[1][:, :0:-1]
+    return bool((np.ptp(end @ axes, axis=0) < _SLIMMER).all())
 
 
 def _masses(points: Floats, among: Mask) -> Floats:

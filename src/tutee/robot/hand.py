@@ -75,4 +75,5 @@ class Hand:
     def fingers(self, opening: float) -> Floats:
         """2x?x3: corners around each finger, the one on the +y side first."""
         tips = hand_corners(opening)[: 2 * len(FINGER_BOXES)].reshape(2, -1, 3)
-        return np.concatenate([tips, tips - (0, 0, self.finger_extension)], axis=1)
+        roots = np.minimum(tips - (0, 0, self.finger_extension), (np.inf, np.inf, TIP_REACH))
+        return np.concatenate([tips, roots], axis=1)
