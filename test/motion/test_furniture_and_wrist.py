@@ -20,6 +20,13 @@ from tutee.world.terrain import Terrain
 
 SMALL = {"width": 400, "height": 300}
 WRIST = {"wrist": True, **SMALL}
+SHELF = {
+    "name": "shelf",
+    "kind": "shelf",
+    "at": [0.5, 0.35],
+    "size": [0.2, 0.5, 0.3],
+    "yaw_deg": -90,
+}
 
 
 @pytest.fixture
@@ -49,15 +56,20 @@ def test_from_a_bin_onto_a_platform(agent):
     assert weight[2] == pytest.approx(standing + 0.15, abs=0.02) and not harm(cell)
 
 
-def test_the_wrist_looks_under_a_shelf_once_that_is_confirmed_and_the_hand_leaves_level(agent):
-    shelf = {"kind": "shelf", "at": [0.5, 0.35], "size": [0.2, 0.5, 0.3], "yaw_deg": -90}
-    cell, world = cell_with(0.5, 0.3, fixtures=[{"name": "shelf", **shelf}], cameras=[SMALL, WRIST])
-    asked = []
-    cell.confirm = lambda plan: asked.append(intent(plan))
+def test_a_can_is_taken_from_under_a_shelf(agent):
+    cell, world = cell_with(0.5, 0.3, fixtures=[SHELF], cameras=[SMALL, WRIST])
     agent.place(cell, pointing_at(world, "can"), "at", (0.45, -0.1))
-    assert "another look" in asked[0]
     np.testing.assert_allclose(centre(world, "can")[:2], (0.45, -0.1), atol=0.015)
     assert not harm(cell)
+
+
+def test_the_wrist_looks_far_under_a_shelf_once_that_is_confirmed_before_it_gives_up(agent):
+    cell, world = cell_with(0.5, 0.4, fixtures=[SHELF], cameras=[SMALL, WRIST])
+    asked = []
+    cell.confirm = lambda plan: asked.append(intent(plan))
+    with pytest.raises(tutee.CannotDo, match="can reach no grasp"):
+        agent.place(cell, pointing_at(world, "can"), "at", (0.45, -0.1))
+    assert "another look" in asked[0] and not harm(cell)
 
 
 def test_a_camera_on_the_wrist_is_enough(agent):

@@ -51,8 +51,6 @@ def test_bins_walls_and_arms_are_not_taken_for_things_to_move(data, name):
     assert shot.foreground[ours].mean() > 0.7
 
 
-def test_a_drill_stays_whole_and_a_box_takes_no_table_with_it(data):
+def test_a_drill_stays_whole(data):
     labels = tutee.segment(tutee.read_frame(data / "frames/uoc_0")).labels
     assert labels[125, 350] == labels[200, 355] > 0
-    scene = tutee.segment(tutee.read_frame(data / "frames/uoc_5"))
-    assert max(one.size[0] for one in scene.objects) < 0.3

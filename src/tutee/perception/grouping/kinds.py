@@ -15,7 +15,7 @@ from tutee.perception.grouping.surface import Surface
 
 _FEWEST_SAMPLES = 20  # about 2 square centimetres
 _NO_OBJECT = 0.7  # a lost object costs more than a false one, so the network must be this sure
-_WAS_MOVABLE = 0.55  # by the first round, on average over its patches
+_WAS_MOVABLE = 0.55  # in any round, on average over its patches
 _TALL = 0.3  # metres; few objects reach so high, and most robots and people do
 _LONGEST_CUT = 0.2  # metres along the image's border; most of such a thing is out of view
 
@@ -24,14 +24,15 @@ def objects_among(
     regions: Regions, rounds: Sequence[Round], surface: Surface, *, on_wrist: bool
 ) -> tuple[Ints, Ints]:
     """Each patch's movable object or 0, and likewise its piece of furniture."""
-    first, last = rounds[0], rounds[-1]
+    last = rounds[-1]
     groups, count, weights = last.after, last.after.max() + 1, regions.sums[:, :1]
-    early, votes = (sum_rows(one.kinds * weights, groups, count) for one in (first, last))
+    by_round = np.array([sum_rows(one.kinds * weights, groups, count) for one in rounds])
+    early, votes = by_round[0], by_round[-1]
     sizes, tops = votes.sum(axis=1), np.zeros(count)
     np.maximum.at(tops, groups, regions.reach[:, UP])
     is_plain = votes[:, Kind.NOTHING] < _NO_OBJECT * sizes
-    # A thin tray with something on it looks like a wave in the table, though its patches did not.
-    is_object = is_plain | (early[:, Kind.MOVABLE] > _WAS_MOVABLE * sizes)
+    # A thin tray with something on it looks like a wave in the table, though its parts did not.
+    is_object = is_plain | (by_round[..., Kind.MOVABLE].max(axis=0) > _WAS_MOVABLE * sizes)
     is_object &= sizes >= _FEWEST_SAMPLES
     # Once merged, a robot's link looks like a bottle. Its patches still knew what they hang on.
     is_object &= (tops < _TALL) | (np.maximum(early, votes)[:, Kind.NOTHING] < sizes / 2)
