@@ -76,9 +76,9 @@ def _bag(rng: Rng) -> Solid:
     power, depth = rng.uniform(0.35, 1), rng.uniform(0.02, 0.08)
 
     def crumple(points: np.ndarray) -> np.ndarray:
-        points = np.sign(points) * np.abs(points) ** (power, power, 1) * size
-        points *= 1 + depth * np.sin(points @ waves + phases).sum(axis=1, keepdims=True)
-        return points
+        bag: np.ndarray = np.sign(points) * np.abs(points) ** (power, power, 1) * size
+        bag *= 1 + depth * np.sin(bag @ waves + phases).sum(axis=1, keepdims=True)
+        return bag
 
     return ellipsoid((1, 1, 1)).warp_batch(crumple)
 
