@@ -9,7 +9,7 @@ LAST_WORDS = {
     "02": "Refused (does_not_fit)",
     "03": "handy for the blue one? False",
     "04": "The goal holds.",
-    "05": " in ",
+    "05": "on the brown object",
 }
 
 

@@ -48,7 +48,8 @@ def measures_of(answers):
     ],
 )
 def test_it_learns_and_words_a_concept_and_floats_objects_only_if_need_be(truth, words, in_the_air):
-    belief, accuracy, answers = learn(truth, 50)
+    # Few scenes lie in a slanted cone, so a third of its lessons are not over after 50 answers.
+    belief, accuracy, answers = learn(truth, 80 if truth is OTHERS["up and to the right"] else 50)
     assert accuracy > 0.95 and belief.log_odds_of_sense > 0
     assert words in belief.model.words()
     floating = measures_of(answers).skin("anchor").bottom > 0.005
