@@ -157,6 +157,16 @@ def test_an_object_that_slid_in_the_hand_is_let_go_as_it_lands(agent, setup, sli
     assert heights == [pytest.approx(0.03, abs=0.001)]
 
 
+@pytest.mark.parametrize("height", [0.06, 0.13])
+@pytest.mark.parametrize("x", [0.28, 0.3, 0.33])
+def test_a_landing_near_the_base_stays_well_under_the_reflex(agent, x, height):
+    cell, world, _ = table(block("cube", (0.45, 0.2), (0.04, 0.04, height)))
+    forces = []
+    world.watchers.append(lambda: forces.append(world.drive.state().force))
+    agent.place(cell, "@0.45,0.2", "at", (x, 0))
+    assert np.abs(forces).max() < 17
+
+
 def test_a_finger_that_comes_down_on_the_object_backs_off_without_a_reflex():
     cell, world, arm = table(block("box", START, (0.07, 0.07, 0.06)))
     beside = make_pose(np.diag([1.0, -1.0, -1.0]), (0.5, 0.165, 0.04))

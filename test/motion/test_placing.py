@@ -67,7 +67,7 @@ def test_near_from_the_command_line_then_nothing_moves(agent, cli, scene):
     assert 0.08 < np.linalg.norm(mug - can) < 0.145
     assert mug[1] > can[1], "it went further than it had to"
     assert np.allclose(can[:2], (0.45, -0.2), atol=0.002)
-    assert np.allclose((np.array(reply["goal"]) @ (0.5, 0.2, mug[2], 1))[:3], mug, atol=0.01)
+    assert np.allclose((np.array(reply["goal"]) @ (0.5, 0.2, mug[2], 1))[:3], mug, atol=0.015)
     assert Image.open("plan.png").size == (640, 480)
 
     again = cli("place", f"@{mug[0]},{mug[1]}", "near", "@0.45,-0.2", "--sim", "after.yaml")

@@ -98,6 +98,7 @@ def test_a_recovery_at_the_driver_reaches_a_stack_that_runs(tmp_path):
 
     def execution(runtime):
         runtime.serve(Command, "~/recover", lambda _: asked.append(True) or {})
+        runtime.announce()
 
     with (
         imitated("fr3", "built_in", tmp_path),

@@ -101,7 +101,7 @@ def test_doctor_calibrate_and_record(cli, tmp_path):
         faults = failed(cli("doctor", "--robot", profile, status=1))  # it is still being guided
         assert faults["controller"]["reason"] == "controller_inactive"
         cli("recover", "--robot", profile)
-        assert len(cli("doctor", "--robot", profile)["checks"]) == 16
+        assert len(cli("doctor", "--robot", profile)["checks"]) == 17
         assert cli("record", "after", "--robot", profile)["calibrated"]
         assert len(cli("look", "--frame", "after")["objects"]) <= 1  # the arm is none
 

@@ -11,9 +11,11 @@ from tutee.robot.arm import Trajectory
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.settings import Settings
 
-# Metres a second. An impact of 0.022 on the table can trip the reflex where the arm is heaviest.
-# A finger that meets a loose object has more give.
+# Metres a second, at most. A finger that meets a loose object has more give than a load that lands.
 LANDING, REACHING = 0.012, 0.022
+_HEAVY_JOINTS = slice(0, 4)
+_USUAL_TURN = 2.9  # radians of those joints for each metre down, half a metre from the base
+_LEAST_SHARE = 0.4  # of the creep; any slower, and joint friction would pass for a touch
 _BRISK, _PER_SPEED = 0.14, 0.5  # metres a second at most, and at full speed if that is less
 _ACCELERATION = 0.3  # m/s2 of the hand, at both ends of a straight motion
 _SLOWING = 1.5  # metres a second for each metre, so that a slightly early contact is gentle too
@@ -26,10 +28,22 @@ def top_speed(settings: Settings) -> float:
     return min(_BRISK, _PER_SPEED * settings.speed)
 
 
+def creep_along(path: Floats, fastest: float, kinematics: Kinematics, settings: Settings) -> float:
+    """An impact is over before any halt, and grows with the speed of the heavy joints.
+
+    Near the base they turn several times as far for each metre, so the hand goes slower there.
+    """
+    before, end = kinematics.tcp(path[-2:])[:, :3, 3]
+    turned = float(length((path[-1] - path[-2])[_HEAVY_JOINTS]))
+    share = _USUAL_TURN * float(length(end - before)) / max(turned, 1e-9)
+    return min(fastest * float(np.clip(share, _LEAST_SHARE, 1)), top_speed(settings))
+
+
 def creeping(
     path: Floats, slow: float, creep: float, kinematics: Kinematics, settings: Settings
 ) -> Trajectory:
-    """Along a straight path, whose last `slow` metres go at the speed `creep`."""
+    """Along a straight path, whose last `slow` metres go at the speed `creep` or less."""
+    creep = creep_along(path, creep, kinematics, settings)
     ends = kinematics.tcp(path[[0, -1]])[:, :3, 3]
     whole = max(float(length(ends[1] - ends[0])), 1e-4)
     gone = whole * (1 - np.cos(np.linspace(0, np.pi, _KNOTS))) / 2

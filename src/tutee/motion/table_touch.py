@@ -15,7 +15,7 @@ from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.poses import make_pose, transform
 from tutee.motion.confirmed_arm import ConfirmedArm, require_agreement
-from tutee.motion.guarded import LANDING, creeping, top_speed
+from tutee.motion.guarded import LANDING, creep_along, creeping
 from tutee.motion.routes import OVERSHOOT, UP, straight
 from tutee.motion.space import AMPLE
 from tutee.motion.touch import Touch
@@ -48,8 +48,8 @@ def touch_table(rig: ConfirmedArm) -> Touched:
         require_agreement(
             rig.agrees,
             f"The fingers, which must be empty, would close and touch the table at {point[0]:.2f},"
-            f"{point[1]:.2f}, the last {100 * _HOVER:.0f} cm at {1000 * LANDING:.0f} mm/s. Then "
-            "the arm would go home. Keep a hand on the stop button.",
+            f"{point[1]:.2f}, the last {100 * _HOVER:.0f} cm at {1000 * LANDING:.0f} mm/s or "
+            "less. Then the arm would go home. Keep a hand on the stop button.",
         )
         rig.open(0.0)
         rig.follow(travel)
@@ -59,8 +59,9 @@ def touch_table(rig: ConfirmedArm) -> Touched:
 
         start = rig.starting_joints()
         shift = point + (TIP_REACH - OVERSHOOT) * UP - rig.kinematics.tcp(start)[:3, 3]
-        down = creeping(_line(rig, start, shift), 1.0, LANDING, rig.kinematics, rig.settings)
-        touch = Touch(down, rig.kinematics, 1.0, min(LANDING, top_speed(rig.settings)))
+        path, kinematics = _line(rig, start, shift), rig.kinematics
+        down = creeping(path, 1.0, LANDING, kinematics, rig.settings)
+        touch = Touch(down, kinematics, 1.0, creep_along(path, LANDING, kinematics, rig.settings))
         rig.follow(down, touch=touch)
         error = float(rig.tcp()[2, 3] - TIP_REACH - point[2])
 

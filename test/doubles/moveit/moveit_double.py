@@ -115,6 +115,12 @@ class Execution:
         self._joints = Inbox(runtime, JointState, "joint_states", best_effort(1))
         self._stop = threading.Event()
         runtime.start()
+        # The real one connects as it starts, and not within the time that its first motion has.
+        self._controller.peer.reach(60)
+        for _ in range(1000):
+            if self._joints.take():
+                break
+            self._stop.wait(0.005)
 
     def run(self, path):
         self._joints.take()

@@ -139,10 +139,12 @@ class RosArm:
 
     def _move(self, trajectory: Trajectory, stop: Event | None) -> None:
         runtime = self._runtime
-        due, next_look = runtime.now() + 1.5 * trajectory.duration + 2 * PATIENCE, 0.0
+        due = next_look = 0.0
 
         def watch() -> None:
-            nonlocal next_look
+            nonlocal due, next_look
+            # Counted from the first look, since MoveIt may have to start before that.
+            due = due or runtime.now() + 1.5 * trajectory.duration + 2 * PATIENCE
             if time.monotonic() > next_look:
                 self._watch()
                 next_look = time.monotonic() + 0.1
