@@ -11,6 +11,7 @@ from placing_tables import block, centre, table
 from tutee.errors import CannotDo
 from tutee.geometry.poses import make_pose, transform
 from tutee.motion.checks import check_trajectory
+from tutee.motion.guarded import REACHING, creeping
 from tutee.motion.space import AMPLE, Space, within_bounds
 from tutee.motion.timing import along, through
 from tutee.robot.arm import ArmState, Trajectory
@@ -160,3 +161,11 @@ def test_skipping_what_is_far_from_everything_misses_no_collision(seed):
     free &= (terrain.gaps(end, *AMPLE) > 0).all(axis=1)
     assert free.any() and not free.all()
     assert np.array_equal(space.free(joints), free)
+
+
+def test_a_straight_motion_that_swings_the_elbow_keeps_the_jerk_limit():
+    settings = Settings(replace(FR3, jerk=(2000,) * 7), speed=0.5)
+    kinematics, start = Kinematics(settings), np.array([2.08, 0.35, -1.19, -2.77, 0.62, 3.13, 1.13])
+    path = kinematics.line(start, 0.11 * kinematics.tcp(start)[:3, 2])
+    way = creeping(path, 0.035, REACHING, kinematics, settings)
+    assert 1800 < np.abs(way.jerks()).max() <= 2000

@@ -9,7 +9,6 @@ from tutee.geometry.arrays import Floats, length
 from tutee.motion.space import keeps_bounds, placed, within_bounds
 from tutee.robot.arm import ArmState, Trajectory
 from tutee.robot.kinematics import Kinematics
-from tutee.robot.limits import CONTROL_PERIOD
 from tutee.robot.settings import Settings
 
 ARRIVED = 0.05  # radians; with the drivers' gains, a load and joint friction leave up to 0.04
@@ -40,9 +39,6 @@ def check_trajectory(
 
     probes = trajectory.probes()
     positions, velocities, accelerations = (trajectory.at(probes, order) for order in range(3))
-    # The acceleration steps at each knot, and at both ends, within one of the robot's periods.
-    steps = np.diff(accelerations, axis=0, prepend=0, append=0)
-    periods = np.maximum(np.diff(probes, prepend=0, append=times[-1]), CONTROL_PERIOD)
     allowed = _ROUNDING * settings.speed
     down, up = limits.speeds_at(positions)
     broken = {
@@ -50,7 +46,7 @@ def check_trajectory(
         "velocity": np.abs(velocities) > allowed * np.array(limits.velocity),
         "speed near the end of the range": (velocities < -down - 1e-6) | (velocities > up + 1e-6),
         "acceleration": np.abs(accelerations) > allowed * np.array(limits.acceleration),
-        "jerk": np.abs(steps) > periods[:, None] * np.array(limits.jerk),
+        "jerk": np.abs(trajectory.jerks()) > limits.jerk,
     }
     for limit, where in broken.items():
         if where.any():

@@ -56,6 +56,7 @@ def _haste(way: Trajectory, settings: Settings) -> float:
         max(
             np.max(np.abs(velocities) / velocity),
             np.max(np.abs(accelerations) / acceleration) ** 0.5,
+            np.max(np.abs(way.jerks()) / limits.jerk) ** 0.5,  # a step at a knot, so no cube root
         )
     )
 

@@ -11,6 +11,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from tutee.geometry.arrays import Floats, length
+from tutee.robot.limits import CONTROL_PERIOD
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,14 @@ class Trajectory:
         shares = np.linspace(1e-6, 1 - 1e-6, 7)
         times: Floats = (self.times[:-1, None] + np.diff(self.times)[:, None] * shares).ravel()
         return times
+
+    def jerks(self) -> Floats:
+        """The acceleration steps at each knot and at both ends, within one period of the robot."""
+        probes = self.probes()
+        steps = np.diff(self.at(probes, 2), axis=0, prepend=0, append=0)
+        periods = np.maximum(np.diff(probes, prepend=0, append=self.duration), CONTROL_PERIOD)
+        jerks: Floats = steps / periods[:, None]
+        return jerks
 
     def path(self, shares: Floats) -> Floats:
         """The joints at these shares of the way, from 0 to 1."""
