@@ -29,7 +29,7 @@ Results = dict[str, dict[str, Runs]]  # by set, then by method
 Method = Callable[[Frame], tuple[Ints, float]]  # labels, and CPU seconds
 Shot = Labelled | Counted
 
-_TUNED_ON = "Kinect, tuned on", "frames"
+_TUNED_ON = "Kinect, learn", "frames"
 
 
 def run(options: Options) -> Report:
@@ -47,7 +47,7 @@ def run(options: Options) -> Report:
     results: Results = {}
     for name, shots in (*real.items(), *_simulated_sets(options, bool(real))):
         options.progress(f"Segmenting {name}")
-        with_sam = bool(options.methods) and name in real and name not in _TUNED_ON
+        with_sam = bool(options.methods) and name in real
         results[name] = _measure(shots, methods | (learned if with_sam else {}))
     labelled = {name: its for name, its in results.items() if "overlap" in its["tutee"][0]}
     counted = {name: its for name, its in results.items() if name not in labelled}
@@ -84,7 +84,7 @@ def _real_sets(data: Path) -> dict[str, list[Shot]]:
     scenes = sorted(p.parent for p in (*data.glob("scenes/*/label.png"), *data.glob("*/label.png")))
     sets: dict[str, list[Shot]] = {
         name: [read_labelled(folder) for folder in scenes if ("learn" in folder.name) == is_tuned]
-        for name, is_tuned in ((_TUNED_ON[0], True), ("Kinect, held out", False))
+        for name, is_tuned in ((_TUNED_ON[0], True), ("Kinect, test", False))
     }
     for group in sorted(data.glob("frames*")):
         sets[group.name] = [read_counted(path.parent) for path in sorted(group.glob("*/depth.png"))]
