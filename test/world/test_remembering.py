@@ -144,3 +144,30 @@ def test_an_untouched_stack_does_not_drift():
         world, _ = table.look(*stack)
     assert world.support_of(upper) == lower and world.entity(lower).hollow is None
     assert world.entity(upper).shape.base == first.entity(upper).shape.base
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_tower_built_by_hand_is_known_level_by_level(seed):
+    rng = np.random.default_rng(seed)
+    colors = rng.permutation([RED, GREEN, BLUE, YELLOW])
+    blocks = [
+        put(block(side, side, 0.035), 0, 0.14 * at - 0.2, tuple(colors[at]))
+        for at, side in enumerate((0.07, 0.057, 0.046, 0.037))
+    ]
+    table = Watched()
+    _, numbers = table.look(*blocks)
+    tower = [
+        carried(one, *rng.normal((0.15, 0), 0.003), 0.035 * at, rng.uniform(0, 3))[0]
+        for at, one in enumerate(blocks)
+    ]
+    world, _ = table.look(*tower)
+    assert [world.support_of(number) for number in numbers] == [None, *numbers[:-1]]
+    assert max(off_by(world.entity(n), one) for n, one in zip(numbers, tower, strict=True)) < 0.01
+
+
+def test_a_tall_thing_that_moved_is_no_tower_of_its_like():
+    cubes = [put(CUBE, 0, y, RED) for y in (-0.2, 0.2)]
+    tall, table = put(block(0.05, 0.05, 0.1), 0, 0, RED), Watched()
+    _, (*_, number) = table.look(*cubes, tall)
+    world, _ = table.look(carried(tall, 0.15, 0.1)[0])
+    assert [*world.entities] == [number]

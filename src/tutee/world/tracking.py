@@ -1,7 +1,8 @@
 """Anchoring: each new view is folded into the world, and objects keep their numbers and shapes.
 
 1. Each remembered shape is laid onto the view by iterated closest points, from where it was, or
-   from where `Tracker.moved` says that the arm put it. So a pose is one that was seen.
+   from where `Tracker.moved` says that the arm put it. So a pose is one that was seen. Several that
+   have left their places may be found again as the levels of a tower.
 2. Those shapes put the segments right: they part two objects that look like one, and join pieces.
 3. What is left is matched to the missing objects by size, colour and place, as in the RACE
    architecture, or gets a new number. Numbers are never reused.
@@ -31,6 +32,7 @@ from tutee.world.registration import Model, tilt_of
 from tutee.world.regrouping import regroup
 from tutee.world.segments import area, renumbered, together
 from tutee.world.sight import Views
+from tutee.world.towers import stacked
 from tutee.world.world import World
 
 _MOST_GONE = 40  # objects that get their old number if they return
@@ -87,6 +89,9 @@ class Tracker:
             old = self._shifted(old, new_from_old)
         readings = Readings(scene)
         fits = find(readings, list(old.entities.values()), self._placed)
+        for one in self._stacked(readings, old, fits):
+            assert isinstance(one.belief, Belief)
+            old, fits[one.id] = old.including(one), Fit(one.belief, one.motion, True, readings)
         views = regroup(readings, fits, self._before)
         things = {thing.id: thing for thing in together(views).objects}
         numbers = self._number(things, old, fits, holding)
@@ -98,6 +103,11 @@ class Tracker:
         world = replace(World.of(scene, entities, hidden), earlier=earlier)
         self._remember(old, world, readings.view)
         return world
+
+    def _stacked(self, readings: Readings, old: World, fits: Mapping[int, Fit]) -> list[Entity]:
+        standing = {old.entity(number): fit for number, fit in fits.items()}
+        left = [one for one in old.entities.values() if one.id not in fits]
+        return [one.moved(motion) for one, motion in stacked(readings, standing, left).items()]
 
     def _shifted(self, old: World, new_from_old: Floats) -> World:
         if before := self._before:
