@@ -15,7 +15,7 @@ from tutee.bench.graspable import is_graspable
 from tutee.bench.place import truth
 from tutee.bench.place.solutions import solvable
 from tutee.bench.tables import FLAT, Specimen, in_view, scatter, specimens
-from tutee.errors import CannotDo
+from tutee.errors import BadInput, CannotDo
 from tutee.formats.files import write_whole
 from tutee.formats.scene_file import CameraEntry, Rough
 from tutee.geometry.arrays import Floats, length
@@ -144,7 +144,10 @@ def _lay_out(
         moving, anchor = (prop.mesh.transformed(prop.pose).centre[:2] for prop in props[:2])
         if relation in ("near", "at") and length(moving - (spot or anchor)) < _FAR:
             continue
-        simulation = Simulation.of(props)
+        try:
+            simulation = Simulation.of(props)
+        except BadInput:  # the collision shapes of two close objects overlap
+            continue
         world = simulation.world
         begins_false = not truth.holds(world, relation, spot) and (
             relation != "near" or truth.gap(world) > _FAR
