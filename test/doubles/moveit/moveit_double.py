@@ -116,9 +116,8 @@ class Execution:
         self._stop = threading.Event()
         runtime.start()
         # The real one connects as it starts, and not within the time that its first motion has.
-        self._controller.peer.reach(60)
-        for _ in range(1000):
-            if self._joints.take():
+        for _ in range(2000):
+            if self._controller.peer.ready() and self._joints.take():
                 break
             self._stop.wait(0.005)
 
