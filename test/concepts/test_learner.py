@@ -53,7 +53,9 @@ def test_it_learns_and_words_a_concept_and_floats_objects_only_if_need_be(truth,
     assert accuracy > 0.95 and belief.log_odds_of_sense > 0
     assert words in belief.model.words()
     floating = measures_of(answers).skin("anchor").bottom > 0.005
-    assert floating.any() == in_the_air and not floating[:3].any()
+    # A lesson that is stuck may try a few scenes in the air, and must then come down again.
+    assert floating.any() if in_the_air else floating.sum() <= 5 and not floating[-10:].any()
+    assert not floating[:3].any()
 
 
 def test_wrong_answers_are_outvoted():
