@@ -17,7 +17,8 @@ from tutee.language.command import Command, Description, Kind, Patch
 from tutee.language.discourse import Role
 from tutee.language.meaning import Doubt, Meaning, Which
 from tutee.language.references import object_numbered, parse_reference
-from tutee.language.selecting import Selector, same_object
+from tutee.language.refusals import same_object
+from tutee.language.selecting import Selector
 from tutee.language.survey import Survey
 from tutee.language.vocabulary import TaughtWords
 from tutee.names import LONGEST_NAME

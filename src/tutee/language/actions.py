@@ -27,7 +27,8 @@ from tutee.language.command import (
     Within,
 )
 from tutee.language.forest import Builders, Phrase, Senseless
-from tutee.language.phrases import IT, PHRASES, TABLE, members, narrowed, rests
+from tutee.language.phrases import IT, PHRASES, TABLE, members, narrowed
+from tutee.language.place_phrases import PLACE_PHRASES, rests
 
 _EVERYTHING = Description("everything", Kind(), "every")
 _UPRIGHT = Related("upright", anchors=0)
@@ -345,6 +346,7 @@ def _cleared_or_filled(verb: str, parts: _Parts) -> Put:
 
 CLAUSES: Builders = {
     **PHRASES,
+    **PLACE_PHRASES,
     "whole": _parts,
     "part": _part,
     "echo": _echo,

@@ -25,7 +25,7 @@ from tutee.language.command import (
     To,
 )
 from tutee.language.discourse import Role
-from tutee.language.phrases import rests
+from tutee.language.place_phrases import rests
 from tutee.language.places import facts_of, in_place_of, is_wider, paired
 from tutee.language.putting import subjects_for, worded
 from tutee.language.ranking import SIZES, in_order, measured, tolerance

@@ -1,8 +1,7 @@
-"""Building descriptions and places from the grammar's phrases."""
+"""Building descriptions of objects from the grammar's phrases."""
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -15,22 +14,16 @@ from tutee.language.command import (
     Colored,
     Description,
     Exceeds,
-    InPlaceOf,
     Kind,
     Not,
     OfCategory,
-    Patch,
     Pile,
-    Place,
-    Places,
     Pronoun,
     Rank,
     Related,
     Section,
     Several,
-    Side,
     Test,
-    To,
 )
 from tutee.language.forest import Builders, Phrase, Senseless
 from tutee.language.sections import LEVELS
@@ -38,7 +31,6 @@ from tutee.language.sections import LEVELS
 IT = Description("it", Pronoun("it"))
 TABLE = Description("the table", Tabletop())
 _ONE = Kind(borrows=True)
-_FARTHEST_SHIFT = 1.5  # metres
 
 
 def members(description: Description) -> tuple[Description, ...]:
@@ -193,13 +185,14 @@ def _where(phrase: Phrase) -> tuple[Test, ...]:
     elif phrase.has("ITS_SIDE"):
         test = replace(test, anchor=IT)
     elif anchor:
-        test = _amid(replace(test, anchor=anchor))
+        test = amid(replace(test, anchor=anchor))
     if nth := phrase.one("ORDINAL"):
         test = replace(test, nth=nth, plain=False)
     return (Not(test) if phrase.has("NOT") else test,)
 
 
-def _amid(test: Any) -> Any:
+def amid(test: Any) -> Any:
+    """In the middle of several is between them."""
     if isinstance(test, Related) and test.relation == AMID and test.anchor and test.anchor.plural:
         return replace(test, relation="between", anchors=2)
     return test
@@ -239,7 +232,7 @@ def _compared(phrase: Phrase) -> Exceeds:
     return Exceeds(replace(rank, anchor=phrase.one("thing")))
 
 
-def _is_located(description: Description) -> bool:
+def is_located(description: Description) -> bool:
     """Whether it ends in words that might as well say where to put it."""
     return any(isinstance(test, Related) and test.anchor for test in description.tests) and not any(
         word in description.text.split() for word in ("that", "which", "that's")
@@ -258,7 +251,7 @@ def _things(phrase: Phrase) -> Description:
         raise Senseless  # what follows an exception belongs to it
     if any(isinstance(one.head, Tabletop) for one in each) and not phrase.has("OR"):
         raise Senseless
-    phrase.cost += any(map(_is_located, each[:-1]))
+    phrase.cost += any(map(is_located, each[:-1]))
     if each[0].plural and each[-1].head == _ONE and any(map(_names_a_side, each[-1].tests)):
         phrase.cost += 1  # the blocks, biggest at the bottom
     for index in reversed(range(len(each) - 1)):  # the red and the green block
@@ -267,7 +260,7 @@ def _things(phrase: Phrase) -> Description:
         if one.head == _ONE and bare and isinstance(following.head, Kind):
             last = following.text.rpartition(" ")[2]
             named = following.head.categories or last in ("one", "ones")
-            noun = last if named and not _is_located(following) else ""
+            noun = last if named and not is_located(following) else ""
             each[index] = replace(one, head=following.head, text=f"{one.text} {noun}".strip())
             if each[index].count == 2 and one.text.startswith("both"):
                 each[index] = replace(each[index], count=None)
@@ -276,128 +269,6 @@ def _things(phrase: Phrase) -> Description:
     if either and any(one.plural for one in each):
         raise Senseless("'Or' is a choice between single objects.")
     return Description(phrase.text, Several(tuple(each), either))
-
-
-def _chain(phrase: Phrase) -> Related:
-    words, anchors = [], 0
-    for piece in phrase.pieces:
-        value = piece.value
-        if isinstance(value, Rank):  # left or right of
-            if value.measure not in ("left", "right") or piece is phrase.pieces[-1]:
-                raise Senseless
-            value = Related(f"{value.measure} of")
-        if isinstance(value, Related):
-            words.append(value.relation)
-            anchors = max(anchors, value.anchors)
-        elif value is not None:
-            raise Senseless
-        else:
-            words.append(
-                {"OPEN": "(", "CLOSE": ")", "BUT": "and"}.get(piece.name, piece.name.lower())
-            )
-    return Related(" ".join(words).replace("( ", "(").replace(" )", ")"), anchors=anchors)
-
-
-def _place(phrase: Phrase) -> Place:
-    anchor: Description | None = phrase.one("things", "thing")
-    relation: Related | None = phrase.one("chain", "INTO", "BETWEEN", "STATE", "UNDER", "REL")
-    if spot := phrase.one("POINT"):
-        if relation and relation.relation != ON:
-            raise Senseless("Only `at` takes a point. An object there is `@x,y`.")
-        return spot  # type: ignore[no-any-return]
-    if phrase.has("OWNS"):  # to the plate's left
-        side = phrase.one("TRAIT")
-        if not isinstance(side, Rank) or side.measure not in ("left", "right"):
-            raise Senseless
-        return Related(f"{side.measure} of", phrase.one("core"))
-    if phrase.has("SIDE", "WAY", "DISTANCE"):
-        return _side(phrase)
-    if phrase.has("ITS_SIDE"):
-        return replace(phrase.one("ITS_SIDE"), anchor=IT)  # type: ignore[no-any-return]
-    if phrase.has("REL"):
-        if phrase.text not in ("in", "inside"):
-            raise Senseless
-        anchor = IT
-    if anchor and relation and relation.relation == AMID:
-        return _amid(replace(relation, anchor=anchor)) if anchor.plural else To(anchor, rests=True)
-    if anchor and isinstance(anchor.head, Several) and not phrase.has("BETWEEN"):
-        last = members(anchor)[-1]
-        if any(map(_is_located, members(anchor))) or re.search(
-            r"\w (on|to|at) the (left|right)\b", last.text
-        ):
-            raise Senseless
-        phrase.cost += not anchor.head.either
-    if relation is None:
-        assert anchor
-        return InPlaceOf(anchor) if phrase.has("WHERE") else To(anchor)
-    if phrase.has("NOT"):
-        relation = replace(relation, relation=f"not {relation.relation}")
-    return replace(relation, anchor=anchor)
-
-
-def _side(phrase: Phrase) -> Side:
-    way, metres = phrase.one("SIDE", "WAY", "TRAIT"), phrase.one("DISTANCE")
-    name = way.name if isinstance(way, Side) else way.measure if isinstance(way, Rank) else ""
-    if metres is not None and name not in ("left", "right", "front", "back"):
-        raise Senseless
-    if metres is not None and metres > _FARTHEST_SHIFT:
-        raise Senseless(f"{metres:g} m is off the table.")
-    # "The cup on the left" is far more often which cup than where to put it.
-    phrase.cost += 2 * (metres is None and name not in ("top", "middle", "here", "there"))
-    return Side(name, metres, vague=metres is None and phrase.has("WAY"))
-
-
-def rests(place: Place) -> bool:
-    """Whether it says what the object is to stand on."""
-    return isinstance(place, Related) and place.relation in (IN, ON) and not place.converse
-
-
-def _places(phrase: Phrase) -> Places:
-    groups: list[list[Place]] = [[]]
-    for before, piece in zip((None, *phrase.pieces), phrase.pieces, strict=False):
-        if piece.name == "OR":
-            groups.append([])
-        elif piece.name == "place":
-            if before and before.name == "place":
-                phrase.cost += _cost_of_adjoining(before.value, piece.value)
-            match groups[-1], piece.value:
-                case [*_, Related("next to" | "near", anchor)], Side(
-                    "left" | "right" as side, None
-                ):
-                    groups[-1].append(Related(f"{side} of", anchor))
-                    phrase.cost = 1  # next to the plate, on the left: of the plate
-                case _:
-                    groups[-1].append(piece.value)
-    return tuple(map(tuple, groups))
-
-
-def _cost_of_adjoining(first: Place, second: Place) -> int:
-    """ "In the tray next to the can" are two places only if no tray is next to the can."""
-    if any(isinstance(one, Related) and one.anchor is None for one in (first, second)):
-        return 0
-    if (
-        isinstance(first, Related)
-        and first.anchor
-        and isinstance(first.anchor.head, Tabletop | Patch)
-    ):
-        return 1
-    if rests(first) and rests(second):
-        assert isinstance(first, Related) and isinstance(second, Related)
-        if (first.relation, second.relation) != (ON, ON):
-            raise Senseless
-    return 3
-
-
-def _step(phrase: Phrase) -> tuple[str, Related, str | None, tuple[int, ...]]:
-    """The object's words, the relation, the anchors' words, and the offsets between them."""
-    pieces = [piece for piece in phrase.pieces if piece.name != "VERB"]
-    relation = phrase.one("any_chain") or Related("at")
-    texts = [phrase.sentence[piece.start : piece.end] for piece in pieces]
-    anchor = phrase.one("two") or (texts[2] if texts[2:] else None)
-    if phrase.has("two") and relation.anchors != 2:
-        raise Senseless
-    phrase.cost += (anchor is None) != (relation.anchors == 0)
-    return texts[0], relation, anchor, tuple(piece.start for piece in pieces[1:])
 
 
 PHRASES: Builders = {
@@ -416,9 +287,4 @@ PHRASES: Builders = {
     "measured": lambda phrase: phrase.one("thing"),
     "also": lambda phrase: phrase.one("things"),
     "except": lambda phrase: Besides(phrase.one("things")),
-    "chain": _chain,
-    "any_chain": _chain,
-    "place": _place,
-    "places": _places,
-    "step": _step,
 }

@@ -29,7 +29,8 @@ from tutee.language.command import (
 from tutee.language.discourse import Role
 from tutee.language.phrases import members
 from tutee.language.places import assigned, facts_of, is_nearest, trouble
-from tutee.language.selecting import Selector, same_object
+from tutee.language.refusals import same_object
+from tutee.language.selecting import Selector
 from tutee.language.survey import Survey, listed
 from tutee.world.world import World
 

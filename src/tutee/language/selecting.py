@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import math
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations, compress, product
 
-from tutee.errors import BadInput, CannotDo, TuteeError
+from tutee.errors import BadInput, CannotDo
 from tutee.geometry.arrays import Floats
 from tutee.goals.facts import IN, ON, Anchor, Fact, Spot, Tabletop
 from tutee.language.command import (
@@ -36,11 +35,11 @@ from tutee.language.meaning import Doubt, Question, Which
 from tutee.language.phrases import members
 from tutee.language.ranking import SIZES, is_aside, measured, ranked, tolerance
 from tutee.language.references import object_at, object_numbered
+from tutee.language.refusals import ambiguous, no_such_object, nothing_pointed_at, same_object
 from tutee.language.sections import sections_of
 from tutee.language.survey import Survey
 from tutee.objects.rivals import best_matches, near_misses
 
-_MOST_LISTED = 30
 _ALONE = Role()
 
 
@@ -91,7 +90,7 @@ class Selector:
             anything = replace(description, head=Kind())
             found = self.matches(anything, replace(role, among=nearly)) if nearly else []
         if not found:
-            raise self._none(description)
+            raise no_such_object(self.survey, description)
         return found
 
     def matches(self, description: Description, role: Role = _ALONE) -> list[int]:
@@ -140,7 +139,7 @@ class Selector:
         if not (pointing and word) or {*pointing.candidates} & {*role.others, *self.said.named}:
             return found
         if not pointing.candidates and not isinstance(description.head, Kind):
-            raise _nothing_pointed_at("The hand points at no object. Bring it nearer to one.")
+            raise nothing_pointed_at("The hand points at no object. Bring it nearer to one.")
         meant = [one for one in pointing.candidates if one in found]
         return meant if meant or (word == "this" and pointing.candidates) else found
 
@@ -181,14 +180,8 @@ class Selector:
         answer = which(Question(description.text, candidates)) if which else None
         if answer is None or answer not in candidates:
             if description.head == Pronoun("that") and not self.survey.world.pointing:
-                raise _nothing_pointed_at("No hand in view points at anything.", candidates=found)
-            raise BadInput(
-                "ambiguous_object",
-                f"{len(found)} objects fit {description.text!r}: "
-                f"{'; '.join(candidates.values())}. Say which: by its number, colour or place.",
-                candidates=found,
-                phrase=description.text,
-            )
+                raise nothing_pointed_at("No hand in view points at anything.", candidates=found)
+            raise ambiguous(description, found, candidates)
         return answer
 
     def note_doubts(self, description: Description, found: list[int], role: Role) -> None:
@@ -421,32 +414,6 @@ class Selector:
                 "bad_sentence", f"A distance is from one object, not {rank.anchor.text!r}."
             )
         return self.survey.place(anchor), anchor
-
-    def _none(self, description: Description) -> TuteeError:
-        survey, head = self.survey, description.head
-        everything = sorted(survey.world.entities)
-        seen = [survey.located(number) for number in everything[:_MOST_LISTED]]
-        if any(isinstance(test, Colored) for test in description.tests):
-            seen = [
-                words if (color := survey.world.entity(number).color or "no colour") in words
-                else f"{words}, {color}"
-                for number, words in zip(everything, seen, strict=False)
-            ]  # fmt: skip
-        words = f"No object is {description.text!r}. In view: {'; '.join(seen) or 'nothing'}."
-        if isinstance(head, Kind) and head.categories and not self._heads(description, Role()):
-            alike = [one for one in everything if survey.answer(one).best in head.categories]
-            likeliest = max(alike, key=lambda one: survey.answer(one).confidence, default="NUMBER")
-            name = shlex.quote(min(head.categories))
-            words += f" If one is, say so: `tutee object correct {likeliest} {name}`."
-        return CannotDo("no_such_object", words, phrase=description.text)
-
-
-def _nothing_pointed_at(cause: str, **details: object) -> BadInput:
-    return BadInput("nothing_pointed_at", f"{cause} Point, or name the object.", **details)
-
-
-def same_object(survey: Survey, number: int) -> BadInput:
-    return BadInput("same_object", f"Both are {survey.name(number)}. Name two objects.")
 
 
 def _ranks(description: Description) -> list[Rank]:
