@@ -34,7 +34,7 @@ def without_strays(cloud: Cloud) -> Cloud:
     step = radius / 10
     cell_of_point, counts = grid_cells(offsets[near], step)
     centres = cell_means(offsets[near], cell_of_point)
-    part = _connected_parts(centres, max(2.2 * step, 0.007))
+    part = connected_parts(centres, max(2.2 * step, 0.007))
     sizes = np.bincount(part, counts)
     nearest = np.full(len(sizes), np.inf)
     np.minimum.at(nearest, part, length(centres))
@@ -63,7 +63,8 @@ def cell_means(values: Floats, cell_of_point: Ints) -> Floats:
     return sums / np.bincount(cell_of_point)[:, None]
 
 
-def _connected_parts(points: Floats, link: float) -> Ints:
+def connected_parts(points: Floats, link: float) -> Ints:
+    """Each point's part, from 0. Points within `link` of each other are of one part."""
     first, second = cKDTree(points).query_pairs(link, output_type="ndarray").T
     graph = coo_matrix((np.ones(len(first), bool), (first, second)), (len(points),) * 2)
     part: Ints = connected_components(graph, directed=False)[1]

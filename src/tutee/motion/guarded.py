@@ -7,6 +7,7 @@ from scipy.interpolate import CubicSpline
 
 from tutee.geometry.arrays import Floats, length
 from tutee.motion.timing import within_limits
+from tutee.motion.touch import Touch
 from tutee.robot.arm import Trajectory
 from tutee.robot.kinematics import Kinematics
 from tutee.robot.settings import Settings
@@ -15,7 +16,7 @@ from tutee.robot.settings import Settings
 LANDING, REACHING = 0.012, 0.022
 _HEAVY_JOINTS = slice(0, 4)
 _USUAL_TURN = 2.9  # radians of those joints for each metre down, half a metre from the base
-_LEAST_SHARE = 0.4  # of the creep; any slower, and joint friction would pass for a touch
+_LEAST_SHARE = 0.4  # of the creep; it kept simulated landings near the base under 16 N
 _BRISK, _PER_SPEED = 0.14, 0.5  # metres a second at most, and at full speed if that is less
 _ACCELERATION = 0.3  # m/s2 of the hand, at both ends of a straight motion
 _SLOWING = 1.5  # metres a second for each metre, so that a slightly early contact is gentle too
@@ -24,11 +25,11 @@ _KNOTS = 31
 _RAMP = 0.7  # seconds, back up to speed
 
 
-def top_speed(settings: Settings) -> float:
+def _top_speed(settings: Settings) -> float:
     return min(_BRISK, _PER_SPEED * settings.speed)
 
 
-def creep_along(path: Floats, fastest: float, kinematics: Kinematics, settings: Settings) -> float:
+def _creep_along(path: Floats, fastest: float, kinematics: Kinematics, settings: Settings) -> float:
     """An impact is over before any halt, and grows with the speed of the heavy joints.
 
     Near the base they turn several times as far for each metre, so the hand goes slower there.
@@ -36,26 +37,34 @@ def creep_along(path: Floats, fastest: float, kinematics: Kinematics, settings: 
     before, end = kinematics.tcp(path[-2:])[:, :3, 3]
     turned = float(length((path[-1] - path[-2])[_HEAVY_JOINTS]))
     share = _USUAL_TURN * float(length(end - before)) / max(turned, 1e-9)
-    return min(fastest * float(np.clip(share, _LEAST_SHARE, 1)), top_speed(settings))
+    return min(fastest * float(np.clip(share, _LEAST_SHARE, 1)), _top_speed(settings))
 
 
 def creeping(
     path: Floats, slow: float, creep: float, kinematics: Kinematics, settings: Settings
 ) -> Trajectory:
     """Along a straight path, whose last `slow` metres go at the speed `creep` or less."""
-    creep = creep_along(path, creep, kinematics, settings)
+    creep = _creep_along(path, creep, kinematics, settings)
     ends = kinematics.tcp(path[[0, -1]])[:, :3, 3]
     whole = max(float(length(ends[1] - ends[0])), 1e-4)
     gone = whole * (1 - np.cos(np.linspace(0, np.pi, _KNOTS))) / 2
     braking = (creep + _SLOWING * np.maximum(whole - slow - gone, 0)) ** 2
     from_ends = 2 * _ACCELERATION * np.minimum(gone, np.maximum(whole - gone, 0))
-    speeds = np.sqrt(np.minimum(braking, from_ends)).clip(0, top_speed(settings))
+    speeds = np.sqrt(np.minimum(braking, from_ends)).clip(0, _top_speed(settings))
     curve = CubicSpline(np.linspace(0, whole, len(path)), path)
     # Slowed as a whole, it would creep so slowly that this passed for a touch.
     joint_speeds = _OF_THE_LIMIT * settings.speed * np.array(settings.limits.velocity)
     speeds = np.minimum(speeds, (joint_speeds / (np.abs(curve(gone, 1)) + 1e-9)).min())
     times = np.append(0, np.cumsum(2 * np.diff(gone) / (speeds[1:] + speeds[:-1])))
     return within_limits(Trajectory(times, curve(gone), curve(gone, 1) * speeds[:, None]), settings)
+
+
+def feeling(
+    path: Floats, slow: float, creep: float, kinematics: Kinematics, settings: Settings
+) -> tuple[Trajectory, Touch]:
+    """As `creeping`, with the sense of touch that expects its speed."""
+    way = creeping(path, slow, creep, kinematics, settings)
+    return way, Touch(way, kinematics, slow, _creep_along(path, creep, kinematics, settings))
 
 
 def resumed(way: Trajectory, joints: Floats, settings: Settings) -> Trajectory:

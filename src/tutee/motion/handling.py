@@ -10,7 +10,7 @@ from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.poses import invert, make_pose, transform
 from tutee.motion.dropping import barely_open, rim_to_drop_in
-from tutee.motion.guarded import LANDING, REACHING, bridged, creep_along, creeping, resumed
+from tutee.motion.guarded import LANDING, REACHING, bridged, feeling, resumed
 from tutee.motion.lookout import Lookout
 from tutee.motion.plans import Plan
 from tutee.motion.routes import (
@@ -22,7 +22,6 @@ from tutee.motion.routes import (
     straight,
 )
 from tutee.motion.supervised_arm import Held, SupervisedArm
-from tutee.motion.touch import Touch
 from tutee.robot.arm import Trajectory
 
 SETTLING = 0.5  # seconds for which a lifted object must stay in the hand
@@ -147,9 +146,7 @@ class Handling:
         if length(aside) > _SIDESTEP:
             rig.follow(self._straight(self._line(start, aside)), self.lookout)
             start, shift = rig.starting_joints(), shift - aside
-        path, kinematics = self._line(start, shift), rig.kinematics
-        way = creeping(path, slow, creep, kinematics, rig.settings)
-        touch = Touch(way, kinematics, slow, creep_along(path, creep, kinematics, rig.settings))
+        way, touch = feeling(self._line(start, shift), slow, creep, rig.kinematics, rig.settings)
         rig.follow(way, self.lookout, touch=touch)
         return touch.felt
 

@@ -15,10 +15,9 @@ from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.poses import make_pose, transform
 from tutee.motion.confirmed_arm import ConfirmedArm, require_agreement
-from tutee.motion.guarded import LANDING, creep_along, creeping
+from tutee.motion.guarded import LANDING, feeling
 from tutee.motion.routes import OVERSHOOT, UP, straight
 from tutee.motion.space import AMPLE
-from tutee.motion.touch import Touch
 from tutee.robot.arm import Trajectory
 from tutee.robot.hand import MAX_WIDTH, TIP_REACH
 from tutee.world.world import World
@@ -59,9 +58,7 @@ def touch_table(rig: ConfirmedArm) -> Touched:
 
         start = rig.starting_joints()
         shift = point + (TIP_REACH - OVERSHOOT) * UP - rig.kinematics.tcp(start)[:3, 3]
-        path, kinematics = _line(rig, start, shift), rig.kinematics
-        down = creeping(path, 1.0, LANDING, kinematics, rig.settings)
-        touch = Touch(down, kinematics, 1.0, creep_along(path, LANDING, kinematics, rig.settings))
+        down, touch = feeling(_line(rig, start, shift), 1.0, LANDING, rig.kinematics, rig.settings)
         rig.follow(down, touch=touch)
         error = float(rig.tcp()[2, 3] - TIP_REACH - point[2])
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -138,14 +138,20 @@ def find(readings: Readings, known: Sequence[Entity], placed: Collection[int]) -
     for number in sorted(expected, key=lambda number: number in placed):
         fits.pop(number, None)
         fit = expected[number]
-        others = [other.distances for other in fits.values()]
-        taken = np.min([np.full(len(fit.nearby), np.inf), *others], axis=0)
+        taken = least_distances(readings, fits.values())
         mine = fit.nearby & ((taken > ON_SHAPE) | (fit.distances < taken))
         if mine.any():
             fit = _set_down(fit, mine) if fit.placed else _nudged(fit, mine)
         if fit.stands and not _has_other_color(fit, mine):
             fits[number] = fit
     return fits
+
+
+def least_distances(readings: Readings, fits: Iterable[Fit]) -> Floats:
+    """Of each sample, from the nearest of these shapes."""
+    far = np.full(len(readings.samples), np.inf)
+    least: Floats = np.min([far, *(fit.distances for fit in fits)], axis=0)
+    return least
 
 
 def _nudged(fit: Fit, mine: Mask) -> Fit:

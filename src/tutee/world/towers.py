@@ -7,19 +7,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial import cKDTree
 
-from tutee.geometry.arrays import Floats, length
+from tutee.geometry.arrays import length
 from tutee.geometry.cloud import Cloud
 from tutee.geometry.poses import invert, motion_about, yaw_rotation
+from tutee.geometry.strays import connected_parts
 from tutee.perception.colors import tints
 from tutee.world.belief import Belief
 from tutee.world.entity import Entity
-from tutee.world.finding import ON_SHAPE, Fit, Readings
+from tutee.world.finding import ON_SHAPE, Fit, Readings, least_distances
 from tutee.world.likeness import tint_of
 from tutee.world.registration import SLIDING
 
@@ -43,36 +43,31 @@ class _Storeys:
     cost: float
 
 
-def stacked(
-    readings: Readings, standing: Mapping[Entity, Fit], left: Sequence[Entity]
-) -> dict[Entity, Floats]:
-    """The motion of each that has `left` its place, and is now a level of a tower."""
-    motions: dict[Entity, Floats] = {}
+def stacked(readings: Readings, known: Sequence[Entity], fits: Mapping[int, Fit]) -> list[Entity]:
+    """Those that have no fit where they were, and are now levels of a tower; each moved there."""
+    left = [one for one in known if one.id not in fits]
     if len(left) < 2 or readings.samples.colors is None:
-        return motions
-    taken = np.min(
-        [np.full(len(readings.samples), np.inf), *(f.distances for f in standing.values())], axis=0
-    )
-    for heap in _heaps(readings.samples.select(taken > ON_SHAPE)):
-        free = [one for one in left if one not in motions and one.cloud.colors is not None]
+        return []
+    standing = [one for one in known if one.id in fits]
+    free = [one for one in left if one.cloud.colors is not None]
+    loose = readings.samples.select(least_distances(readings, fits.values()) > ON_SHAPE)
+    found = []
+    for heap in _heaps(loose):
         tower = _likeliest(heap, _foot(heap, standing), free)
         if tower and len(tower.levels) > 1:
-            floors = tower.floors
-            motions |= {
-                one: _laid_on(one, _level(heap, *floors[at : at + 2]), floors[at], readings)
-                for at, one in enumerate(tower.levels)
-            }
-    return motions
+            for one, (floor, ceiling) in zip(tower.levels, pairwise(tower.floors), strict=True):
+                found.append(_laid_on(one, _level(heap, floor, ceiling), floor, readings))
+                free.remove(one)
+    return found
 
 
 def _heaps(loose: Cloud) -> Iterator[Cloud]:
-    plan = cKDTree(loose.points[:, :2])
-    labels = connected_components(plan.sparse_distance_matrix(plan, _LINK), directed=False)[1]
+    labels = connected_parts(loose.points[:, :2], _LINK)
     for label in np.flatnonzero(np.bincount(labels) >= 2 * _FEWEST):
         yield loose.select(labels == label)
 
 
-def _foot(heap: Cloud, standing: Mapping[Entity, Fit]) -> float:
+def _foot(heap: Cloud, standing: Sequence[Entity]) -> float:
     """The top of what has stayed under it."""
     middle, height = np.median(heap.points[:, :2], axis=0), np.median(heap.points[:, 2])
     under = [one for one in standing if length(one.centre[:2] - middle) < _width(one.cloud) / 2]
@@ -112,14 +107,20 @@ def _unlikeness(one: Entity, level: Cloud) -> float:
 
 
 def _width(cloud: Cloud) -> float:
-    return 2 * float(cv2.minEnclosingCircle(cloud.points[:, :2].astype(np.float32))[1]) + 1e-3
+    return 2 * _circle(cloud)[1] + 1e-3
 
 
-def _laid_on(one: Entity, level: Cloud, floor: float, readings: Readings) -> Floats:
+def _circle(cloud: Cloud) -> tuple[Sequence[float], float]:
+    """The centre and radius of the smallest around it, in plan view."""
+    centre, radius = cv2.minEnclosingCircle(cloud.points[:, :2].astype(np.float32))
+    return centre, radius
+
+
+def _laid_on(one: Entity, level: Cloud, floor: float, readings: Readings) -> Entity:
     assert isinstance(one.belief, Belief)
     model, now = one.belief.all_sides, np.eye(4) if one.motion is None else one.motion
     here = np.array([*one.shape.centre[:2], one.shape.base])
-    there = np.array([*cv2.minEnclosingCircle(level.points[:, :2].astype(np.float32))[0], floor])
+    there = np.array([*_circle(level)[0], floor])
     starts = (motion_about(here, yaw_rotation(yaw), there) @ now for yaw in _YAWS)
     poses = [model.register(start, level.points, _GATES, SLIDING) for start in starts]
     fits = [Fit(one.belief, pose, True, readings) for pose in poses]
@@ -128,5 +129,4 @@ def _laid_on(one: Entity, level: Cloud, floor: float, readings: Readings) -> Flo
         gaps = np.minimum(fit.distances_of(level.points), ON_SHAPE)
         return float(gaps.mean()) / ON_SHAPE + 2 * fit.refuted
 
-    motion: Floats = min(fits, key=misfit).matrix @ invert(now)
-    return motion
+    return one.moved(min(fits, key=misfit).matrix @ invert(now))

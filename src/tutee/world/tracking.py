@@ -88,8 +88,9 @@ class Tracker:
         if new_from_old is not None:
             old = self._shifted(old, new_from_old)
         readings = Readings(scene)
-        fits = find(readings, list(old.entities.values()), self._placed)
-        for one in self._stacked(readings, old, fits):
+        known = list(old.entities.values())
+        fits = find(readings, known, self._placed)
+        for one in stacked(readings, known, fits):
             assert isinstance(one.belief, Belief)
             old, fits[one.id] = old.including(one), Fit(one.belief, one.motion, True, readings)
         views = regroup(readings, fits, self._before)
@@ -103,11 +104,6 @@ class Tracker:
         world = replace(World.of(scene, entities, hidden), earlier=earlier)
         self._remember(old, world, readings.view)
         return world
-
-    def _stacked(self, readings: Readings, old: World, fits: Mapping[int, Fit]) -> list[Entity]:
-        standing = {old.entity(number): fit for number, fit in fits.items()}
-        left = [one for one in old.entities.values() if one.id not in fits]
-        return [one.moved(motion) for one, motion in stacked(readings, standing, left).items()]
 
     def _shifted(self, old: World, new_from_old: Floats) -> World:
         if before := self._before:
