@@ -146,6 +146,7 @@ def inside(state):
 def test_inside_is_taught_with_open_containers_and_its_goal_is_within_the_rim():
     agent = tutee.Agent()
     concept = agent.teach_concept("inside", inside, 30, anchor=["bowl", "tray", "open_box"])
+    assert "not in the anchor" not in concept.words
     assert "in the anchor" in concept.words and agent.relation("inside").needs_support
     width = generate("bowl").size[0]
     lemon = (0.5, round(0.1 - width / 2 - 0.035, 3))

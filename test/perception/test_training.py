@@ -23,7 +23,7 @@ def test_the_shipped_weights_fit_and_name_their_source(file, shapes):
     with np.load(file) as weights:
         assert {name: weights[name].shape for name in shapes} == shapes
         assert str(weights["command"]).startswith("python -m tutee.perception.training.")
-        assert f"--seed {weights['seed']}" in str(weights["command"])
+        assert f" --seed {weights['seed']} " in f"{weights['command']} "
 
 
 def test_patches_rarely_straddle_bodies(examples):
