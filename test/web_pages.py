@@ -16,6 +16,14 @@ from playwright.sync_api import expect, sync_playwright
 
 _PATIENCE_MS = 180_000  # only a failing test waits this long
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# A test that does not wait for the server then fails each time, and not only on a busy machine.
+_LATE_ACTIONS = """{
+  const send = fetch;
+  window.fetch = async (address, options) => {
+    if (options) await new Promise((resume) => setTimeout(resume, 150));
+    return send(address, options);
+  };
+}"""
 
 TABLE = [
     {"name": "can", "category": "can", "at": (0.46, -0.2), "color": (0.2, 0.45, 0.85)},
@@ -201,6 +209,7 @@ def visiting(browser):
         )
         page, root = contexts[-1].new_page(), url.partition("?")[0]
         page.set_default_timeout(_PATIENCE_MS)
+        page.add_init_script(_LATE_ACTIONS)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
         page.on("request", lambda sent: sent.url.startswith(root) or faults.append(sent.url))

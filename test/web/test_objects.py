@@ -55,6 +55,7 @@ def test_names_keep_their_spelling_and_survive_a_slip(served, visit):
     expect(notice(page)).to_contain_text("There is “Großmutters” already")
     assert len(served.agent.list_objects()) == 2
     button(page, "Merge them").click()
+    expect(button(page, "Undo: merging")).to_be_enabled()
     expect(names(page)).to_have_text(["Großmutters"])
     assert [each.views for each in served.agent.list_objects()] == [2]
 

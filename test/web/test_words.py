@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 from playwright.sync_api import expect
-from web_pages import button, drag, eventually, label, notice, pin, pixels_of, point_on, tab
+from web_pages import button, drag, eventually, idle, label, notice, pin, pixels_of, point_on, tab
 
 from tutee.concepts.answers import Features, LessonSettings
 from tutee.concepts.picture import ANCHOR_COLOR, MOVING_COLOR
@@ -31,6 +31,7 @@ def test_a_concept_is_taught_by_keyboard_and_by_dragging(serve, visit):
 
     def press(key):
         before = shown()["key"]
+        idle(page)
         page.keyboard.press(key)
         expect(page.locator("body")).not_to_have_attribute("data-query", before)
 

@@ -220,8 +220,10 @@ class PageState:
                 "The arm was stopped." if self.stop_others else "Nothing was moving."
             )
 
-    def _dismiss(self) -> None:
-        self._notice = None
+    def _dismiss(self, words: str | None = None) -> None:
+        """With `words`, a request that comes late leaves a newer notice alone."""
+        if self._notice and words in (None, self._notice.words):
+            self._notice = None
 
     def _hear(self, words: str) -> None:
         self._busy = self._words.say(words)

@@ -3,7 +3,7 @@
 import { act, page, set, ui } from "./api.js";
 import { button, checklist, counted, h, primary } from "./dom.js";
 
-export const dismiss = () => act("dismiss", {}, { quietly: true });
+export const dismiss = () => act("dismiss", { words: page.live.notice?.words }, { quietly: true });
 const message = (kind, key, words, ...rest) => h("div", { className: `notice ${kind}`, key, role: kind === "bad" ? "alert" : "status" }, h("p", {}, words), rest);
 const close = (press) => button("×", press, { className: "close", ariaLabel: "Close" });
 

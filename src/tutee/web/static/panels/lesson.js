@@ -1,6 +1,6 @@
 // A lesson under way: one scene at a time, and what the robot makes of the answers.
 
-import { act, set, ui } from "../api.js";
+import { act, page, set, ui } from "../api.js";
 import { button, checkbox, counted, h, link, note, row } from "../dom.js";
 import { posable, posed } from "../posing.js";
 import { ring } from "../table.js";
@@ -19,6 +19,7 @@ export function lessonPanel(lesson) {
   const undo = () => number > 1 && act("lesson/take_back", { key });
   const keys = { y: answer(true), n: answer(false), s: answer(null), u: undo };
   const keyed = (words, letter, more = {}) => button([words, h("kbd", { ariaHidden: "true" }, letter.toUpperCase())], keys[letter], more);
+  const verdict = (words, letter, className = "") => keyed(words, letter, { className, ariaDisabled: `${onScreen !== key}` });
   const noun = (body, kind) => h("span", { className: kind }, `${{ moving: "orange", anchor: "blue", second: "purple" }[kind]} ${body.category}`);
   const putBack = () => {
     subject.forget();
@@ -30,6 +31,7 @@ export function lessonPanel(lesson) {
     scene: lessonScene(lesson, subject),
     caption: !ui.hideRegion && lesson.region?.caption,
     onShown() {
+      if (onScreen !== key) page.render();
       onScreen = document.body.dataset.query = key;
       if (considered !== key) consider(ownPose());
       considered = key;
@@ -38,8 +40,8 @@ export function lessonPanel(lesson) {
       row(note(`${subject.touched ? "Your own example" : `Scene ${number}`} · ${counted(lesson.answered, "answer")}`), link("Pause", () => act("lesson/pause"))),
       h("h2", { id: "question", tabindex: -1 }, "Is the ", noun(moving, "moving"), ` “${name}”`, anchor && [" the ", noun(anchor, "anchor")], second && [" and the ", noun(second, "second")], "?"),
       h("div", { className: "answers" },
-        keyed("Yes", "y", { className: "yes" }), keyed("No", "n", { className: "no" }),
-        keyed("Skip", "s"), keyed(latest ? `Undo “${latest}”` : "Undo", "u", { disabled: number === 1 })),
+        verdict("Yes", "y", "yes"), verdict("No", "n", "no"),
+        verdict("Skip", "s"), keyed(latest ? `Undo “${latest}”` : "Undo", "u", { disabled: number === 1 })),
       belief(lesson),
       h("h3", {}, "Or show an example"),
       note("Drag the orange object, then answer."),
