@@ -43,7 +43,8 @@ class Launched(Up):
     """`ros2 launch`, with its log in a file."""
 
     def __init__(self, folder, *words):
-        self._start(folder, ["ros2", "launch", *words], start_new_session=True)
+        heeding = "env", "--default-signal=INT"  # a shell's background jobs ignore it
+        self._start(folder, [*heeding, "ros2", "launch", *words], start_new_session=True)
 
     def wait_for(self, probe):
         eventually(lambda: probe() or self.process.poll() is not None)

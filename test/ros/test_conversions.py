@@ -25,7 +25,7 @@ from tutee.motion.supervised_arm import Held
 from tutee.perception.scene import SceneObject
 from tutee.perception.shape.estimate import ShapeEstimate
 from tutee.robot.arm import Trajectory
-from tutee.ros import convert, convert_plans
+from tutee.ros import convert, convert_plans, markers
 from tutee.ros.hand import hand_message, held_from
 from tutee.ros.rest import fields_but, rest_from
 from tutee.world.entity import Entity
@@ -174,3 +174,8 @@ def test_a_message_can_name_nothing_but_a_value_of_tutees(kind):
 def test_the_tests_check_each_fields_type_as_humble_does():
     with pytest.raises(AssertionError):
         convert.Point(x=1)
+
+
+def test_a_label_tells_rviz_how_wide_a_blank_is():
+    scale = markers.text("names", np.zeros(3), "coffee mug").scale
+    assert 0 < scale.x < scale.z

@@ -119,9 +119,8 @@ def arrow(space: str, start: Floats, end: Floats, color: Color) -> Any:
 
 
 def text(space: str, at: Floats, words: str, color: Color = WHITE) -> Any:
-    marker = _marker(
-        space, Marker.TEXT_VIEW_FACING, color, (0, 0, 0.03), pose=make_pose(position=at)
-    )
+    scale = 0.012, 0, 0.03  # x is the width of a blank, which RViz otherwise draws a metre wide
+    marker = _marker(space, Marker.TEXT_VIEW_FACING, color, scale, pose=make_pose(position=at))
     marker.text = words
     return marker
 
