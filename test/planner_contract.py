@@ -36,10 +36,10 @@ class Contract:
 
     @pytest.mark.parametrize("laden", [False, True])
     def test_it_goes_over_a_wall_within_the_limits_and_arrives(self, cell, laden):
-        """The laden case's wall is too low to matter to the empty hand."""
-        start, goal = either_side(cell, 0.24 if laden else 0.12)
+        """The laden case's wall is too low to matter to the empty hand, even a driver's fat one."""
+        start, goal = either_side(cell, 0.32 if laden else 0.12)
         wall = block((0.3, -0.01, 0.17), (0.7, 0.01, 0.17))
-        space = cell.space(wall, block((-0.01, -0.01, 0), (0.01, 0.01, 0.15)) if laden else None)
+        space = cell.space(wall, block((-0.01, -0.01, 0), (0.01, 0.01, 0.23)) if laden else None)
         assert not space.free(np.linspace(start, goal, 60), TIGHT).all()
         way = cell.planner.plan(start, goal, space)
         assert space.free(way.at(np.linspace(0, way.duration, 200)), TIGHT).all()

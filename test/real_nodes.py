@@ -33,9 +33,19 @@ _EXECUTION = {
     "allowed_goal_duration_margin": 0.5,
     "allowed_start_tolerance": 0.01,
 }
+# As multipanda_ros2's has it.
+_ADAPTERS = (
+    "AddTimeOptimalParameterization",
+    "ResolveConstraintFrames",
+    "FixWorkspaceBounds",
+    "FixStartStateBounds",
+    "FixStartStateCollision",
+    "FixStartStatePathConstraints",
+)
 _HUMBLES_PIPELINE = {
     "planning_plugin": "ompl_interface/OMPLPlanner",
-    "request_adapters": "default_planner_request_adapters/AddTimeOptimalParameterization",
+    "request_adapters": " ".join(f"default_planner_request_adapters/{one}" for one in _ADAPTERS),
+    "start_state_max_bounds_error": 0.1,
 }
 
 
@@ -139,6 +149,7 @@ def move_group(folder, setup, srdf):
     with node(folder, "moveit_ros_move_group", "move_group", {"/**": parameters}) as process:
         log = folder / "move_group.log"
         eventually(lambda: "start planning" in log.read_text() or process.poll() is not None)
+        assert process.poll() is None, "move_group did not start"
         yield
 
 

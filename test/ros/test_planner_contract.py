@@ -63,6 +63,14 @@ class TestImitated(Contract):
             assert failure.value.reason == reason
         assert cell.planner.plan(*asked)
 
+    def test_a_start_that_moveit_refuses_at_a_joints_limit_is_named(self, cell):
+        if cell.name != "move_group":
+            pytest.skip("once is enough")
+        start = np.array([*cell.home[:6], cell.settings.limits.upper[6] - 0.015])
+        cell.fault.write_text("-26")
+        with pytest.raises(CannotDo, match="outside its limits"):
+            cell.planner.plan(start, cell.home, cell.space())
+
     def test_a_path_that_moveit_itself_rejects_is_asked_for_again(self, cell):
         if cell.name != "move_group":
             pytest.skip("once is enough")

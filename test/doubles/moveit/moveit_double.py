@@ -63,7 +63,8 @@ class Scene:
         space = self._space(2 * start[f"{self.prefix}finger_joint1"], attached)
         # multipanda_ros2's hand has a capsule of 5 cm radius, 10 cm long, between the fingertips.
         axis = np.outer(np.linspace(-0.05, 0.05, 11), (0, 1, 0))
-        for end, code in zip(ends, (-10, -12), strict=True) if self._fat_hand else ():
+        codes = -26, -27  # Humble's, where Jazzy would say -10 of the start
+        for end, code in zip(ends, codes, strict=True) if self._fat_hand else ():
             points = transform(
                 space.kinematics.tcp(end), axis
             ) + space.settings.base_height * np.array([0, 0, -1])

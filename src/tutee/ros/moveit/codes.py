@@ -4,7 +4,7 @@ from tutee.errors import CannotDo
 
 SUCCESS, FAILURE = 1, 99999
 INVALID_PLAN, CONTROL_FAILED, TIMED_OUT, PREEMPTED = -2, -4, -6, -7
-INVALID_SCENE, COMMUNICATION_FAILURE = -19, -25
+INVALID_SCENE, COMMUNICATION_FAILURE, INVALID_START = -19, -25, -26
 
 # The request was sound, and there is no path: the caller tries another grasp or goal.
 NO_WAY = frozenset({FAILURE, -1, INVALID_PLAN, TIMED_OUT, -10, -12, -27, -31})
@@ -26,7 +26,10 @@ _FAULTS = {
         "moveit_missing",
         "does not answer. Start the driver's moveit.launch.py, or choose another planner.",
     ),
-    -26: ("moveit_invalid_start", "finds the arm outside its limits. Guide it back by hand."),
+    INVALID_START: (
+        "moveit_invalid_start",
+        "finds the arm outside its limits. Guide it back by hand.",
+    ),
     -29: ("moveit_crashed", f"crashed. {_CHECK_LOG}"),
 }
 

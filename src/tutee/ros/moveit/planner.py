@@ -27,7 +27,8 @@ from tutee.ros.moveit.setup import PLANNING_TIME
 _MARGINS = (AMPLE, (0.015, 0.012, 0.008), TIGHT)
 _KNOT_SPACING, _CHECK_SPACING = 0.05, 0.012  # radians
 _SAME_POINT, _SHARP = 0.005, 0.5  # radians
-_LEAD_IN = 0.15
+_NEAR_LIMIT = 0.02  # radians, for a description whose ranges are a little narrower than ours
+_LEAD_IN = 0.15  # seconds from the measured joints to a path's start
 _DRAWS = 4  # of a random path; a real move_group rejected 2 of its 8
 _RISE = np.array([0.0, 0.0, 0.1])
 
@@ -63,7 +64,7 @@ class MoveIt:
             if not space.free(np.array([start, goal]), margins).all():
                 continue
             reply = self._ask({"plan": {**ends, "scene": describe_scene(space, margins)}})
-            if reply["code"] in codes.NO_WAY:
+            if _finds_no_way(reply["code"], start, space):
                 continue
             if reply["code"] != codes.SUCCESS:
                 raise codes.failure(reply["code"])
@@ -133,6 +134,13 @@ class MoveIt:
     def _cancel_quietly(self) -> None:
         with suppress(CannotDo):
             self._cancel()
+
+
+def _finds_no_way(code: int, start: Floats, space: Space) -> bool:
+    """Humble has one code for a start that collides and one that is outside the limits."""
+    limits = space.settings.limits
+    room = np.minimum(start - limits.lower, limits.upper - start).min()
+    return code in codes.NO_WAY or (code == codes.INVALID_START and bool(room > _NEAR_LIMIT))
 
 
 def _rise(joints: Floats, space: Space) -> Floats:
