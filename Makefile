@@ -40,4 +40,4 @@ test-ros:
 
 # Against the sourced MoveIt, ros2_control and Franka packages, on mock hardware. After `make ros`.
 test-real: pytest
-	scripts/isolated.sh $(BIN)/pytest test/real
+	scripts/isolated.sh $(BIN)/pytest -rfEs test/real
