@@ -20,6 +20,7 @@ _PAIR: dict[str, Any] = {"moving": MOVING, "relation": "near", "anchor": ANCHOR}
 _HINT = f"{ANCHOR}={ANCHOR}"
 _STEP = f"place {MOVING} near {ANCHOR}"
 _SENTENCE = f"swap {MOVING} and {ANCHOR}"
+_FACT = "every thing 2 upright"
 
 
 @dataclass(frozen=True)
@@ -127,8 +128,8 @@ FEATURES = (
     ),
     Feature(
         "correct its goal",
-        lambda it: it.agent.add_fact("shown", f"{OTHER} upright"),
-        f"task goal shown add '{OTHER} upright'",
+        lambda it: it.agent.add_fact("shown", _FACT),
+        f"task goal shown add '{_FACT}'",
         slow=True,
     ),
     Feature(
