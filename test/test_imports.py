@@ -1,5 +1,7 @@
 import graphlib
 import re
+import subprocess
+import sys
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
@@ -25,3 +27,9 @@ def test_every_import_is_declared():
         if not declared & set(map(canonicalize_name, providers[name]))
     ]
     assert undeclared == []
+
+
+def test_the_agent_and_the_reader_of_clouds_load_no_parser():
+    code = "import sys, tutee.agent.agent, tutee.formats.clouds; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"lark", "pydantic"} & set(loaded)

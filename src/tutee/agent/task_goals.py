@@ -66,7 +66,7 @@ class TaskGoals(Part):
 
     def add_fact(self, name: str, fact: str) -> WatchedGoal:
         """Such as `every cup upright`. A number is an object of the latest showing."""
-        from tutee.language.phrases import members
+        from tutee.language.command import members
         from tutee.tasks.watching.clauses import Clause
 
         moving, relation, anchor = self._reading.read_step(fact)

@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 
 from tutee.formats.files import reading, typed_path, unsupported
-from tutee.formats.frames import is_recording, read_frame
 from tutee.formats.point_files import CLOUD_SUFFIXES, read_points
 from tutee.formats.points import RawPoints, surrounds
 from tutee.formats.units import Unit
@@ -24,6 +23,8 @@ def read_cloud(path: Path | str, *, unit: Unit | None = None) -> Cloud:
 
 
 def _of_frame(path: Path) -> RawPoints:
+    from tutee.formats.frames import is_recording, read_frame
+
     with reading(path, "a cloud"):
         if not is_recording(path):
             raise unsupported(path, "a cloud", "PCD, PLY, NPY, NPZ, a depth image or a ROS 2 bag")

@@ -25,9 +25,10 @@ from tutee.language.command import (
     Side,
     To,
     Within,
+    members,
 )
 from tutee.language.forest import Builders, Phrase, Senseless
-from tutee.language.phrases import IT, PHRASES, TABLE, members, narrowed
+from tutee.language.phrases import IT, PHRASES, TABLE, narrowed
 from tutee.language.place_phrases import PLACE_PHRASES, rests
 
 _EVERYTHING = Description("everything", Kind(), "every")

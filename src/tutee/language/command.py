@@ -239,3 +239,7 @@ class Clause:
 @dataclass(frozen=True)
 class Command:
     clauses: tuple[Clause, ...]
+
+
+def members(description: Description) -> tuple[Description, ...]:
+    return description.head.members if isinstance(description.head, Several) else (description,)

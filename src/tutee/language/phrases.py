@@ -33,10 +33,6 @@ TABLE = Description("the table", Tabletop())
 _ONE = Kind(borrows=True)
 
 
-def members(description: Description) -> tuple[Description, ...]:
-    return description.head.members if isinstance(description.head, Several) else (description,)
-
-
 def narrowed(description: Description, *tests: Test) -> Description:
     """With further tests for each of its members."""
     if isinstance(description.head, Several):

@@ -18,9 +18,10 @@ from tutee.language.command import (
     Several,
     Side,
     To,
+    members,
 )
 from tutee.language.forest import Builders, Phrase, Senseless
-from tutee.language.phrases import IT, amid, is_located, members
+from tutee.language.phrases import IT, amid, is_located
 
 _FARTHEST_SHIFT = 1.5  # metres
 

@@ -25,9 +25,9 @@ from tutee.language.command import (
     Several,
     Side,
     To,
+    members,
 )
 from tutee.language.discourse import Role
-from tutee.language.phrases import members
 from tutee.language.places import assigned, facts_of, is_nearest, trouble
 from tutee.language.refusals import same_object
 from tutee.language.selecting import Selector

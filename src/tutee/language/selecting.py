@@ -28,11 +28,11 @@ from tutee.language.command import (
     Several,
     Test,
     Within,
+    members,
 )
 from tutee.language.discourse import Discourse, Role
 from tutee.language.leniency import best_fit
 from tutee.language.meaning import Doubt, Question, Which
-from tutee.language.phrases import members
 from tutee.language.ranking import SIZES, is_aside, measured, ranked, tolerance
 from tutee.language.references import object_at, object_numbered
 from tutee.language.refusals import ambiguous, no_such_object, nothing_pointed_at, same_object
