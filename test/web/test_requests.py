@@ -63,3 +63,12 @@ def test_a_recording_is_only_planned_on(serve):
     served.do("sentence/do", sentence="put the blue one next to the orange one")
     preview = served.proposal()
     assert len(preview["goals"]) == 1 and not preview["runnable"]
+
+
+def test_closing_a_notice_late_leaves_a_newer_one_standing(serve):
+    served = serve()
+    ask(served)
+    served.do("stop")
+    words = served.outcome()["words"]
+    assert served.do("dismiss", words="An earlier notice.")["live"]["notice"]["words"] == words
+    assert not served.do("dismiss", words=words)["live"]["notice"]

@@ -1,5 +1,7 @@
 """That the view looks like the table, at a desk and on a tablet."""
 
+import time
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -118,3 +120,17 @@ def test_on_a_tablet_fingers_add_zoom_and_hit_every_control(serve, visit):
         )
         assert not small
         assert page.evaluate("document.documentElement.scrollWidth") <= 820
+
+
+def test_a_tap_just_after_a_quick_swipe_is_not_lost(serve, visit):
+    served = serve()
+    page = visit(served.url, **TABLET)
+    can = served.numbers[0]
+    pin(page, can)
+    touch, began = page.context.new_cdp_session(page), time.time()
+    for step, (kind, x) in enumerate((("Start", 290), ("Move", 260), ("Move", 230), ("End", None))):
+        points = [{"x": x, "y": 480}] if x else []
+        event = {"type": f"touch{kind}", "touchPoints": points, "timestamp": began + 0.016 * step}
+        touch.send("Input.dispatchTouchEvent", event)
+    label(page, can).tap()
+    expect(page.get_by_role("heading", name=f"Object {can}")).to_be_visible()

@@ -72,6 +72,8 @@ export function listenForGestures(view) {
     else if (ended && !ended.moved && !ended.slides && event.type === "pointerup") view.scene.onClick?.(ended.hit);
   };
 
+  // Or Chromium takes a quick swipe for a fling, and the next tap for no more than its end.
+  canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   canvas.oncontextmenu = (event) => event.preventDefault();
   canvas.onwheel = (event) => {
     event.preventDefault();
