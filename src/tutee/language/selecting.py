@@ -5,35 +5,26 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations, compress, product
 
 from tutee.errors import BadInput, CannotDo
 from tutee.geometry.arrays import Floats
-from tutee.goals.facts import IN, ON, Anchor, Fact, Spot, Tabletop
+from tutee.goals.facts import Anchor, Spot, Tabletop
 from tutee.language.command import (
-    AnyOf,
     Besides,
-    Colored,
     Description,
-    Exceeds,
     Kind,
-    Not,
-    OfCategory,
     Patch,
     Pile,
     Pronoun,
     Rank,
-    Related,
     Section,
     Several,
-    Test,
-    Within,
     members,
 )
 from tutee.language.discourse import Discourse, Role
-from tutee.language.leniency import best_fit
 from tutee.language.meaning import Doubt, Question, Which
-from tutee.language.ranking import SIZES, is_aside, measured, ranked, tolerance
+from tutee.language.narrowing import Narrower
+from tutee.language.ranking import SIZES, is_aside, ranked
 from tutee.language.references import object_at, object_numbered
 from tutee.language.refusals import ambiguous, no_such_object, nothing_pointed_at, same_object
 from tutee.language.sections import sections_of
@@ -45,7 +36,11 @@ _ALONE = Role()
 
 class Selector:
     def __init__(self, survey: Survey, which: Which | None = None, said: Discourse | None = None):
-        self.survey, self._which, self.said = survey, which, said or Discourse()
+        self.survey, self.which, self.said = survey, which, said or Discourse()
+
+    def aside(self, said: Discourse) -> Selector:
+        """For a phrase within a phrase, whose objects do not count as named afterwards."""
+        return Selector(self.survey, self.which, said)
 
     def objects(self, description: Description, role: Role = _ALONE) -> list[int]:
         """As many as it speaks of. They count as named from here on."""
@@ -67,14 +62,14 @@ class Selector:
 
     def one(self, description: Description, role: Role = _ALONE) -> int:
         found = self.objects(description, role)
-        return found[0] if len(found) == 1 else self._ask(description, found, self._which)
+        return found[0] if len(found) == 1 else self.ask(description, found, self.which)
 
     def anchors(self, description: Description, role: Role = _ALONE) -> list[Anchor]:
         """As `objects`, and also regions and the table."""
         found: list[Anchor] = []
         for member in members(description):
             others = {*role.others, *(one for one in found if isinstance(one, int))}
-            found += self._fixture(member) or self.objects(member, replace(role, others=others))
+            found += self.fixture(member) or self.objects(member, replace(role, others=others))
         return found
 
     def mention(self, numbers: Sequence[int], description: Description, moves: bool) -> None:
@@ -115,7 +110,7 @@ class Selector:
             wanted = description.count if rank is ranks[-1] and description.count else single
             if rank.measure in SIZES and isinstance(head, Kind) and not head.categories:
                 found = [one for one in found if one not in role.holders]
-            origin, measured_from = self._origin(rank, role)
+            origin, measured_from = self.origin(rank, role)
             found = [one for one in found if one != measured_from]
             if len(found) == 1 and rank.plain and not is_aside(self.survey, found[0], rank):
                 return []
@@ -161,7 +156,7 @@ class Selector:
             found = best_matches({one: self.survey.answer(one) for one in found}, head.categories)
         if len(found) == (count or 1):
             return found
-        return [self._ask(description, found, self._which if (count or 1) == 1 else None)]
+        return [self.ask(description, found, self.which if (count or 1) == 1 else None)]
 
     def _any(self, description: Description, found: list[int], role: Role) -> list[int]:
         """Those that are the least trouble."""
@@ -175,7 +170,7 @@ class Selector:
 
         return sorted(sorted(found, key=trouble)[: description.count or 1])
 
-    def _ask(self, description: Description, found: list[int], which: Which | None) -> int:
+    def ask(self, description: Description, found: list[int], which: Which | None) -> int:
         candidates = {number: self.survey.located(number) for number in found}
         answer = which(Question(description.text, candidates)) if which else None
         if answer is None or answer not in candidates:
@@ -251,149 +246,36 @@ class Selector:
 
     def _piles(self, description: Description) -> list[int]:
         """From the bottom up."""
-        raised = [one for one in self.survey.supports if self._is_stacked(one)]
+        raised = [one for one in self.survey.supports if self.is_stacked(one)]
         piles: dict[int, set[int]] = {}
         for number in raised:
             below = [one for one in self.supports_of(number) if not self.survey.is_open(one)]
             piles.setdefault([number, *below][-1], set()).update([number, *below])
         if len(piles) > 1 and not description.text.endswith("s"):
-            piles = {base: piles[base] for base in [self._ask(description, [*piles], self._which)]}
+            piles = {base: piles[base] for base in [self.ask(description, [*piles], self.which)]}
         return sorted({*set().union(*piles.values())}, key=lambda one: len(self.supports_of(one)))
 
-    def _is_stacked(self, number: int) -> bool:
+    def is_stacked(self, number: int) -> bool:
         support = self.support_of(number)
         return support is not None and not self.survey.is_open(support)
 
     def _passing(
         self, description: Description, found: list[int], role: Role, quietly: bool = False
     ) -> list[int]:
-        inner = Selector(self.survey, self._which, self.said)
+        inner = self.aside(self.said)
         inner.mention((), description, moves=False)  # the block on the red one
         for test in description.tests:
             if not isinstance(test, Rank) and found:
-                found = inner._tested(description, test, found, role, quietly)
+                found = Narrower(inner).passing(description, test, found, role, quietly)
         return found
 
-    def _tested(
-        self, description: Description, test: Test, found: list[int], role: Role, quietly: bool
-    ) -> list[int]:
-        survey, world = self.survey, self.survey.world
-        match test:
-            case Not(Rank() as rank):
-                left_out = ranked(survey, found, rank, None, self._origin(rank, role)[0])
-            case Not(Related() as related):
-                left_out = self._related(related, found, unique=False, plural=description.plural)
-            case Not(inner):
-                left_out = self._tested(description, inner, found, role, quietly)
-            case Besides(None):
-                fresh = [one for one in found if one not in (*self.said.named, *role.others)]
-                latest = role.others or self.said.topic
-                return fresh or [
-                    one for one in found if one not in latest and not description.plural
-                ]
-            case Besides(Description() as these):
-                left_out = [] if quietly else self._excepted(description, these, found)
-            case Colored(color):
-                if color is None and role.subject is None:
-                    raise BadInput("bad_sentence", f"{description.text!r} matches no other colour.")
-                wanted = color or world.entity(role.subject or 0).color
-                return [one for one in found if wanted and world.entity(one).color == wanted]
-            case Exceeds(Rank(measure, most, anchor=Description() as other)):
-                values = measured(survey, [self.one(other), *found], measure) * (1 if most else -1)
-                return [*compress(found, values[1:] > values[0] + tolerance(measure))]
-            case AnyOf(tests):
-                passing = [self._tested(description, each, found, role, quietly) for each in tests]
-                return [one for one in found if any(one in numbers for numbers in passing)]
-            case OfCategory(categories):
-                return [one for one in found if survey.answer(one).category in categories]
-            case Related():
-                unique = description.amount != "any" and not quietly
-                return self._related(test, found, unique, description.plural or not unique)
-            case Within(holder):
-                return self._related(Related("", holder), found, unique=not quietly)
-            case Spot(x, y):
-                return [one for one in found if one == object_at(world, (x, y)).id]
-            case "empty":
-                return [one for one in found if one not in map(self.support_of, world.entities)]
-            case "stacked":
-                return [one for one in found if self._is_stacked(one)]
-            case _:
-                return [one for one in found if one == test]
-        return [one for one in found if one not in left_out]
-
-    def _excepted(
-        self, description: Description, these: Description, found: list[int]
-    ) -> list[int]:
-        """ "The red one" is looked for among them. What is named outright need not be there."""
-        aside = Selector(self.survey, self._which, replace(self.said, nouns=()))
-        left_out = []
-        for member in members(these):
-            borrows = isinstance(member.head, Kind) and not member.head.categories
-            left_out += aside.objects(member, Role(among=found if borrows else None))
-        return left_out
-
-    def _related(
-        self, test: Related, found: list[int], unique: bool, plural: bool = True
-    ) -> list[int]:
-        """ "The cup on the plate" is clear, however many plates there are, if one has a cup."""
-        if test.anchor is None:
-            return [one for one in found if self.survey.holds(Fact(test.relation, one))]
-        each = members(test.anchor)
-        options = [self._fixture(member) or self.fitting(member) for member in each]
-        ways: list[tuple[Anchor, ...]] = [(one,) for option in options for one in option]
-        if test.anchors == 2:
-            ways = [*(product(*options) if len(each) == 2 else combinations(options[0], 2))]
-        passing = {
-            way: [one for one in found if one not in way and self._stands(test, one, way)]
-            for way in ways
-        }
-        passing = {way: numbers for way, numbers in passing.items() if numbers}
-        fitting = {one for numbers in passing.values() for one in numbers}
-        if self.said.lenient and len(fitting) != 1 and not (test.converse or plural):
-            rivals = [(one, way) for way in ways for one in found if one not in way]
-            rivals = [
-                (one, way) for one, way in rivals if not fitting or one in passing.get(way, ())
-            ]
-            if (best := best_fit(self.survey, test.relation, rivals)) is not None:
-                return [best]
-        single = len(each) == 1 and not test.anchor.plural and test.anchor.amount == "the"
-        if unique and single and len({*map(tuple, passing.values())}) > 1:
-            candidates = [way[0] for way in passing if isinstance(way[0], int)]
-            return passing[(self._ask(test.anchor, candidates, self._which),)]
-        if (
-            test.anchor.plural
-            and len(ways) > 1
-            and test.relation not in ("", IN, ON, "near", "next to")
-        ):
-            every = test.anchors == 1  # left of the cups: of them all
-            if every:
-                return [one for one in found if all(one in passing.get(way, ()) for way in ways)]
-        return [one for one in found if any(one in numbers for numbers in passing.values())]
-
-    def _stands(self, test: Related, number: int, anchors: tuple[Anchor, ...]) -> bool:
-        """An empty relation is "on or in it, or on something that is"."""
-        anchor, relation = anchors[0], test.relation
-        if test.converse and isinstance(anchor, int):
-            number, anchor, anchors = anchor, number, (number,)
-        if isinstance(anchor, Tabletop):
-            if relation not in ("", IN, ON):
-                raise BadInput("bad_sentence", f"Nothing can be {relation} the table.")
-            return True if not relation else self.support_of(number) is None
-        if isinstance(anchor, int) and relation in ("", IN, ON):
-            if number in self.said.supports or not relation:
-                below = self.supports_of(number)
-                return anchor in (below[:1] if relation == ON else below)
-            if relation == ON and self.support_of(number) == anchor:
-                return True
-        return self.survey.holds(Fact(relation or ON, number, anchors))
-
-    def _fixture(self, description: Description) -> list[Anchor]:
+    def fixture(self, description: Description) -> list[Anchor]:
         head = description.head
         if isinstance(head, Patch):
             return [self.survey.region(head.name)]
         return [head] if isinstance(head, Tabletop) else []
 
-    def _origin(self, rank: Rank, role: Role) -> tuple[Floats | None, Anchor | None]:
+    def origin(self, rank: Rank, role: Role) -> tuple[Floats | None, Anchor | None]:
         """Where a distance is measured from, and the object there."""
         if rank.measure != "distance" or (rank.anchor and rank.anchor.head == Pronoun("me")):
             return None, None
@@ -407,8 +289,7 @@ class Selector:
             return self.survey.place(Spot(0, 0)), None
         if rank.anchor.head == Pronoun("it") and role.subject is not None:
             return self.survey.place(role.subject), role.subject
-        aside = Selector(self.survey, self._which, self.said)
-        anchor, *more = aside.anchors(rank.anchor)
+        anchor, *more = self.aside(self.said).anchors(rank.anchor)
         if more:
             raise BadInput(
                 "bad_sentence", f"A distance is from one object, not {rank.anchor.text!r}."
