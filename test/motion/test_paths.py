@@ -138,7 +138,7 @@ def test_a_corner_is_rounded_only_where_that_is_clear():
     halting = through(corners, SETTINGS, lambda path: asked.append(path))
     assert asked and np.abs(halting.positions - corners[1]).max(axis=1).min() < 1e-9
     rounded = through(corners, SETTINGS, lambda _: True)
-    assert rounded.duration < halting.duration - 0.4
+    assert rounded.duration < halting.duration - 0.25
     assert np.linalg.norm(rounded.velocities[10:-10], axis=1).min() > 0.05
 
 

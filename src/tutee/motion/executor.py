@@ -13,7 +13,6 @@ import numpy as np
 from tutee.errors import CannotDo
 from tutee.grasping.grasp import Grasp
 from tutee.motion.detour import find_detour
-from tutee.motion.dropping import deep_rim
 from tutee.motion.handling import SETTLING, Handling, lift
 from tutee.motion.leeway import Leeway
 from tutee.motion.load import Hang, hangs_askew, inspect_load, measure_again
@@ -211,12 +210,8 @@ class _Attempts:
 
     def _deliver(self, plan: Plan) -> World:
         rig, handling = self._rig, Handling(self._rig, plan)
-        assert plan.put and plan.put.leave
         try:
             handling.set_down(landed_early_before=self._failures["landed_early"] > 0)
-            if plan.world.wrist and deep_rim(plan.world, plan.container):
-                rig.look()  # from straight above, which the next look keeps
-            rig.follow(plan.put.leave, handling.lookout)
         except CannotDo as error:
             if rig.held or error.reason != "scene_changed":
                 raise

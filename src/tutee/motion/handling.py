@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from tutee.errors import CannotDo
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.poses import invert, make_pose, transform
-from tutee.motion.dropping import barely_open, rim_to_drop_in
+from tutee.motion.dropping import barely_open, deep_rim, rim_to_drop_in
 from tutee.motion.guarded import LANDING, REACHING, bridged, feeling, resumed
 from tutee.motion.lookout import Lookout
+from tutee.motion.planner import stays_clear
 from tutee.motion.plans import Plan
 from tutee.motion.routes import (
     OVERSHOOT,
@@ -22,6 +24,7 @@ from tutee.motion.routes import (
     straight,
 )
 from tutee.motion.supervised_arm import Held, SupervisedArm
+from tutee.motion.timing import blended
 from tutee.robot.arm import Trajectory
 
 SETTLING = 0.5  # seconds for which a lifted object must stay in the hand
@@ -85,7 +88,8 @@ class Handling:
         target = plan.grasp.world_from_tcp[:3, 3] - OVERSHOOT * UP
         if not self._feel_towards(target, -UP, float(rig.tcp()[2, 3] - target[2]), LANDING):
             raise _unsupported()
-        self._let_go(plan.pick.approach.positions[0])
+        way_out = self._let_go(plan.pick.approach.positions[0])
+        rig.follow(way_out, self.lookout)
 
     def carry(self) -> None:
         put = self._plan.put
@@ -93,9 +97,12 @@ class Handling:
         self._rig.follow(put.travel, self.lookout, ahead=[put.lower] if put.lower else [])
 
     def set_down(self, *, landed_early_before: bool) -> None:
-        """From over the goal. The hand opens only once the object's support is felt to bear it."""
+        """From over the goal, and then away.
+
+        The hand opens only once the object's support is felt to bear it.
+        """
         rig, plan = self._rig, self._plan
-        assert plan.put and plan.put.lower and plan.put.retreat and plan.goal is not None
+        assert plan.put and plan.put.retreat and plan.put.leave and plan.goal is not None
         held = rig.require_held()
         goal = (plan.release @ held.grasp.world_from_tcp)[:3, 3]
         early = landing_range(plan.shape, held.grasp, plan.goal)
@@ -123,9 +130,23 @@ class Handling:
         rig.await_clear_way(self.lookout, [plan.put.retreat])
         if rim_to_drop_in(plan.world, plan.container, rig.settings):
             rig.held = replace(held, grasp=barely_open(held.grasp))
-        self._let_go(plan.put.retreat.positions[-1], plan.drop)
+        self._leave(self._let_go(plan.put.retreat.positions[-1], plan.drop), plan.put.leave)
 
-    def _let_go(self, end: Floats, drop: float = 0.0) -> None:
+    def _leave(self, retreat: Trajectory, leave: Trajectory) -> None:
+        """Round the corner between them, if the hand is clear of everything by then."""
+        rig, plan = self._rig, self._plan
+        if plan.world.wrist and deep_rim(plan.world, plan.container):
+            rig.follow(retreat, self.lookout)
+            rig.look()  # from straight above, which the next look keeps
+            rig.follow(leave, self.lookout)
+            return
+        assert plan.goal is not None
+        then = plan.world.moved(plan.step.moving, plan.goal)
+        clear = partial(stays_clear, space=rig.router(then).space(rig.state().width))
+        rig.follow(blended([retreat, leave], rig.settings, clear), self.lookout)
+
+    def _let_go(self, end: Floats, drop: float = 0.0) -> Trajectory:
+        """Returns the hand's way out, to these planned joints."""
         rig = self._rig
         held, reached = rig.require_held(), rig.tcp()
         motion = make_pose(position=-drop * UP) @ reached @ invert(held.grasp.world_from_tcp)
@@ -133,7 +154,7 @@ class Handling:
         rig.eyes.moved(held.thing.id, motion)
         placed = transform(motion, held.shape.skin)
         self.lookout = replace(self.lookout, relied_on=()).after_moving(held.thing.id, placed)
-        self._leave_along(-reached[:3, 2], end)
+        return self._way_along(-reached[:3, 2], end)
 
     def _feel_towards(self, target: Floats, direction: Floats, slow: float, creep: float) -> bool:
         """Along `direction`, the last `slow` metres gently. Whether the hand was held back."""
@@ -151,13 +172,16 @@ class Handling:
         return touch.felt
 
     def _leave_along(self, direction: Floats, end: Floats) -> None:
+        self._rig.follow(self._way_along(direction, end), self.lookout)
+
+    def _way_along(self, direction: Floats, end: Floats) -> Trajectory:
         """Straight while it is among the objects, and then over to these planned joints."""
         rig = self._rig
         start = rig.starting_joints()
         here, there = rig.kinematics.tcp(np.array([start, end]))[:, :3, 3]
         path = rig.kinematics.line(start, max((there - here) @ direction, 0.01) * direction)
         path = np.array([start, end]) if path is None else bridged(path, start, end)
-        rig.follow(self._straight(path), self.lookout)
+        return self._straight(path)
 
     def _line(self, start: Floats, shift: Floats) -> Floats:
         path = self._rig.kinematics.line(start, shift)

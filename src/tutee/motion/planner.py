@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 from typing import Protocol
 
@@ -52,14 +53,14 @@ class BuiltInPlanner:
         if way is None:
             return None
         corners = np.array(_shortened(way, clear))
-        return through(corners, space.settings, lambda path: _amply_clear(path, space))
+        return through(corners, space.settings, partial(stays_clear, space=space))
 
 
-def _amply_clear(path: Floats, space: Space) -> bool:
+def stays_clear(path: Floats, space: Space, margins: tuple[float, float, float] = AMPLE) -> bool:
     travelled = np.append(0, np.cumsum(np.abs(np.diff(path, axis=0)) @ _LEVERS))
-    checked = np.linspace(0, travelled[-1], int(travelled[-1] / _CHECK_EVERY[AMPLE]) + 2)
+    checked = np.linspace(0, travelled[-1], int(travelled[-1] / _CHECK_EVERY[margins]) + 2)
     joints = np.transpose([np.interp(checked, travelled, angles) for angles in path.T])
-    return bool(space.free(joints, AMPLE).all())
+    return bool(space.free(joints, margins).all())
 
 
 def _simple_ways(start: Floats, goal: Floats, space: Space) -> Iterator[list[Floats]]:

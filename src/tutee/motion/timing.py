@@ -16,6 +16,7 @@ from tutee.robot.settings import Settings
 _KNOTS = 41
 _SHORTEST = 0.15  # seconds, of any motion
 _RAMP = 0.3  # seconds to full acceleration; at the robot's own 2 ms, a load would be shaken loose
+_FULL_RAMP_FROM = 0.35  # speed setting of a laden simulated arm; a slower one keeps the same jerk
 _HEADROOM = 1.01  # factor on a motion's time, to stay just within the limits
 _BRAKING_SHARE = 0.8  # of the speed allowed near a joint's end; the arm overshoots its set point
 _CREEP = 0.05  # rad/s, at which a joint leaves the very end of its range
@@ -30,7 +31,8 @@ def along(path: Floats, settings: Settings, *, least_duration: float = 0.0) -> T
     velocity = settings.speed * np.array(settings.limits.velocity)
     acceleration = settings.speed * np.array(settings.limits.acceleration)
     slopes = np.maximum(np.abs(curve(np.linspace(0, 1, _KNOTS), 1)).max(axis=0), 1e-4)
-    times, progress, rate = _progress(min(velocity / slopes), min(acceleration / slopes))
+    ramp = _RAMP * min(settings.speed / _FULL_RAMP_FROM, 1.0)
+    times, progress, rate = _progress(min(velocity / slopes), min(acceleration / slopes), ramp)
     way = Trajectory(times, curve(progress), curve(progress, 1) * rate[:, None])
     # Bends add acceleration, and so does the spline that a controller lays through the knots.
     return within_limits(way, settings, least_duration)
@@ -61,7 +63,7 @@ def _haste(way: Trajectory, settings: Settings) -> float:
     )
 
 
-def _progress(velocity: float, acceleration: float) -> tuple[Floats, Floats, Floats]:
+def _progress(velocity: float, acceleration: float, ramp: float) -> tuple[Floats, Floats, Floats]:
     """Times, places and rates of the quickest move from 0 to 1, with its jerk limited.
 
     Never give Ruckig waypoints: it sends those to a cloud service.
@@ -69,7 +71,7 @@ def _progress(velocity: float, acceleration: float) -> tuple[Floats, Floats, Flo
     move, profile = ruckig.InputParameter(1), ruckig.Trajectory(1)
     move.current_position, move.target_position = [0.0], [1.0]
     move.max_velocity, move.max_acceleration = [velocity], [acceleration]
-    move.max_jerk = [acceleration / _RAMP]
+    move.max_jerk = [acceleration / ramp]
     ruckig.Ruckig(1).calculate(move, profile)
     # Closer together at the ends, where the acceleration changes.
     times = profile.duration * (1 - np.cos(np.linspace(0, np.pi, _KNOTS))) / 2
@@ -80,13 +82,15 @@ def _progress(velocity: float, acceleration: float) -> tuple[Floats, Floats, Flo
 def through(
     corners: Floats, settings: Settings, clear: Callable[[Floats], bool] | None = None
 ) -> Trajectory:
-    """Straight in joint space. It halts at a corner unless a way round it is `clear`.
-
-    `clear` is given Nx7 joints along that way.
-    """
+    """Straight in joint space. It halts at a corner unless a way round it is `clear`."""
     legs = [along(corners[i : i + 2], settings) for i in range(len(corners) - 1)]
-    if clear is None:
-        return joined(legs)
+    return joined(legs) if clear is None else blended(legs, settings, clear)
+
+
+def blended(
+    legs: list[Trajectory], settings: Settings, clear: Callable[[Floats], bool]
+) -> Trajectory:
+    """As `joined`, but round each corner where the Nx7 joints of a way round it are `clear`."""
     way = legs[0]
     for before, leg in pairwise(legs):
         blends = _blends(way, leg, min(_ramp(before), _ramp(leg)), settings)
