@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any
 
 import numpy as np
 
-from tutee.concepts.answers import Answer, LessonSettings, Query, TableExample
+from tutee.concepts.answers import MOST_ANSWERS, Answer, LessonSettings, Query, TableExample
 from tutee.concepts.arrangements import Arrangements
 from tutee.concepts.bank import Bank
 from tutee.concepts.cloud_model import (
@@ -112,6 +112,7 @@ class Bootstrapper:
         self.stage, self._settings = stage, settings
         self._learner = Learner(stage, settings.seed, settings.features)
         self._seen: dict[bytes, SeenExample] = {}
+        self._with_shapes = lru_cache(MOST_ANSWERS)(stage.with_shapes)
 
     def next_query(self, answers: Sequence[Answer], examples: Sequence[TableExample] = ()) -> Query:
         import_module("sklearn.gaussian_process")  # now, not while the person waits for the end
@@ -180,7 +181,7 @@ class Bootstrapper:
     ) -> Evidence:
         seen = [*map(self._see, examples)]
         evidence = Evidence.of(
-            [*(each.state() for each in seen), *(self.stage.with_shapes(a.query) for a in answers)],
+            [*(each.state() for each in seen), *(self._with_shapes(a.query) for a in answers)],
             [*(each.label for each in seen), *(answer.label for answer in answers)],
         )
         evidence.weights[: len(seen)] = WEIGHT

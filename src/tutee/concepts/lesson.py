@@ -21,7 +21,7 @@ from tutee.concepts.bootstrapped import Bootstrapper
 from tutee.concepts.concept import Concept, missing_anchor
 from tutee.concepts.everyday import EVERYDAY
 from tutee.concepts.learner import Belief
-from tutee.concepts.records import StoredLesson, find_lesson, read_lessons
+from tutee.concepts.records import LessonReader, StoredLesson
 from tutee.concepts.refusals import check_both_labels, check_sense
 from tutee.concepts.scenes import make_stage
 from tutee.concepts.vocabulary import Vocabulary, method_class
@@ -54,9 +54,10 @@ class Lesson:
         """
         self._vocabulary, self._memory, self.name = vocabulary, vocabulary.memory, name
         self.viewer = viewer
-        self._found = find_lesson(self._memory, name, finished=False)
+        self._reader = LessonReader(self._memory, name)
+        self._found = self._reader.find(finished=False)
         under_way = None if fresh else self._found
-        finished = find_lesson(self._memory, name, finished=True)
+        finished = self._reader.find(finished=True)
         only_shown = finished is not None and finished.only_shown and not fresh
         self._adds = not under_way and bool(
             only_shown or (more and (finished or name not in EVERYDAY))
@@ -85,7 +86,7 @@ class Lesson:
     @property
     def stored(self) -> StoredLesson:
         """As the memory has it now, since another process may answer, correct or undo too."""
-        lesson = find_lesson(self._memory, self.name, finished=False)
+        lesson = self._reader.find(finished=False)
         if lesson is not None and lesson.number == self._number:
             return lesson
         if self._number is not None:
@@ -93,7 +94,7 @@ class Lesson:
                 "lesson_ended",
                 f"The lesson on {self.name!r} was finished or dropped. Begin it again.",
             )
-        finished = find_lesson(self._memory, self.name, finished=True) if self._adds else None
+        finished = self._reader.find(finished=True) if self._adds else None
         begun = lesson is not None and (self._found is None or lesson.number != self._found.number)
         if begun or (finished and finished.number != self._start.number):
             raise CannotDo(
@@ -204,7 +205,7 @@ class Lesson:
 
     def _replace(self, change: Change, lesson: StoredLesson, *, finished_too: bool) -> StoredLesson:
         """Write the lesson anew, in place of the one under way."""
-        others = read_lessons(self._memory, self.name)
+        others = self._reader.lessons()
         for other in others:
             if finished_too or not other.finished:
                 change.remove(other.record_ids)

@@ -13,6 +13,7 @@ from tutee.memory.store import Change, Memory
 
 KIND = "concept"
 _ROLES = ("moving", "anchor", "second")
+_Part = LessonSettings | Answer | TableExample | OwnObject | str
 
 
 @dataclass
@@ -88,40 +89,66 @@ class StoredLesson:
         )
 
 
+class LessonReader:
+    """Decodes each record once, so that an answer takes no longer for all those before it."""
+
+    def __init__(self, memory: Memory, name: str) -> None:
+        self._memory, self._name = memory, name
+        self._parts: dict[int, tuple[int, _Part]] = {}  # by record, with its lesson's number
+
+    def lessons(self) -> list[StoredLesson]:
+        """Oldest first: at most one that is finished, and one under way."""
+        with self._memory.snapshot():
+            live = sorted(one for one, name in self._memory.ids(KIND).items() if name == self._name)
+            if new := [one for one in live if one not in self._parts]:
+                for record in self._memory.records(KIND, self._name, after=new[0] - 1):
+                    self._parts[record.id] = record.data["lesson"], _part_of(record)
+        lessons: dict[int, StoredLesson] = {}
+        for record_id in live:
+            number, part = self._parts[record_id]
+            if isinstance(part, LessonSettings):
+                lessons[number] = StoredLesson(self._name, number, part)
+            lesson = lessons[number]
+            lesson.record_ids.append(record_id)
+            lesson.finished |= part == "finished"
+            if isinstance(part, Answer):
+                lesson.answers.append(part)
+                lesson.answer_ids.append(record_id)
+            elif isinstance(part, TableExample):
+                lesson.examples.append(part)
+            elif isinstance(part, OwnObject):
+                lesson.objects.append(part)
+        return list(lessons.values())
+
+    def find(self, *, finished: bool) -> StoredLesson | None:
+        return next((each for each in self.lessons() if each.finished == finished), None)
+
+
+def _part_of(record: Record) -> _Part:
+    data = {key: value for key, value in record.data.items() if key != "lesson"}
+    if record.part == "lesson":
+        data |= {role: data[role] and tuple(data[role]) for role in _ROLES[:2]}
+        data |= {"features": Features(**data["features"]), **data.pop("local", {})}
+        return LessonSettings(**data)
+    if record.part == "answer":
+        roles = [role for role in _ROLES if role in data]
+        bodies = (Body(**_arrays_of(record, role), category=data[role]) for role in roles)
+        return Answer(Query(State(*bodies), tuple(data["variants"])), data["label"])
+    if record.part == "example":
+        moving, *anchors = (_arrays_of(record, role) for role in _ROLES)
+        anchor, second = (Cloud(**each) if each else None for each in anchors)
+        return TableExample(Cloud(**moving), anchor, data["label"], second)
+    if record.part == "object":
+        return OwnObject(data["name"], Cloud(**record.arrays))
+    return record.part
+
+
 def read_lessons(memory: Memory, name: str) -> list[StoredLesson]:
-    """Oldest first: at most one that is finished, and one under way."""
-    lessons: dict[int, StoredLesson] = {}
-    for record in memory.records(KIND, name):
-        data = dict(record.data)
-        number = data.pop("lesson")
-        if record.part == "lesson":
-            data |= {role: data[role] and tuple(data[role]) for role in _ROLES[:2]}
-            data |= {"features": Features(**data["features"]), **data.pop("local", {})}
-            lessons[number] = StoredLesson(name, number, LessonSettings(**data))
-        lesson = lessons[number]
-        lesson.record_ids.append(record.id)
-        lesson.finished |= record.part == "finished"
-        if record.part == "answer":
-            bodies = (
-                Body(**_arrays_of(record, role), category=data[role])
-                for role in _ROLES
-                if role in data
-            )
-            lesson.answers.append(
-                Answer(Query(State(*bodies), tuple(data["variants"])), data["label"])
-            )
-            lesson.answer_ids.append(record.id)
-        elif record.part == "example":
-            moving, *anchors = (_arrays_of(record, role) for role in _ROLES)
-            anchor, second = (Cloud(**each) if each else None for each in anchors)
-            lesson.examples.append(TableExample(Cloud(**moving), anchor, data["label"], second))
-        elif record.part == "object":
-            lesson.objects.append(OwnObject(data["name"], Cloud(**record.arrays)))
-    return list(lessons.values())
+    return LessonReader(memory, name).lessons()
 
 
 def find_lesson(memory: Memory, name: str, *, finished: bool) -> StoredLesson | None:
-    return next((each for each in read_lessons(memory, name) if each.finished == finished), None)
+    return LessonReader(memory, name).find(finished=finished)
 
 
 def concept_names(memory: Memory) -> list[str]:
