@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from tutee.agent.agent import Agent
 from tutee.agent.cell import Cell, open_sim
-from tutee.bench.speed.workload import ANCHOR, MOVING, OTHER, SPOT, Workload
+from tutee.bench.speed.workload import ANCHOR, MOVING, OTHER, SPOT, WATCHED, Workload
 from tutee.formats.clouds import read_cloud
 from tutee.formats.photos import read_photo
 from tutee.geometry.cloud import Cloud
@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from tutee.bench.speed.services import Services
 
 _PAIR: dict[str, Any] = {"moving": MOVING, "relation": "near", "anchor": ANCHOR}
-_HINT = f"{ANCHOR}={ANCHOR}"
+_HINTS = {MOVING: OTHER, ANCHOR: ANCHOR}
+_TYPED_HINTS = [f"{source}={target}" for source, target in _HINTS.items()]
 _STEP = f"place {MOVING} near {ANCHOR}"
 _SENTENCE = f"swap {MOVING} and {ANCHOR}"
 _FACT = "every thing 2 upright"
@@ -128,8 +129,9 @@ FEATURES = (
     ),
     Feature(
         "correct its goal",
-        lambda it: it.agent.add_fact("shown", _FACT),
-        f"task goal shown add '{_FACT}'",
+        lambda it: it.agent.add_fact(WATCHED, _FACT),
+        f"task goal {WATCHED} add '{_FACT}'",
+        lambda ros: ros.call("correct_goal", "CorrectGoal", name=WATCHED, add=_FACT),
         slow=True,
     ),
     Feature(
@@ -162,19 +164,20 @@ FEATURES = (
         slow=True,
     ),
     Feature(
+        "plan a task, with hints",
+        lambda it: it.agent.do_task(it.cell, "tidy", hints=_HINTS, plan_only=True),
+        f"task do tidy --hint {' --hint '.join(_TYPED_HINTS)} "
+        "--plan-only --no-ask --sim scene.yaml",
+        lambda ros: ros.act(
+            "teacher/do_task", "DoTask", name="tidy", hints=_TYPED_HINTS, plan_only=True
+        ),
+        slow=True,
+    ),
+    Feature(
         "pick and place",
         lambda it: it.agent.place(it.cell, OTHER, "at", SPOT),
         f"place {OTHER} at {SPOT} --sim scene.yaml",
         lambda ros: ros.act("execution/place", "Place", moving=OTHER, relation="at", anchor=SPOT),
-        slow=True,
-    ),
-    Feature(
-        "plan a task, with a hint",
-        lambda it: it.agent.do_task(it.cell, "tidy", hints={ANCHOR: ANCHOR}, plan_only=True),
-        f"task do tidy --hint {_HINT} --plan-only --no-ask --sim scene.yaml",
-        lambda ros: ros.act(
-            "teacher/do_task", "DoTask", name="tidy", hints=[_HINT], plan_only=True
-        ),
         slow=True,
     ),
     Feature(

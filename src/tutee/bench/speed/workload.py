@@ -21,6 +21,7 @@ from tutee.shapes.library import generate
 _PLACES = {"can": (0.46, -0.24), "cup": (0.46, 0.24), "apple": (0.7, -0.08)}
 MOVING, ANCHOR, OTHER = (f"@{x},{y}" for x, y in _PLACES.values())
 SPOT = "0.46,-0.08"
+WATCHED = "watched"  # a task in the memory
 _GRID = tuple(product(np.arange(0.22, 0.83, 0.12), np.arange(-0.4, 0.41, 0.16)))
 _SMALL = ("can", "cup", "apple", "candle")
 _VIEWS = 3
@@ -70,6 +71,7 @@ def prepare(folder: Path, scale: int, seed: int) -> Workload:
     moving = agent.find_object(scene, MOVING)
     points = moving.cloud.points
     np.save(folder / "view.npy", points)
+    agent.watch_task(cell, WATCHED, [str(folder / "after.yaml")])
     agent.memory.close()
     assert scene.frame.color is not None
     rows, columns = np.nonzero(scene.labels == moving.id)
