@@ -1,16 +1,19 @@
 """Whole placements, scored by the true poses."""
 
 import shutil
+from itertools import permutations
 
 import numpy as np
 import pytest
 from PIL import Image
-from placing_tables import block, centre, pointing_at, reason_of, shaped, table
+from placing_tables import block, centre, harm, pointing_at, reason_of, shaped, table
 
 import tutee
 from tutee.concepts.builtin import BUILTIN
 from tutee.errors import CannotDo
 from tutee.geometry.poses import rotation_from_vector
+from tutee.goals.facts import Fact, Spot
+from tutee.robot.settings import Settings
 
 SCENE = """objects:
   - {name: mug, category: mug, at: [0.5, 0.2]}
@@ -199,3 +202,26 @@ def test_a_real_frame_is_planned_on_with_reach_unchecked(agent, cli, data):
     assert too_wide["reason"] == "no_grasp" and too_wide["width"] > 0.09
     assert "cm wide" in too_wide["message"] and "Object 2 can be grasped" in too_wide["message"]
     assert np.shape(too_wide["goal"]) == (4, 4) and Image.open("q.png").size == (640, 480)
+
+
+def test_facts_judged_together_score_as_each_does_alone(agent):
+    cell, _, _ = table(block("a", (0.5, 0.05)), block("b", (0.5, -0.05)), shaped("cup", (0.4, 0.3)))
+    world = cell.look()
+    words = ("near", "left of", "not near and not above")
+    facts = [Fact(word, a, (b,)) for a, b in permutations(world.entities, 2) for word in words]
+    facts += [Fact("upright", 1), Fact("at", 1, (Spot(0.5, 0.05),)), Fact("near", 1, (9,))]
+    together = agent.jobs.scores(world, facts)
+    assert together == pytest.approx([agent.jobs.score(world, fact) for fact in facts])
+    assert max(together) > 0.9 and together[-1] == 0
+
+
+def test_the_empty_hand_leaves_for_home_without_halting(agent):
+    cell, world, arm = table(block("a", (0.5, 0.2)), settings=Settings())
+    ways, follow = [], arm.follow
+    arm.follow = lambda way, *rest: (ways.append(way), follow(way, *rest))
+    agent.place(cell, 1, "at", (0.5, -0.1))
+    last = ways[-1]
+    assert cell.rig.kinematics.tcp(last.positions[0])[2, 3] < 0.07 and cell.rig.at_home()
+    speeds = np.linalg.norm(last.at(np.linspace(0.3, last.duration - 0.3, 200), 1), axis=1)
+    assert speeds.min() > 0.1
+    assert np.allclose(centre(world, "a")[:2], (0.5, -0.1), atol=0.008) and not harm(cell)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -116,13 +116,18 @@ class Jobs(Part):
             return job.outcome()
 
     def score(self, world: World, fact: Fact) -> float:
-        """How likely it holds; 0 if one of its objects is not there."""
+        return self.scores(world, [fact])[0]
+
+    def scores(self, world: World, facts: Sequence[Fact]) -> list[float]:
+        """How likely each holds; 0 if one of its objects is not there."""
         from tutee.goals.judging import FactJudge
 
-        objects = fact.objects
-        if len({*objects}) < len(objects) or not world.entities.keys() >= {*objects}:
-            return 0.0
-        return FactJudge(self._concepts.relation).score(world, fact)
+        there = [
+            fact for fact in facts if len(world.entities.keys() & fact.objects) == len(fact.objects)
+        ]
+        judged = FactJudge(self._concepts.relation).scores(world, there)
+        found = dict(zip(there, judged, strict=True))
+        return [found.get(fact, 0.0) for fact in facts]
 
     def _plan(self, cell: Cell, job: Job, world: World) -> list[PlannedStep]:
         held = _held(cell)

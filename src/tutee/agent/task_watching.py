@@ -174,7 +174,7 @@ class TaskWatching(Part):
 
         taught = {name: self._concepts.concept(name) for name in self._concepts.concept_names()}
         anchors = {name: concept.anchors for name, concept in taught.items()}
-        words = Vocabulary(self._jobs.score, anchors, self._regions.list_regions())
+        words = Vocabulary(self._jobs.scores, anchors, self._regions.list_regions())
         showing = showing_of(watching.looks, lambda world: self._things.things_in(world, {}), words)
         lost = f" I lost sight of {listed(showing.gone)}." * bool(showing.gone)
         if not showing.moved and not showing.stops:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
 from itertools import product
@@ -110,6 +110,9 @@ class Relation:
         )
         return not everyday or len(names) > 3 or bool(self._trials.any())
 
+    def judge_all(self, views: Sequence[Shapes]) -> Floats:
+        return self.combine(lambda concept: concept.judge_all(views), np.minimum)
+
     def combine(self, measure: Callable[[Concept], Any], both: np.ufunc) -> Floats:
         """Each concept's chances, joined as the chain says, with `both` for `and`."""
         values = {name: measure(concept) for name, concept in self.concepts.items()}
@@ -139,7 +142,7 @@ class BoundRelation:
     viewer_from_world: Floats
 
     def score(self) -> float:
-        return float(self.relation.combine(lambda each: each.judge(*self.shapes), np.minimum))
+        return float(self.relation.judge_all([self.shapes])[0])
 
     def scores(self, motions: Floats, role: int = 0) -> Floats:
         seen = self._as_seen(motions)

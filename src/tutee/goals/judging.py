@@ -88,6 +88,18 @@ class FactJudge:
                 return float(world.support_of(fact.subject) is None)
         return self._situation(world, fact).score()
 
+    def scores(self, world: World, facts: Sequence[Fact]) -> list[float]:
+        """As `score`, but those of one relation between objects are judged in one pass."""
+        alike: dict[tuple[str, int], list[Fact]] = {}
+        for fact in facts:
+            if all(isinstance(anchor, int) for anchor in fact.anchors):
+                alike.setdefault((fact.relation, len(fact.anchors)), []).append(fact)
+        found: dict[Fact, float] = {}
+        for (words, _), some in alike.items():
+            views = [self._situation(world, fact).shapes for fact in some]
+            found |= zip(some, self._relation(words).judge_all(views).tolist(), strict=True)
+        return [found[fact] if fact in found else self.score(world, fact) for fact in facts]
+
     def objective(
         self, world: World, moving: int, facts: Sequence[Fact], riders: Iterable[int] | None = None
     ) -> Objective:

@@ -62,7 +62,7 @@ class Showing:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    score: Callable[[World, Fact], float]
+    scores: Callable[[World, Sequence[Fact]], list[float]]
     taught: Mapping[str, int]  # each concept's number of anchors
     regions: Sequence[Region]
 
@@ -103,12 +103,24 @@ def _pairs(
     its, name = end[number], str(number)
     was_on = table.thing(name).support
 
-    def judged(anchors: Sequence[int | Region], tried: Sequence[str], gap: float = 0.0) -> Pair:
-        now = tuple(end[one].number or 0 if isinstance(one, int) else one for one in anchors)
-        true = [w for w in tried if words.score(last, Fact(w, its.number or 0, now)) > _LIKELY]
-        before = (Fact(word, number, tuple(anchors)) for word in true if its.moved)
-        fresh = [fact.relation for fact in before if words.score(first, fact) < 0.5]
-        return Pair(name, tuple(map(str, anchors)), tuple(true), tuple(fresh), round(gap, 3))
+    def all_judged(asked: Mapping[tuple[int | Region, ...], Sequence[str]]) -> list[Pair]:
+        """Words by their anchors. Many anchors take hardly longer than one."""
+
+        def now(anchors: Sequence[int | Region]) -> tuple[int | Region, ...]:
+            return tuple(end[one].number or 0 if isinstance(one, int) else one for one in anchors)
+
+        tried = [(word, anchors) for anchors in asked for word in asked[anchors]]
+        after = words.scores(last, [Fact(word, its.number or 0, now(at)) for word, at in tried])
+        true = [one for one, score in zip(tried, after, strict=True) if score > _LIKELY]
+        before = words.scores(first, [Fact(word, number, at) for word, at in true if its.moved])
+        fresh = [one for one, score in zip(true, before, strict=False) if score < 0.5]
+        return [
+            Pair(name, tuple(map(str, anchors)), _said_of(anchors, true), _said_of(anchors, fresh))
+            for anchors in asked
+        ]
+
+    def judged(anchors: Sequence[int | Region], tried: Sequence[str]) -> Pair:
+        return all_judged({tuple(anchors): tried})[0]
 
     def taught(anchors: int) -> list[str]:
         return [word for word, count in words.taught.items() if count == anchors]
@@ -135,13 +147,14 @@ def _pairs(
         if number not in at.supports and math.dist(at.position, its.position) < 2 * _FARTHEST
     }
     nearest = sorted((one for one in gaps if gaps[one] < _FARTHEST), key=gaps.__getitem__)
-    for other in gaps:
-        pair = Pair(name, (str(other),), (), (), round(gaps[other], 3))
-        if other in nearest[:_MOST_ANCHORS]:
-            way = table.as_seen(np.subtract(its.position, end[other].position))
-            sides = [word for word, side in SIDES.items() if way @ side > 0.55 * length(way)]
-            tried = [*dict.fromkeys([NEXT_TO, NEAR, *sides, *taught(1)])]
-            pair = judged([other], [word for word in tried if word != ON], gaps[other])
+    asked: dict[tuple[int | Region, ...], list[str]] = {(other,): [] for other in gaps}
+    for other in nearest[:_MOST_ANCHORS]:
+        way = table.as_seen(np.subtract(its.position, end[other].position))
+        sides = [word for word, side in SIDES.items() if way @ side > 0.55 * length(way)]
+        tried = [*dict.fromkeys([NEXT_TO, NEAR, *sides, *taught(1)])]
+        asked[other,] = [word for word in tried if word != ON]
+    for other, found in zip(gaps, all_judged(asked), strict=True):
+        pair = replace(found, gap=round(gaps[other], 3))
         began = table.thing(str(other)).position
         if its.moved and end[other].moved and math.dist(its.position, began) < _SAME_PLACE:
             pair = replace(pair, words=(*pair.words, SWAPPED), fresh=(*pair.fresh, SWAPPED))
@@ -152,3 +165,7 @@ def _pairs(
         if (pair := judged([one, other], tried)).words:
             yield pair
             yield replace(pair, anchors=pair.anchors[::-1])
+
+
+def _said_of(anchors: object, said: Sequence[tuple[str, object]]) -> tuple[str, ...]:
+    return tuple(word for word, at in said if at == anchors)
