@@ -11,7 +11,7 @@ from placing_tables import block, centre, table
 from tutee.errors import CannotDo
 from tutee.geometry.poses import make_pose, transform
 from tutee.motion.checks import check_trajectory
-from tutee.motion.guarded import REACHING, creeping
+from tutee.motion.guarded import REACHING, creeping, feeling
 from tutee.motion.space import AMPLE, Space, within_bounds
 from tutee.motion.timing import along, through
 from tutee.robot.arm import ArmState, Trajectory
@@ -169,3 +169,12 @@ def test_a_straight_motion_that_swings_the_elbow_keeps_the_jerk_limit():
     path = kinematics.line(start, 0.11 * kinematics.tcp(start)[:3, 2])
     way = creeping(path, 0.035, REACHING, kinematics, settings)
     assert 1800 < np.abs(way.jerks()).max() <= 2000
+
+
+@pytest.mark.parametrize("x", [0.25, 0.3, 0.5, 0.7])
+def test_the_way_down_creeps_no_slower_than_its_touch_expects(x):
+    kinematics = Kinematics(SETTINGS)
+    path = kinematics.line(over(x, 0.1, 0.13), np.array([0, 0, -0.1]))
+    way, touch = feeling(path, 0.04, REACHING, kinematics, SETTINGS)
+    before, after = kinematics.tcp(way.at(way.duration - np.array([0.9, 0.7])))[:, 2, 3]
+    assert (before - after) / 0.2 == pytest.approx(touch._slowest, rel=0.04)

@@ -49,15 +49,16 @@ def creeping(
     ends = kinematics.tcp(path[[0, -1]])[:, :3, 3]
     whole = max(float(length(ends[1] - ends[0])), 1e-4)
     gone = whole * (1 - np.cos(np.linspace(0, np.pi, _KNOTS))) / 2
-    before = np.maximum(whole - slow - gone, 0)
-    braking = (creep + _SLOWING * np.minimum(before, _MAY_BE_EARLY)) ** 2
-    braking += 2 * _ACCELERATION * np.maximum(before - _MAY_BE_EARLY, 0)
-    from_ends = 2 * _ACCELERATION * np.minimum(gone, np.maximum(whole - gone, 0))
-    speeds = np.sqrt(np.minimum(braking, from_ends)).clip(0, _top_speed(settings))
     curve = CubicSpline(np.linspace(0, whole, len(path)), path)
     # Slowed as a whole, it would creep so slowly that this passed for a touch.
-    joint_speeds = _OF_THE_LIMIT * settings.speed * np.array(settings.limits.velocity)
-    speeds = np.minimum(speeds, (joint_speeds / (np.abs(curve(gone, 1)) + 1e-9)).min())
+    shares = _OF_THE_LIMIT * settings.speed / (np.abs(curve(gone, 1)).max(axis=0) + 1e-9)
+    top = min(_top_speed(settings), *(shares * settings.limits.velocity))
+    acceleration = min(_ACCELERATION, *(shares * settings.limits.acceleration))
+    before = np.maximum(whole - slow - gone, 0)
+    braking = (creep + _SLOWING * np.minimum(before, _MAY_BE_EARLY)) ** 2
+    braking += 2 * acceleration * np.maximum(before - _MAY_BE_EARLY, 0)
+    from_ends = 2 * acceleration * np.minimum(gone, np.maximum(whole - gone, 0))
+    speeds = np.sqrt(np.minimum(braking, from_ends)).clip(0, top)
     times = np.append(0, np.cumsum(2 * np.diff(gone) / (speeds[1:] + speeds[:-1])))
     return within_limits(Trajectory(times, curve(gone), curve(gone, 1) * speeds[:, None]), settings)
 
