@@ -1,4 +1,7 @@
+from importlib.resources import files
+
 import numpy as np
+import onnxruntime
 import pytest
 
 from tutee import BadInput, Cloud, Intrinsics
@@ -72,3 +75,11 @@ def test_training_resumes_and_its_encoder_runs(cli, tmp_path):
     assert len({first.id, second.id, current_encoder().id}) == 3
     (output,) = second([encoder_input(view("mug", 0)[1], resting=False)])
     assert np.allclose(np.exp(output["log_weights"]).sum(axis=1), 1)
+
+
+def test_the_shipped_encoder_records_how_it_was_made():
+    shipped = onnxruntime.InferenceSession(files("tutee.perception.shape") / "encoder.onnx")
+    assert shipped.get_modelmeta().custom_metadata_map == {
+        "command": "tutee encoder train FOLDER --views 300000 --steps 12000",
+        "seed": "0",
+    }
