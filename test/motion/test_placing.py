@@ -225,3 +225,10 @@ def test_the_empty_hand_leaves_for_home_without_halting(agent):
     speeds = np.linalg.norm(last.at(np.linspace(0.3, last.duration - 0.3, 200), 1), axis=1)
     assert speeds.min() > 0.1
     assert np.allclose(centre(world, "a")[:2], (0.5, -0.1), atol=0.008) and not harm(cell)
+
+
+@pytest.mark.parametrize(("off", "is_at"), [(0.014, True), (0.019, False)])
+def test_at_a_spot_leaves_room_for_the_cameras_error(agent, off, is_at):
+    world = table(block("a", (0.5, 0.05)))[0].look()
+    x, y, _ = world.entity(1).shape.centre
+    assert agent.jobs.score(world, Fact("at", 1, (Spot(x + off, y),))) == is_at

@@ -16,6 +16,7 @@ from tutee.perception.shape.estimate import ShapeEstimate
 from tutee.world.world import World
 
 SPOT_TOLERANCE = 0.02  # metres from a spot within which an object is at it
+_MISJUDGED = 0.004  # metres of that kept in hand: the rough cell's camera errs so on a centre
 
 
 class Objective(Protocol):
@@ -34,7 +35,7 @@ class AtSpot:
     spot: Spot
 
     def scores(self, motions: Floats) -> Floats:
-        return (self._misses(motions) < SPOT_TOLERANCE).astype(float)
+        return (self._misses(motions) < SPOT_TOLERANCE - _MISJUDGED).astype(float)
 
     def merit(self, motions: Floats) -> Floats:
         return -np.log1p(self._misses(motions) / SPOT_TOLERANCE)
