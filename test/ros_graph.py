@@ -159,12 +159,13 @@ class Graph:
 
     def rests(self):
         """Whether the arm keeps still for a simulated second, once it has had time to brake."""
-        self.pace(FAST)
         readings = []
-        for seconds in (0.3, 1.0):
+        # It crawls at first, since a stop that is on its way travels by the wall clock.
+        for pace, seconds in ((CRAWL, 0.1), (FAST, 0.2), (FAST, 1.0)):
+            self.pace(pace)
             until = self.joints()[0] + seconds
             readings.append(eventually(lambda t=until: (now := self.joints())[0] > t and now)[1])
-        return np.abs(readings[1] - readings[0]).max() < 0.002
+        return np.abs(readings[2] - readings[1]).max() < 0.002
 
     def pace(self, pace):
         change = Parameter("simulator.pace", value=pace).to_parameter_msg()
