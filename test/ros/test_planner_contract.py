@@ -52,17 +52,6 @@ class TestImitated(Contract):
         with pytest.raises(CannotDo, match="stopped"):
             cell.arm.follow(cell.sweep(1000), stop := threading.Event(), block_until_halted)
 
-    def test_moveit_may_fail_or_crash_and_the_next_request_works(self, cell):
-        if cell.name == "built_in":
-            pytest.skip("only a double of MoveIt can be told to fail")
-        asked = (*either_side(cell, 0.2), cell.space())
-        for fault, reason in (("-15", "moveit_invalid_group"), ("crash", "moveit_crashed")):
-            cell.fault.write_text(fault)
-            with pytest.raises(CannotDo) as failure:
-                cell.planner.plan(*asked)
-            assert failure.value.reason == reason
-        assert cell.planner.plan(*asked)
-
     def test_a_start_that_moveit_refuses_at_a_joints_limit_is_named(self, cell):
         if cell.name != "move_group":
             pytest.skip("once is enough")
@@ -76,3 +65,15 @@ class TestImitated(Contract):
             pytest.skip("once is enough")
         cell.fault.write_text("-2 " * 6)  # as many as there are margins and heights to try
         assert cell.planner.plan(*either_side(cell, 0.2), cell.space())
+
+    def test_moveit_may_fail_or_crash_and_the_next_request_works(self, cell):
+        """It comes last: on a busy machine, joint states once paused after the crash."""
+        if cell.name == "built_in":
+            pytest.skip("only a double of MoveIt can be told to fail")
+        asked = (*either_side(cell, 0.2), cell.space())
+        for fault, reason in (("-15", "moveit_invalid_group"), ("crash", "moveit_crashed")):
+            cell.fault.write_text(fault)
+            with pytest.raises(CannotDo) as failure:
+                cell.planner.plan(*asked)
+            assert failure.value.reason == reason
+        assert cell.planner.plan(*asked)
