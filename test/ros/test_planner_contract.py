@@ -67,7 +67,7 @@ class TestImitated(Contract):
         assert cell.planner.plan(*either_side(cell, 0.2), cell.space())
 
     def test_moveit_may_fail_or_crash_and_the_next_request_works(self, cell):
-        """It comes last: on a busy machine, joint states once paused after the crash."""
+        """It comes last: on a busy machine, joint states can pause after the crash."""
         if cell.name == "built_in":
             pytest.skip("only a double of MoveIt can be told to fail")
         asked = (*either_side(cell, 0.2), cell.space())

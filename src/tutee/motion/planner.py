@@ -56,11 +56,11 @@ class BuiltInPlanner:
         return through(corners, space.settings, partial(stays_clear, space=space))
 
 
-def stays_clear(path: Floats, space: Space, margins: tuple[float, float, float] = AMPLE) -> bool:
+def stays_clear(path: Floats, space: Space) -> bool:
     travelled = np.append(0, np.cumsum(np.abs(np.diff(path, axis=0)) @ _LEVERS))
-    checked = np.linspace(0, travelled[-1], int(travelled[-1] / _CHECK_EVERY[margins]) + 2)
+    checked = np.linspace(0, travelled[-1], int(travelled[-1] / _CHECK_EVERY[AMPLE]) + 2)
     joints = np.transpose([np.interp(checked, travelled, angles) for angles in path.T])
-    return bool(space.free(joints, margins).all())
+    return bool(space.free(joints, AMPLE).all())
 
 
 def _simple_ways(start: Floats, goal: Floats, space: Space) -> Iterator[list[Floats]]:
