@@ -98,7 +98,7 @@ REASONS = {
     "reflex": "The robot met an unexpected force, and aborted the motion.",
     "robot_error": "The robot reports an error, and may not move until it is recovered.",
     "not_recovered": "The robot refused to recover.",
-    "not_stopped": "Nothing answered the request to stop.",
+    "not_stopped": "Nothing confirmed the request to stop.",
     "not_arrived": "The arm did not end where it was sent.",
     "way_blocked": "Something stayed in the arm's way.",
     "scene_changed": "The table changed after the plan was made.",

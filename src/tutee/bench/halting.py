@@ -69,18 +69,22 @@ class _Timer:
         with self._start(_PROGRAM, "grasp", "try", "1", "--ros") as client:
             while not self._moving.wait(0.1):
                 if client.poll() is not None:
-                    words = client.communicate()[1].decode()
+                    words = client.communicate()[0].decode()
                     raise CannotDo("no_motion", f"The arm never set off. {words}")
             time.sleep(0.5)
             self._halted.clear()
             began = time.perf_counter()
-            with self._start(stop, "stop") if stop else client:
+            with self._start(stop, "stop") if stop else client as ender:
                 if not stop:
                     client.kill()
                 if not self._halted.wait(_PATIENCE):
-                    raise CannotDo("not_stopped", "The controller heard of no stop.")
-                return time.perf_counter() - began
+                    client.kill()
+                    words = ender.communicate()[0].decode()
+                    raise CannotDo("not_stopped", f"The controller heard of no stop. {words}")
+                seconds = time.perf_counter() - began
+                ender.communicate()
+                return seconds
 
     def _start(self, code: str, *words: str) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-c", code, "--namespace", self._namespace, *words]
-        return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)

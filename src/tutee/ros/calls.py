@@ -90,10 +90,14 @@ class Caller:
         alive = f"{name.rpartition('/')[0]}/{ALIVE}"
         self.peer = _Peer(runtime, name, alive, self._client.service_is_ready, server)
 
+    def post(self, **fields: Any) -> Future[Any]:
+        """To a server that is there. If that dies, the answer never comes."""
+        request = self._kind.Request(**fields)
+        return self._runtime.ask(lambda: self._client.call_async(request))
+
     def send(self, **fields: Any) -> Callable[..., Any]:
         """Returns what waits for the reply; that takes a `timeout` and a `stop` event."""
-        known, request = self.peer.reach(), self._kind.Request(**fields)
-        answer = self._runtime.ask(lambda: self._client.call_async(request))
+        known, answer = self.peer.reach(), self.post(**fields)
 
         def reply(timeout: float = 300.0, stop: Event | None = None) -> Any:
             deadline = time.monotonic() + timeout
@@ -178,10 +182,19 @@ class Canceller:
     def __init__(self, runtime: NodeRuntime, action: str) -> None:
         self._call = Caller(runtime, CancelGoal, f"{action}/_action/cancel_goal", "driver")
         self.peer = self._call.peer
+        self._replies: list[Future[Any]] = []
+        self._due = 0.0
 
     def __call__(self) -> int:
         """How many there were."""
         return len(self._call.send()(timeout=PATIENCE).goals_canceling)
+
+    def again(self) -> list[int]:
+        """Asks once more if it is time, and waits for nothing. The counts that have come so far."""
+        if time.monotonic() > self._due and self.peer.ready():
+            self._due = time.monotonic() + _LOOK_EVERY
+            self._replies.append(self._call.post())
+        return [len(reply.result().goals_canceling) for reply in self._replies if reply.done()]
 
 
 def published_twice(runtime: NodeRuntime, topic: str, stop: Event) -> bool:

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from tutee.ros.remote import RemoteCell
 
 _CONTROLLER = "control_msgs/action/FollowJointTrajectory"
-_DISCOVERY = 2.0  # seconds after which whatever runs has been heard of
+_DISCOVERY = 2.0  # seconds in which a node usually names the controller
 
 
 @contextmanager
@@ -136,34 +136,39 @@ class Stack:
         return {"true_poses": poses} if heard else {}
 
     def stop(self) -> str:
-        """Asks execution and the controller, each as soon as it is found. One is enough."""
+        """Asks execution and the controller, each as soon as it is found.
+
+        Between two motions the controller has nothing to cancel, and an execution that has not
+        heard would go on. So execution is waited for, and each motion is cancelled meanwhile.
+        """
         if words := stop_at_once(self.runtime.node.get_namespace()):
             return words
         began = time.monotonic()
         execution, asked = Caller(self.runtime, srv.Command, "execution/stop"), None
         cancellers: dict[str, Canceller] = {}
-        cancelled: set[str] = set()
         while (waited := time.monotonic() - began) < 2 * PATIENCE:
             if not asked and execution.peer.ready():
                 asked = execution.send()
             for name in self._controllers(guess=waited > _DISCOVERY) - cancellers.keys():
                 cancellers[name] = Canceller(self.runtime, name)
-            for name, cancel in cancellers.items():
-                if name not in cancelled and cancel.peer.ready():
-                    with suppress(CannotDo):
-                        cancel()
-                        cancelled.add(name)
+            counts = [count for one in cancellers.values() for count in one.again()]
             with suppress(CannotDo):
                 if asked:
                     return str(checked(asked(timeout=0.0)).message)
-            # An execution that is alive but slow must hear of it too, or it would start anew.
-            if cancelled and waited > (PATIENCE if "execution" in self._facts else _DISCOVERY):
+            # A cancelled motion ends execution's request too.
+            if waited > PATIENCE and (any(counts) or (counts and not self._runs(execution))):
                 return "Stopped at the controller; execution did not answer. The hand is as it was."
             time.sleep(0.005)
         raise CannotDo(
             "not_stopped",
-            "Neither execution nor a controller answered. If the arm moves, press its stop button.",
+            "Execution did not answer, and no motion was cancelled. The arm may move, or be about "
+            "to: press its stop button.",
         )
+
+    def _runs(self, execution: Caller) -> bool:
+        """By either sign, as discovery may bring one long before the other."""
+        publishers = self.runtime.node.count_publishers(f"execution/{ALIVE}")
+        return execution.peer.ready() or publishers > 0
 
     def _controllers(self, guess: bool) -> set[str]:
         """The one that the nodes name; with no node left, all in this namespace."""
