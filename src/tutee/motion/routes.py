@@ -27,7 +27,8 @@ LIFT = 0.1  # metres straight up after a grasp
 UP = np.array([0.0, 0.0, 1.0])
 OVERSHOOT = 0.022  # the way down is aimed this far past the goal: a soft arm must lag to press
 LEAST_LEVER = 0.025  # weight that acts this far from the fingers can tilt a load
-_LEAST_LOWERING, _LOWERING = 0.06, 0.1  # metres straight down to a goal: least, and preferred
+# Metres straight down to a goal: the least, and the preferred, from which the goal stays in view.
+_LEAST_LOWERING, _LOWERING = 0.06, 0.1
 SLOWEST_LANDING = 0.018  # metres above the goal from which the hand goes at its slowest
 _RETREAT = 0.08  # metres that the open hand backs away from what it has set down
 _MAY_LAND, _MAY_LAND_IF_UNSURE = 0.012, 0.03  # metres above the goal at which it may touch down
