@@ -12,7 +12,8 @@ from tutee.errors import CannotDo
 from tutee.geometry.poses import make_pose, transform
 from tutee.motion.checks import check_trajectory
 from tutee.motion.guarded import REACHING, creeping, feeling
-from tutee.motion.space import AMPLE, Space, within_bounds
+from tutee.motion.planner import BuiltInPlanner
+from tutee.motion.space import AMPLE, TIGHT, Space, within_bounds
 from tutee.motion.timing import along, through
 from tutee.robot.arm import ArmState, Trajectory
 from tutee.robot.kinematics import Kinematics
@@ -178,3 +179,15 @@ def test_the_way_down_creeps_no_slower_than_its_touch_expects(x):
     way, touch = feeling(path, 0.04, REACHING, kinematics, SETTINGS)
     before, after = kinematics.tcp(way.at(way.duration - np.array([0.9, 0.7])))[:, 2, 3]
     assert (before - after) / 0.2 == pytest.approx(touch._slowest, rel=0.04)
+
+
+def test_a_low_wall_is_crossed_in_one_arch():
+    wall = np.random.default_rng(0).uniform((0.3, -0.02, 0), (0.7, 0.02, 0.17), (4000, 3))
+    space = Space(Terrain({1: wall}, np.zeros(2)), SETTINGS, Kinematics(SETTINGS), 0.06)
+    ends = np.array([over(0.5, -0.25, 0.14), over(0.5, 0.25, 0.14)])
+    straight = along(ends, SETTINGS)
+    assert not space.free(straight.positions, AMPLE).all()
+    way = BuiltInPlanner().plan(*ends, space)
+    check_trajectory(way, ArmState(ends[0], 0.06), SETTINGS)
+    assert space.free(way.at(way.probes()), TIGHT).all() and np.allclose(way.positions[-1], ends[1])
+    assert way.duration < 1.25 * straight.duration
