@@ -29,7 +29,7 @@ def test_every_import_is_declared():
     assert undeclared == []
 
 
-def test_the_agent_and_the_reader_of_clouds_load_no_parser():
+def test_the_agent_and_the_reader_of_clouds_load_no_parser_and_no_scipy():
     code = "import sys, tutee.agent.agent, tutee.formats.clouds; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"lark", "pydantic"} & set(loaded)
+    assert not {"lark", "pydantic", "scipy"} & set(loaded)

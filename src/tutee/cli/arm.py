@@ -6,13 +6,14 @@ import click
 
 from tutee.cli.reply import Command, Reply, open_sensors, open_stack, root_option
 from tutee.cli.source import confirmation, yes_option
-from tutee.ros.hotline import stop_at_once
-from tutee.ros.workspace import namespace_from
 
 
 @click.command(cls=Command)
 def stop() -> Reply:
     """Halt the arm. The hand stays as it is. This is no emergency stop."""
+    from tutee.ros.hotline import stop_at_once
+    from tutee.ros.workspace import namespace_from
+
     namespace = namespace_from(root_option("namespace") or "")
     return Reply(stop_at_once(namespace) or open_stack().stop())
 

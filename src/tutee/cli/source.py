@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -80,6 +81,8 @@ def _source(command: Handler, *, required: bool, moves: bool) -> Handler:
             return command(cell=None, **rest)
 
         from tutee.agent.cell import open_recording, open_sim
+
+        os.environ.setdefault("MUJOCO_GL", "off")  # MuJoCo draws nothing here, so skip its window
 
         if source := sim or frame:
             cell = open_sim(sim) if sim else open_recording(frame)

@@ -1,5 +1,7 @@
 """Rigid transforms as 4x4 matrices named `a_from_b`. Leading axes broadcast."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 

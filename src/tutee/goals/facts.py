@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from tutee.geometry.bodies import Body
-from tutee.geometry.poses import make_pose, yaw_rotation
+if TYPE_CHECKING:
+    from tutee.geometry.bodies import Body
 
 AT = "at"  # the one relation that is no concept
 ON, IN = "on", "in"
@@ -42,6 +41,11 @@ class Region:
 
     @property
     def body(self) -> Body:
+        import numpy as np  # which the commands for PDDL do without
+
+        from tutee.geometry.bodies import Body
+        from tutee.geometry.poses import make_pose, yaw_rotation
+
         pose = make_pose(yaw_rotation(math.radians(self.yaw_deg)), (self.x, self.y, 0.0))
         return Body(pose, np.array([self.width, self.height, _THICKNESS]), "region")
 

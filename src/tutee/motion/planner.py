@@ -32,7 +32,7 @@ class Planner(Protocol):
 
 
 class BuiltInPlanner:
-    """A straight move if that is clear, else an arch or corners over the top, else OMPL's RRT-Connect."""
+    """A straight move if that is clear, else one over the top, else OMPL's RRT-Connect."""
 
     def plan(self, start: Floats, goal: Floats, space: Space) -> Trajectory | None:
         ends = np.array([start, goal])

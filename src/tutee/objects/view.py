@@ -7,13 +7,11 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
-from scipy.spatial import cKDTree
 
 from tutee.errors import BadInput
 from tutee.formats.photos import Photo
 from tutee.geometry.arrays import Floats, length
 from tutee.geometry.cloud import Cloud
-from tutee.geometry.strays import without_strays
 from tutee.geometry.threads import one_blas_thread
 from tutee.memory.records import Record
 
@@ -40,6 +38,8 @@ class View:
     def cloud(self) -> Cloud:
         if self.photo:
             raise BadInput("bad_usage", "This needs the object's shape, which a photo lacks.")
+        from tutee.geometry.strays import without_strays  # every command loads this module
+
         return without_strays(self.raw)
 
     def by(self, descriptor: Callable[[View], _Description]) -> _Description:
@@ -75,6 +75,8 @@ def view_of(record: Record) -> View:
 
 
 def _lies_on(points: Floats, surface: Floats) -> bool:
+    from scipy.spatial import cKDTree
+
     tree = cKDTree(surface, balanced_tree=False, compact_nodes=False)
     gaps = tree.query(points[:: len(points) // 300 + 1], distance_upper_bound=_NOISE)[0]
     return bool(np.isfinite(gaps).mean() > 0.95)

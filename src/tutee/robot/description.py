@@ -8,12 +8,11 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from tutee.formats.meshes import read_mesh
 from tutee.geometry.arrays import Floats
 from tutee.geometry.mesh import Mesh
-from tutee.geometry.poses import make_pose, transform
+from tutee.geometry.poses import make_pose, rotation_from_vector, transform
 from tutee.robot.parts_cache import cached_parts
 
 LINKS = (*(f"panda_link{number}" for number in range(8)), "panda_hand")
@@ -77,8 +76,8 @@ def _origin(element: ElementTree.Element) -> Floats:
     origin = element.find("origin")
     if origin is None:
         return np.eye(4)
-    rotation = Rotation.from_euler("xyz", _numbers(origin, "rpy")).as_matrix()
-    return make_pose(rotation, _numbers(origin, "xyz"))
+    roll, pitch, yaw = rotation_from_vector(np.diag(_numbers(origin, "rpy")))
+    return make_pose(yaw @ pitch @ roll, _numbers(origin, "xyz"))
 
 
 def _numbers(element: ElementTree.Element, key: str) -> Floats:

@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-from scipy import ndimage
 
 from tutee.geometry.arrays import Floats
 from tutee.geometry.camera import Intrinsics
@@ -12,6 +11,7 @@ _BASELINE = 0.05  # metres between a stereo camera's two imagers
 _FLYING = 0.3  # share of a stereo camera's edge pixels that lie between both sides
 # Pixels across a wave, and its height in metres at a metre. The first stands still.
 _WAVES = ((40, 0.0016), (25, 0.0012), (3, 0.0004))
+_AROUND = np.ones((3, 3), np.uint8)  # a pixel and its neighbours
 _NOTHING = 100.0  # a depth that stands for no surface
 
 
@@ -30,7 +30,7 @@ def add_sensor_noise(
     columns = np.clip(np.rint(pixels[1] + 0.45 * at_edges * _blotches(depth, rng)), 0, width - 1)
     ragged = depth[rows.astype(np.intp), columns.astype(np.intp)]
 
-    nearest, farthest = ndimage.minimum_filter(ragged, 3), ndimage.maximum_filter(ragged, 3)
+    nearest, farthest = cv2.erode(ragged, _AROUND), cv2.dilate(ragged, _AROUND)
     on_edge = farthest - nearest > _EDGE_JUMP * step
     luck = rng.random(depth.shape, np.float32)
     flying = on_edge & (nearest > 0) & (luck > 1 - 0.03 * at_edges)
@@ -57,14 +57,14 @@ class StereoSensor:
         """With `step`, the image holds only every so many of the sensor's pixels."""
         if not self._strength:
             return depth.copy()
-        around, jump = np.ones((3, 3), np.uint8), _EDGE_JUMP * step
+        jump = _EDGE_JUMP * step
         depth = np.where(depth > 0, depth, np.float32(_NOTHING))
-        nearest = cv2.erode(depth, around)
+        nearest = cv2.erode(depth, _AROUND)
         behind = np.flatnonzero(depth - nearest > jump)
         behind = behind[self._rng.random(len(behind)) < 1 / step]
         depth.flat[behind] = nearest.flat[behind]
 
-        nearest, farthest = cv2.erode(depth, around), cv2.dilate(depth, around)
+        nearest, farthest = cv2.erode(depth, _AROUND), cv2.dilate(depth, _AROUND)
         edges = np.flatnonzero((farthest - nearest > jump) & (farthest < _NOTHING))
         flying = edges[self._rng.random(len(edges)) < _FLYING / step]
         depth.flat[flying] = self._rng.uniform(nearest.flat[flying], farthest.flat[flying])
@@ -90,5 +90,6 @@ class StereoSensor:
 
 def _blotches(like: Floats, rng: np.random.Generator) -> Floats:
     """Unit noise that neighbouring pixels share, as they share a matching window."""
-    blotches: Floats = 3 * ndimage.uniform_filter(rng.standard_normal(like.shape, np.float32), 3)
+    white = rng.standard_normal(like.shape, np.float32)
+    blotches: Floats = 3 * cv2.blur(white, (3, 3), borderType=cv2.BORDER_REFLECT)
     return blotches

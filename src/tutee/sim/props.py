@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from PIL import ImageColor
 from scipy.spatial.transform import Rotation
 
 from tutee.errors import BadInput
@@ -109,6 +108,8 @@ def moved_entry(
 def color_of(name: str | Triple | None) -> Triple | None:
     if not isinstance(name, str):
         return name
+    from PIL import ImageColor
+
     try:
         red, green, blue = ImageColor.getrgb(name)[:3]
     except ValueError as error:

@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
-from scipy import ndimage
 
 from tutee.geometry.arrays import Floats, Ints, Mask, length, unit
 from tutee.objects.description import FAMILY, color_histogram, describe
 from tutee.objects.looks.model import required_model
-from tutee.objects.looks.portrait import body_of, portrait
 from tutee.objects.surface import on_principal_axes
 from tutee.objects.view import View
 
@@ -50,14 +48,17 @@ def has_texture(view: View) -> bool:
 
 def picture(view: View) -> Ints:
     """The object alone, on the backdrop."""
-    if not view.photo:
-        return portrait(view.cloud)
+    from tutee.objects.looks.portrait import portrait
     from tutee.objects.looks.subject import subject
 
+    if not view.photo:
+        return portrait(view.cloud)
     return subject(view.photo.pixels, required_model())
 
 
 def look_at(view: View) -> Look:
+    from tutee.objects.looks.portrait import body_of  # a plain cloud needs no image filters
+
     pixels = view.by(picture)
     whole, patches, _ = required_model()(pixels)
     body = body_of(pixels)
@@ -74,6 +75,8 @@ def look_at(view: View) -> Look:
 
 
 def _colors(pixels: Ints, body: Mask) -> tuple[Floats, Floats]:
+    from scipy import ndimage
+
     inner = ndimage.minimum_filter(body, max(3, round(_EDGE * len(body))))
     colors = pixels[inner if inner.sum() > body.sum() / 10 else body] / 255
     red, green, blue = np.log(colors + 0.06).mean(axis=0)
