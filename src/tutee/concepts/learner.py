@@ -26,7 +26,7 @@ from tutee.geometry.arrays import Floats, Mask
 from tutee.geometry.threads import one_blas_thread
 
 SURPRISE = 0.9  # an answer this far from its chance goes against the rest
-_POOL = 3000
+_POOL = 3000  # scenes drawn of each kind, from which queries are chosen
 _CANDIDATES, _VARIATIONS = 800, 400  # for one query
 _SAMPLES = 128
 _QUICK_WORK, _THOROUGH_SAMPLES = 2_500_000, 512

@@ -9,7 +9,7 @@ from tutee.geometry.arrays import Floats, Mask, unit
 from tutee.geometry.poses import make_pose, random_rotations, yaw_rotation
 from tutee.geometry.viewer import TABLE_MIDDLE
 
-_COUNT = 3000
+_COUNT = 3000  # scenes drawn
 # A relation needs a support if it holds in under this share of the scenes on the table, and so many
 # times as often in the others.
 _RARE = 0.02

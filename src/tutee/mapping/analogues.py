@@ -26,7 +26,7 @@ _IMPOSSIBLE = -40.0  # log-likelihood of a pair that an analogy rules out
 # Noise is a share of a feature's range. The best assignment's residuals flatter it.
 _NOISE_OVER_RESIDUAL = (1.0, 1.4, 2.0)
 _LEAST_NOISE, _MOST_NOISE = 3e-4, 0.06  # an analogy that needs more noise than the most is dropped
-_LOG_PRIOR_OF_NOISE = np.log(1 / 15)
+_LOG_PRIOR_OF_NOISE = np.log(1 / 15)  # the price of fitting the noise too
 _LOG_ODDS_NEEDED = 5.0  # over chance, for a feature set to get half of its full weight
 _MOST_SHIFTS, _MOST_PAIRED = 12, 3
 

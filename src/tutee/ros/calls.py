@@ -17,7 +17,7 @@ from tutee.errors import BadInput, CannotDo
 from tutee.ros.runtime import ALIVE, NodeRuntime
 
 PATIENCE = 5.0  # seconds that a missing server or sensor is waited for
-_LOOK_EVERY = 0.2
+_LOOK_EVERY = 0.2  # seconds
 
 
 def checked(reply: Any) -> Any:

@@ -17,7 +17,7 @@ from tutee.ros import convert
 from tutee.ros.convert_world import entity_from, entity_message
 from tutee.ros.rest import fields_but, rest_from, rest_message
 
-_STILL_OPEN = 0.001
+_STILL_OPEN = 0.001  # metres off the opening at which the fingers never began to close
 
 
 def hand_message(held: Held | None, opening: float | None = None) -> Any:

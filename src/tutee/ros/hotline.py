@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from tutee.ros.runtime import NodeRuntime
 
 _STOP = "stop"  # any other first word is a caller's node name
-_PATIENCE = 0.3
+_PATIENCE = 0.3  # seconds
 
 
 def stop_at_once(namespace: str) -> str:

@@ -33,7 +33,7 @@ _OTHER_TINT, _OTHER_WIDTH = 0.12, 0.35  # each costs 1: a shade, and a log ratio
 _UNLIKE = 1.6  # cost above which a level is not that object
 _KEPT = 12  # beginnings of a tower that are built on
 _YAWS = np.radians(np.arange(0, 360, 20))
-_GATES = (0.02, 0.012, 0.008, 0.008)
+_GATES = (0.02, 0.012, 0.008, 0.008)  # metres within which points are paired, round by round
 
 
 @dataclass(frozen=True)

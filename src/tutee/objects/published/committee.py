@@ -10,7 +10,7 @@ from tutee.objects.learner import Learner, shares
 from tutee.objects.view import View
 
 _MEMORY = 50  # answers; older ones fade, so that the weights follow a change of context
-_SHARPNESS = 4
+_SHARPNESS = 4  # power of a member's success that weighs its vote
 
 
 class Committee(Learner):

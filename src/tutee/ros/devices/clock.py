@@ -3,7 +3,7 @@
 from tutee.errors import CannotDo
 from tutee.ros.runtime import NodeRuntime
 
-_OTHER_CLOCK = 3600.0
+_OTHER_CLOCK = 3600.0  # seconds; a stamp farther from now is of another clock
 
 
 def check_clock(runtime: NodeRuntime, topic: str, stamp: float) -> None:

@@ -15,8 +15,8 @@ from tutee.world.terrain import CELL, Terrain
 
 _POOLED = 2  # cells of the height map to a box's side
 _STEP = 0.005  # to which heights are rounded up
-_THICK = 0.1
-_FROM_FIXTURES = 0.035
+_THICK = 0.1  # metres, of the table and of the workspace's walls
+_FROM_FIXTURES = 0.035  # metres kept from fixed obstacles
 # The base stands here. MoveIt would take anything that touches it for a collision.
 _FOOT = np.array([[-0.19, -0.13], [0.11, 0.13]])
 
