@@ -12,6 +12,7 @@ from tutee.bench.jobs.setting import cuboid
 from tutee.bench.pointing import draw_gesture, hand_in_an_object, outcome
 from tutee.errors import BadInput
 from tutee.formats.frames import read_frame
+from tutee.formats.scene_file import SceneFile
 from tutee.geometry.poses import make_pose, yaw_rotation
 from tutee.robot.settings import Settings
 from tutee.shapes.render import Item
@@ -93,6 +94,13 @@ def test_tall_long_and_bridging_things_are_no_arms():
     piers = [block("blue", 0.55, y, height=0.12) for y in (0.0, 0.22)]
     bridge = item(cuboid(np.array([0.06, 0.28, 0.05])), "yellow", 0.55, 0.11, 0.12)
     assert look(tall, long, *piers, bridge).hands == 0
+
+
+@pytest.mark.parametrize("at", [(0.55, 0.463), (0.547, 0.456)])
+def test_a_shelf_that_the_image_cuts_off_is_no_arm(at):
+    shelf = {"name": "shelf", "kind": "shelf", "at": at, "size": (0.2, 0.5, 0.3), "yaw_deg": -90}
+    world = tutee.open_sim(SceneFile(objects=[], fixtures=[shelf])).look()
+    assert world.hands == 0 and world.terrain.gaps(np.array([[0.55, 0.39, 0.29]]), 0, 0, 0) < 0
 
 
 @pytest.mark.parametrize("name", ["scenes/osd_test50", "scenes/osd_test60", "frames/cleargrasp_80"])

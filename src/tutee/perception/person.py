@@ -268,7 +268,21 @@ def _trace(samples: _Samples, body: Ints) -> Ints | None:
     # Spread fingers are wider than the run, and so is the shoulder.
     if first > _HAND[1] or not _is_an_arm(samples, members, centres[run], widths[run]):
         return None
+    if _stands_on_a_leg(samples, body, np.concatenate(members[len(members) // 2 :])):
+        return None
     return np.compress(distances < last + _HAND[1], body, axis=0)
+
+
+def _stands_on_a_leg(samples: _Samples, body: Ints, upper: Ints) -> bool:
+    """As the edge of a shelf does: something of its own colour rises straight to its height."""
+    top, tint = samples.points[upper, 2].max(), np.median(samples.tints[upper], axis=0)
+    alike = body[length(samples.tints[body] - tint) < _OTHER_TINT]
+    feet = samples.points[alike[samples.low[alike] & (samples.margins[alike] > 0)], :2]
+    if top < 3 * _RESTING or not len(feet):
+        return False
+    layers = (samples.points[alike, 2] / _SLICE).astype(int)
+    columns = KDTree(samples.points[alike, :2]).query_ball_point(feet, _JOINED / 2)
+    return any(len(set(layers[column])) > 0.8 * top / _SLICE for column in columns)
 
 
 def _is_an_arm(samples: _Samples, slices: list[Ints], centres: Floats, widths: Floats) -> bool:
