@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 
 from tutee.geometry.arrays import Floats, Ints
-from tutee.geometry.compiled import compiled, inlined
+from tutee.geometry.compiled import compiled, inlined, side_by_side
 from tutee.grasping.grasp import APPROACH_LENGTH
 from tutee.grasping.obstacles import OTHER, UNSEEN, Obstacles
 from tutee.robot.hand import BODY_BOXES, FINGER_BOXES, MAX_WIDTH, hand_corners
@@ -27,9 +29,8 @@ def _swept(boxes: Floats) -> Floats:
 def clearances(poses: Floats, widths: Floats, obstacles: Obstacles) -> tuple[Floats, Floats]:
     """The spare room beyond the safety margins, negative in a collision, and the best opening."""
     openings = np.minimum(widths[:, None] + _SLACKS, MAX_WIDTH)
-    room = _room(
-        np.ascontiguousarray(poses),
-        openings / 2,
+    among = partial(
+        _room,
         _swept(FINGER_BOXES),
         _swept(BODY_BOXES),
         obstacles.points,
@@ -39,6 +40,7 @@ def clearances(poses: Floats, widths: Floats, obstacles: Obstacles) -> tuple[Flo
         obstacles.block_radius,
         obstacles.own_margin,
     )
+    room = side_by_side(among, np.ascontiguousarray(poses), openings / 2)
     room[height_over_table(poses[:, None], openings) < -1e-6] = -1.0
     best = room.argmax(axis=1)[:, None]
     return np.take_along_axis(room, best, 1)[:, 0], np.take_along_axis(openings, best, 1)[:, 0]
@@ -77,8 +79,6 @@ def _in_hand_frame(pose: Floats, points: Floats, n: int) -> tuple[float, float, 
 
 @compiled
 def _room(
-    poses: Floats,
-    half_openings: Floats,
     finger: Floats,
     body: Floats,
     points: Floats,
@@ -87,6 +87,8 @@ def _room(
     centres: Floats,
     radius: float,
     own_margin: float,
+    poses: Floats,
+    half_openings: Floats,
 ) -> Floats:
     room = np.empty_like(half_openings)
     room[:] = AMPLE

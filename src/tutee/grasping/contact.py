@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 
 from tutee.geometry.arrays import Floats
-from tutee.geometry.compiled import compiled, inlined
+from tutee.geometry.compiled import compiled, inlined, side_by_side
 from tutee.robot.hand import MAX_WIDTH
 from tutee.world.solid import Solid
 
@@ -25,7 +27,7 @@ def feel(solid: Solid, poses: Floats, spans: Floats) -> Floats:
     cells = np.empty((len(poses), 3, 4))
     cells[..., :3] = poses[:, :3, :3] / solid.grid.step
     cells[..., 3] = (poses[:, :3, 3] - solid.grid.origin) / solid.grid.step
-    return _feel(solid.density, cells, np.ascontiguousarray(spans, float))
+    return side_by_side(partial(_feel, solid.density), cells, np.ascontiguousarray(spans, float))
 
 
 def spans_through(solid: Solid, points: Floats, axes: Floats) -> Floats:
