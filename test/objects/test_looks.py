@@ -89,7 +89,10 @@ def test_a_memory_suits_machines_with_and_without_the_model(cli, image_model, mo
     questions = seen("can", 1, 1), photo_of(seen("can", 1)), seen("mug", 1)
     assert [Agent("other").ask_object(one).category for one in questions] == ["soup", "soup", "mug"]
     drawn = []
-    monkeypatch.setattr(look, "portrait", lambda cloud: drawn.append(cloud) or portrait(cloud))
+    monkeypatch.setattr(
+        "tutee.objects.looks.portrait.portrait",
+        lambda cloud: drawn.append(cloud) or portrait(cloud),
+    )
     Agent("other").ask_object(seen("can", 1, 1))
     assert len(drawn) == 1  # the lessons' looks were kept
 
