@@ -75,6 +75,7 @@ def _place_one(stack: Stack, rng: np.random.Generator) -> str:
         else:
             done = agent.place(stack.cell, moving.id, "at", spot.tolist())
     except TuteeError as error:
+        stack.command("recover")  # as a person would, so that a reflex does not end the run
         stack.cell.require_rig().home()
         return error.reason
     return "placed" if done.picks else ""
