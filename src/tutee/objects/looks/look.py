@@ -49,10 +49,11 @@ def has_texture(view: View) -> bool:
 def picture(view: View) -> Ints:
     """The object alone, on the backdrop."""
     from tutee.objects.looks.portrait import portrait
-    from tutee.objects.looks.subject import subject
 
     if not view.photo:
         return portrait(view.cloud)
+    from tutee.objects.looks.subject import subject
+
     return subject(view.photo.pixels, required_model())
 
 
